@@ -1,0 +1,29 @@
+package api
+
+import (
+	"context"
+
+	"aurum/agent/wire"
+	"aurum/profile/catalog"
+	"aurum/query"
+)
+
+// Backend is what the API needs from an agent.
+type Backend interface {
+	// Read runs use on the snapshot that is being served, and once more on a newer one if that expires under it.
+	// It returns ErrNoSnapshot until the first one is built.
+	Read(ctx context.Context, use func(Snapshot) error) error
+	// Status reports health at once. Members is how many must be alive for the agent to count as ready.
+	Status(ctx context.Context, members int) wire.Status
+}
+
+// Snapshot is one committed snapshot, with what the agent knows of its tables now.
+type Snapshot interface {
+	Engine() *query.Engine
+	// Stale reports whether the table's last read failed, or its site is offline.
+	Stale(catalog.TableID) bool
+	Contact(catalog.TableID) string
+	Problems() []catalog.Problem
+	// Describe returns a table's signature, in full if it is this site's own.
+	Describe(table uint32) (*catalog.Table, error)
+}

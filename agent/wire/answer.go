@@ -1,0 +1,12 @@
+// Package wire holds the JSON types of the HTTP API, which aurumctl prints too.
+package wire
+
+// Answer is the part that every answer has.
+type Answer struct {
+	Snapshot  uint64   `json:"snapshot"`
+	Complete  bool     `json:"complete"`
+	Missing   []string `json:"missing"` // sites
+	Truncated bool     `json:"truncated"`
+	// Warnings say why a site is missing, or what else the reader should know.
+	Warnings []string `json:"warnings,omitempty"`
+}

@@ -1,0 +1,65 @@
+// Package config reads and checks a site's settings.
+package config
+
+import "time"
+
+// LocalSite is the site name of an agent that runs without a configuration file.
+const LocalSite = "local"
+
+// Config is one site's settings. Its paths are absolute once loaded.
+type Config struct {
+	Site       string      `mapstructure:"site"`
+	DataDir    string      `mapstructure:"data_dir"`
+	API        API         `mapstructure:"api"`
+	Federation *Federation `mapstructure:"federation"` // nil for a lone agent
+	Refresh    Refresh     `mapstructure:"refresh"`
+	Sources    []Source    `mapstructure:"sources"`
+}
+
+// API says where the HTTP API listens.
+type API struct {
+	Listen string `mapstructure:"listen"`
+}
+
+// Federation says how this site reaches the others.
+type Federation struct {
+	Listen     string   `mapstructure:"listen"`
+	Advertise  string   `mapstructure:"advertise"`
+	Secret     string   `mapstructure:"secret"` // Load fills it from SecretFile
+	SecretFile string   `mapstructure:"secret_file"`
+	Bootstrap  bool     `mapstructure:"bootstrap"`
+	Join       []string `mapstructure:"join"`
+}
+
+// Refresh says when sources are checked for change.
+type Refresh struct {
+	Interval time.Duration `mapstructure:"interval"` // zero: only at start and on request
+}
+
+// Source is one database, file or folder. Exactly one of URL and Path is set.
+type Source struct {
+	Name    string       `mapstructure:"name"`
+	URL     string       `mapstructure:"url"`
+	Path    string       `mapstructure:"path"`
+	Contact string       `mapstructure:"contact"`
+	Include []string     `mapstructure:"include"`
+	Exclude []string     `mapstructure:"exclude"`
+	Share   Share        `mapstructure:"share"`
+	Columns []ColumnRule `mapstructure:"columns"`
+}
+
+// ColumnRule sets the share level of the columns that match "table:column", or of whole tables without the colon.
+type ColumnRule struct {
+	Match string `mapstructure:"match"`
+	Share Share  `mapstructure:"share"`
+}
+
+// Share is how much other sites learn of a column. The empty level leaves it to the defaults.
+type Share string
+
+// The share levels, from the most open to the most closed.
+const (
+	ShareSignatures Share = "signatures"
+	ShareSchema     Share = "schema"
+	ShareNone       Share = "none"
+)

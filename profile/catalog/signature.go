@@ -1,0 +1,115 @@
+package catalog
+
+// SampleSize is how many of a column's smallest hashes its signature keeps.
+const SampleSize = 256
+
+// QuantileCount is the number of evenly spaced quantiles in a range, the least and greatest value included.
+const QuantileCount = 11
+
+// Type is a column's type, as found from its values.
+type Type string
+
+// The column types.
+const (
+	Integer   Type = "integer"
+	Number    Type = "number"
+	Text      Type = "text"
+	Date      Type = "date"
+	Timestamp Type = "timestamp"
+	Boolean   Type = "boolean"
+	Binary    Type = "binary"
+)
+
+// Numeric reports whether values of the type are numbers.
+func (t Type) Numeric() bool { return t == Integer || t == Number }
+
+// Temporal reports whether values of the type are points in time.
+func (t Type) Temporal() bool { return t == Date || t == Timestamp }
+
+// TableID names a table across the federation.
+type TableID struct{ Site, Source, Table string }
+
+func (id TableID) String() string { return id.Site + "/" + id.Source + "/" + id.Table }
+
+// ColumnID names a column across the federation.
+type ColumnID struct {
+	TableID
+	Column string
+}
+
+func (id ColumnID) String() string { return id.TableID.String() + ":" + id.Column }
+
+// Table is the signature of one version of a table. It holds no cell.
+type Table struct {
+	ID          TableID
+	Rows        int64
+	Comment     string
+	Columns     []Column
+	PrimaryKey  []string
+	ForeignKeys []ForeignKey
+}
+
+// ForeignKey is a declared key. Parent is a table of the same source.
+type ForeignKey struct {
+	Columns       []string
+	Parent        string
+	ParentColumns []string
+}
+
+// Column is the signature of one column. Its statistics are over the distinct normalised values.
+type Column struct {
+	Name    string
+	Type    Type
+	Comment string
+	// Withheld marks a column of which only the fields above are shared.
+	Withheld bool
+
+	Nulls    int64
+	Values   int64 // cells that are not null; each item of a list counts
+	Distinct int64 // exact
+	// Content is equal for two columns exactly when their sets of values are. It is zero without values.
+	Content uint64
+	// Dense marks integers that fill much of their range, as surrogate keys and counts do.
+	Dense bool
+	// MeanLength is the rounded mean length of a value, in bytes.
+	MeanLength int
+	// Quantiles has QuantileCount rounded entries (Unix seconds for dates and timestamps), or none.
+	Quantiles []float64
+	// Patterns lists the commonest forms of the values, such as AAA-999, commonest first.
+	Patterns []Fraction
+
+	// Sample holds the SampleSize smallest hashes, ascending. A served catalog drops it.
+	Sample []uint64
+	// Terms holds the commonest hashed words of text, by ascending hash. A served catalog drops it.
+	Terms []Term
+}
+
+// Fraction says what percentage of a column's distinct values a label fits.
+type Fraction struct {
+	Label   string
+	Percent uint8
+}
+
+// Term counts the sampled values that hold a word.
+type Term struct{ Hash, Count uint32 }
+
+// Uniqueness is the share of the column's values that are distinct.
+func (c *Column) Uniqueness() float64 {
+	if c.Values == 0 {
+		return 0
+	}
+	return float64(c.Distinct) / float64(c.Values)
+}
+
+// DropSketches frees the bulky fields, which only edge building needs.
+func (t *Table) DropSketches() {
+	for i := range t.Columns {
+		t.Columns[i].Sample, t.Columns[i].Terms = nil, nil
+	}
+}
+
+// Problem is a table that could not be read, or was read with a doubt. Without a table it concerns the source.
+type Problem struct {
+	TableID
+	Message string
+}

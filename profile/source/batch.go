@@ -1,0 +1,72 @@
+package source
+
+import "sync"
+
+// A batch is full at either bound, so that it stays in the processor's cache.
+const (
+	BatchBytes = 256 << 10
+	BatchCells = 32 << 10
+)
+
+// Span places one cell in a batch's data. An empty span is null.
+type Span struct{ Start, End uint32 }
+
+// Item is a value of a list after its first, which lies in the row's own cell.
+type Item struct {
+	Row, Column int
+	Span
+}
+
+// Batch is a run of rows, each cell as UTF-8 text. A later batch of a scan may be wider than an earlier one;
+// the columns that a batch lacks are null in it.
+type Batch struct {
+	Width int
+	Rows  int
+	Data  []byte
+	Cells []Span // Rows × Width, row by row
+	Items []Item
+	// Binary marks the columns whose cells are raw bytes. It may be shorter than Width, and is never changed.
+	Binary []bool
+}
+
+var batches = sync.Pool{New: func() any { return new(Batch) }}
+
+// NewBatch returns an empty batch of rows with width cells each.
+func NewBatch(width int) *Batch {
+	b := batches.Get().(*Batch)
+	*b = Batch{Width: width, Data: b.Data[:0], Cells: b.Cells[:0], Items: b.Items[:0]}
+	return b
+}
+
+// Release recycles the batch.
+func (b *Batch) Release() { batches.Put(b) }
+
+// Add appends the next cell of the current row.
+func (b *Batch) Add(cell []byte) { b.Cells = append(b.Cells, b.Keep(cell)) }
+
+// Keep copies text into the batch's data.
+func (b *Batch) Keep(text []byte) Span {
+	start := len(b.Data)
+	b.Data = append(b.Data, text...)
+	return Span{uint32(start), uint32(len(b.Data))}
+}
+
+// EndRow closes the current row, and fills its missing cells with nulls.
+func (b *Batch) EndRow() {
+	b.Rows++
+	for len(b.Cells) < b.Rows*b.Width {
+		b.Cells = append(b.Cells, Span{})
+	}
+}
+
+// Full reports whether the batch should be emitted.
+func (b *Batch) Full() bool { return len(b.Data) >= BatchBytes || len(b.Cells) >= BatchCells }
+
+// Cell returns one cell, which is empty if null.
+func (b *Batch) Cell(row, column int) []byte {
+	if column >= b.Width {
+		return nil
+	}
+	span := b.Cells[row*b.Width+column]
+	return b.Data[span.Start:span.End]
+}

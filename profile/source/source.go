@@ -1,0 +1,81 @@
+// Package source is the contract between the profiler and every kind of database or file.
+package source
+
+import "context"
+
+// Source lists tables and streams their rows. It never writes, and is safe for concurrent use.
+// No error or warning from it holds a cell or a password.
+type Source interface {
+	// List names the tables. An error means that nothing is known, not that there is nothing.
+	List(ctx context.Context) (Listing, error)
+	// Scan streams one listed table, and returns its schema last because some formats reveal columns late.
+	Scan(ctx context.Context, table Table, options ScanOptions, emit Emit) (Schema, error)
+	Close() error
+}
+
+// Emit receives rows and takes the batch over: the source must not touch it again. An error stops the scan.
+type Emit func(*Batch) error
+
+// ScanOptions tunes one scan.
+type ScanOptions struct {
+	// Concurrent lets the source call Emit from several goroutines, with batches in any order.
+	Concurrent bool
+}
+
+// Listing is what a source holds now.
+type Listing struct {
+	Tables   []Table
+	Problems []Problem
+}
+
+// Table is one entry of a listing.
+type Table struct {
+	Name string
+	// Version is free evidence of change, such as a file's size and time. Empty means that there is none.
+	Version string
+	// Bytes is the rough size, for progress and scheduling. Zero means unknown.
+	Bytes int64
+}
+
+// Problem is a file, folder or table that could not be listed.
+// Known tables named Name, or Name followed by "/" or "#", are kept and marked stale.
+type Problem struct {
+	Name string
+	Err  error
+}
+
+// Schema describes a scanned table.
+type Schema struct {
+	Columns     []Column // cell i of every row belongs to Columns[i]
+	Comment     string
+	PrimaryKey  []string
+	ForeignKeys []ForeignKey
+	// Warnings tell the owner of doubts about a table that was read all the same.
+	Warnings []string
+}
+
+// Column is one column of a schema. Names are distinct within a table.
+type Column struct {
+	Name    string
+	Comment string
+	Hint    Hint
+	// Unnamed marks a name that the source made up. Such a column is dropped if it has no values.
+	Unnamed bool
+}
+
+// Hint is what the source knows of a column beyond the text of its cells.
+type Hint uint8
+
+// The hints.
+const (
+	HintNone   Hint = iota
+	HintNumber      // machine-written numbers: a point is the decimal mark
+	HintBinary      // bytes, which are hashed as they are
+)
+
+// ForeignKey is a key that the source declares, to another of its tables as the listing names it.
+type ForeignKey struct {
+	Columns       []string
+	Parent        string
+	ParentColumns []string
+}
