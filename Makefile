@@ -1,0 +1,28 @@
+GO            ?= go
+GOLANGCI_LINT ?= golangci-lint
+PREFIX        ?= /usr/local
+TESTFLAGS     ?=
+VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+
+PROGRAMS := $(notdir $(patsubst %/,%,$(dir $(wildcard cmd/*/main.go))))
+
+.PHONY: build test lint demo install clean
+
+build:
+	CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-X aurum/agent.Version=$(VERSION)' -o bin/ ./cmd/...
+
+test:
+	$(GO) test $(TESTFLAGS) ./...
+
+lint:
+	$(GOLANGCI_LINT) run ./...
+
+demo: build
+	examples/demo.sh
+
+install: build
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	install -m 755 $(addprefix bin/,$(PROGRAMS)) '$(DESTDIR)$(PREFIX)/bin'
+
+clean:
+	rm -rf bin
