@@ -1,0 +1,78 @@
+package build
+
+import (
+	"context"
+
+	"aurum/lshshard"
+	"aurum/lshshard/score"
+)
+
+// crowdWindow is how many of the classes after it each class of a crowded bucket is compared with.
+const crowdWindow = 8
+
+// bandSearch finds the edges of one kind in one member's shards.
+type bandSearch struct {
+	relation  score.Relation
+	keys      *keyTable
+	first     lshshard.Node // the kind's first class
+	ownShards *[lshshard.Shards]bool
+	found     *neighbours
+}
+
+func (s *bandSearch) searchBand(ctx context.Context, band int) Work {
+	postings := s.post(band)
+	scratch := make([]posting, len(postings))
+	sortPostings(postings, scratch)
+	work := Work{Postings: int64(len(postings))}
+	for len(postings) > 0 {
+		size := 1
+		for size < len(postings) && postings[size].key() == postings[0].key() {
+			size++
+		}
+		if size > 1 {
+			work.Comparisons += s.searchBucket(ctx, band, postings[:size], scratch)
+		}
+		postings = postings[size:]
+	}
+	return work
+}
+
+func (s *bandSearch) post(band int) []posting {
+	postings := make([]posting, 0, s.keys.classes)
+	for class := range uint32(s.keys.classes) {
+		if key := s.keys.row(class)[band]; key != unposted && s.ownShards[key.shard()] {
+			postings = append(postings, newPosting(uint32(key), class))
+		}
+	}
+	return postings
+}
+
+// searchBucket leaves each pair to the first uncrowded bucket that it shares, whoever owns that.
+// Only pairs that share none may be compared more than once.
+func (s *bandSearch) searchBucket(ctx context.Context, band int, bucket, scratch []posting) (comparisons int64) {
+	window, deferTo := len(bucket), band
+	if bandKey(bucket[0].key()).crowded() {
+		window, deferTo = crowdWindow, s.keys.bands
+		for i, p := range bucket {
+			bucket[i] = newPosting(s.keys.crowdOrder(p.class(), band), p.class())
+		}
+		sortPostings(bucket, scratch)
+	}
+	for i, p := range bucket {
+		if i%spanSize == 0 && ctx.Err() != nil {
+			break
+		}
+		for _, q := range bucket[i+1 : min(len(bucket), i+1+window)] {
+			a, b := p.class(), q.class()
+			if s.keys.meetUncrowded(a, b, deferTo) {
+				continue
+			}
+			comparisons++
+			if weight := s.relation.Weight(a, b); weight > 0 {
+				s.found.offer(s.first+a, s.first+b, weight)
+				s.found.offer(s.first+b, s.first+a, weight)
+			}
+		}
+	}
+	return comparisons
+}
