@@ -1,0 +1,145 @@
+package join
+
+import (
+	"iter"
+	"math"
+	"slices"
+)
+
+// These terms weigh a pair against the other pairs, in the log-odds of score.go.
+const (
+	// strangerCost applies to integers in two sources that nothing else links.
+	strangerCost = 7.0
+	// linkedShare of a source's convincing references, going to another source, make the two as good as one.
+	linkedShare = 0.15
+	// convincing is the score from which a pair counts as a link between sources.
+	convincing score = 1 * scoreUnit
+	// relayCost applies to a key that only repeats most of another key.
+	relayCost     = 1.5
+	relayCoverage = 0.75
+	// copyCost applies to a column copied from a parent that its table already refers to by a better key.
+	copyCost = 6.0
+)
+
+// byChild yields each child's findings, from a list sorted by child.
+func byChild(findings []finding) iter.Seq[[]finding] {
+	return func(yield func([]finding) bool) {
+		for start, end := 0, 0; start < len(findings); start = end {
+			for end < len(findings) && findings[end].child == findings[start].child {
+				end++
+			}
+			if !yield(findings[start:end]) {
+				return
+			}
+		}
+	}
+}
+
+// charge lowers each finding's score by its cost, and ranks each child's findings again.
+func charge(findings []finding, cost func(finding) float64) {
+	for ranked := range byChild(findings) {
+		for i := range ranked {
+			ranked[i].score -= scoreOf(cost(ranked[i]))
+		}
+		slices.SortFunc(ranked, compareFindings)
+	}
+}
+
+// chargeStrangers doubts integers that match across sources, unless those sources refer to each other a lot.
+func (all facts) chargeStrangers(findings []finding) {
+	type sources struct{ child, key uint32 }
+	links, references := map[sources]int{}, map[uint32]int{}
+	for ranked := range byChild(findings) {
+		best, home := ranked[0], all[ranked[0].child].source
+		if best.score < convincing {
+			continue
+		}
+		// A column that its own source explains is no evidence of a link.
+		if i := slices.IndexFunc(ranked, func(f finding) bool { return all[f.key].source == home }); i >= 0 &&
+			ranked[i].score >= max(convincing, best.score-convincing) {
+			best = ranked[i]
+		}
+		links[sources{home, all[best.key].source}]++
+		references[home]++
+	}
+	charge(findings, func(f finding) float64 {
+		p := all.pair(f.child, f.key, f.contained)
+		from, to := p.child.source, p.key.source
+		if from == to || !p.byChance() {
+			return 0
+		}
+		share := max(float64(links[sources{from, to}])/float64(max(references[from], 1)),
+			float64(links[sources{to, from}])/float64(max(references[to], 1)))
+		return strangerCost * (1 - min(share/linkedShare, 1))
+	})
+}
+
+// parents returns the best finding of each child that has a likely one.
+func parents(findings []finding) map[uint32]finding {
+	best := map[uint32]finding{}
+	for ranked := range byChild(findings) {
+		if ranked[0].score >= 0 {
+			best[ranked[0].child] = ranked[0]
+		}
+	}
+	return best
+}
+
+// dropBackwards lets two keys that hold each other's values refer one way only: towards the better parent.
+// On a tie that is the earlier column, so copies of a table form no cycle.
+func dropBackwards(findings []finding) {
+	type ends struct{ child, key uint32 }
+	scores := map[ends]score{}
+	for _, f := range findings {
+		if f.score >= 0 {
+			scores[ends{f.child, f.key}] = f.score
+		}
+	}
+	charge(findings, func(f finding) float64 {
+		back, mutual := scores[ends{f.key, f.child}]
+		return when(mutual && f.score >= 0 && (back > f.score || back == f.score && f.child < f.key), f.score.logOdds()+1)
+	})
+}
+
+// chargeRelays prefers the origin of a set of values to a table that merely extends it.
+func (all facts) chargeRelays(findings []finding) {
+	best := parents(findings)
+	charge(findings, func(f finding) float64 {
+		above, isChild := best[f.key]
+		return when(isChild && all.pair(above.child, above.key, above.contained).covered() >= relayCoverage, relayCost)
+	})
+}
+
+// chargeCopies tells orders.customer_name, which is copied along, from orders.customer_id, which refers.
+func (all facts) chargeCopies(findings []finding) {
+	type tables struct{ child, key uint32 }
+	strongest := map[tables]finding{}
+	for ranked := range byChild(findings) {
+		f := ranked[0]
+		between := tables{all[f.child].table, all[f.key].table}
+		if known, seen := strongest[between]; f.score >= 0 && (!seen || f.score > known.score) {
+			strongest[between] = f
+		}
+	}
+	charge(findings, func(f finding) float64 {
+		main, seen := strongest[tables{all[f.child].table, all[f.key].table}]
+		return when(seen && main.key != f.key && main.child != f.child && !all[f.key].primary, copyCost)
+	})
+}
+
+// confidence is the chance that a child's best finding is right. Keys that hold the child by chance compete for it,
+// unless its name settles the matter; keys that share rarer values are related, and any of them is a true join.
+func (all facts) confidence(ranked []finding) float64 {
+	best := all.pair(ranked[0].child, ranked[0].key, ranked[0].contained)
+	against := math.Exp(-ranked[0].score.logOdds())
+	if best.byChance() {
+		open := rivalShare * (1 - best.named())
+		for _, rival := range ranked[1:] {
+			against += open * math.Exp((rival.score - ranked[0].score).logOdds())
+		}
+	}
+	return 1 / (1 + against)
+}
+
+// rivalShare is how much an equally good key counts against the best one.
+const rivalShare = 0.5

@@ -1,0 +1,213 @@
+// Package join finds the columns that refer to keys. Each site probes its own keys with every column's sample
+// (Probe); any member then turns all sites' findings into overlap and pkfk edges (Edges).
+package join
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"aurum/lshshard"
+	"aurum/profile/catalog"
+)
+
+const (
+	// minContained is the least share of a child that a key must hold.
+	minContained = lshshard.FullWeight / 2
+	// scoutHashes of each child look for keys. They miss a key that holds half of the child once in 256 times.
+	scoutHashes = 8
+	// maxKeysPerChild is how many of its best keys a child keeps. A key keeps all its children.
+	maxKeysPerChild = 16
+	// hopeless is the score below which a pair that chance explains is dropped.
+	hopeless score = -4 * scoreUnit
+	// childrenPerCall bounds the memory of one call to the value index.
+	childrenPerCall = 1024
+)
+
+// KeyIndex is a site's private value index. It must allow concurrent calls.
+type KeyIndex interface {
+	// Intersect calls found, before it returns, with the index of each of sortedHashes that the column holds.
+	Intersect(ctx context.Context, column catalog.ColumnID, sortedHashes []uint64, found func(index int)) error
+}
+
+type prober struct {
+	cat   *catalog.Catalog
+	all   facts
+	index KeyIndex
+	// scouts holds the first hashes of every child's sample, ascending and distinct.
+	scouts []uint64
+}
+
+// Probe tests the keys of one site against every column of the catalog, which must still have its samples.
+// Each source is searched on its own, so the edges do not depend on which sources share a site.
+func Probe(ctx context.Context, cat *catalog.Catalog, site string, index KeyIndex) (*Probes, error) {
+	p := &prober{cat: cat, all: newFacts(cat), index: index}
+	keysBySource := map[uint32][]uint32{}
+	for c := range cat.ColumnCount() {
+		column := &p.all[c]
+		p.scouts = append(p.scouts, scoutsOf(column)...)
+		if isKey(column.Column) && cat.Tables[column.table].ID.Site == site {
+			keysBySource[column.source] = append(keysBySource[column.source], c)
+		}
+	}
+	slices.Sort(p.scouts)
+	p.scouts = slices.Compact(p.scouts)
+
+	var findings []finding
+	kept := 0
+	for _, source := range slices.Sorted(maps.Keys(keysBySource)) {
+		found, err := p.probeSource(ctx, keysBySource[source])
+		if err != nil {
+			return nil, err
+		}
+		if findings = append(findings, found...); len(findings) > 2*kept {
+			findings = keepBest(findings)
+			kept = len(findings)
+		}
+	}
+	return newProbes(cat, site, keepBest(findings)), ctx.Err()
+}
+
+func scoutsOf(c *column) []uint64 {
+	if !canJoin(c.Column) {
+		return nil
+	}
+	return c.Sample[:min(len(c.Sample), scoutHashes)]
+}
+
+func (p *prober) probeSource(ctx context.Context, keys []uint32) ([]finding, error) {
+	shelf, err := p.newShelf(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	candidates, err := collect(ctx, len(p.all), func(child int) ([]uint32, error) {
+		return shelf.candidates(uint32(child)), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	children := make([][]uint32, len(keys))
+	for child, slots := range candidates {
+		for _, slot := range slots {
+			children[slot] = append(children[slot], uint32(child))
+		}
+	}
+	found, err := collect(ctx, len(keys), func(slot int) ([]finding, error) {
+		return p.testKey(ctx, keys[slot], children[slot])
+	})
+	return slices.Concat(found...), err
+}
+
+// testKey measures how much of each child's whole sample the key holds.
+func (p *prober) testKey(ctx context.Context, key uint32, children []uint32) ([]finding, error) {
+	var findings []finding
+	for batch := range slices.Chunk(children, childrenPerCall) {
+		held, err := p.heldHashes(ctx, key, batch)
+		if err != nil {
+			return nil, err
+		}
+		for _, child := range batch {
+			sample, hits := p.all[child].Sample, 0
+			eachShared(held, sample, func(int) { hits++ })
+			contained := lshshard.WeightOf(float64(hits) / float64(len(sample)))
+			if contained < minContained {
+				continue
+			}
+			pair := p.all.pair(child, key, contained)
+			if score := pair.score(); score >= hopeless || pair.overlaps() {
+				findings = append(findings, finding{child, key, score, contained})
+			}
+		}
+	}
+	return findings, nil
+}
+
+// heldHashes returns ascending hashes of the key, among them all that are in the children's samples.
+func (p *prober) heldHashes(ctx context.Context, key uint32, children []uint32) ([]uint64, error) {
+	if p.all[key].whollySampled() {
+		return p.all[key].Sample, nil
+	}
+	var asked, held []uint64
+	for _, child := range children {
+		asked = append(asked, p.all[child].Sample...)
+	}
+	slices.Sort(asked)
+	asked = slices.Compact(asked)
+	err := p.intersect(ctx, key, asked, func(i int) { held = append(held, asked[i]) })
+	slices.Sort(held)
+	return held, err
+}
+
+func (p *prober) intersect(ctx context.Context, key uint32, hashes []uint64, found func(index int)) error {
+	if p.all[key].whollySampled() {
+		eachShared(hashes, p.all[key].Sample, found)
+		return nil
+	}
+	if err := p.index.Intersect(ctx, p.cat.ColumnID(key), hashes, found); err != nil {
+		return fmt.Errorf("probe key %s: %w", p.cat.ColumnID(key), err)
+	}
+	return nil
+}
+
+func (c *column) whollySampled() bool { return int64(len(c.Sample)) >= c.Distinct }
+
+// eachShared calls found with the index in hashes of each of wanted. Both ascend.
+func eachShared(hashes, wanted []uint64, found func(index int)) {
+	const mergeRatio = 8 // up to this many hashes for each wanted one, stepping beats searching
+	search, at := len(hashes) > mergeRatio*len(wanted), 0
+	for _, hash := range wanted {
+		if search {
+			skipped, _ := slices.BinarySearch(hashes[at:], hash)
+			at += skipped
+		}
+		for at < len(hashes) && hashes[at] < hash {
+			at++
+		}
+		if at < len(hashes) && hashes[at] == hash {
+			found(at)
+		}
+	}
+}
+
+// compareFindings is the total order of every cap: by child, then best first.
+func compareFindings(a, b finding) int {
+	return cmp.Or(cmp.Compare(a.child, b.child), cmp.Compare(b.score, a.score), cmp.Compare(a.key, b.key),
+		cmp.Compare(b.contained, a.contained))
+}
+
+// keepBest sorts findings, and keeps each child's best, one for each key.
+func keepBest(findings []finding) []finding {
+	slices.SortFunc(findings, compareFindings)
+	kept, first := findings[:0], 0
+	for _, f := range findings {
+		if len(kept) > 0 && kept[first].child != f.child {
+			first = len(kept)
+		}
+		if len(kept)-first < maxKeysPerChild && !slices.ContainsFunc(kept[first:], func(k finding) bool { return k.key == f.key }) {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+// collect returns work(0) … work(count-1), computed on all cores.
+func collect[T any](ctx context.Context, count int, work func(i int) (T, error)) ([]T, error) {
+	results, workers := make([]T, count), runtime.GOMAXPROCS(0)
+	group, ctx := errgroup.WithContext(ctx)
+	for worker := range workers {
+		group.Go(func() (err error) {
+			for i := worker; i < count && err == nil; i += workers {
+				if err = ctx.Err(); err == nil {
+					results[i], err = work(i)
+				}
+			}
+			return err
+		})
+	}
+	return results, group.Wait()
+}

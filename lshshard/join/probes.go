@@ -1,0 +1,127 @@
+package join
+
+import (
+	"errors"
+	"fmt"
+
+	"aurum/lshshard"
+	"aurum/profile/catalog"
+)
+
+// ProbesVersion is the format of Probes.
+const ProbesVersion = 1
+
+// Probes says which columns of the federation lie in one site's keys. It names columns, because it outlives the
+// catalog that it was made from.
+type Probes struct {
+	Version int
+	Site    string
+	Tables  []catalog.TableID
+	// A column is an index into these two: its table in Tables, and its name.
+	ColumnTables []uint32
+	ColumnNames  []string
+	// A finding is an index into these three: two columns, and the share of the child's sample that the key holds.
+	Children, Keys []uint32
+	Contained      []lshshard.Weight
+}
+
+// finding is a tested pair, by catalog numbers.
+type finding struct {
+	child, key uint32
+	score      score
+	contained  lshshard.Weight
+}
+
+func newProbes(cat *catalog.Catalog, site string, findings []finding) *Probes {
+	p := &Probes{Version: ProbesVersion, Site: site}
+	tables, columns := map[uint32]uint32{}, map[uint32]uint32{}
+	indexOf := func(column uint32) uint32 {
+		if _, listed := columns[column]; !listed {
+			table := cat.TableOf(column)
+			if _, listed := tables[table]; !listed {
+				tables[table] = uint32(len(p.Tables))
+				p.Tables = append(p.Tables, cat.Tables[table].ID)
+			}
+			columns[column] = uint32(len(p.ColumnNames))
+			p.ColumnTables = append(p.ColumnTables, tables[table])
+			p.ColumnNames = append(p.ColumnNames, cat.Column(column).Name)
+		}
+		return columns[column]
+	}
+	for _, f := range findings {
+		p.Children = append(p.Children, indexOf(f.child))
+		p.Keys = append(p.Keys, indexOf(f.key))
+		p.Contained = append(p.Contained, f.contained)
+	}
+	return p
+}
+
+// Validate reports probes that are damaged, or in another format.
+func (p *Probes) Validate() error {
+	if p.Version != ProbesVersion {
+		return fmt.Errorf("format version %d is not the supported version %d", p.Version, ProbesVersion)
+	}
+	if len(p.ColumnTables) != len(p.ColumnNames) || len(p.Children) != len(p.Keys) || len(p.Children) != len(p.Contained) {
+		return errors.New("lists that belong together differ in length")
+	}
+	for i, table := range p.ColumnTables {
+		if uint64(table) >= uint64(len(p.Tables)) {
+			return fmt.Errorf("column %d is in a table that is not listed", i)
+		}
+	}
+	for i, key := range p.Keys {
+		switch {
+		case uint64(max(key, p.Children[i])) >= uint64(len(p.ColumnNames)):
+			return fmt.Errorf("finding %d names a column that is not listed", i)
+		case p.Tables[p.ColumnTables[key]].Site != p.Site:
+			return fmt.Errorf("finding %d names a key of another site", i)
+		case p.Contained[i] > lshshard.FullWeight:
+			return fmt.Errorf("finding %d has a share above 1", i)
+		}
+	}
+	return nil
+}
+
+// appendFindings scores the valid probes' pairs whose columns can still be joined.
+func (p *Probes) appendFindings(findings []finding, columns *finder, all facts) []finding {
+	numbers, present := make([]uint32, len(p.ColumnNames)), make([]bool, len(p.ColumnNames))
+	for i, name := range p.ColumnNames {
+		numbers[i], present[i] = columns.find(p.Tables[p.ColumnTables[i]], name)
+	}
+	for i, contained := range p.Contained {
+		child, key := numbers[p.Children[i]], numbers[p.Keys[i]]
+		if present[p.Children[i]] && present[p.Keys[i]] && child != key && contained >= minContained &&
+			canJoin(all[child].Column) && isKey(all[key].Column) {
+			findings = append(findings, finding{child, key, all.pair(child, key, contained).score(), contained})
+		}
+	}
+	return findings
+}
+
+// finder looks columns up by name, without a scan of a wide table for each.
+type finder struct {
+	cat     *catalog.Catalog
+	numbers map[columnName]uint32
+}
+
+type columnName struct {
+	table uint32
+	name  string
+}
+
+func newFinder(cat *catalog.Catalog) *finder {
+	f := &finder{cat, make(map[columnName]uint32, cat.ColumnCount())}
+	for c := range cat.ColumnCount() {
+		f.numbers[columnName{cat.TableOf(c), cat.Column(c).Name}] = c
+	}
+	return f
+}
+
+func (f *finder) find(id catalog.TableID, name string) (uint32, bool) {
+	table, found := f.cat.FindTable(id)
+	if !found {
+		return 0, false
+	}
+	number, found := f.numbers[columnName{table, name}]
+	return number, found
+}

@@ -1,0 +1,175 @@
+package join
+
+import (
+	"math"
+
+	"aurum/lshshard"
+)
+
+// A pair's score is the log-odds that the child refers to the key: a sum of the terms below. They were set by hand,
+// and checked on public databases with declared keys, with and without their names.
+const (
+	// What containment is worth before anything else is known, by the key's domain.
+	textualPrior  = 1.0
+	sparsePrior   = -0.5
+	offsetPrior   = -2.0
+	counterPrior  = -4.0
+	calendarPrior = -7.0
+
+	// Values.
+	strayCost        = 9.0 // times the square root of the share of the child that the key lacks
+	counterStrayCost = 1.5 // more for any stray from a run of integers, where near misses are the rule
+	matchesBonus     = 1.5 // for manyMatches values that chance does not explain
+	fewMatchesCost   = 2.5 // divided by their number
+	coverageBonus    = 1.5 // times the share of the key that is used
+	fitBonus         = 3.0 // for a child that spans a run of integers from end to end
+	longFitBonus     = 3.5 // more if the run has longRun values
+	manyMatches      = 30
+	longRun          = 300
+
+	// The key.
+	primaryBonus   = 1.0
+	homeBonus      = 0.7 // named after its table
+	lateKeyCost    = 1.5 // a run of integers that is not its table's first column
+	repeatsCost    = 1.0 // some values repeat
+	proseKeyCost   = 2.0 // long text that is no identifier
+	proseKeyLength = 13
+
+	// The child.
+	ownIDCost      = 2.5 // named as its own table's identifier
+	sequenceCost   = 5.0 // a counter of its own rows, unless its name points at the key
+	measureCost    = 3.0
+	lateChildCost  = 1.5 // references stand early in a table; reached at latePosition
+	latePosition   = 12
+	identifierGain = 1.0 // named as an identifier of something else
+
+	// Names.
+	nameBonus       = 7.0
+	sameNameShare   = 0.8 // naming the key says less than naming its table
+	sideKeyShare    = 0.3 // names say little of a key that is neither primary nor an identifier
+	kinBonus        = 1.5 // the tables are named alike, as order and order_history are
+	unnamedCost     = 3.0 // integers: the key is named as an identifier, and the child is not
+	otherNameCost   = 1.0 // both are named as identifiers, of different things
+	sameSourceBonus = 0.3
+)
+
+// score is log-odds in hundredths. Whole numbers give every machine the same order.
+type score int32
+
+const scoreUnit = 100
+
+func scoreOf(logOdds float64) score { return score(math.Round(logOdds * scoreUnit)) }
+
+func (s score) logOdds() float64 { return float64(s) / scoreUnit }
+
+// pair is a child whose values lie mostly in a key.
+type pair struct {
+	child, key *column
+	contained  float64
+}
+
+func (all facts) pair(child, key uint32, contained lshshard.Weight) pair {
+	return pair{&all[child], &all[key], contained.Float()}
+}
+
+// score depends on the two columns and their tables alone, so every site ranks a child's keys alike.
+func (p pair) score() score {
+	named := p.named()
+	return scoreOf(p.valueTerms() + p.keyTerms() + p.childTerms(named) + p.nameTerms(named))
+}
+
+// byChance reports whether the key would hold the child's values even if the two were unrelated.
+func (p pair) byChance() bool { return p.key.domain == counter || p.key.domain == offset }
+
+func (p pair) matches() float64 {
+	return min(p.contained*float64(p.child.Distinct), float64(p.key.Distinct))
+}
+
+func (p pair) covered() float64 { return p.matches() / float64(p.key.Distinct) }
+
+// named is how clearly the child's name points at the key, from 0 to 1.
+func (p pair) named() float64 {
+	named := sameNameShare * p.child.label.mentions(p.key.label)
+	if p.child.table != p.key.table {
+		named = max(named, p.child.label.mentions(p.key.tableLabel))
+	}
+	if !p.key.primary && !p.key.label.identifier {
+		named *= sideKeyShare
+	}
+	return named
+}
+
+func (p pair) valueTerms() float64 {
+	sum := -strayCost * math.Sqrt(1-p.contained)
+	if p.byChance() {
+		fit := p.fit()
+		sum += fit*(fitBonus+longFitBonus*saturate(p.matches(), longRun)) - when(p.contained < 1, counterStrayCost)
+	} else {
+		sum += matchesBonus*saturate(p.matches(), manyMatches) - fewMatchesCost/max(p.matches(), 1)
+	}
+	priors := [...]float64{textual: textualPrior, sparse: sparsePrior, offset: offsetPrior, counter: counterPrior, calendar: calendarPrior}
+	return sum + priors[p.key.domain] + coverageBonus*p.covered()
+}
+
+// fit is 1 for a child whose values spread over the key as a random draw would, and falls fast as they bunch up.
+func (p pair) fit() float64 {
+	fit := p.covered()
+	_, _, childKnown := rangeOf(p.child.Column)
+	if low, high, keyKnown := rangeOf(p.key.Column); keyKnown && childKnown {
+		gap := 0.0
+		for i, quantile := range p.key.Quantiles {
+			gap += math.Abs(quantile - p.child.Quantiles[i])
+		}
+		// Values bunched at one end are off by half the range on average.
+		fit = max(fit, 1-2*gap/float64(len(p.key.Quantiles))/(high-low))
+	}
+	return fit * fit
+}
+
+func (p pair) keyTerms() float64 {
+	key := p.key
+	return when(key.primary, primaryBonus) + homeBonus*key.home -
+		when(p.byChance() && key.position > 0, lateKeyCost*(1-key.home)) -
+		when(!isUnique(key.Column), repeatsCost) -
+		when(!key.primary && !key.label.identifier && key.MeanLength >= proseKeyLength, proseKeyCost)
+}
+
+func (p pair) childTerms(named float64) float64 {
+	child, sum := p.child, 0.0
+	ownID := isKey(child.Column) && child.home > 0 && child.home >= named
+	if ownID {
+		sum -= ownIDCost
+	} else if child.label.identifier {
+		sum += identifierGain
+	}
+	if p.key.domain == textual {
+		return sum
+	}
+	if child.primary && child.Dense {
+		sum -= sequenceCost * (1 - when(!ownID, named) + when(ownID, 1))
+	}
+	late := min(float64(child.position)/latePosition, 1)
+	return sum - (1-named)*(when(child.label.measure, measureCost)+lateChildCost*late)
+}
+
+func (p pair) nameTerms(named float64) float64 {
+	child, key := p.child, p.key
+	sum := nameBonus*named + when(child.source == key.source, sameSourceBonus)
+	if child.table != key.table {
+		sum += kinBonus * named * child.tableLabel.mentions(key.tableLabel)
+	}
+	if named == 0 && key.label.identifier && p.key.domain != textual {
+		sum -= when(!child.label.identifier, unnamedCost) + when(child.label.identifier, otherNameCost)
+	}
+	return sum
+}
+
+// saturate grows with the logarithm of count, from 0 at one to 1 at full.
+func saturate(count, full float64) float64 { return min(math.Log(max(count, 1))/math.Log(full), 1) }
+
+func when(condition bool, term float64) float64 {
+	if condition {
+		return term
+	}
+	return 0
+}

@@ -1,0 +1,133 @@
+package join
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sort"
+)
+
+// A child is tested against a bounded number of one source's keys, however many hold its values.
+const (
+	// uncrowded is the most keys that share a hash or a word and are still all tested.
+	uncrowded = 48
+	// reach is how many keys are taken from a longer list, on each side of the child's place in it.
+	reach = 4
+)
+
+// shelf arranges one source's keys for finding a child's candidates. A slot is an index into keys.
+type shelf struct {
+	*prober
+	keys    []uint32
+	holders map[uint64]*keyList // by scout hash
+	named   map[string]*keyList // by a word of the key's name or its table's
+	called  map[string]*keyList // by the whole name of the key's table
+}
+
+// keyList holds the same slots in two orders.
+type keyList struct {
+	byPlace []uint32 // catalog order, which puts the tables of a folder or a schema together
+	bySize  []uint32 // only of a crowded list
+}
+
+func (p *prober) newShelf(ctx context.Context, keys []uint32) (*shelf, error) {
+	held, err := collect(ctx, len(keys), func(slot int) (scouts []uint32, err error) {
+		err = p.intersect(ctx, keys[slot], p.scouts, func(i int) { scouts = append(scouts, uint32(i)) })
+		return scouts, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	s := &shelf{p, keys, map[uint64]*keyList{}, map[string]*keyList{}, map[string]*keyList{}}
+	for slot, key := range keys {
+		for _, scout := range held[slot] {
+			addSlot(s.holders, p.scouts[scout], uint32(slot))
+		}
+		column := &p.all[key]
+		if !column.primary && !column.label.identifier {
+			continue
+		}
+		addSlot(s.called, column.tableLabel.phrase, uint32(slot))
+		for _, word := range slices.Concat(column.label.subject, column.tableLabel.subject) {
+			addSlot(s.named, word, uint32(slot))
+		}
+	}
+	for _, list := range s.holders {
+		if len(list.byPlace) > uncrowded {
+			list.bySize = slices.Clone(list.byPlace)
+			slices.SortFunc(list.bySize, func(a, b uint32) int { return cmp.Or(cmp.Compare(s.size(a), s.size(b)), cmp.Compare(a, b)) })
+		}
+	}
+	return s, nil
+}
+
+func addSlot[K comparable](lists map[K]*keyList, under K, slot uint32) {
+	list := lists[under]
+	if list == nil {
+		lists[under] = &keyList{byPlace: []uint32{slot}}
+	} else if list.byPlace[len(list.byPlace)-1] != slot {
+		list.byPlace = append(list.byPlace, slot)
+	}
+}
+
+func (s *shelf) size(slot uint32) int64 { return s.all[s.keys[slot]].Distinct }
+
+// candidates returns the slots of the keys that are worth testing with the child's whole sample.
+func (s *shelf) candidates(child uint32) []uint32 {
+	column := &s.all[child]
+	var slots []uint32
+	var crowds []*keyList
+	for _, scout := range scoutsOf(column) {
+		if list := s.holders[scout]; list != nil && list.bySize == nil {
+			slots = append(slots, list.byPlace...)
+		} else if list != nil {
+			crowds = append(crowds, list)
+		}
+	}
+	if len(crowds) > 0 {
+		// The rarest value says most about which keys hold the others.
+		rarest := slices.MinFunc(crowds, func(a, b *keyList) int { return cmp.Compare(len(a.byPlace), len(b.byPlace)) })
+		slots = slices.Concat(slots, s.nearest(rarest, child), s.tightest(rarest, child), s.namesakes(child))
+	}
+	slices.Sort(slots)
+	slots = slices.DeleteFunc(slices.Compact(slots), func(slot uint32) bool {
+		return s.keys[slot] == child || 2*s.size(slot) < column.Distinct || s.isHopeless(child, s.keys[slot])
+	})
+	return slices.Clone(slots)
+}
+
+// isHopeless spares the test of a pair that would be dropped even if the key held all of the child.
+func (s *shelf) isHopeless(child, key uint32) bool {
+	best := pair{&s.all[child], &s.all[key], 1}
+	return !best.overlaps() && best.score() < hopeless
+}
+
+func (s *shelf) nearest(list *keyList, child uint32) []uint32 {
+	if list == nil {
+		return nil
+	}
+	if len(list.byPlace) <= uncrowded {
+		return list.byPlace
+	}
+	at := sort.Search(len(list.byPlace), func(i int) bool { return s.keys[list.byPlace[i]] >= child })
+	return list.byPlace[max(at-reach, 0):min(at+reach, len(list.byPlace))]
+}
+
+// tightest returns the smallest keys that have room for the child.
+func (s *shelf) tightest(list *keyList, child uint32) []uint32 {
+	at := sort.Search(len(list.bySize), func(i int) bool { return s.size(list.bySize[i]) >= s.all[child].Distinct })
+	return list.bySize[at:min(at+2*reach, len(list.bySize))]
+}
+
+// namesakes returns keys that the child's name may point at.
+func (s *shelf) namesakes(child uint32) []uint32 {
+	label := s.all[child].label
+	if len(label.subject) == 0 {
+		return nil
+	}
+	slots := slices.Clone(s.nearest(s.called[label.phrase], child))
+	for _, word := range label.subject {
+		slots = append(slots, s.nearest(s.named[word], child)...)
+	}
+	return slots
+}
