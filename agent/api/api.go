@@ -1,0 +1,136 @@
+// Package api serves an agent's answers over HTTP, as the JSON types of package wire.
+package api
+
+import (
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"aurum/agent/wire"
+	"aurum/query"
+)
+
+// The API's limits.
+const (
+	// QueryTimeLimit is how long one query may run.
+	QueryTimeLimit = 60 * time.Second
+	// MaxRequestBytes is the size of the largest request body.
+	MaxRequestBytes = 8 << 20
+)
+
+// Options are the API's settings.
+type Options struct {
+	Logger *slog.Logger // nil: log nothing
+}
+
+type server struct {
+	backend Backend
+	log     *slog.Logger
+}
+
+// A handler returns an error only while it has written nothing.
+type handler func(http.ResponseWriter, *http.Request) error
+
+type route struct {
+	method, pattern, summary string
+	handle                   handler
+}
+
+func (s *server) routes() []route {
+	return []route{
+		{http.MethodGet, "/v1/status", "Report the agent's health", s.status},
+		{http.MethodGet, "/v1/tables", "List the tables, and those that could not be read", s.tables},
+		{http.MethodGet, "/v1/describe", "Give one table's column profiles", s.describe},
+		{http.MethodGet, "/v1/edges", "Stream the edges between columns", s.edges},
+		{http.MethodPost, "/v1/query", "Run an SRQL program", s.query},
+	}
+}
+
+// New returns the API of an agent.
+func New(backend Backend, options Options) http.Handler {
+	s := &server{backend: backend, log: options.Logger}
+	if s.log == nil {
+		s.log = slog.New(slog.DiscardHandler)
+	}
+	mux := http.NewServeMux()
+	methods := map[string][]string{}
+	for _, route := range s.routes() {
+		mux.Handle(route.method+" "+route.pattern, s.guarded(route.handle))
+		methods[route.pattern] = append(methods[route.pattern], route.method)
+	}
+	for pattern, allowed := range methods {
+		mux.Handle(pattern, s.guarded(wrongMethod(strings.Join(allowed, ", "))))
+	}
+	mux.Handle("/", s.guarded(noRoute))
+	return mux
+}
+
+func (s *server) guarded(handle handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cache-Control", "no-store")
+		err := checkCaller(r)
+		if err == nil {
+			err = handle(w, r)
+		}
+		if err != nil {
+			failure := s.explain(r, err)
+			w.WriteHeader(httpStatus(failure.Code))
+			_ = writeJSON(w, wire.Failure{Error: failure}) // strings and integers always encode
+		}
+	}
+}
+
+func wrongMethod(allowed string) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		w.Header().Set("Allow", allowed)
+		return refuse(wire.CodeMethod, "%s takes %s, not %s", r.URL.Path, allowed, r.Method)
+	}
+}
+
+func noRoute(_ http.ResponseWriter, r *http.Request) error {
+	return refuse(wire.CodeNoRoute, "there is nothing at %q: the API starts at /v1/status", r.URL.Path)
+}
+
+// respond writes the object that build makes from the served snapshot, once the snapshot is released.
+func (s *server) respond(w http.ResponseWriter, r *http.Request, build func(Snapshot) (any, error)) error {
+	var object any
+	err := s.backend.Read(r.Context(), func(snapshot Snapshot) (err error) {
+		object, err = build(snapshot)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, object)
+}
+
+func writeJSON(w http.ResponseWriter, object any) error {
+	body, err := json.Marshal(object)
+	if err != nil {
+		return err
+	}
+	_, _ = w.Write(append(body, '\n')) // fails only when nobody is left to tell
+	return nil
+}
+
+func answerOf(snapshot Snapshot, gaps []query.Gap) wire.Answer {
+	answer := wire.Answer{Snapshot: snapshot.Engine().Number(), Complete: len(gaps) == 0, Missing: []string{}}
+	for _, gap := range gaps {
+		answer.Missing = appendNew(answer.Missing, gap.Site)
+		answer.Warnings = appendNew(answer.Warnings, gap.Site+": "+gap.Reason)
+	}
+	return answer
+}
+
+// appendNew appends a text that is neither empty nor in the list.
+func appendNew(list []string, text string) []string {
+	if text == "" || slices.Contains(list, text) {
+		return list
+	}
+	return append(list, text)
+}

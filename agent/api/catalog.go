@@ -1,0 +1,82 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+
+	"aurum/agent/wire"
+	"aurum/profile/catalog"
+)
+
+func (s *server) tables(w http.ResponseWriter, r *http.Request) error {
+	if _, err := parameters(r); err != nil {
+		return err
+	}
+	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
+		tables := wire.Tables{Answer: answerOf(snapshot, nil), Results: []wire.TableSummary{}, Problems: []wire.Problem{}}
+		for _, table := range snapshot.Engine().Catalog().Tables {
+			tables.Results = append(tables.Results, summaryOf(snapshot, table))
+		}
+		for _, problem := range snapshot.Problems() {
+			tables.Problems = append(tables.Problems, wire.Problem{Table: wire.Table(problem.TableID), Message: problem.Message})
+		}
+		return tables, nil
+	})
+}
+
+func (s *server) describe(w http.ResponseWriter, r *http.Request) error {
+	values, err := parameters(r, "table")
+	if err != nil {
+		return err
+	}
+	if values.Get("table") == "" {
+		return refuse(wire.CodeBadRequest, "name the table to describe")
+	}
+	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
+		number, err := snapshot.Engine().ResolveTable(values.Get("table"))
+		if err != nil {
+			return nil, err
+		}
+		table, err := snapshot.Describe(number)
+		if err != nil {
+			return nil, err
+		}
+		description := wire.Description{
+			Answer: answerOf(snapshot, nil), Table: summaryOf(snapshot, table), Comment: table.Comment,
+			Results: make([]wire.ColumnProfile, len(table.Columns)),
+		}
+		for i := range table.Columns {
+			description.Results[i] = profileOf(table, &table.Columns[i])
+		}
+		return description, nil
+	})
+}
+
+func summaryOf(snapshot Snapshot, table *catalog.Table) wire.TableSummary {
+	names := make([]string, len(table.Columns))
+	for i := range table.Columns {
+		names[i] = table.Columns[i].Name
+	}
+	return wire.TableSummary{
+		Table: wire.Table(table.ID), Rows: table.Rows, Columns: names,
+		Stale: snapshot.Stale(table.ID), Contact: snapshot.Contact(table.ID),
+	}
+}
+
+func profileOf(table *catalog.Table, column *catalog.Column) wire.ColumnProfile {
+	profile := wire.ColumnProfile{
+		Column: columnOf(catalog.ColumnID{TableID: table.ID, Column: column.Name}),
+		Type:   string(column.Type), Rows: table.Rows, Nulls: column.Nulls, Distinct: column.Distinct,
+		Unique:     column.Values > 0 && column.Distinct == column.Values,
+		PrimaryKey: slices.Contains(table.PrimaryKey, column.Name),
+		Quantiles:  column.Quantiles, Comment: column.Comment, Withheld: column.Withheld,
+	}
+	for _, pattern := range column.Patterns {
+		profile.Shapes = append(profile.Shapes, wire.Shape{Shape: pattern.Label, Percent: int(pattern.Percent)})
+	}
+	return profile
+}
+
+func columnOf(id catalog.ColumnID) wire.Column {
+	return wire.Column{Site: id.Site, Source: id.Source, Table: id.Table, Column: id.Column}
+}

@@ -1,0 +1,67 @@
+package api
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"mime"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"aurum/agent/wire"
+)
+
+// checkCaller keeps web pages out: a rebound DNS name shows in Host, and another site's script in Origin.
+func checkCaller(r *http.Request) error {
+	if !isLoopback((&url.URL{Host: r.Host}).Hostname()) {
+		return refuse(wire.CodeForbidden, "the host %q is refused: ask for localhost or a loopback address", r.Host)
+	}
+	if origin := r.Header.Get("Origin"); origin != "" && !strings.EqualFold(origin, "http://"+r.Host) {
+		return refuse(wire.CodeForbidden, "requests from the origin %q are refused", origin)
+	}
+	return nil
+}
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
+}
+
+// parameters returns the URL's parameters. An unknown one is refused, lest a misspelt filter pass for no filter.
+func parameters(r *http.Request, known ...string) (url.Values, error) {
+	values, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return nil, refuse(wire.CodeBadRequest, "the URL's parameters cannot be read: %v", err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if !slices.Contains(known, name) {
+			return nil, refuse(wire.CodeBadRequest, "%s has no parameter %q", r.URL.Path, name)
+		}
+	}
+	return values, nil
+}
+
+// readJSON decodes a body that is exactly one object with known fields.
+func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
+	if kind, _, err := mime.ParseMediaType(r.Header.Get("Content-Type")); err != nil || kind != "application/json" {
+		return refuse(wire.CodeContentType, "the body must be sent as Content-Type: application/json")
+	}
+	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, MaxRequestBytes))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	if err == nil {
+		if _, err = decoder.Token(); errors.Is(err, io.EOF) {
+			return nil
+		} else if err == nil {
+			err = errors.New("more follows the first value")
+		}
+	}
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return refuse(wire.CodeTooLarge, "the body is over the limit of %d MiB", MaxRequestBytes>>20)
+	}
+	return refuse(wire.CodeBadRequest, "the body is not the expected JSON object: %v", err)
+}

@@ -1,0 +1,97 @@
+package api
+
+import (
+	"encoding/json"
+	"io"
+	"strconv"
+	"unicode/utf8"
+
+	"aurum/agent/wire"
+	"aurum/query"
+)
+
+// streamChunk is how much of a streamed answer is gathered before it is sent.
+const streamChunk = 64 << 10
+
+// stream writes the layout of wire.StreamOpening. It spells results out by hand, since there can be millions.
+type stream struct {
+	to      io.Writer
+	pending []byte
+	empty   bool
+	sent    bool // from here on the answer can be neither restarted nor replaced by an error
+	broken  bool // the reader has gone
+}
+
+func (s *stream) begin() {
+	s.pending, s.empty = append(s.pending[:0], wire.StreamOpening...), true
+}
+
+func (s *stream) nextLine() {
+	if !s.empty {
+		s.pending = append(s.pending, ',')
+	}
+	s.pending, s.empty = append(s.pending, '\n'), false
+}
+
+func (s *stream) edge(edge query.Edge) error {
+	s.nextLine()
+	s.pending = appendEdge(s.pending, edgeOf(edge))
+	return s.sendFrom(streamChunk)
+}
+
+func (s *stream) class(class query.Class) error {
+	s.nextLine()
+	b := appendString(append(s.pending, `{"kind":`...), class.Kind.String())
+	b = append(b, `,"columns":[`...)
+	for i, column := range class.Columns {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendColumn(b, columnOf(column))
+	}
+	s.pending = append(b, "]}"...)
+	return s.sendFrom(streamChunk)
+}
+
+func (s *stream) finish(end wire.StreamEnd) {
+	object, _ := json.Marshal(end) // strings and integers always encode
+	s.pending = append(s.pending, "\n"+wire.StreamClosing...)
+	s.pending = append(append(s.pending, object[1:]...), '\n')
+	_ = s.sendFrom(0) // fails only when nobody is left to tell
+}
+
+func (s *stream) sendFrom(size int) error {
+	if len(s.pending) < size {
+		return nil
+	}
+	_, err := s.to.Write(s.pending)
+	s.pending, s.sent, s.broken = s.pending[:0], true, err != nil
+	return err
+}
+
+func appendEdge(b []byte, edge wire.Edge) []byte {
+	b = appendColumn(append(b, `{"from":`...), edge.From)
+	b = appendColumn(append(b, `,"to":`...), edge.To)
+	b = appendString(append(b, `,"kind":`...), edge.Kind)
+	b = strconv.AppendFloat(append(b, `,"weight":`...), edge.Weight, 'f', -1, 64)
+	b = strconv.AppendBool(append(b, `,"declared":`...), edge.Declared)
+	return append(b, '}')
+}
+
+func appendColumn(b []byte, column wire.Column) []byte {
+	b = appendString(append(b, `{"site":`...), column.Site)
+	b = appendString(append(b, `,"source":`...), column.Source)
+	b = appendString(append(b, `,"table":`...), column.Table)
+	b = appendString(append(b, `,"column":`...), column.Column)
+	return append(b, '}')
+}
+
+func appendString(b []byte, text string) []byte {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c >= utf8.RuneSelf || c == '"' || c == '\\' || c == '<' || c == '>' || c == '&' {
+			quoted, _ := json.Marshal(text) // a string always encodes
+			return append(b, quoted...)
+		}
+	}
+	return append(append(append(b, '"'), text...), '"')
+}

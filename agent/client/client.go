@@ -1,0 +1,150 @@
+// Package client asks an Aurum agent over its HTTP API.
+//
+// An agent's refusal is a *wire.Error, whose Code tells the cause. Calls have no time limit but their context's.
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"aurum/agent/wire"
+)
+
+// DefaultAddress is where an agent listens unless told otherwise.
+const DefaultAddress = "http://127.0.0.1:7420"
+
+// maxFailureBytes is how much of a refusal is read.
+const maxFailureBytes = 1 << 20
+
+// ErrUnreachable is wrapped by the error of a call that got no response.
+var ErrUnreachable = errors.New("cannot reach an agent")
+
+// Options are a client's settings. The zero value will do.
+type Options struct {
+	Token     string            // sent as a bearer token
+	Transport http.RoundTripper // nil: http.DefaultTransport
+}
+
+// Client asks one agent. It is safe for concurrent use.
+type Client struct {
+	base  *url.URL
+	token string
+	http  *http.Client
+}
+
+// New returns a client of the agent at a URL or a host:port; the empty address is DefaultAddress. It does not connect.
+func New(address string, options Options) (*Client, error) {
+	address = cmp.Or(address, DefaultAddress)
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
+	}
+	base, err := url.Parse(address)
+	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+		// The address is left out because it may hold a password.
+		return nil, errors.New("the agent's address must look like " + DefaultAddress)
+	}
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Client{base, options.Token, &http.Client{Transport: options.Transport, CheckRedirect: stay}}, nil
+}
+
+// Status reports the agent's health. It counts as ready only with at least this many members alive.
+func (c *Client) Status(ctx context.Context, members int) (*wire.Status, error) {
+	return call[wire.Status](ctx, c, "status", url.Values{"members": {strconv.Itoa(max(members, 1))}}, nil)
+}
+
+// Tables lists every table, and those that could not be read.
+func (c *Client) Tables(ctx context.Context) (*wire.Tables, error) {
+	return call[wire.Tables](ctx, c, "tables", nil, nil)
+}
+
+// Describe gives a table's column profiles. Any unambiguous ending of its name will do.
+func (c *Client) Describe(ctx context.Context, table string) (*wire.Description, error) {
+	return call[wire.Description](ctx, c, "describe", url.Values{"table": {table}}, nil)
+}
+
+// Query runs an SRQL program.
+func (c *Client) Query(ctx context.Context, query wire.Query) (*wire.Result, error) {
+	return call[wire.Result](ctx, c, "query", nil, query)
+}
+
+// HasCode reports whether err is an agent's refusal with this code, such as wire.CodeNoSnapshot.
+func HasCode(err error, code string) bool {
+	refusal, ok := errors.AsType[*wire.Error](err)
+	return ok && refusal.Code == code
+}
+
+func call[Answer any](ctx context.Context, c *Client, route string, parameters url.Values, body any) (*Answer, error) {
+	response, err := c.open(ctx, route, parameters, body)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Close() }()
+	answer := new(Answer)
+	if err := json.NewDecoder(response).Decode(answer); err != nil {
+		return nil, c.unreadable(err)
+	}
+	return answer, nil
+}
+
+// open sends a GET, or a POST if there is a body, and returns the body of a successful response.
+func (c *Client) open(ctx context.Context, route string, parameters url.Values, body any) (io.ReadCloser, error) {
+	request, err := c.newRequest(ctx, route, parameters, body)
+	if err != nil {
+		return nil, err
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if wrapped, ok := errors.AsType[*url.Error](err); ok {
+			err = wrapped.Err
+		}
+		return nil, fmt.Errorf("%w at %s: %w", ErrUnreachable, c.base.Redacted(), err)
+	}
+	if response.StatusCode == http.StatusOK {
+		return response.Body, nil
+	}
+	defer func() { _ = response.Body.Close() }()
+	var failure wire.Failure
+	if json.NewDecoder(io.LimitReader(response.Body, maxFailureBytes)).Decode(&failure) != nil || failure.Error == nil {
+		return nil, fmt.Errorf("%s answered %q, and not as an Aurum agent does", c.base.Redacted(), response.Status)
+	}
+	return nil, failure.Error
+}
+
+func (c *Client) newRequest(ctx context.Context, route string, parameters url.Values, body any) (*http.Request, error) {
+	target := c.base.JoinPath("v1", route)
+	target.RawQuery = parameters.Encode()
+	method, content := http.MethodGet, new(bytes.Buffer)
+	if body != nil {
+		method = http.MethodPost
+		if err := json.NewEncoder(content).Encode(body); err != nil {
+			return nil, err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, method, target.String(), content)
+	if err != nil {
+		return nil, err
+	}
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	if c.token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.token)
+	}
+	return request, nil
+}
+
+func (c *Client) unreadable(cause error) error {
+	return fmt.Errorf("cannot read the answer of %s: %w", c.base.Redacted(), cause)
+}

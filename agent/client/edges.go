@@ -1,0 +1,103 @@
+package client
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/url"
+	"strconv"
+
+	"aurum/agent/wire"
+)
+
+const (
+	streamBuffer = 64 << 10
+	// maxResultBytes bounds one streamed result. A class of a million columns fits.
+	maxResultBytes = 1 << 30
+)
+
+// EdgeFilter chooses the edges to list. The zero value lists all but the weak guesses at foreign keys.
+type EdgeFilter struct {
+	Kinds []string // such as "pkfk"; none: every kind
+	Min   *float64 // the least weight
+	// Classes lists each class of equal columns once, in place of its pairs.
+	Classes bool
+}
+
+// EdgeItem is one result of Edges: an edge or, only if the filter asks for classes, a class.
+type EdgeItem struct {
+	wire.Edge
+	// Columns are the members of a class. Its only other field is Kind.
+	Columns []wire.Column `json:"columns"`
+}
+
+// Edges calls visit with each edge as it arrives, and stops at visit's first error.
+// After any error, the edges seen so far are only a part of the answer.
+func (c *Client) Edges(ctx context.Context, filter EdgeFilter, visit func(EdgeItem) error) (*wire.Answer, error) {
+	return c.streamEdges(ctx, filter, func(line []byte, isResult bool) error {
+		if !isResult {
+			return nil
+		}
+		var item EdgeItem
+		if err := json.Unmarshal(bytes.TrimSuffix(line, []byte(",")), &item); err != nil {
+			return c.unreadable(err)
+		}
+		return visit(item)
+	})
+}
+
+// CopyEdges writes the API's JSON object as it arrives, which is much faster than decoding it. Give it a buffered writer.
+func (c *Client) CopyEdges(ctx context.Context, filter EdgeFilter, to io.Writer) (*wire.Answer, error) {
+	return c.streamEdges(ctx, filter, func(line []byte, _ bool) error {
+		if _, err := to.Write(line); err != nil {
+			return err
+		}
+		_, err := io.WriteString(to, "\n")
+		return err
+	})
+}
+
+func (c *Client) streamEdges(ctx context.Context, filter EdgeFilter, visit func(line []byte, isResult bool) error) (*wire.Answer, error) {
+	parameters := url.Values{"kind": filter.Kinds, "classes": {strconv.FormatBool(filter.Classes)}}
+	if filter.Min != nil {
+		parameters.Set("min", strconv.FormatFloat(*filter.Min, 'f', -1, 64))
+	}
+	response, err := c.open(ctx, "edges", parameters, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Close() }()
+	lines := bufio.NewScanner(response)
+	lines.Buffer(make([]byte, streamBuffer), maxResultBytes)
+	for first := true; lines.Scan(); first = false {
+		line := lines.Bytes()
+		if first && string(line) != wire.StreamOpening {
+			return nil, c.unreadable(errors.New("it is not a stream of results"))
+		}
+		fields, last := bytes.CutPrefix(line, []byte(wire.StreamClosing))
+		if err := visit(line, !first && !last); err != nil {
+			return nil, err
+		}
+		if last {
+			return c.endOfStream(fields)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return nil, c.unreadable(err)
+	}
+	return nil, c.unreadable(io.ErrUnexpectedEOF)
+}
+
+func (c *Client) endOfStream(fields []byte) (*wire.Answer, error) {
+	var end wire.StreamEnd
+	if err := json.Unmarshal(append([]byte("{"), fields...), &end); err != nil {
+		return nil, c.unreadable(err)
+	}
+	if end.Error != nil {
+		return nil, end.Error
+	}
+	return &end.Answer, nil
+}

@@ -1,0 +1,80 @@
+package wire
+
+// Table names a table across the federation.
+type Table struct {
+	Site   string `json:"site"`
+	Source string `json:"source"`
+	Table  string `json:"table"`
+}
+
+// FullName returns site/source/table.
+func (t Table) FullName() string { return t.Site + "/" + t.Source + "/" + t.Table }
+
+// Column names a column across the federation.
+type Column struct {
+	Site   string `json:"site"`
+	Source string `json:"source"`
+	Table  string `json:"table"`
+	Column string `json:"column"`
+}
+
+// Owner returns the column's table.
+func (c Column) Owner() Table { return Table{c.Site, c.Source, c.Table} }
+
+// FullName returns site/source/table:column.
+func (c Column) FullName() string { return c.Owner().FullName() + ":" + c.Column }
+
+// Tables is the catalog.
+type Tables struct {
+	Answer
+	Results  []TableSummary `json:"results"`
+	Problems []Problem      `json:"problems"`
+}
+
+// TableSummary is one table of the catalog.
+type TableSummary struct {
+	Table
+	Rows    int64    `json:"rows"`
+	Columns []string `json:"columns"`
+	// Stale is true when the table's last read failed, or its site is offline.
+	Stale   bool   `json:"stale"`
+	Contact string `json:"contact,omitempty"`
+}
+
+// Problem is a table that could not be read, or was read with a doubt. Without a table it concerns the source.
+type Problem struct {
+	Table
+	Message string `json:"message"`
+}
+
+// Description is the profile of one table.
+type Description struct {
+	Answer
+	Table   TableSummary    `json:"table"`
+	Comment string          `json:"comment,omitempty"`
+	Results []ColumnProfile `json:"results"`
+}
+
+// ColumnProfile is the profile of one column.
+type ColumnProfile struct {
+	Column
+	Type     string `json:"type"`
+	Rows     int64  `json:"rows"`
+	Nulls    int64  `json:"nulls"`
+	Distinct int64  `json:"distinct"`
+	// Unique is true when the column has values and none repeats.
+	Unique     bool `json:"unique"`
+	PrimaryKey bool `json:"primary_key,omitempty"`
+	// Quantiles are rounded and evenly spaced, from least to greatest. Points in time are Unix seconds.
+	Quantiles []float64 `json:"quantiles,omitempty"`
+	Shapes    []Shape   `json:"shapes,omitempty"`
+	Comment   string    `json:"comment,omitempty"`
+	// Withheld is true when the column's site shares only its name and type.
+	Withheld bool `json:"withheld,omitempty"`
+}
+
+// Shape is a form of value, such as AAA-999, and the percentage of distinct values that have it.
+type Shape struct {
+	Shape   string `json:"shape"`
+	Percent int    `json:"percent"`
+}

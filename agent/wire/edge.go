@@ -1,0 +1,29 @@
+package wire
+
+// Edge is a relation between two columns. For pkfk and overlap, To is the key.
+type Edge struct {
+	From     Column  `json:"from"`
+	To       Column  `json:"to"`
+	Kind     string  `json:"kind"`
+	Weight   float64 `json:"weight"`
+	Declared bool    `json:"declared"`
+}
+
+// Class is a set of columns that are equal in what one kind scores.
+type Class struct {
+	Kind    string   `json:"kind"`
+	Columns []Column `json:"columns"`
+}
+
+// A streamed answer is one JSON object laid out in lines, so that it can be read without holding it: StreamOpening,
+// then one result a line, then StreamClosing followed by the fields of a StreamEnd.
+const (
+	StreamOpening = `{"results":[`
+	StreamClosing = `],`
+)
+
+// StreamEnd holds the fields that follow a streamed answer's results. With an Error, the results stop short.
+type StreamEnd struct {
+	Answer
+	Error *Error `json:"error,omitempty"`
+}

@@ -1,0 +1,40 @@
+package wire
+
+import "fmt"
+
+// The codes of an Error.
+const (
+	CodeBadRequest  = "bad_request"
+	CodeSRQL        = "srql"
+	CodeName        = "name" // unknown or ambiguous
+	CodeForbidden   = "forbidden"
+	CodeNoRoute     = "no_route"
+	CodeMethod      = "method"
+	CodeContentType = "content_type"
+	CodeTooLarge    = "too_large"
+	CodeNoSnapshot  = "no_snapshot"
+	CodeTimeLimit   = "time_limit"
+	CodeInternal    = "internal"
+)
+
+// Failure is the body of every response whose status is not 200.
+type Failure struct {
+	Error *Error `json:"error"`
+}
+
+// Error is an agent's reason for not answering. The fields after Message belong to SRQL errors.
+type Error struct {
+	Code       string `json:"code"`
+	Message    string `json:"message"`
+	Line       int    `json:"line,omitempty"`
+	Column     int    `json:"column,omitempty"`
+	Suggestion string `json:"suggestion,omitempty"`
+	Excerpt    string `json:"excerpt,omitempty"`
+}
+
+func (e *Error) Error() string {
+	if e.Line > 0 {
+		return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Message)
+	}
+	return e.Message
+}

@@ -1,0 +1,85 @@
+package ctl
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"aurum/agent/wire"
+	"aurum/cmd/internal/render"
+)
+
+// The output formats.
+const (
+	formatTable = "table"
+	formatJSON  = "json"
+	formatCSV   = "csv"
+)
+
+// show prints an object in the chosen format, and concludes with its answer part.
+func show[Object any](s *session, object *Object, answer *wire.Answer, table, csv func(io.Writer, *Object) error) error {
+	var err error
+	switch s.format {
+	case formatJSON:
+		err = json.NewEncoder(s.out).Encode(object)
+	case formatCSV:
+		err = csv(s.out, object)
+	default:
+		err = table(s.out, object)
+	}
+	if err != nil {
+		return err
+	}
+	return s.conclude(answer)
+}
+
+// conclude ends the output, and warns of what the answer lacks.
+func (s *session) conclude(answer *wire.Answer) error {
+	if err := s.out.Flush(); err != nil {
+		return err
+	}
+	for _, warning := range answer.Warnings {
+		s.warn(warning)
+	}
+	if answer.Truncated {
+		s.warn("the results stop at a limit: narrow the query, or raise the limit= of a path")
+	}
+	if answer.Complete {
+		return nil
+	}
+	if len(answer.Missing) > 0 {
+		s.warn("the answer is incomplete: it lacks " + strings.Join(answer.Missing, ", "))
+	}
+	return errIncomplete
+}
+
+// names fetches the catalog, since a short name must be unambiguous among all tables, not only those shown.
+func (s *session) names(ctx context.Context) (render.Names, error) {
+	tables, err := s.client.Tables(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return render.NewNames(tables.Results), nil
+}
+
+func (s *session) noteNoResults() {
+	if s.format == formatTable {
+		_, _ = fmt.Fprintln(s.stderr, "No results.")
+	}
+}
+
+func (s *session) warn(message string) {
+	_, _ = fmt.Fprintln(s.stderr, "warning:", render.Escape(message))
+}
+
+func (s *session) warnOfProblems(problems []wire.Problem) {
+	if s.problemsShown {
+		return
+	}
+	s.problemsShown = true
+	for _, problem := range problems {
+		s.warn(strings.TrimSuffix(problem.FullName(), "/") + ": " + problem.Message)
+	}
+}

@@ -1,0 +1,82 @@
+package ctl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"aurum/agent/api"
+	"aurum/agent/wire"
+	"aurum/cmd/internal/render"
+)
+
+func queryCommand(a *app) *cobra.Command {
+	var query wire.Query
+	var file string
+	command := &cobra.Command{
+		Use:   "query {SRQL | -f FILE}",
+		Short: "Run an SRQL program",
+		Example: `  aurumctl query 'schemaSearch("email")'
+  aurumctl query 'path(table("tickets"), table("products"), pkfkCandidate())'`,
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if query.SRQL, err = readProgram(args, file, command.InOrStdin()); err != nil {
+				return err
+			}
+			if !utf8.ValidString(query.SRQL) {
+				return errors.New("the program is not UTF-8 text")
+			}
+			return a.ask(command.Context(), defaultTimeout, func(ctx context.Context, s *session) error {
+				return runQuery(ctx, s, query)
+			})
+		},
+	}
+	command.Flags().StringVarP(&file, "file", "f", "", "read the program from this `FILE`, or from stdin if it is -")
+	command.Flags().Var(oneOf(&query.View, wire.ViewColumns, wire.ViewTables, wire.ViewPaths), "view", "how to show the results (default: as the program's value suggests)")
+	return command
+}
+
+func readProgram(args []string, file string, from io.Reader) (string, error) {
+	switch {
+	case file == "" && len(args) == 1:
+		return args[0], nil
+	case file == "" || len(args) > 0:
+		return "", errors.New("give one SRQL program, in quotes, or -f FILE")
+	case file != "-":
+		opened, err := os.Open(file)
+		if err != nil {
+			return "", err
+		}
+		defer func() { _ = opened.Close() }()
+		from = opened
+	}
+	program, err := io.ReadAll(io.LimitReader(from, api.MaxRequestBytes+1))
+	if len(program) > api.MaxRequestBytes {
+		return "", fmt.Errorf("%s is over the limit of %d MiB", file, api.MaxRequestBytes>>20)
+	}
+	return strings.TrimPrefix(string(program), "\uFEFF"), err
+}
+
+func runQuery(ctx context.Context, s *session, query wire.Query) error {
+	result, err := s.client.Query(ctx, query)
+	if err != nil {
+		return err
+	}
+	table := func(to io.Writer, result *wire.Result) error {
+		if len(result.Columns)+len(result.Tables)+len(result.Paths) == 0 {
+			s.noteNoResults()
+			return nil
+		}
+		names, err := s.names(ctx)
+		if err != nil {
+			return err
+		}
+		return render.Result(to, result, names)
+	}
+	return show(s, result, &result.Answer, table, render.ResultCSV)
+}

@@ -1,0 +1,66 @@
+// Package ctl is the aurumctl program. Each command is one file, and one line of newRoot.
+package ctl
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"aurum/agent"
+	"aurum/agent/client"
+)
+
+// Main runs aurumctl, and returns its exit status.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdout: stdout, stderr: stderr, format: formatTable}
+	root := newRoot(a)
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteC()
+	if err != nil && !a.started {
+		err = usageError{err, command.CommandPath()}
+	}
+	return a.report(err)
+}
+
+func newRoot(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "aurumctl",
+		Short: "Find where data is, and how it joins",
+		Example: `  aurumctl --local ./exports edges --kind pkfk
+  aurumctl query 'path(table("payments"), table("products"), pkfkCandidate(), hops=4)'`,
+		Version:       agent.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.address, "addr", "", "the agent's `URL` (default $AURUM_ADDR, else "+client.DefaultAddress+")")
+	flags.StringArrayVar(&a.local, "local", nil, "profile this `PATH` and answer with no daemon; repeatable")
+	flags.Var(oneOf(&a.format, formatTable, formatJSON, formatCSV), "format", "how to print results")
+	flags.StringVar(&a.token, "token", "", "the API `token` (default $AURUM_TOKEN)")
+	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, 0 for never (default 2m; never for --local, edges and status --wait)")
+	root.MarkFlagsMutuallyExclusive("addr", "local")
+	root.PersistentPreRunE = func(*cobra.Command, []string) error {
+		a.timeoutGiven = flags.Changed("timeout")
+		if a.timeout < 0 {
+			return errors.New("--timeout cannot be negative")
+		}
+		a.address = cmp.Or(a.address, os.Getenv("AURUM_ADDR"))
+		a.token = cmp.Or(a.token, os.Getenv("AURUM_TOKEN"))
+		return nil
+	}
+	root.AddCommand(
+		queryCommand(a),
+		tablesCommand(a),
+		describeCommand(a),
+		edgesCommand(a),
+		statusCommand(a),
+		keygenCommand(a),
+	)
+	return root
+}

@@ -1,0 +1,104 @@
+// Package daemon is the aurumd program.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"aurum/agent"
+	"aurum/cmd/internal/render"
+	"aurum/config"
+)
+
+// The exit statuses other than success.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+type flags struct {
+	config, listen, dataDir string
+	logLevel                slog.Level
+}
+
+// Main runs aurumd until it is signalled to stop, and returns its exit status.
+func Main(args []string, stdout, stderr io.Writer) int {
+	var f flags
+	started := false
+	command := &cobra.Command{
+		Use:           "aurumd {--config FILE | PATH...}",
+		Short:         "Profile a site's sources, and answer questions about them",
+		Example:       "  aurumd ./exports shop.db\n  aurumd --config aurum.yaml",
+		Version:       agent.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(command *cobra.Command, paths []string) error {
+			settings, err := f.settings(paths)
+			if err != nil {
+				return err
+			}
+			started = true
+			return serve(command.Context(), settings, slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: f.logLevel})))
+		},
+	}
+	command.Flags().StringVarP(&f.config, "config", "c", "", "read the settings from this `FILE`")
+	command.Flags().StringVar(&f.listen, "listen", "", "serve the API on this loopback `HOST:PORT`, in place of api.listen")
+	command.Flags().StringVar(&f.dataDir, "data-dir", "", "keep profiles and the graph in this `FOLDER`, in place of data_dir")
+	command.Flags().TextVar(&f.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug, info, warn or error")
+	command.SetArgs(args)
+	command.SetOut(stdout)
+	command.SetErr(stderr)
+	err := command.Execute()
+	if err == nil {
+		return 0
+	}
+	_, _ = fmt.Fprintln(stderr, "aurumd:", render.EscapeLines(strings.TrimSpace(err.Error())))
+	if _, misconfigured := errors.AsType[*config.Error](err); misconfigured || !started {
+		return exitUsage
+	}
+	return exitFailure
+}
+
+func (f flags) settings(paths []string) (settings *config.Config, err error) {
+	switch {
+	case (f.config == "") == (len(paths) == 0):
+		return nil, errors.New("give either --config FILE, or the files and folders to read; see 'aurumd --help'")
+	case f.config != "":
+		settings, err = config.Load(f.config)
+	default:
+		settings, err = config.ForPaths(paths)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if f.listen != "" {
+		settings.API.Listen = f.listen
+	}
+	if f.dataDir != "" {
+		settings.DataDir, err = filepath.Abs(f.dataDir)
+	} else if f.config == "" {
+		settings.DataDir, err = agent.DefaultDataDir(settings)
+	}
+	return settings, err
+}
+
+func serve(ctx context.Context, settings *config.Config, logger *slog.Logger) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal kills
+	running, err := agent.Start(ctx, settings, agent.Options{Logger: logger})
+	if err != nil {
+		return err
+	}
+	return errors.Join(running.Serve(ctx), running.Close())
+}

@@ -1,0 +1,82 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-runewidth"
+
+	"aurum/agent/wire"
+)
+
+const (
+	columnListWidth = 56
+	shownShapes     = 2
+	shapeWidth      = 24
+)
+
+// Tables lists the catalog.
+func Tables(to io.Writer, tables *wire.Tables) error {
+	names := NewNames(tables.Results)
+	return tableOf(to, tables.Results, func(t wire.TableSummary) []string {
+		columns := runewidth.Truncate(strings.Join(t.Columns, ", "), columnListWidth, "…")
+		return []string{names.Table(t.Table), origin(t.Table), Count(t.Rows), columns, label(t.Stale, "stale")}
+	}, Left("TABLE"), Left("SOURCE"), Right("ROWS"), Left("COLUMNS"), Left("STATE"))
+}
+
+// TablesCSV lists the catalog with full names.
+func TablesCSV(to io.Writer, tables *wire.Tables) error {
+	return csvOf(to, tables.Results, func(t wire.TableSummary) []string {
+		return []string{t.Site, t.Source, t.Table.Table, Exact(t.Rows), strings.Join(t.Columns, ", "), strconv.FormatBool(t.Stale), t.Contact}
+	}, "site", "source", "table", "rows", "columns", "stale", "contact")
+}
+
+// Description lists a table's column profiles.
+func Description(to io.Writer, description *wire.Description) error {
+	table := description.Table
+	title := table.FullName() + ": " + Plural(table.Rows, "row") + label(table.Stale, ", stale") +
+		label(table.Contact != "", ", contact "+table.Contact) + label(description.Comment != "", ". "+description.Comment)
+	if _, err := fmt.Fprintln(to, Escape(title)); err != nil {
+		return err
+	}
+	return tableOf(to, description.Results, func(c wire.ColumnProfile) []string {
+		if c.Withheld {
+			return []string{c.Column.Column, c.Type, "", "", "", "withheld", c.Comment}
+		}
+		key := label(c.Unique, "unique")
+		if c.PrimaryKey {
+			key = "primary"
+		}
+		return []string{c.Column.Column, c.Type, Count(c.Nulls), Count(c.Distinct), key, likeness(c), c.Comment}
+	}, Left("COLUMN"), Left("TYPE"), Right("NULLS"), Right("DISTINCT"), Left("KEY"), Left("LOOKS LIKE"), Left("COMMENT"))
+}
+
+// DescriptionCSV lists a table's column profiles with full names.
+func DescriptionCSV(to io.Writer, description *wire.Description) error {
+	return csvOf(to, description.Results, func(c wire.ColumnProfile) []string {
+		return append(columnCells(c.Column), c.Type, Exact(c.Rows), Exact(c.Nulls), Exact(c.Distinct), strconv.FormatBool(c.Unique))
+	}, "site", "source", "table", "column", "type", "rows", "nulls", "distinct", "unique")
+}
+
+// likeness is a column's rounded range or, without one, its commonest shapes.
+func likeness(column wire.ColumnProfile) string {
+	if n := len(column.Quantiles); n > 0 {
+		return "about " + quantile(column.Type, column.Quantiles[0]) + " to " + quantile(column.Type, column.Quantiles[n-1])
+	}
+	var shapes []string
+	for _, shape := range column.Shapes[:min(len(column.Shapes), shownShapes)] {
+		shapes = append(shapes, fmt.Sprintf("%s (%d%%)", runewidth.Truncate(shape.Shape, shapeWidth, "…"), shape.Percent))
+	}
+	return strings.Join(shapes, ", ")
+}
+
+func quantile(columnType string, value float64) string {
+	if columnType == "date" || columnType == "timestamp" {
+		return time.Unix(int64(value), 0).UTC().Format(time.DateOnly)
+	}
+	const mostDigits = 12
+	return strconv.FormatFloat(value, 'g', mostDigits, 64)
+}

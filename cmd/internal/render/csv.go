@@ -1,0 +1,47 @@
+package render
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// CSV writes rows whose text no spreadsheet will run as a formula.
+type CSV struct {
+	writer *csv.Writer
+	record []string
+}
+
+// NewCSV starts a file with its header. A failure to write it shows in Row or Flush.
+func NewCSV(to io.Writer, header ...string) *CSV {
+	file := &CSV{writer: csv.NewWriter(to)}
+	_ = file.Row(header...)
+	return file
+}
+
+// Row adds a row.
+func (c *CSV) Row(cells ...string) error {
+	c.record = c.record[:0]
+	for _, cell := range cells {
+		c.record = append(c.record, inert(cell))
+	}
+	return c.writer.Write(c.record)
+}
+
+// Flush writes what is buffered.
+func (c *CSV) Flush() error {
+	c.writer.Flush()
+	return c.writer.Error()
+}
+
+func inert(cell string) string {
+	if text := strings.TrimLeftFunc(cell, unicode.IsSpace); text != "" && strings.ContainsRune("=+-@", rune(text[0])) {
+		cell = "'" + cell
+	}
+	return Escape(cell)
+}
+
+// Exact writes a number with all its digits.
+func Exact[N int | int64 | float64](n N) string { return strconv.FormatFloat(float64(n), 'f', -1, 64) }
