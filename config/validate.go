@@ -1,0 +1,148 @@
+package config
+
+import (
+	"cmp"
+	"net"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Limits on settings.
+const (
+	MaxNameBytes   = 255 // a site's or a source's name; any file name fits
+	MinSecretBytes = 16
+)
+
+var urlStart = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`)
+
+// validate returns the first fault. Messages repeat no value that could be a misplaced secret.
+func (c *Config) validate() error {
+	return cmp.Or(
+		checkName("site", c.Site),
+		checkGiven("data_dir", c.DataDir),
+		checkAddress("api.listen", c.API.Listen),
+		checkLoopback("api.listen", c.API.Listen),
+		c.Federation.validate(),
+		validateSources(c.Sources),
+	)
+}
+
+func (f *Federation) validate() error {
+	switch {
+	case f == nil:
+		return nil
+	case (f.Secret == "") == (f.SecretFile == ""):
+		return keyError("federation", "give exactly one of secret and secret_file")
+	case f.Bootstrap == (len(f.Join) > 0):
+		return keyError("federation", "give exactly one of `bootstrap: true` (on the first site) and join (on the others)")
+	}
+	err := checkAddress("federation.listen", f.Listen)
+	if f.Advertise != "" {
+		err = cmp.Or(err, checkReachable("federation.advertise", f.Advertise))
+	}
+	for i, address := range f.Join {
+		err = cmp.Or(err, checkReachable(itemKey("federation.join", i), address))
+	}
+	return err
+}
+
+func validateSources(sources []Source) error {
+	first := map[string]int{}
+	for i, source := range sources {
+		key := itemKey("sources", i)
+		if err := source.validate(key); err != nil {
+			return err
+		}
+		if earlier, taken := first[source.Name]; taken {
+			return keyError(key+".name", "%q is already the name of sources[%d]", source.Name, earlier)
+		}
+		first[source.Name] = i
+	}
+	return nil
+}
+
+func (s Source) validate(key string) error {
+	switch {
+	case (s.URL == "") == (s.Path == ""):
+		return keyError(key, "give exactly one of url and path")
+	case s.URL != "" && !urlStart.MatchString(s.URL):
+		return keyError(key+".url", "expected scheme://…; a file or a folder goes under path")
+	case urlStart.MatchString(s.Path):
+		return keyError(key+".path", "this is a URL, which goes under url")
+	}
+	err := cmp.Or(checkName(key+".name", s.Name), checkShare(key+".share", s.Share))
+	for i, pattern := range s.Include {
+		err = cmp.Or(err, checkGiven(itemKey(key+".include", i), pattern))
+	}
+	for i, pattern := range s.Exclude {
+		err = cmp.Or(err, checkGiven(itemKey(key+".exclude", i), pattern))
+	}
+	for i, rule := range s.Columns {
+		key := itemKey(key+".columns", i)
+		err = cmp.Or(err, checkGiven(key+".match", rule.Match),
+			checkGiven(key+".share", string(rule.Share)), checkShare(key+".share", rule.Share))
+	}
+	return err
+}
+
+func checkGiven(key, value string) error {
+	if strings.TrimSpace(value) == "" {
+		return keyError(key, "a value is needed")
+	}
+	return nil
+}
+
+func checkName(key, name string) error {
+	switch {
+	case strings.ContainsFunc(name, forbiddenInName) || !utf8.ValidString(name):
+		return keyError(key, "a name cannot hold /, : or control characters")
+	case len(name) > MaxNameBytes:
+		return keyError(key, "a name has at most %d bytes", MaxNameBytes)
+	}
+	return checkGiven(key, name)
+}
+
+func forbiddenInName(r rune) bool { return r == '/' || r == ':' || unicode.IsControl(r) }
+
+func checkShare(key string, share Share) error {
+	levels := []string{string(ShareSignatures), string(ShareSchema), string(ShareNone)}
+	if share != "" && !slices.Contains(levels, string(share)) {
+		return keyError(key, "unknown share level; %s", suggest(string(share), levels))
+	}
+	return nil
+}
+
+func checkAddress(key, address string) error {
+	_, port, err := net.SplitHostPort(address)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	if err != nil {
+		return keyError(key, "expected host:port, with a port up to 65535")
+	}
+	return nil
+}
+
+func checkReachable(key, address string) error {
+	if err := checkAddress(key, address); err != nil {
+		return err
+	}
+	host, port, _ := net.SplitHostPort(address)
+	if host == "" || net.ParseIP(host).IsUnspecified() || strings.Trim(port, "0") == "" {
+		return keyError(key, "expected a host and a port that other sites can reach")
+	}
+	return nil
+}
+
+func checkLoopback(key, address string) error {
+	host, _, _ := net.SplitHostPort(address)
+	if ip, _ := netip.ParseAddr(host); !ip.IsLoopback() && !strings.EqualFold(host, "localhost") {
+		return keyError(key, "the API has no tokens or TLS, so it listens on loopback only, such as %s", DefaultAPIListen)
+	}
+	return nil
+}
