@@ -1,0 +1,145 @@
+package sketch
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"aurum/profile/catalog"
+	"aurum/profile/source"
+	"aurum/profile/values"
+)
+
+const (
+	// denseShare is how much of their range integers must fill to be dense.
+	denseShare = 0.1
+	// daySpan is the span, in seconds, under which dates are rounded to the day and not the month.
+	daySpan = 2 * 365 * 24 * 60 * 60
+)
+
+// Finish sorts the column's sets and returns its signature, for a table of so many rows.
+func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64) (catalog.Column, error) {
+	c.seenCells, c.seenWords = seen{}, seen{}
+	c.sample.trim()
+	c.decideNA()
+	signature := catalog.Column{
+		Name: schema.Name, Comment: schema.Comment, Type: c.kinds.columnType(schema.Hint),
+		Nulls: rows - c.cells[present], Values: c.cells[present] + c.items[present],
+	}
+	if err := c.Values.Finish(ctx); err != nil {
+		return signature, err
+	}
+	if err := c.Words.Finish(ctx); err != nil {
+		return signature, err
+	}
+	err := c.Values.Each(func(hashes []uint64) {
+		signature.Distinct += int64(len(hashes))
+		signature.Sample = append(signature.Sample, hashes[:min(len(hashes), catalog.SampleSize-len(signature.Sample))]...)
+		for _, hash := range hashes {
+			signature.Content += hash
+		}
+	})
+	if err == nil && signature.Distinct > 0 {
+		c.describe(&signature)
+	}
+	return signature, err
+}
+
+// decideNA makes NA a value if most other values are two-letter codes.
+func (c *Column) decideNA() {
+	if c.cells[undecided]+c.items[undecided] == 0 {
+		return
+	}
+	codes := 0
+	for i := range c.sample.values {
+		if text := c.sample.textOf(&c.sample.values[i]); len(text) == 2 && text[0]-'a' < 26 && text[1]-'a' < 26 {
+			codes++
+		}
+	}
+	if 2*codes <= len(c.sample.values) {
+		return
+	}
+	c.cells[present] += c.cells[undecided]
+	c.items[present] += c.items[undecided]
+	code := []byte("na")
+	c.addValue(c.key.Hash(code), values.Value{Kind: values.Text, Text: code})
+	c.sample.trim()
+}
+
+func (k kinds) columnType(hint source.Hint) catalog.Type {
+	only := func(allowed kinds) bool { return k != 0 && k&^allowed == 0 }
+	switch {
+	case hint == source.HintBinary || k&(1<<values.Binary) != 0:
+		return catalog.Binary
+	case only(1 << values.Integer):
+		return catalog.Integer
+	case only(1<<values.Integer|1<<values.Number|1<<values.Infinite) || k == 0 && hint == source.HintNumber:
+		return catalog.Number
+	case only(1<<values.Date | 1<<values.Infinite):
+		return catalog.Date
+	case only(1<<values.Date | 1<<values.Timestamp | 1<<values.Infinite):
+		return catalog.Timestamp
+	case only(1 << values.Boolean):
+		return catalog.Boolean
+	}
+	return catalog.Text
+}
+
+// describe fills in the statistics of a column that has values.
+func (c *Column) describe(signature *catalog.Column) {
+	length := 0.0
+	for _, v := range c.sample.values {
+		length += float64(v.length)
+	}
+	signature.MeanLength = int(math.Round(length / float64(len(c.sample.values))))
+	if signature.Type != catalog.Binary {
+		signature.Patterns = c.sample.patterns()
+	}
+	switch {
+	case signature.Type.Numeric():
+		signature.Quantiles = c.quantiles(roundNumber)
+		// Beyond 2^53 the bounds are too coarse to tell.
+		exact := max(-c.least, c.greatest) <= 1<<53
+		signature.Dense = signature.Type == catalog.Integer && exact && float64(signature.Distinct) >= denseShare*(c.greatest-c.least+1)
+	case signature.Type.Temporal():
+		signature.Quantiles = c.quantiles(c.roundMoment)
+	case signature.Type == catalog.Text:
+		signature.Terms = c.sample.terms(c.key)
+	}
+}
+
+func (c *Column) quantiles(round func(float64) float64) []float64 {
+	sizes := make([]float64, 0, len(c.sample.values))
+	for _, v := range c.sample.values {
+		if v.kind != values.Infinite {
+			sizes = append(sizes, v.magnitude)
+		}
+	}
+	if len(sizes) == 0 {
+		return nil
+	}
+	slices.Sort(sizes)
+	sizes[0], sizes[len(sizes)-1] = c.least, c.greatest
+	const steps = catalog.QuantileCount - 1
+	quantiles := make([]float64, catalog.QuantileCount)
+	for i := range quantiles {
+		quantiles[i] = round(sizes[(i*(len(sizes)-1)+steps/2)/steps])
+	}
+	return quantiles
+}
+
+// roundNumber keeps two significant digits.
+func roundNumber(size float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(size, 'e', 1, 64), 64)
+	return rounded
+}
+
+func (c *Column) roundMoment(seconds float64) float64 {
+	year, month, day := time.Unix(int64(seconds), 0).UTC().Date()
+	if c.greatest-c.least >= daySpan {
+		day = 1
+	}
+	return float64(time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix())
+}

@@ -1,0 +1,96 @@
+package profile
+
+import (
+	"context"
+	"errors"
+
+	"golang.org/x/sync/errgroup"
+)
+
+var errEmptyListing = errors.New("the source lists no tables now, so those it had are kept; remove it from the configuration to drop them")
+
+// list makes a job of each listed table, and settles the known tables that are not listed.
+func (r *refresh) list(ctx context.Context, sources []Source) error {
+	known := map[string]map[string]held{}
+	for _, t := range r.store.sortedTables() {
+		if known[t.Name.Source] == nil {
+			known[t.Name.Source] = map[string]held{}
+		}
+		known[t.Name.Source][t.Name.Table] = t
+	}
+	var group errgroup.Group
+	group.SetLimit(maxTablesAtOnce)
+	for _, src := range sources {
+		tables := known[src.Name]
+		delete(known, src.Name)
+		group.Go(func() error { return r.listSource(ctx, src, tables) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for _, tables := range known {
+		for _, t := range tables {
+			r.drop(t)
+		}
+	}
+	return nil
+}
+
+func (r *refresh) listSource(ctx context.Context, src Source, known map[string]held) error {
+	listing, err := src.Source.List(ctx)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if err != nil {
+		r.fail(tableName{Source: src.Name}, err)
+		for _, t := range known {
+			r.keepStale(t)
+		}
+		return nil
+	}
+	settings := settingsHash(src.Config)
+	r.lock.Lock()
+	for _, table := range listing.Tables {
+		r.jobs = append(r.jobs, job{tableName{src.Name, table.Name}, src.Source, table, settings, known[table.Name]})
+		delete(known, table.Name)
+	}
+	r.lock.Unlock()
+
+	unlisted := map[string]bool{}
+	for _, problem := range listing.Problems {
+		r.fail(tableName{src.Name, problem.Name}, problem.Err)
+		unlisted[problem.Name] = true
+	}
+	vanished := false
+	for name, t := range known {
+		switch {
+		case liesUnder(name, unlisted):
+			r.keepStale(t)
+		case len(listing.Tables) == 0 && t.Settings == settings:
+			// A mount that is gone looks like this. New settings may well leave nothing.
+			vanished = true
+			r.keepStale(t)
+		default:
+			r.drop(t)
+		}
+	}
+	if vanished {
+		r.fail(tableName{Source: src.Name}, errEmptyListing)
+	}
+	return nil
+}
+
+// liesUnder reports whether a table is one of the places, or is in a folder or file that is.
+func liesUnder(table string, places map[string]bool) bool {
+	for i := range len(table) {
+		if (table[i] == '/' || table[i] == '#') && places[table[:i]] {
+			return true
+		}
+	}
+	return places[table] || places[""]
+}
+
+func (r *refresh) drop(t held) {
+	r.store.replace(t.Name, nil)
+	r.report(t.Name, true, 0)
+}

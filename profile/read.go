@@ -1,0 +1,113 @@
+package profile
+
+import (
+	"context"
+	"crypto/rand"
+	"sync"
+
+	"github.com/vmihailenco/msgpack/v5"
+	"github.com/zeebo/xxh3"
+
+	"aurum/profile/catalog"
+	"aurum/profile/internal/hashset"
+	"aurum/profile/internal/sketch"
+	"aurum/profile/source"
+	"aurum/profile/valueindex"
+)
+
+// sharedRows is the size from which a table's columns are worth finishing on several cores.
+const sharedRows = 1000
+
+// sourceError is a failure of the source, as opposed to one of the store's own disk.
+type sourceError struct{ error }
+
+// read profiles one table in one pass, and writes its file.
+func (r *refresh) read(ctx context.Context, j job) (*record, error) {
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	space := hashset.NewSpace(r.budget, r.store.dir)
+	defer space.Close()
+	table := sketch.NewTable(r.store.options.Key, space)
+
+	var work sync.WaitGroup
+	schema, err := j.source.Scan(ctx, j.table, source.ScanOptions{Concurrent: true}, func(batch *source.Batch) error {
+		r.helpers.do(&work, func() {
+			defer batch.Release()
+			if err := table.Add(batch); err != nil {
+				abort(err)
+			}
+			r.store.progress.rows.Add(int64(batch.Rows))
+		})
+		return context.Cause(ctx)
+	})
+	work.Wait()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if err != nil {
+		return nil, sourceError{err}
+	}
+
+	rows, columns := table.Rows(), table.Columns(len(schema.Columns))
+	signatures := make([]catalog.Column, len(columns))
+	for i, column := range columns {
+		finish := func() {
+			var err error
+			if signatures[i], err = column.Finish(ctx, schema.Columns[i], rows); err != nil {
+				abort(err)
+			}
+		}
+		if rows < sharedRows {
+			finish()
+		} else {
+			r.helpers.do(&work, finish)
+		}
+	}
+	if work.Wait(); ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return r.store.write(j, schema, rows, columns, signatures)
+}
+
+func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch.Column, signatures []catalog.Column) (*record, error) {
+	next := &record{
+		Name: j.name, Version: j.table.Version, Settings: j.settings, Rows: rows, Warnings: schema.Warnings,
+		file: rand.Text() + tableSuffix,
+	}
+	if j.known.record != nil {
+		next.Sequence = j.known.Sequence + 1
+	}
+	profile := catalog.Table{
+		ID:   catalog.TableID{Source: j.name.Source, Table: j.name.Table},
+		Rows: rows, Comment: schema.Comment, PrimaryKey: schema.PrimaryKey,
+	}
+	for _, key := range schema.ForeignKeys {
+		profile.ForeignKeys = append(profile.ForeignKeys, catalog.ForeignKey(key))
+	}
+	w, err := valueindex.Create(s.path(next.file), s.options.Key)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Discard()
+	for i, column := range columns {
+		if schema.Columns[i].Unnamed && signatures[i].Values == 0 {
+			continue
+		}
+		lists := columnLists{Name: signatures[i].Name}
+		if err := column.Values.Each(w.Append); err != nil {
+			return nil, err
+		}
+		lists.Values = w.EndList()
+		if err := column.Words.Each(w.Append); err != nil {
+			return nil, err
+		}
+		lists.Words = w.EndList()
+		next.Columns, profile.Columns = append(next.Columns, lists), append(profile.Columns, signatures[i])
+	}
+	encoded, err := msgpack.Marshal(&profile)
+	if err != nil {
+		return nil, err
+	}
+	next.Revision = xxh3.Hash(encoded) // a profile holds no map, so it always encodes alike
+	return next, w.Commit(header{next, encoded})
+}

@@ -1,0 +1,94 @@
+package profile
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"aurum/config"
+	"aurum/config/datadir"
+	"aurum/profile/catalog"
+	"aurum/profile/valueindex"
+)
+
+// tableSuffix ends the name of the file of one version of a table.
+const tableSuffix = ".table"
+
+// tableName names a table within the site.
+type tableName struct{ Source, Table string }
+
+func compareNames(a, b tableName) int {
+	return cmp.Or(strings.Compare(a.Source, b.Source), strings.Compare(a.Table, b.Table))
+}
+
+// record is what stays in memory of one version of a table. It is never changed once published.
+type record struct {
+	Name tableName
+	// Sequence rises with each version, and tells the later of two files that a crash left.
+	Sequence uint64
+	Version  string // as listed before the read
+	Settings uint64
+	Revision uint64
+	Rows     int64
+	Warnings []string
+	Columns  []columnLists
+
+	file string
+}
+
+// columnLists places a column's hashes in its table's file.
+type columnLists struct {
+	Name          string
+	Values, Words valueindex.List
+}
+
+// header is the header of a table's file.
+type header struct {
+	Record *record
+	// Profile is an encoded catalog.Table without a site, which only Store.Profile needs to decode.
+	Profile []byte
+}
+
+// held is a table as the store has it now.
+type held struct {
+	*record
+	stale bool
+	// unread is set when a read fails, and has every refresh try again until one succeeds.
+	unread bool
+	// verified is set once this process has written or checked all of the file.
+	verified bool
+	// damaged is set when a reader finds the file unusable, and has the next refresh read the table again.
+	damaged bool
+}
+
+// settingsHash covers the settings that can change what is read from a source.
+func settingsHash(settings config.Source) uint64 {
+	settings.Contact, settings.Share, settings.Columns = "", "", nil
+	data, _ := json.Marshal(settings) // plain data always encodes
+	return xxh3.Hash(data)
+}
+
+// verify reads all of a table's hashes.
+func (r *record) verify(ctx context.Context, f *valueindex.File) error {
+	for _, column := range r.Columns {
+		for _, list := range []valueindex.List{column.Values, column.Words} {
+			if err := f.Each(ctx, list, func([]uint64) {}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func unusable(err error) bool {
+	return errors.Is(err, datadir.ErrDamaged) || errors.Is(err, fs.ErrNotExist)
+}
+
+func (s *Store) tableID(name tableName) catalog.TableID {
+	return catalog.TableID{Site: s.options.Site, Source: name.Source, Table: name.Table}
+}
