@@ -1,0 +1,138 @@
+package csv
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"unicode/utf8"
+
+	"aurum/profile/source"
+)
+
+// minWindow is the least that is read at once, unless the file is smaller.
+const minWindow = 16 << 10
+
+// reader reads straight into batches. Only the text after a batch's last row is copied, into the next batch.
+type reader struct {
+	text      io.Reader
+	ended     bool
+	batch     *source.Batch // its data is what was read and not yet returned
+	window    int           // how much data to parse at once
+	parser    parser
+	lineBreak byte // what is counted as the end of a line
+	line      int  // the line at which batch starts
+	strayLine int  // the first line with a stray quote
+}
+
+func newReader(text io.Reader, size int64) *reader {
+	window := sniffBytes
+	if size > 0 && size < sniffBytes {
+		window = int(size) + 1 // the extra byte finds the end
+	}
+	return &reader{text: text, batch: source.NewBatch(0), window: window, lineBreak: '\n', line: 1}
+}
+
+// fill reads up to the window, and ends the last line with a line break.
+func (r *reader) fill() error {
+	data := r.batch.Data
+	if r.ended || len(data) >= r.window {
+		return nil
+	}
+	data = slices.Grow(data, r.window-len(data))
+	for len(data) < r.window && !r.ended {
+		n, err := r.text.Read(data[len(data):r.window])
+		data = data[:len(data)+n]
+		if r.ended = errors.Is(err, io.EOF); r.ended {
+			data = append(data, '\n')
+		} else if err != nil {
+			return err
+		}
+	}
+	r.batch.Data = data
+	return nil
+}
+
+// next returns a batch of 1 to maxRows rows, or io.EOF.
+func (r *reader) next(ctx context.Context, maxRows int) (*source.Batch, error) {
+	for {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := r.fill(); err != nil {
+			return nil, err
+		}
+		batch := r.batch
+		if len(batch.Data) == 0 {
+			batch.Release()
+			return nil, io.EOF
+		}
+		used := r.parser.parse(batch, maxRows)
+		if r.parser.width > MaxColumns {
+			return nil, fmt.Errorf("line %d: the row has more than %d columns", r.lineAt(used), MaxColumns)
+		}
+		if used == 0 {
+			if err := r.widenWindow(); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		if err := r.advance(used); err != nil {
+			return nil, err
+		}
+		if batch.Rows == 0 {
+			batch.Release()
+			continue
+		}
+		r.parser.unescape(batch)
+		// A window of about maxRows rows leaves little to copy.
+		r.window = int(min(max(int64(used)*int64(maxRows)/int64(batch.Rows), minWindow), source.BatchBytes))
+		return batch, nil
+	}
+}
+
+// widenWindow makes room for a row that does not end within the data.
+func (r *reader) widenWindow() error {
+	size := len(r.batch.Data)
+	switch {
+	case r.ended:
+		return fmt.Errorf("line %d: a quote is opened and never closed; the file may be cut short", r.line)
+	case size > MaxRowBytes:
+		return fmt.Errorf("line %d: the row is longer than %d MiB; a quote may be left open", r.line, MaxRowBytes>>20)
+	}
+	r.window = min(2*size, MaxRowBytes+1)
+	return nil
+}
+
+// advance checks the parsed text, and moves the rest to a new batch.
+func (r *reader) advance(used int) error {
+	data := r.batch.Data
+	if !utf8.Valid(data[:used]) {
+		return fmt.Errorf("line %d: the text is not UTF-8; save the file as UTF-8", r.lineAt(validPrefix(data)))
+	}
+	if r.strayLine == 0 && r.parser.stray < used {
+		r.strayLine = r.lineAt(r.parser.stray)
+	}
+	r.line = r.lineAt(used)
+	r.batch.Data = data[:used]
+	r.batch = source.NewBatch(0)
+	r.batch.Keep(data[used:])
+	return nil
+}
+
+func (r *reader) lineAt(offset int) int {
+	return r.line + bytes.Count(r.batch.Data[:offset], []byte{r.lineBreak})
+}
+
+func validPrefix(text []byte) int {
+	for at := 0; at < len(text); {
+		c, size := utf8.DecodeRune(text[at:])
+		if c == utf8.RuneError && size == 1 {
+			return at
+		}
+		at += size
+	}
+	return len(text)
+}

@@ -1,0 +1,63 @@
+// Package files makes a source of a file or a folder: a Store finds the files, and Formats read them.
+package files
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"aurum/profile/source"
+)
+
+// ErrChanged fails the read of a file that was being written.
+var ErrChanged = errors.New("the file changed while it was read; it will be read again at the next refresh")
+
+// Store is a place that holds files.
+type Store interface {
+	// List finds the files. It may leave out those of a folder whose names are not wanted.
+	List(ctx context.Context, wanted func(name string) bool) (Contents, error)
+	// Stat returns what a listed file is now.
+	Stat(ctx context.Context, name string) (Entry, error)
+	Open(ctx context.Context, name string) (*File, error)
+}
+
+// Contents is what a store holds now.
+type Contents struct {
+	Entries  []Entry
+	Problems []source.Problem
+	Single   bool // the store is one file, not a folder
+}
+
+// Entry is one file of a store.
+type Entry struct {
+	Name    string // relative to the store, with slashes
+	Size    int64
+	Version string
+}
+
+// File is an open file, which may be read in order or at any offset.
+type File struct {
+	Entry
+	Reader
+	Path string // on this machine's disk; empty if it is not there
+}
+
+// Reader is the content of a file.
+type Reader interface {
+	io.ReadCloser
+	io.ReaderAt
+}
+
+// Format is one kind of file.
+type Format struct {
+	// Extensions are the endings of its files' names, in lower case.
+	Extensions []string
+	// Recognise may claim a file that is a source by itself and has no known extension.
+	Recognise func(file *File) bool
+	// Tables lists the tables in a file. Their versions add to the file's. It is nil if a file is one table.
+	Tables func(ctx context.Context, file *File) ([]source.Table, error)
+	// Scan reads one table. Both table and the parents of foreign keys are names that Tables gave.
+	Scan func(ctx context.Context, file *File, table string, options source.ScanOptions, emit source.Emit) (source.Schema, error)
+	// Isolated means that Scan itself guards against writers, so that the file may change meanwhile.
+	Isolated bool
+}

@@ -1,0 +1,73 @@
+// Package registry opens the right kind of source for a configured one. A new kind is one line here.
+package registry
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"aurum/config"
+	"aurum/profile/source"
+	"aurum/profile/source/csv"
+	"aurum/profile/source/files"
+	"aurum/profile/source/sqlite"
+)
+
+// Options holds what the agent, and not the source's own settings, decides.
+type Options struct {
+	Skip []string // folders that are never listed, such as the data folder
+}
+
+// kinds gives the opener for each URL scheme. A path has the empty scheme.
+func kinds() map[string]func(config.Source, Options) (source.Source, error) {
+	return map[string]func(config.Source, Options) (source.Source, error){
+		"": openPath,
+	}
+}
+
+func formats() []files.Format {
+	return []files.Format{
+		sqlite.Format(),
+		csv.Format(),
+	}
+}
+
+// Open returns a source that lists only the tables that its settings include.
+// It does no I/O, so a source that is down opens, and fails at List.
+func Open(cfg config.Source, options Options) (source.Source, error) {
+	scheme, _, found := strings.Cut(cfg.URL, "://")
+	if (!found || scheme == "") && (cfg.URL != "" || cfg.Path == "") {
+		return nil, errors.New("a source needs a path, or a URL that starts with scheme://")
+	}
+	open, known := kinds()[strings.ToLower(scheme)]
+	if !known {
+		return nil, fmt.Errorf("%s:// sources are not supported; give the path of a CSV file, an SQLite database, or a folder of them", scheme)
+	}
+	opened, err := open(cfg, options)
+	if err != nil {
+		return nil, err
+	}
+	return filtered{Source: opened, cfg: cfg}, nil
+}
+
+func openPath(cfg config.Source, options Options) (source.Source, error) {
+	return files.New(files.Disk{Path: cfg.Path, Skip: options.Skip}, formats()...), nil
+}
+
+// filtered applies include and exclude to any kind of source.
+type filtered struct {
+	source.Source
+	cfg config.Source
+}
+
+func (f filtered) List(ctx context.Context) (source.Listing, error) {
+	listing, err := f.Source.List(ctx)
+	listing.Tables = slices.DeleteFunc(listing.Tables, func(table source.Table) bool { return !f.cfg.Includes(table.Name) })
+	// A problem may hide included tables whatever its own name, so only an exclusion drops it.
+	listing.Problems = slices.DeleteFunc(listing.Problems, func(problem source.Problem) bool {
+		return f.cfg.Excludes(problem.Name) || f.cfg.Excludes(problem.Name+"/") || f.cfg.Excludes(problem.Name+"#")
+	})
+	return listing, err
+}

@@ -1,0 +1,119 @@
+package sqlite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"aurum/profile/source/files"
+)
+
+// Limits on one read.
+const (
+	BusyTimeout    = 5 * time.Second // how long a writer's lock is waited for
+	MaxMemoryBytes = 1 << 30         // for SQLite itself, which holds one whole row
+)
+
+// Places in the file's header.
+const (
+	magic           = "SQLite format 3\x00"
+	readVersionAt   = 19
+	walReadVersion  = 2
+	changeCounterAt = 24
+	headerBytes     = changeCounterAt + 4
+)
+
+// database is a connection inside one read transaction.
+type database struct {
+	conn    *sqlite3.Conn
+	version string // evidence of change that the file's own size and time may miss
+}
+
+// read calls use in a read transaction of its own, so that nothing stays locked between tables.
+func read(ctx context.Context, file *files.File, use func(*database) error) error {
+	if file.Path == "" {
+		return errors.New("an SQLite database can only be read from a local disk")
+	}
+	header, err := readHeader(file)
+	if err != nil {
+		return err
+	}
+	mainVersion, logVersion := versionOf(file.Path), versionOf(file.Path+"-wal")
+	// To lock a WAL database that nobody has open, SQLite would create files beside it.
+	unlocked := header[readVersionAt] == walReadVersion && !(exists(file.Path+"-wal") && exists(file.Path+"-shm"))
+	options := "mode=ro"
+	if unlocked && logVersion == "" {
+		options += "&immutable=1"
+	} else if unlocked {
+		options += "&vfs=" + unlockedVFSName + "&_pragma=locking_mode(exclusive)"
+	}
+	uri := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(file.Path), RawQuery: options}
+	err = transact(ctx, uri.String(), func(conn *sqlite3.Conn) error {
+		return use(&database{conn: conn, version: fmt.Sprintf("/%x/%s", header[changeCounterAt:], logVersion)})
+	})
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case unlocked && (versionOf(file.Path) != mainVersion || versionOf(file.Path+"-wal") != logVersion):
+		return files.ErrChanged
+	}
+	return err
+}
+
+func transact(ctx context.Context, uri string, use func(*sqlite3.Conn) error) (err error) {
+	defer func() { // the driver panics when SQLite runs out of memory
+		if failure := recover(); failure != nil {
+			cause, _ := failure.(error)
+			if cause == nil || cause.Error() != "sqlite3: out of memory" {
+				panic(failure)
+			}
+			err = fmt.Errorf("a row needs more than %d MiB of memory", MaxMemoryBytes>>20)
+		}
+	}()
+	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(ctx, MaxMemoryBytes), uri)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	conn.SetInterrupt(ctx)
+	if err := conn.BusyTimeout(BusyTimeout); err != nil {
+		return err
+	}
+	if err := conn.Exec("PRAGMA trusted_schema = OFF; BEGIN"); err != nil {
+		return err
+	}
+	return use(conn)
+}
+
+// readHeader accepts an empty file, which SQLite takes for a database without tables.
+func readHeader(file *files.File) (header [headerBytes]byte, err error) {
+	n, err := file.ReadAt(header[:], 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return header, err
+	}
+	if n > 0 && string(header[:len(magic)]) != magic {
+		return header, errors.New("the file is not an SQLite database, or it is encrypted")
+	}
+	return header, nil
+}
+
+// versionOf is empty for a file that is missing or empty, as the log is while a database is only being read.
+func versionOf(path string) string {
+	info, err := os.Stat(path)
+	if err != nil || info.Size() == 0 {
+		return ""
+	}
+	return files.Version(info)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,90 @@
+package sqlite
+
+import (
+	"slices"
+	"strings"
+
+	"aurum/profile/source"
+)
+
+// tableNames leaves out views, SQLite's own tables, and those in which full-text and R-tree tables keep their indexes.
+func (db *database) tableNames() ([]string, error) {
+	return db.column(`
+		WITH virtual AS MATERIALIZED (SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage = 0)
+		SELECT name FROM sqlite_schema AS t
+		WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\' AND NOT EXISTS (
+			SELECT 1 FROM virtual AS v
+			WHERE substr(t.name, 1, length(v.name)) = v.name AND substr(t.name, length(v.name) + 1) IN (
+				'_config', '_content', '_data', '_docsize', '_idx', '_segdir', '_segments', '_stat', '_node', '_parent', '_rowid'))
+		ORDER BY name`)
+}
+
+func (db *database) primaryKey(table string) ([]string, error) {
+	return db.column(`SELECT name FROM pragma_table_xinfo(?) WHERE pk > 0 ORDER BY pk`, table)
+}
+
+// foreignKeys returns the keys in the order of their declaration, without those whose parent is not there.
+func (db *database) foreignKeys(table string) ([]source.ForeignKey, error) {
+	// A key may spell its parent in any letter case, and need not name the parent's columns.
+	rows, err := db.query(`
+		SELECT k.seq, k."from", t.name, k."to" FROM pragma_foreign_key_list(?) AS k
+		JOIN sqlite_schema AS t ON t.type = 'table' AND t.rootpage > 0 AND t.name = k."table" COLLATE NOCASE
+		ORDER BY k.id DESC, k.seq`, table)
+	if err != nil {
+		return nil, err
+	}
+	var keys []source.ForeignKey
+	for _, row := range rows {
+		position, from, parent, to := row[0], row[1], row[2], row[3]
+		if position == "0" {
+			keys = append(keys, source.ForeignKey{Parent: parent})
+		}
+		key := &keys[len(keys)-1]
+		key.Columns = append(key.Columns, from)
+		if to == "" {
+			key.ParentColumns, err = db.primaryKey(parent)
+		} else {
+			var found []string
+			found, err = db.column(`SELECT name FROM pragma_table_xinfo(?) WHERE name = ? COLLATE NOCASE`, parent, to)
+			key.ParentColumns = append(key.ParentColumns, found...)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(keys, func(key source.ForeignKey) bool { return len(key.Columns) != len(key.ParentColumns) }), nil
+}
+
+// column returns the first column of a query about the schema.
+func (db *database) column(sql string, args ...string) ([]string, error) {
+	rows, err := db.query(sql, args...)
+	var values []string
+	for _, row := range rows {
+		values = append(values, row[0])
+	}
+	return values, err
+}
+
+func (db *database) query(sql string, args ...string) ([][]string, error) {
+	stmt, _, err := db.conn.Prepare(sql)
+	if err != nil {
+		return nil, err
+	}
+	defer stmt.Close()
+	for i, arg := range args {
+		if err := stmt.BindText(i+1, arg); err != nil {
+			return nil, err
+		}
+	}
+	var rows [][]string
+	for stmt.Step() {
+		row := make([]string, stmt.ColumnCount())
+		for i := range row {
+			row[i] = stmt.ColumnText(i)
+		}
+		rows = append(rows, row)
+	}
+	return rows, stmt.Err()
+}
+
+func quote(identifier string) string { return `"` + strings.ReplaceAll(identifier, `"`, `""`) + `"` }

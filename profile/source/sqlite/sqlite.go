@@ -1,0 +1,53 @@
+// Package sqlite reads the tables of SQLite database files, without writing to them or beside them.
+package sqlite
+
+import (
+	"context"
+	"fmt"
+
+	"aurum/profile/source"
+	"aurum/profile/source/files"
+)
+
+// Format returns the format of SQLite databases.
+func Format() files.Format {
+	return files.Format{
+		Extensions: []string{".db", ".db3", ".sqlite", ".sqlite3"},
+		Recognise: func(file *files.File) bool {
+			_, err := readHeader(file)
+			return err == nil && file.Size > 0
+		},
+		Tables:   tables,
+		Scan:     scan,
+		Isolated: true,
+	}
+}
+
+func tables(ctx context.Context, file *files.File) ([]source.Table, error) {
+	var tables []source.Table
+	err := read(ctx, file, func(db *database) error {
+		names, err := db.tableNames()
+		for _, name := range names {
+			tables = append(tables, source.Table{Name: name, Version: db.version, Bytes: file.Size / int64(len(names))})
+		}
+		return err
+	})
+	return tables, err
+}
+
+func scan(ctx context.Context, file *files.File, table string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
+	var schema source.Schema
+	err := read(ctx, file, func(db *database) (err error) {
+		if schema, err = db.scanRows(table, emit); err != nil {
+			return err
+		}
+		if schema.PrimaryKey, err = db.primaryKey(table); err == nil {
+			schema.ForeignKeys, err = db.foreignKeys(table)
+		}
+		if err != nil {
+			return fmt.Errorf("read the declared keys: %w", err)
+		}
+		return nil
+	})
+	return schema, err
+}
