@@ -56,11 +56,10 @@ func (t *keyTable) row(class uint32) []bandKey {
 	return t.keys[int(class)*t.bands:][:t.bands]
 }
 
-// markCrowds counts keys in a small array for each band. Keys that share a counter may be marked together, which
-// costs little: a small bucket fits in a window.
+// markCrowds counts keys in a small array for each band. Keys that share a counter are marked together, which
+// is rare and costs little: a small bucket fits in a window.
 func (t *keyTable) markCrowds(ctx context.Context) error {
-	const classesPerCounter = 4
-	mask := bandKey(1)<<bits.Len(uint(t.classes/classesPerCounter)) - 1
+	mask := bandKey(1)<<bits.Len(uint(t.classes)) - 1
 	counters := make([]uint8, t.bands*(int(mask)+1))
 	counter := func(band int, key bandKey) *uint8 { return &counters[band*(int(mask)+1)+int(key>>1&mask)] }
 	for class := range uint32(t.classes) {
