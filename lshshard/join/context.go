@@ -8,17 +8,20 @@ import (
 
 // These terms weigh a pair against the other pairs, in the log-odds of score.go.
 const (
-	// strangerCost applies to integers in two sources that nothing else links.
-	strangerCost = 7.0
-	// linkedShare of a source's convincing references, going to another source, make the two as good as one.
+	// strangerCost applies to integers in two folders that nothing else links, less the relief within one source.
+	strangerCost    = 7.0
+	neighbourRelief = 3.0
+	// linkedShare of a folder's convincing references, going to another folder, make the two as good as one.
 	linkedShare = 0.15
-	// convincing is the score from which a pair counts as a link between sources.
+	// convincing is the score from which a pair counts as a link between folders.
 	convincing score = 1 * scoreUnit
 	// relayCost applies to a key that only repeats most of another key.
 	relayCost     = 1.5
 	relayCoverage = 0.75
 	// copyCost applies to a column copied from a parent that its table already refers to by a better key.
-	copyCost = 6.0
+	copyCost = 9.0
+	// rivalShare is how much an equally good key counts against the best one.
+	rivalShare = 0.5
 )
 
 // byChild yields each child's findings, from a list sorted by child.
@@ -45,32 +48,32 @@ func charge(findings []finding, cost func(finding) float64) {
 	}
 }
 
-// chargeStrangers doubts integers that match across sources, unless those sources refer to each other a lot.
+// chargeStrangers doubts integers that match across folders, unless those folders refer to each other a lot.
 func (all facts) chargeStrangers(findings []finding) {
-	type sources struct{ child, key uint32 }
-	links, references := map[sources]int{}, map[uint32]int{}
+	type folders struct{ child, key uint32 }
+	links, references := map[folders]int{}, map[uint32]int{}
 	for ranked := range byChild(findings) {
-		best, home := ranked[0], all[ranked[0].child].source
+		best, home := ranked[0], all[ranked[0].child].folder
 		if best.score < convincing {
 			continue
 		}
-		// A column that its own source explains is no evidence of a link.
-		if i := slices.IndexFunc(ranked, func(f finding) bool { return all[f.key].source == home }); i >= 0 &&
+		// A column that its own folder explains is no evidence of a link.
+		if i := slices.IndexFunc(ranked, func(f finding) bool { return all[f.key].folder == home }); i >= 0 &&
 			ranked[i].score >= max(convincing, best.score-convincing) {
 			best = ranked[i]
 		}
-		links[sources{home, all[best.key].source}]++
+		links[folders{home, all[best.key].folder}]++
 		references[home]++
 	}
 	charge(findings, func(f finding) float64 {
 		p := all.pair(f.child, f.key, f.contained)
-		from, to := p.child.source, p.key.source
+		from, to := p.child.folder, p.key.folder
 		if from == to || !p.byChance() {
 			return 0
 		}
-		share := max(float64(links[sources{from, to}])/float64(max(references[from], 1)),
-			float64(links[sources{to, from}])/float64(max(references[to], 1)))
-		return strangerCost * (1 - min(share/linkedShare, 1))
+		share := max(float64(links[folders{from, to}])/float64(max(references[from], 1)),
+			float64(links[folders{to, from}])/float64(max(references[to], 1)))
+		return (strangerCost - when(p.child.source == p.key.source, neighbourRelief)) * (1 - min(share/linkedShare, 1))
 	})
 }
 
@@ -140,6 +143,3 @@ func (all facts) confidence(ranked []finding) float64 {
 	}
 	return 1 / (1 + against)
 }
-
-// rivalShare is how much an equally good key counts against the best one.
-const rivalShare = 0.5

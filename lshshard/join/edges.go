@@ -34,7 +34,7 @@ func Edges(ctx context.Context, cat *catalog.Catalog, probes []*Probes) ([]lshsh
 		}
 		findings = p.appendFindings(findings, columns, all)
 	}
-	findings = keepBest(findings)
+	findings = all.keepBest(findings)
 	for _, step := range []func([]finding){all.chargeStrangers, dropBackwards, all.chargeRelays, all.chargeCopies} {
 		if err := ctx.Err(); err != nil {
 			return nil, err

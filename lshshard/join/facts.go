@@ -3,6 +3,7 @@ package join
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"aurum/profile/catalog"
 	"aurum/profile/names"
@@ -32,9 +33,13 @@ type column struct {
 	*catalog.Column
 	label, tableLabel *label
 	table, source     uint32
+	folder            uint32 // a source, or one of its folders or schemas
 	position          int
 	domain            domain
 	primary           bool    // the declared primary key, or else the first column that could be one
+	side              bool    // neither primary nor named as an identifier, so perhaps unique by accident
+	outranked         bool    // a side column of a table that has a named identifier
+	described         bool    // its table has a second key of text, as a table of things with names has
 	home              float64 // how clearly it is named after its own table
 }
 
@@ -50,37 +55,71 @@ func newFacts(cat *catalog.Catalog) facts {
 		}
 		return labels[name]
 	}
-	sources := map[catalog.TableID]uint32{}
-	for t, table := range cat.Tables {
-		sourceID := catalog.TableID{Site: table.ID.Site, Source: table.ID.Source}
-		if _, known := sources[sourceID]; !known {
-			sources[sourceID] = uint32(len(sources))
+	places := map[catalog.TableID]uint32{}
+	placeOf := func(id catalog.TableID, prefix string) uint32 {
+		id.Table = prefix
+		if _, known := places[id]; !known {
+			places[id] = uint32(len(places))
 		}
-		tableLabel, primary := labelOf(names.TableStem(table.ID.Table)), primaryColumn(table)
+		return places[id]
+	}
+	for t, table := range cat.Tables {
+		stem := names.TableStem(table.ID.Table)
+		source := placeOf(table.ID, "")
+		folder := placeOf(table.ID, table.ID.Table[:max(strings.LastIndex(table.ID.Table, stem), 0)])
+		tableLabel, primary := labelOf(stem), primaryColumn(table)
+		first := len(all)
 		for i := range table.Columns {
 			c := column{
 				Column: &table.Columns[i], label: labelOf(table.Columns[i].Name), tableLabel: tableLabel,
-				table: uint32(t), source: sources[sourceID], position: i, primary: i == primary,
+				table: uint32(t), source: source, folder: folder, position: i, primary: i == primary,
 			}
+			c.side = !c.primary && !c.label.identifier
 			c.domain = domainOf(c.Column)
 			c.home = c.label.mentions(tableLabel)
-			if c.label.identifier && len(c.label.subject) == 0 {
+			if c.label.title || c.label.identifier && len(c.label.subject) == 0 {
 				c.home = 1
 			}
 			all = append(all, c)
+		}
+		if primary >= 0 {
+			rankKeys(all[first:], &all[first+primary])
 		}
 	}
 	return all
 }
 
+// rankKeys compares a table's keys with its primary one.
+func rankKeys(columns []column, primary *column) {
+	textKeys := 0
+	for i := range columns {
+		textKeys += int(when(columns[i].isTextKey(), 1))
+	}
+	for i := range columns {
+		c := &columns[i]
+		// A name followed by its short code: other tables use either.
+		if i == primary.position+1 && primary.isTextKey() && c.isTextKey() && isUnique(c.Column) && c.MeanLength < primary.MeanLength {
+			c.primary, c.side = true, false
+		}
+		c.outranked = c.side && primary.label.identifier
+		c.described = textKeys > int(when(c.isTextKey(), 1))
+	}
+}
+
+func (c *column) isTextKey() bool { return c.Type == catalog.Text && isKey(c.Column) }
+
 // primaryColumn returns the position of the column that identifies a table's rows, or -1.
 func primaryColumn(table *catalog.Table) int {
-	return slices.IndexFunc(table.Columns, func(c catalog.Column) bool {
-		if len(table.PrimaryKey) == 1 {
-			return c.Name == table.PrimaryKey[0]
+	if len(table.PrimaryKey) == 1 {
+		return slices.IndexFunc(table.Columns, func(c catalog.Column) bool { return c.Name == table.PrimaryKey[0] })
+	}
+	for i := range table.Columns {
+		// Far into a table, a column that is only nearly unique is a measurement.
+		if c := &table.Columns[i]; isKey(c) && c.Nulls == 0 && (i == 0 || isUnique(c)) {
+			return i
 		}
-		return isKey(&c) && c.Nulls == 0
-	})
+	}
+	return -1
 }
 
 func domainOf(c *catalog.Column) domain {

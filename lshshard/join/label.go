@@ -14,6 +14,8 @@ const (
 	prefixMatch    = 0.7 // "ship" for "shipper"
 	shortestInside = 4
 	shortestPrefix = 3
+	// attributeShare is what is left of a mention when the name goes on to something else.
+	attributeShare = 0.3
 	// maxSubjectWords bounds the work of comparing two names.
 	maxSubjectWords = 12
 )
@@ -24,6 +26,10 @@ type label struct {
 	phrase     string   // the subject, run together
 	identifier bool     // it has a word such as id or code
 	measure    bool     // it ends in a word such as count or price
+	role       bool     // it names a person by what they do, as manager and created_by do
+	people     bool     // it names people in general
+	parent     bool     // it names another row of the same table
+	title      bool     // it is just "name"
 	spelling   names.Features
 }
 
@@ -37,12 +43,17 @@ func newLabel(name string) *label {
 				word, l.identifier = stem, true
 			}
 		}
+		l.role, l.people = l.role || isRoleWord(word), isPeopleWord(word)
+		l.parent = l.parent || word == "parent"
 		switch {
 		case isIdentifierWord(word):
 			l.identifier = true
 		case !isFillerWord(word) && len(l.subject) < maxSubjectWords && !slices.Contains(l.subject, word):
 			l.subject = append(l.subject, word)
 		}
+	}
+	if l.title = slices.Equal(tokens, []string{"name"}); l.title {
+		l.subject = nil
 	}
 	l.phrase = strings.Join(l.subject, "")
 	// "number_of_seats" and "count_teams" count things.
@@ -88,13 +99,57 @@ func isMeasureWord(word string) bool {
 	return false
 }
 
+func isKindWord(word string) bool {
+	switch word {
+	case "type", "kind", "status", "category", "class", "group", "name", "date":
+		return true
+	}
+	return false
+}
+
+func isRoleWord(word string) bool {
+	switch word {
+	case "manager", "supervisor", "boss", "head", "owner", "author", "creator", "assignee", "approver", "reviewer",
+		"rep", "representative", "salesperson", "by":
+		return true
+	}
+	return false
+}
+
+func isPeopleWord(word string) bool {
+	switch word {
+	case "employee", "staff", "user", "person", "member":
+		return true
+	}
+	return false
+}
+
 // mentions is how clearly two names speak of the same thing, from 0 to 1.
 func (l *label) mentions(other *label) float64 {
 	if len(l.subject) == 0 || len(other.subject) == 0 {
 		return 0
 	}
-	shared := (matchedShare(l.subject, other.subject) + matchedShare(other.subject, l.subject)) / 2
+	mine, theirs := matchedShare(l.subject, other.subject), matchedShare(other.subject, l.subject)
+	if mine == 0 || mine < 1 && theirs < 1 && l.sharesOnlyKind(other) {
+		return 0
+	}
+	shared := (mine + theirs) / 2
 	return shared * shared
+}
+
+// sharesOnlyKind reports names such as tax_type and phone_type.
+func (l *label) sharesOnlyKind(other *label) bool {
+	last := len(l.subject) - 1
+	return last > 0 && isKindWord(l.subject[last]) && matchedShare(l.subject[:last], other.subject) == 0
+}
+
+// pointsAt is like mentions, but knows that film_runtime is a fact about a film, and not a film.
+func (l *label) pointsAt(other *label) float64 {
+	mention := l.mentions(other)
+	if mention > 0 && !l.identifier && matchedShare(l.subject[len(l.subject)-1:], other.subject) == 0 {
+		return mention * attributeShare
+	}
+	return mention
 }
 
 func matchedShare(words, among []string) float64 {

@@ -21,7 +21,8 @@ const (
 	minContained = lshshard.FullWeight / 2
 	// scoutHashes of each child look for keys. They miss a key that holds half of the child once in 256 times.
 	scoutHashes = 8
-	// maxKeysPerChild is how many of its best keys a child keeps. A key keeps all its children.
+	// maxKeysPerChild is how many of its best keys a child keeps in its own source, and again in all others,
+	// so that strangers cannot crowd out its neighbours. A key keeps all its children.
 	maxKeysPerChild = 16
 	// hopeless is the score below which a pair that chance explains is dropped.
 	hopeless score = -4 * scoreUnit
@@ -39,6 +40,8 @@ type prober struct {
 	cat   *catalog.Catalog
 	all   facts
 	index KeyIndex
+	// declared keys are tested whatever their score, for their evidence.
+	declared map[uint32][]uint32
 	// scouts holds the first hashes of every child's sample, ascending and distinct.
 	scouts []uint64
 }
@@ -46,7 +49,7 @@ type prober struct {
 // Probe tests the keys of one site against every column of the catalog, which must still have its samples.
 // Each source is searched on its own, so the edges do not depend on which sources share a site.
 func Probe(ctx context.Context, cat *catalog.Catalog, site string, index KeyIndex) (*Probes, error) {
-	p := &prober{cat: cat, all: newFacts(cat), index: index}
+	p := &prober{cat: cat, all: newFacts(cat), index: index, declared: declaredKeys(cat, newFinder(cat))}
 	keysBySource := map[uint32][]uint32{}
 	for c := range cat.ColumnCount() {
 		column := &p.all[c]
@@ -66,11 +69,11 @@ func Probe(ctx context.Context, cat *catalog.Catalog, site string, index KeyInde
 			return nil, err
 		}
 		if findings = append(findings, found...); len(findings) > 2*kept {
-			findings = keepBest(findings)
+			findings = p.all.keepBest(findings)
 			kept = len(findings)
 		}
 	}
-	return newProbes(cat, site, keepBest(findings)), ctx.Err()
+	return newProbes(cat, site, p.all.keepBest(findings)), ctx.Err()
 }
 
 func scoutsOf(c *column) []uint64 {
@@ -119,7 +122,7 @@ func (p *prober) testKey(ctx context.Context, key uint32, children []uint32) ([]
 				continue
 			}
 			pair := p.all.pair(child, key, contained)
-			if score := pair.score(); score >= hopeless || pair.overlaps() {
+			if score := pair.score(); score >= hopeless || pair.overlaps() || slices.Contains(p.declared[child], key) {
 				findings = append(findings, finding{child, key, score, contained})
 			}
 		}
@@ -181,15 +184,20 @@ func compareFindings(a, b finding) int {
 }
 
 // keepBest sorts findings, and keeps each child's best, one for each key.
-func keepBest(findings []finding) []finding {
+func (all facts) keepBest(findings []finding) []finding {
 	slices.SortFunc(findings, compareFindings)
-	kept, first := findings[:0], 0
-	for _, f := range findings {
-		if len(kept) > 0 && kept[first].child != f.child {
-			first = len(kept)
-		}
-		if len(kept)-first < maxKeysPerChild && !slices.ContainsFunc(kept[first:], func(k finding) bool { return k.key == f.key }) {
-			kept = append(kept, f)
+	kept := findings[:0]
+	for ranked := range byChild(findings) {
+		first, atHome, away := len(kept), 0, 0
+		for _, f := range ranked {
+			count := &away
+			if all[f.child].source == all[f.key].source {
+				count = &atHome
+			}
+			if *count < maxKeysPerChild && !slices.ContainsFunc(kept[first:], func(k finding) bool { return k.key == f.key }) {
+				kept = append(kept, f)
+				*count++
+			}
 		}
 	}
 	return kept

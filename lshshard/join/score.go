@@ -4,16 +4,17 @@ import (
 	"math"
 
 	"aurum/lshshard"
+	"aurum/profile/catalog"
 )
 
 // A pair's score is the log-odds that the child refers to the key: a sum of the terms below. They were set by hand,
 // and checked on public databases with declared keys, with and without their names.
 const (
 	// What containment is worth before anything else is known, by the key's domain.
-	textualPrior  = 1.0
+	textualPrior  = 0.8
 	sparsePrior   = -0.5
-	offsetPrior   = -2.0
-	counterPrior  = -4.0
+	offsetPrior   = -1.8
+	counterPrior  = -4.7
 	calendarPrior = -7.0
 
 	// Values.
@@ -24,33 +25,46 @@ const (
 	coverageBonus    = 1.5 // times the share of the key that is used
 	fitBonus         = 3.0 // for a child that spans a run of integers from end to end
 	longFitBonus     = 3.5 // more if the run has longRun values
+	exactBonus       = 1.5 // for a child that uses every value of a run, and no other
+	gapsBonus        = 2.5 // for a child that avoids all the gaps of a run, manyMatches times
+	mixedTypeCost    = 5.0 // integers in a key of text, which holds a few numbers by chance
+	namedFitShare    = 0.4 // how much of the fit counts once the name points at the key
 	manyMatches      = 30
 	longRun          = 300
 
 	// The key.
 	primaryBonus   = 1.0
 	homeBonus      = 0.7 // named after its table
+	describedBonus = 0.8 // its table names its rows, which a link table does not
+	sideKeyCost    = 1.0 // for a side key, again if it is outranked, and twice more if it is of integers or repeats
 	lateKeyCost    = 1.5 // a run of integers that is not its table's first column
 	repeatsCost    = 1.0 // some values repeat
+	nullsCost      = 1.0 // some rows have none
 	proseKeyCost   = 2.0 // long text that is no identifier
 	proseKeyLength = 13
 
 	// The child.
 	ownIDCost      = 2.5 // named as its own table's identifier
-	sequenceCost   = 5.0 // a counter of its own rows, unless its name points at the key
+	sequenceCost   = 7.0 // a counter of its own rows, unless its name points at the key
 	measureCost    = 3.0
 	lateChildCost  = 1.5 // references stand early in a table; reached at latePosition
 	latePosition   = 12
 	identifierGain = 1.0 // named as an identifier of something else
 
+	// Within one table.
+	sameTableCost = 2.0
+	oneRootBonus  = 8.0 // every row but one has a value, as in a tree
+
 	// Names.
+	roleShare       = 0.6 // a role, such as manager, names a table of people
 	nameBonus       = 7.0
-	sameNameShare   = 0.8 // naming the key says less than naming its table
-	sideKeyShare    = 0.3 // names say little of a key that is neither primary nor an identifier
-	kinBonus        = 1.5 // the tables are named alike, as order and order_history are
-	unnamedCost     = 3.0 // integers: the key is named as an identifier, and the child is not
-	otherNameCost   = 1.0 // both are named as identifiers, of different things
-	sameSourceBonus = 0.3
+	sameNameShare   = 0.8  // naming the key says less than naming its table
+	sideKeyShare    = 0.3  // names say little of a key that is neither primary nor an identifier
+	clearName       = 0.25 // from here on, the next costs are waived
+	kinBonus        = 1.5  // the tables are named alike, as order and order_history are
+	unnamedCost     = 3.0  // integers: the key is named as an identifier, and the child is not
+	otherNameCost   = 1.0  // both are named as identifiers, of different things
+	sameFolderBonus = 0.3
 )
 
 // score is log-odds in hundredths. Whole numbers give every machine the same order.
@@ -75,7 +89,7 @@ func (all facts) pair(child, key uint32, contained lshshard.Weight) pair {
 // score depends on the two columns and their tables alone, so every site ranks a child's keys alike.
 func (p pair) score() score {
 	named := p.named()
-	return scoreOf(p.valueTerms() + p.keyTerms() + p.childTerms(named) + p.nameTerms(named))
+	return scoreOf(p.valueTerms(named) + p.treeTerms() + p.keyTerms() + p.childTerms(named) + p.nameTerms(named))
 }
 
 // byChance reports whether the key would hold the child's values even if the two were unrelated.
@@ -89,24 +103,29 @@ func (p pair) covered() float64 { return p.matches() / float64(p.key.Distinct) }
 
 // named is how clearly the child's name points at the key, from 0 to 1.
 func (p pair) named() float64 {
-	named := sameNameShare * p.child.label.mentions(p.key.label)
-	if p.child.table != p.key.table {
-		named = max(named, p.child.label.mentions(p.key.tableLabel))
+	named := sameNameShare * p.child.label.pointsAt(p.key.label)
+	if p.child.table != p.key.table || !isKey(p.child.Column) && p.key.primary {
+		named = max(named, p.child.label.pointsAt(p.key.tableLabel), when(p.child.label.role && p.key.tableLabel.people, roleShare))
 	}
-	if !p.key.primary && !p.key.label.identifier {
+	if p.child.table == p.key.table && p.key.primary && p.child.label.parent {
+		named = max(named, sameNameShare)
+	}
+	if p.key.side {
 		named *= sideKeyShare
 	}
 	return named
 }
 
-func (p pair) valueTerms() float64 {
+func (p pair) valueTerms(named float64) float64 {
 	sum := -strayCost * math.Sqrt(1-p.contained)
 	if p.byChance() {
-		fit := p.fit()
-		sum += fit*(fitBonus+longFitBonus*saturate(p.matches(), longRun)) - when(p.contained < 1, counterStrayCost)
+		length := saturate(p.matches(), longRun)
+		fit := p.fit()*(fitBonus+longFitBonus*length) + when(p.covered() == 1, exactBonus*length) + gapsBonus*p.gapsAvoided()
+		sum += fit*(1-(1-namedFitShare)*named) - when(p.contained < 1, counterStrayCost)
 	} else {
 		sum += matchesBonus*saturate(p.matches(), manyMatches) - fewMatchesCost/max(p.matches(), 1)
 	}
+	sum -= when(p.child.Type == catalog.Integer && p.key.domain == textual, mixedTypeCost*(1-when(!p.child.Dense, named)))
 	priors := [...]float64{textual: textualPrior, sparse: sparsePrior, offset: offsetPrior, counter: counterPrior, calendar: calendarPrior}
 	return sum + priors[p.key.domain] + coverageBonus*p.covered()
 }
@@ -126,12 +145,35 @@ func (p pair) fit() float64 {
 	return fit * fit
 }
 
+// gapsAvoided grows from 0 to 1 with the number of the child's values that chance would have put in the key's gaps.
+func (p pair) gapsAvoided() float64 {
+	low, high, known := rangeOf(p.key.Column)
+	if !known || p.contained < 1 {
+		return 0
+	}
+	// Rounded bounds can overstate the range, so small gaps do not count.
+	const roundingSlack = 0.2
+	return saturate(p.matches()*(1-roundingSlack-float64(p.key.Distinct)/(high-low)), manyMatches)
+}
+
+// treeTerms weighs a reference from a table to itself.
+func (p pair) treeTerms() float64 {
+	if p.child.table != p.key.table {
+		return 0
+	}
+	if p.key.primary && p.child.Nulls == 1 && p.contained == 1 && !isUnique(p.child.Column) && !p.child.label.measure {
+		return oneRootBonus
+	}
+	return -when(p.child.Nulls == 0, sameTableCost)
+}
+
 func (p pair) keyTerms() float64 {
 	key := p.key
-	return when(key.primary, primaryBonus) + homeBonus*key.home -
+	return when(key.primary, primaryBonus) + homeBonus*key.home + when(key.described, describedBonus) -
+		when(key.side, sideKeyCost*(1+when(key.outranked, 1)+when(key.domain != textual || !isUnique(key.Column), 2))) -
 		when(p.byChance() && key.position > 0, lateKeyCost*(1-key.home)) -
-		when(!isUnique(key.Column), repeatsCost) -
-		when(!key.primary && !key.label.identifier && key.MeanLength >= proseKeyLength, proseKeyCost)
+		when(!isUnique(key.Column), repeatsCost) - when(key.Nulls > 0, nullsCost) -
+		when(key.side && key.MeanLength >= proseKeyLength, proseKeyCost)
 }
 
 func (p pair) childTerms(named float64) float64 {
@@ -149,17 +191,18 @@ func (p pair) childTerms(named float64) float64 {
 		sum -= sequenceCost * (1 - when(!ownID, named) + when(ownID, 1))
 	}
 	late := min(float64(child.position)/latePosition, 1)
-	return sum - (1-named)*(when(child.label.measure, measureCost)+lateChildCost*late)
+	return sum - when(child.label.measure && named < sameNameShare, measureCost) - (1-named)*lateChildCost*late
 }
 
 func (p pair) nameTerms(named float64) float64 {
 	child, key := p.child, p.key
-	sum := nameBonus*named + when(child.source == key.source, sameSourceBonus)
+	sum := nameBonus*named + when(child.folder == key.folder, sameFolderBonus)
 	if child.table != key.table {
 		sum += kinBonus * named * child.tableLabel.mentions(key.tableLabel)
 	}
-	if named == 0 && key.label.identifier && p.key.domain != textual {
-		sum -= when(!child.label.identifier, unnamedCost) + when(child.label.identifier, otherNameCost)
+	if key.label.identifier && key.domain != textual {
+		doubt := max(1-named/clearName, 0)
+		sum -= doubt * (when(!child.label.identifier, unnamedCost) + when(child.label.identifier, otherNameCost))
 	}
 	return sum
 }

@@ -44,7 +44,7 @@ func (p *prober) newShelf(ctx context.Context, keys []uint32) (*shelf, error) {
 			addSlot(s.holders, p.scouts[scout], uint32(slot))
 		}
 		column := &p.all[key]
-		if !column.primary && !column.label.identifier {
+		if column.side {
 			continue
 		}
 		addSlot(s.called, column.tableLabel.phrase, uint32(slot))
@@ -93,6 +93,11 @@ func (s *shelf) candidates(child uint32) []uint32 {
 	slots = slices.DeleteFunc(slices.Compact(slots), func(slot uint32) bool {
 		return s.keys[slot] == child || 2*s.size(slot) < column.Distinct || s.isHopeless(child, s.keys[slot])
 	})
+	for _, key := range s.declared[child] {
+		if slot, here := slices.BinarySearch(s.keys, key); here && len(scoutsOf(column)) > 0 {
+			slots = append(slots, uint32(slot))
+		}
+	}
 	return slices.Clone(slots)
 }
 
