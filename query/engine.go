@@ -1,0 +1,113 @@
+// Package query answers questions about one snapshot of the graph.
+package query
+
+import (
+	"context"
+	"fmt"
+
+	"aurum/lshshard"
+	"aurum/profile/catalog"
+	"aurum/profile/values"
+	"aurum/query/gindex"
+	"aurum/query/internal/lookup"
+	"aurum/query/srql"
+)
+
+// Limits on running a program. Those on its text are in package srql.
+const (
+	MaxCallDepth  = 64         // functions calling one another
+	MaxSteps      = 1_000_000  // expressions evaluated
+	MaxListLength = 100_000    // items of one list
+	MaxHeld       = 10_000_000 // items and origins in all the sets of one query
+	MaxResults    = 100_000    // rows of an answer; the rest is cut, and the answer says so
+	MaxHops       = gindex.MaxHops
+)
+
+// Snapshot is everything that a query reads.
+type Snapshot struct {
+	Number  uint64
+	Catalog *catalog.Catalog
+	Classes *lshshard.Classes
+	Graph   gindex.Reader
+	Key     values.Key
+	Values  ValueIndex
+	// Unprobed lists the sites whose probes are out of date. Any use of overlap or pkfk edges reports them as gaps.
+	Unprobed []string
+}
+
+// ValueIndex finds the columns that hold hashed values, at every site that it can reach.
+type ValueIndex interface {
+	Search(ctx context.Context, hashes []uint64) ([]ValueHit, []Gap, error)
+}
+
+// ValueHit is a column that holds a value. One that is not in the snapshot's catalog is ignored.
+type ValueHit struct {
+	ID    catalog.ColumnID
+	Hash  int  // position among the hashes searched for
+	Whole bool // a whole cell, not a word in one
+}
+
+// NameError is an unknown or ambiguous name of a table or a column.
+type NameError = lookup.NameError
+
+// Engine answers from one snapshot. It is safe for concurrent use.
+type Engine struct {
+	snapshot   Snapshot
+	graph      *gindex.Graph
+	index      *lookup.Index
+	primitives map[string]primitive
+}
+
+// New returns an engine at once; its indexes are built when first needed.
+func New(snapshot Snapshot) *Engine {
+	e := &Engine{
+		snapshot:   snapshot,
+		graph:      &gindex.Graph{Catalog: snapshot.Catalog, Classes: snapshot.Classes, Reader: snapshot.Graph},
+		index:      lookup.New(snapshot.Catalog),
+		primitives: map[string]primitive{},
+	}
+	for _, p := range registry() {
+		e.primitives[p.name] = p
+	}
+	return e
+}
+
+// Number returns the snapshot's number.
+func (e *Engine) Number() uint64 { return e.snapshot.Number }
+
+// Catalog returns the snapshot's tables and columns.
+func (e *Engine) Catalog() *catalog.Catalog { return e.snapshot.Catalog }
+
+// ResolveTable returns the number of the table that a name stands for. Its error is a *NameError.
+func (e *Engine) ResolveTable(name string) (uint32, error) { return e.index.Table(name) }
+
+// ResolveColumn returns the number of the column that a name stands for. Its error is a *NameError.
+func (e *Engine) ResolveColumn(name string) (uint32, error) { return e.index.Column(name) }
+
+// Query runs an SRQL program. A fault in it is an *srql.Error, and a name that cannot be resolved is a *NameError.
+func (e *Engine) Query(ctx context.Context, program string, options Options) (*Result, error) {
+	switch options.View {
+	case "", ViewColumns, ViewTables, ViewPaths:
+	default:
+		return nil, fmt.Errorf("unknown view %q: use columns, tables or paths", options.View)
+	}
+	parsed, err := srql.Parse(program)
+	if err != nil {
+		return nil, err
+	}
+	r := newRun(e, parsed)
+	last, err := r.block(ctx, parsed.Statements, r.globals)
+	if err != nil {
+		return nil, err
+	}
+	set, err := r.set(ctx, last)
+	if err != nil {
+		return nil, err
+	}
+	result, err := e.present(ctx, set, options.View)
+	if err != nil {
+		return nil, err
+	}
+	result.Gaps = r.gaps.sorted()
+	return result, nil
+}

@@ -1,0 +1,161 @@
+// Package lookup finds a catalog's tables and columns by their names, and by the words in them.
+package lookup
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"aurum/profile/catalog"
+)
+
+// MaxNameLength is the length in bytes of the longest name that is looked for.
+const MaxNameLength = 8192
+
+// Index answers lookups in one catalog. Each part is built when first needed. It is safe for concurrent use.
+type Index struct {
+	catalog                 *catalog.Catalog
+	tables, columns         func() map[string][]uint32 // by the folded last part of a name
+	tableWords, columnWords func() *wordIndex
+}
+
+// New returns the index of a catalog.
+func New(c *catalog.Catalog) *Index {
+	x := &Index{catalog: c}
+	x.tables, x.columns = sync.OnceValue(x.indexTables), sync.OnceValue(x.indexColumns)
+	x.tableWords, x.columnWords = sync.OnceValue(x.indexTableWords), sync.OnceValue(x.indexColumnWords)
+	return x
+}
+
+func (x *Index) indexTables() map[string][]uint32 {
+	index := map[string][]uint32{}
+	for number, table := range x.catalog.Tables {
+		for _, spelling := range spellings(table.ID.Table) {
+			key := lastPart(fold(spelling))
+			index[key] = appendOnce(index[key], uint32(number))
+		}
+	}
+	return index
+}
+
+func (x *Index) indexColumns() map[string][]uint32 {
+	index := map[string][]uint32{}
+	for column := range x.catalog.ColumnCount() {
+		key := lastPart(fold(x.catalog.Column(column).Name))
+		index[key] = append(index[key], column)
+	}
+	return index
+}
+
+func appendOnce(ascending []uint32, id uint32) []uint32 {
+	if len(ascending) > 0 && ascending[len(ascending)-1] == id {
+		return ascending
+	}
+	return append(ascending, id)
+}
+
+// Table returns the one table that a name stands for. Its error is a *NameError.
+func (x *Index) Table(name string) (uint32, error) {
+	matches := x.matchTables(name)
+	if len(matches) == 1 {
+		return matches[0], nil
+	}
+	return 0, newNameError("table", name, matches, x.tableName, func() string { return x.nearestTable(name) })
+}
+
+// Column returns the one column that a name stands for. Its error is a *NameError.
+func (x *Index) Column(name string) (uint32, error) {
+	matches := x.matchColumns(name)
+	if len(matches) == 1 {
+		return matches[0], nil
+	}
+	return 0, newNameError("column", name, matches, x.columnName, func() string { return x.nearestColumn(name) })
+}
+
+// TableOrColumn returns the table that a name stands for or, if it fits no table, the column.
+func (x *Index) TableOrColumn(name string) (id uint32, isTable bool, err error) {
+	if len(x.matchTables(name)) > 0 {
+		id, err = x.Table(name)
+		return id, true, err
+	}
+	if strings.Contains(name, ":") || len(x.matchColumns(name)) > 0 {
+		id, err = x.Column(name)
+		return id, false, err
+	}
+	return 0, false, &NameError{What: "table or column", Name: name, Nearest: x.nearestTableOrColumn(name)}
+}
+
+func (x *Index) tableName(table uint32) string   { return x.catalog.Tables[table].ID.String() }
+func (x *Index) columnName(column uint32) string { return x.catalog.ColumnID(column).String() }
+
+// bestFits collects the candidates that fit best.
+type bestFits struct {
+	rank int
+	ids  []uint32
+}
+
+func (b *bestFits) offer(id uint32, rank int) {
+	if rank > b.rank {
+		b.rank, b.ids = rank, b.ids[:0]
+	}
+	if rank == b.rank && rank > 0 {
+		b.ids = append(b.ids, id)
+	}
+}
+
+func (x *Index) candidateTables(name string) []uint32 {
+	if name == "" || len(name) > MaxNameLength {
+		return nil
+	}
+	return x.tables()[lastPart(fold(name))]
+}
+
+func (x *Index) matchTables(name string) []uint32 {
+	var best bestFits
+	for _, table := range x.candidateTables(name) {
+		best.offer(table, int(fitTable(x.catalog.Tables[table].ID, name)))
+	}
+	return best.ids
+}
+
+// matchColumns tries every colon as the one between table and column, since either name may hold colons itself.
+func (x *Index) matchColumns(name string) []uint32 {
+	if name == "" || len(name) > MaxNameLength {
+		return nil
+	}
+	var best bestFits
+	for at := range len(name) {
+		if name[at] == ':' {
+			x.offerColumnsOf(&best, name[:at], name[at+1:])
+		}
+	}
+	if len(best.ids) == 0 {
+		for _, column := range x.columns()[lastPart(fold(name))] {
+			if own := x.catalog.Column(column).Name; own == name {
+				best.offer(column, int(exactName))
+			} else {
+				best.offer(column, int(fitEnding(own, name)))
+			}
+		}
+	}
+	slices.Sort(best.ids)
+	return slices.Compact(best.ids)
+}
+
+func (x *Index) offerColumnsOf(best *bestFits, tableName, columnName string) {
+	folded := fold(columnName)
+	for _, table := range x.candidateTables(tableName) {
+		tableFit := fitTable(x.catalog.Tables[table].ID, tableName)
+		if tableFit == noFit {
+			continue
+		}
+		// The table's fit decides first, so that "t:c" means a column of the table that "t" means.
+		for column, end := x.catalog.ColumnsOf(table); column < end; column++ {
+			if own := x.catalog.Column(column).Name; own == columnName {
+				best.offer(column, 2*int(tableFit)+1)
+			} else if fold(own) == folded {
+				best.offer(column, 2*int(tableFit))
+			}
+		}
+	}
+}

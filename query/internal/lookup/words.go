@@ -1,0 +1,132 @@
+package lookup
+
+import (
+	"slices"
+	"strings"
+
+	"aurum/profile/names"
+	"aurum/query/drs"
+)
+
+// Certainties of a search. A name that is just the term has 1, and falls towards partOfName as it gains other words.
+const (
+	partOfName = 0.5
+	inComment  = 0.4
+)
+
+// phrase is a name or a comment, with everything that bears it. Names repeat a lot, so each is split only once.
+type phrase struct {
+	phraseKey
+	words   int
+	bearers []uint32
+}
+
+type phraseKey struct {
+	text      string
+	isComment bool
+}
+
+type wordIndex struct {
+	phrases []phrase
+	byWord  map[string][]uint32 // ascending phrase numbers
+	byWhole map[string][]uint32 // by the words run together, so that "zipcode" finds zip_code
+}
+
+func indexWords(count uint32, describe func(id uint32) (name, comment string)) *wordIndex {
+	index := &wordIndex{byWord: map[string][]uint32{}, byWhole: map[string][]uint32{}}
+	numbers := map[phraseKey]uint32{}
+	for id := range count {
+		name, comment := describe(id)
+		for _, key := range [...]phraseKey{{name, false}, {comment, true}} {
+			if key.text == "" {
+				continue
+			}
+			number, known := numbers[key]
+			if !known {
+				number = index.add(key)
+				numbers[key] = number
+			}
+			index.phrases[number].bearers = append(index.phrases[number].bearers, id)
+		}
+	}
+	return index
+}
+
+func (w *wordIndex) add(key phraseKey) uint32 {
+	number, words := uint32(len(w.phrases)), names.Tokens(key.text)
+	w.phrases = append(w.phrases, phrase{phraseKey: key, words: len(words)})
+	for _, word := range words {
+		w.byWord[word] = appendOnce(w.byWord[word], number)
+	}
+	if !key.isComment {
+		whole := runTogether(key.text, words)
+		w.byWhole[whole] = append(w.byWhole[whole], number)
+	}
+	return number
+}
+
+// runTogether also gives a key to a name without words, such as "%".
+func runTogether(text string, words []string) string {
+	if len(words) == 0 {
+		return text
+	}
+	return strings.Join(words, "")
+}
+
+func (w *wordIndex) search(term string) []drs.Match {
+	var matches []drs.Match
+	found := func(p phrase, certainty float64) {
+		for _, id := range p.bearers {
+			matches = append(matches, drs.Match{ID: id, Term: term, Certainty: certainty})
+		}
+	}
+	words := names.Tokens(term)
+	for _, number := range w.byWhole[runTogether(term, words)] {
+		found(w.phrases[number], 1)
+	}
+	for _, number := range w.withAll(words) {
+		if p := w.phrases[number]; p.isComment {
+			found(p, inComment)
+		} else {
+			found(p, partOfName+(1-partOfName)*min(1, float64(len(words))/float64(p.words)))
+		}
+	}
+	return matches
+}
+
+func (w *wordIndex) withAll(words []string) []uint32 {
+	if len(words) == 0 {
+		return nil
+	}
+	numbers := slices.Clone(w.byWord[words[0]])
+	for _, word := range slices.Compact(slices.Sorted(slices.Values(words[1:]))) {
+		holders := w.byWord[word]
+		numbers = slices.DeleteFunc(numbers, func(number uint32) bool {
+			_, found := slices.BinarySearch(holders, number)
+			return !found
+		})
+	}
+	return numbers
+}
+
+func (x *Index) indexColumnWords() *wordIndex {
+	return indexWords(x.catalog.ColumnCount(), func(id uint32) (string, string) {
+		column := x.catalog.Column(id)
+		return column.Name, column.Comment
+	})
+}
+
+func (x *Index) indexTableWords() *wordIndex {
+	return indexWords(uint32(len(x.catalog.Tables)), func(id uint32) (string, string) {
+		table := x.catalog.Tables[id]
+		return withoutExtension(table.ID.Table), table.Comment
+	})
+}
+
+// Search returns the columns or tables whose name or comment has every word of the term. One may match twice.
+func (x *Index) Search(grain drs.Grain, term string) []drs.Match {
+	if grain == drs.Tables {
+		return x.tableWords().search(term)
+	}
+	return x.columnWords().search(term)
+}
