@@ -1,0 +1,177 @@
+package epoch
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"aurum/agent/internal/inputs"
+	"aurum/agent/internal/member"
+	"aurum/agent/internal/record"
+	"aurum/lshshard"
+	"aurum/lshshard/build"
+	"aurum/lshshard/join"
+)
+
+// Writer stores one member's partitions of an epoch.
+type Writer interface {
+	Write(epoch uint64, partitions map[int][]lshshard.Edge) (checksum uint64, err error)
+}
+
+// Builder is one member's part in epochs. It works on the newest that it has heard of.
+type Builder struct {
+	Cluster member.Cluster
+	Inputs  *inputs.Loader
+	Writer  Writer
+
+	mu  sync.Mutex
+	job *job
+}
+
+type job struct {
+	plan record.Plan
+	// stepping is held through a step. Edges does not take it, since workers fetch from each other mid-step.
+	stepping sync.Mutex
+	report   record.Report
+
+	mu     sync.Mutex
+	worker *build.Worker
+	done   member.Step // how many steps have finished
+}
+
+func (j *job) progress() (*build.Worker, member.Step) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.worker, j.done
+}
+
+func superseded(epoch uint64) error {
+	return fmt.Errorf("epoch %d is %w on this member", epoch, member.ErrUnavailable)
+}
+
+// Step implements member.Builder.
+func (b *Builder) Step(ctx context.Context, plan record.Plan, step member.Step) (record.Report, error) {
+	b.mu.Lock()
+	if b.job == nil || b.job.plan.Epoch < plan.Epoch {
+		b.job = &job{plan: plan}
+	}
+	j := b.job
+	b.mu.Unlock()
+	if j.plan.Epoch != plan.Epoch {
+		return record.Report{}, superseded(plan.Epoch)
+	}
+	j.stepping.Lock()
+	defer j.stepping.Unlock()
+	worker, done := j.progress()
+	if step < done {
+		return j.report, nil
+	}
+	if step > done {
+		return record.Report{}, superseded(plan.Epoch)
+	}
+	var err error
+	switch step {
+	case member.Score:
+		worker, err = b.score(ctx, j)
+	case member.Cap:
+		err = b.cap(ctx, j, worker)
+	default:
+		err = b.write(ctx, j, worker)
+	}
+	if err != nil {
+		return record.Report{}, err
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.worker, j.done = worker, step+1
+	return j.report, nil
+}
+
+func (b *Builder) score(ctx context.Context, j *job) (*build.Worker, error) {
+	cat, err := b.Inputs.Full(ctx, j.plan.Sites)
+	if err != nil {
+		return nil, err
+	}
+	probes, err := b.Inputs.Probes(ctx, j.plan.Sites)
+	if err != nil {
+		return nil, err
+	}
+	joins, err := join.Edges(ctx, cat, probes)
+	if err != nil {
+		return nil, err
+	}
+	worker := build.NewWorker(build.Inputs{
+		Catalog: cat,
+		Classes: lshshard.NewClasses(cat),
+		Owners:  lshshard.NewOwners(j.plan.Workers),
+		Self:    b.Cluster.Self(),
+		Joins:   joins,
+	})
+	work, err := worker.Score(ctx)
+	j.report.Postings, j.report.Comparisons = work.Postings, work.Comparisons
+	return worker, err
+}
+
+func (b *Builder) cap(ctx context.Context, j *job, worker *build.Worker) error {
+	offered, err := b.gather(ctx, j.plan, member.Score)
+	if err != nil {
+		return err
+	}
+	return worker.Cap(ctx, offered)
+}
+
+func (b *Builder) write(ctx context.Context, j *job, worker *build.Worker) error {
+	kept, err := b.gather(ctx, j.plan, member.Cap)
+	if err != nil {
+		return err
+	}
+	partitions, err := worker.Finish(ctx, kept)
+	if err != nil {
+		return err
+	}
+	j.report.Checksum, err = b.Writer.Write(j.plan.Epoch, partitions)
+	return err
+}
+
+// gather fetches what every worker's step made for this one.
+func (b *Builder) gather(ctx context.Context, plan record.Plan, step member.Step) ([][]lshshard.Edge, error) {
+	edges := make([][]lshshard.Edge, len(plan.Workers))
+	calls, ctx := errgroup.WithContext(ctx)
+	for i, worker := range plan.Workers {
+		calls.Go(func() (err error) {
+			edges[i], err = b.Cluster.Member(worker).Edges(ctx, plan.Epoch, step, b.Cluster.Self())
+			return err
+		})
+	}
+	return edges, calls.Wait()
+}
+
+// Edges implements member.Builder.
+func (b *Builder) Edges(_ context.Context, epoch uint64, step member.Step, asker string) ([]lshshard.Edge, error) {
+	b.mu.Lock()
+	j := b.job
+	b.mu.Unlock()
+	if j == nil || j.plan.Epoch != epoch {
+		return nil, superseded(epoch)
+	}
+	worker, done := j.progress()
+	switch {
+	case step >= done:
+		return nil, superseded(epoch)
+	case step == member.Score:
+		return worker.Offered(asker), nil
+	default:
+		return worker.Kept(asker), nil
+	}
+}
+
+// Release frees the memory of every epoch up to a committed one.
+func (b *Builder) Release(committed uint64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.job != nil && b.job.plan.Epoch <= committed {
+		b.job = nil
+	}
+}

@@ -1,0 +1,76 @@
+// Package member says what one member may ask of another. A member reaches itself through the same interfaces.
+package member
+
+import (
+	"context"
+	"errors"
+
+	"aurum/agent/internal/blob"
+	"aurum/agent/internal/record"
+	"aurum/lshshard"
+	"aurum/query"
+	"aurum/query/gindex"
+)
+
+// ErrUnavailable marks a failure that passes by itself, such as a member that is away or an election.
+var ErrUnavailable = errors.New("unavailable")
+
+// Step is one round of an epoch. Every worker finishes a step before any starts the next.
+type Step uint8
+
+// The steps, in order.
+const (
+	Score Step = iota // compare within the worker's own shards
+	Cap               // gather the offered edges, and keep each node's best
+	Write             // gather the kept edges, and write partitions
+	StepCount
+)
+
+func (s Step) String() string { return [...]string{"score", "cap", "write", "unknown"}[min(s, StepCount)] }
+
+// Builder works on epochs. Every call can be repeated.
+type Builder interface {
+	// Step runs one step. The report is complete after the last.
+	Step(ctx context.Context, plan record.Plan, step Step) (record.Report, error)
+	// Edges returns what a finished step made for another worker.
+	Edges(ctx context.Context, epoch uint64, step Step, worker string) ([]lshshard.Edge, error)
+}
+
+// GraphHolder serves the partitions that a member holds.
+type GraphHolder interface {
+	// Rows returns the links of nodes, where node i lies in partitions[i], or gindex.ErrExpired.
+	Rows(ctx context.Context, epoch uint64, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error)
+}
+
+// ValueHolder answers from a site's private value index.
+type ValueHolder interface {
+	// Search finds the columns that hold the hashes, of those that the asking site may know about.
+	Search(ctx context.Context, asker string, hashes []uint64) ([]query.ValueHit, error)
+}
+
+// BlobHolder serves signatures, manifests and probe results.
+type BlobHolder interface {
+	// Blobs returns a leading part of the blobs asked for, with nil for each that it lacks.
+	Blobs(ctx context.Context, digests []blob.Digest) ([][]byte, error)
+}
+
+// Member is all that a member offers.
+type Member interface {
+	Builder
+	GraphHolder
+	ValueHolder
+	BlobHolder
+}
+
+// Cluster is the members, as one of them sees them now.
+type Cluster interface {
+	Self() string
+	// Alive lists the sites that answer, by name, this one included.
+	Alive() []string
+	// Member reaches a site. If it is away, calls fail with ErrUnavailable.
+	Member(site string) Member
+	// State is the log's state, as far as this member has applied it.
+	State() *record.State
+	// Propose returns once a record is committed, and applied here.
+	Propose(ctx context.Context, r record.Record) error
+}

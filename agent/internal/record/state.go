@@ -1,0 +1,88 @@
+// Package record defines the log's records, and the state that they build. It has no clock and no socket.
+package record
+
+import (
+	"slices"
+	"strings"
+
+	"aurum/agent/internal/blob"
+)
+
+// State is what the log says. A State is never changed: a record makes a new one.
+type State struct {
+	Sites     []Site // by name
+	LastEpoch uint64
+	// Building is the epoch that has begun and is not committed.
+	Building  *Plan
+	Committed *Snapshot
+	// Damaged asks for the committed snapshot to be built again, because a member has lost its part.
+	Damaged bool
+}
+
+// Site is what one site has published.
+type Site struct {
+	Name string
+	// Manifest lists the site's tables. It is zero until the site has read its sources.
+	Manifest blob.Digest
+	// Signatures changes only when a table's signature does.
+	Signatures blob.Digest
+	// Probes is the result of probing the site's keys with the catalog that Probed identifies.
+	Probes, Probed blob.Digest
+}
+
+// Plan names all the inputs of an epoch, and the members that work on it.
+type Plan struct {
+	Epoch   uint64
+	Sites   []Site
+	Workers []string
+}
+
+// Snapshot is a committed epoch.
+type Snapshot struct {
+	Plan    Plan
+	Reports []Report // one for each worker, in their order
+}
+
+// Report is a worker's word that its partitions are written.
+type Report struct {
+	Checksum              uint64
+	Postings, Comparisons int64
+}
+
+func (s *State) find(name string) (int, bool) {
+	return slices.BinarySearchFunc(s.Sites, name, func(site Site, name string) int { return strings.Compare(site.Name, name) })
+}
+
+// Site returns what a site has published.
+func (s *State) Site(name string) (Site, bool) {
+	if i, found := s.find(name); found {
+		return s.Sites[i], true
+	}
+	return Site{}, false
+}
+
+// Published lists the sites that have read their sources.
+func (s *State) Published() []Site {
+	return slices.DeleteFunc(slices.Clone(s.Sites), func(site Site) bool { return site.Manifest.IsZero() })
+}
+
+// CatalogOf identifies the catalog that the sites' signatures make together.
+func CatalogOf(sites []Site) blob.Digest {
+	var all []byte
+	for _, site := range sites {
+		all = append(all, site.Signatures[:]...)
+	}
+	return blob.Sum(all)
+}
+
+// Unprobed names the sites whose keys have not been probed with the signatures of all the sites.
+func Unprobed(sites []Site) []string {
+	var names []string
+	catalog := CatalogOf(sites)
+	for _, site := range sites {
+		if site.Probed != catalog {
+			names = append(names, site.Name)
+		}
+	}
+	return names
+}

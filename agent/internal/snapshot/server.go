@@ -1,0 +1,134 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"aurum/agent/internal/inputs"
+	"aurum/agent/internal/member"
+	"aurum/agent/internal/record"
+	"aurum/config/datadir"
+	"aurum/lshshard"
+	"aurum/profile/values"
+	"aurum/query"
+	"aurum/query/gindex"
+)
+
+// Server opens each committed snapshot, and retires the ones before it.
+type Server struct {
+	Store   *Store
+	Inputs  *inputs.Loader
+	Cluster member.Cluster
+	Key     values.Key
+	// Retention is how long a superseded snapshot stays for other members' queries.
+	Retention time.Duration
+
+	mu      sync.Mutex
+	current *Served
+	retired []retired
+}
+
+// retired is what remains of a superseded snapshot: its catalog is left to the queries that still run on it.
+type retired struct {
+	plan    record.Plan
+	until   time.Time
+	readers *atomic.Int32
+}
+
+// Current returns the snapshot being served, or nil.
+func (s *Server) Current() *Served {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.current
+}
+
+// Acquire returns the snapshot being served, or nil, and keeps its files until release is called.
+func (s *Server) Acquire() (served *Served, release func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if served = s.current; served == nil {
+		return nil, func() {}
+	}
+	served.readers.Add(1)
+	return served, func() { served.readers.Add(-1) }
+}
+
+// Serve switches to a committed snapshot.
+func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
+	plan := committed.Plan
+	served := &Served{Snapshot: committed, cluster: s.Cluster, owners: lshshard.NewOwners(plan.Workers), readers: new(atomic.Int32)}
+	own, err := s.ownPartitions(committed)
+	if errors.Is(err, datadir.ErrNewer) {
+		return err
+	}
+	served.Intact = err == nil
+	manifests, err := s.Inputs.Manifests(ctx, plan.Sites)
+	if err != nil {
+		return err
+	}
+	served.index(manifests)
+	cat, err := s.Inputs.Light(ctx, plan.Sites)
+	if err != nil {
+		return err
+	}
+	served.engine = query.New(query.Snapshot{
+		Number:   plan.Epoch,
+		Catalog:  cat,
+		Classes:  lshshard.NewClasses(cat),
+		Graph:    &gindex.Scatter{Catalog: cat, Own: own, Holders: served},
+		Key:      s.Key,
+		Values:   served,
+		Unprobed: record.Unprobed(plan.Sites),
+	})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if old := s.current; old != nil {
+		s.retired = append(s.retired, retired{old.Plan, time.Now().Add(s.Retention), old.readers})
+	}
+	s.current = served
+	return nil
+}
+
+// ownPartitions returns this member's partitions of a snapshot. With an error it returns an empty set.
+func (s *Server) ownPartitions(committed record.Snapshot) (*gindex.Partitions, error) {
+	worker := slices.Index(committed.Plan.Workers, s.Cluster.Self())
+	if worker < 0 {
+		return new(gindex.Partitions), nil
+	}
+	h, err := s.Store.load(committed.Plan.Epoch)
+	if err == nil && h.checksum != committed.Reports[worker].Checksum {
+		err = datadir.ErrDamaged
+	}
+	if err != nil {
+		return new(gindex.Partitions), err
+	}
+	return &h.partitions, nil
+}
+
+// Prune removes the snapshots that nobody can still be reading, and returns the plans of the others.
+// It spares the epochs that the log's state may yet ask this member to serve.
+func (s *Server) Prune(state *record.State) ([]record.Plan, error) {
+	s.mu.Lock()
+	s.retired = slices.DeleteFunc(s.retired, func(r retired) bool { return time.Now().After(r.until) && r.readers.Load() == 0 })
+	var plans []record.Plan
+	for _, r := range s.retired {
+		plans = append(plans, r.plan)
+	}
+	if s.current != nil {
+		plans = append(plans, s.current.Plan)
+	}
+	s.mu.Unlock()
+	if state.Committed != nil {
+		plans = append(plans, state.Committed.Plan)
+	}
+	if state.Building != nil {
+		plans = append(plans, *state.Building)
+	}
+	return plans, s.Store.prune(func(epoch uint64) bool {
+		return epoch > state.LastEpoch || slices.ContainsFunc(plans, func(plan record.Plan) bool { return plan.Epoch == epoch })
+	})
+}

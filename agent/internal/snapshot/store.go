@@ -1,0 +1,139 @@
+// Package snapshot stores a member's partitions of each epoch, and serves the committed one.
+package snapshot
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"aurum/config/datadir"
+	"aurum/lshshard"
+	"aurum/query/gindex"
+)
+
+const (
+	// format is the version of a snapshot file: for each partition, its number and its encoding.
+	format      = 1
+	numberBytes = 4
+	// openEpochs is how many epochs stay in memory for peers. Older ones are read again if asked for.
+	openEpochs = 2
+)
+
+// Store keeps one file of partitions for each epoch.
+type Store struct {
+	dir  string
+	mu   sync.Mutex
+	open map[uint64]*held
+}
+
+type held struct {
+	partitions gindex.Partitions
+	checksum   uint64
+}
+
+// NewStore returns the store in dir.
+func NewStore(dir string) *Store { return &Store{dir: dir, open: map[uint64]*held{}} }
+
+func (s *Store) path(epoch uint64) string { return filepath.Join(s.dir, strconv.FormatUint(epoch, 10)) }
+
+// Write stores an epoch's partitions.
+func (s *Store) Write(epoch uint64, edges map[int][]lshshard.Edge) (uint64, error) {
+	var built gindex.Partitions
+	size := 0
+	for number := range edges {
+		built[number] = gindex.Build(edges[number])
+		size += numberBytes + built[number].Size()
+	}
+	payload := make([]byte, 0, size)
+	for number, partition := range built {
+		if partition != nil {
+			payload = partition.AppendTo(binary.LittleEndian.AppendUint32(payload, uint32(number)))
+		}
+	}
+	return xxh3.Hash(payload), datadir.WriteDerived(s.path(epoch), datadir.Seal(format, payload))
+}
+
+func (s *Store) load(epoch uint64) (*held, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if h := s.open[epoch]; h != nil {
+		return h, nil
+	}
+	h, err := readFile(s.path(epoch))
+	if err != nil {
+		return nil, fmt.Errorf("snapshot %d: %w", epoch, err)
+	}
+	if len(s.open) >= openEpochs {
+		delete(s.open, slices.Min(slices.Collect(maps.Keys(s.open))))
+	}
+	s.open[epoch] = h
+	return h, nil
+}
+
+func readFile(path string) (*held, error) {
+	sealed, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	payload, _, err := datadir.Unseal(sealed, format)
+	if err != nil {
+		return nil, err
+	}
+	h := &held{checksum: xxh3.Hash(payload)}
+	for len(payload) >= numberBytes {
+		number := binary.LittleEndian.Uint32(payload)
+		partition, err := gindex.Open(payload[numberBytes:])
+		if err != nil || number >= lshshard.Partitions {
+			return nil, datadir.ErrDamaged
+		}
+		h.partitions[number], payload = partition, payload[numberBytes+partition.Size():]
+	}
+	return h, nil
+}
+
+// Rows implements member.GraphHolder.
+func (s *Store) Rows(_ context.Context, epoch uint64, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error) {
+	h, err := s.load(epoch)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, gindex.ErrExpired
+	} else if err != nil {
+		return nil, err
+	}
+	if len(partitions) != len(request.Nodes) {
+		return nil, errors.New("a request for links names more nodes than partitions, or fewer")
+	}
+	rows := make([][]lshshard.Link, len(partitions))
+	for i, number := range partitions {
+		if number >= lshshard.Partitions || h.partitions[number] == nil {
+			return nil, fmt.Errorf("partition %d of snapshot %d is not held here", number, epoch)
+		}
+		rows[i] = h.partitions[number].Row(request.Nodes[i], request.Kinds)
+	}
+	return rows, nil
+}
+
+// prune removes the epochs that keep refuses.
+func (s *Store) prune(keep func(epoch uint64) bool) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	maps.DeleteFunc(s.open, func(epoch uint64, _ *held) bool { return !keep(epoch) })
+	files, err := os.ReadDir(s.dir)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	for _, file := range files {
+		if epoch, notEpoch := strconv.ParseUint(file.Name(), 10, 64); notEpoch == nil && !keep(epoch) {
+			err = errors.Join(err, os.Remove(s.path(epoch)))
+		}
+	}
+	return err
+}
