@@ -42,6 +42,11 @@ func TestBelievedKeys(t *testing.T) {
 			l.add("s/films", counting("film_id", 300), counting("film_runtime", 100).repeated(3))
 			l.add("s/sales", counting("id", 90), counting("quantity", 30).repeated(3), counting("film_count", 9).repeated(10))
 		}, nil},
+		"a scale as long as a lookup table, and a type without one": {func(l *lake) {
+			l.add("s/regions", counting("id", 5), series("name", "r%d", 0, 1, 5))
+			l.add("s/posts", counting("id", 90), counting("stars", 5).repeated(18))
+			l.add("s/drafts", counting("id", 90), counting("post_type_id", 3).repeated(30))
+		}, nil},
 		"a tree": {func(l *lake) {
 			l.add("s/nodes", counting("id", 41), cells{"up", append(counting("", 10).repeated(4).values, "")})
 		}, []string{"s/nodes:up > s/nodes:id"}},

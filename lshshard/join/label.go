@@ -83,7 +83,7 @@ func isIdentifierWord(word string) bool {
 
 func isFillerWord(word string) bool {
 	switch word {
-	case "dim", "fact", "tbl", "table", "stg", "raw", "data", "dataset", "lookup", "of", "the":
+	case "dim", "fact", "tbl", "table", "stg", "raw", "data", "dataset", "lookup", "of", "the", "from", "to", "via", "by":
 		return true
 	}
 	return len(word) < 2 || !strings.ContainsFunc(word, unicode.IsLetter)
@@ -143,10 +143,14 @@ func (l *label) sharesOnlyKind(other *label) bool {
 	return last > 0 && isKindWord(l.subject[last]) && matchedShare(l.subject[:last], other.subject) == 0
 }
 
-// pointsAt is like mentions, but knows that film_runtime is a fact about a film, and not a film.
+// pointsAt is like mentions, but knows that film_runtime and film_type_id are facts about a film.
 func (l *label) pointsAt(other *label) float64 {
 	mention := l.mentions(other)
-	if mention > 0 && !l.identifier && matchedShare(l.subject[len(l.subject)-1:], other.subject) == 0 {
+	if mention == 0 {
+		return 0
+	}
+	last := l.subject[len(l.subject)-1:]
+	if (!l.identifier || isKindWord(last[0])) && matchedShare(last, other.subject) == 0 {
 		return mention * attributeShare
 	}
 	return mention

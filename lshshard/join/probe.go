@@ -43,7 +43,8 @@ type prober struct {
 	// declared keys are tested whatever their score, for their evidence.
 	declared map[uint32][]uint32
 	// scouts holds the first hashes of every child's sample, ascending and distinct.
-	scouts []uint64
+	scouts  []uint64
+	scoutAt map[uint64]uint32
 }
 
 // Probe tests the keys of one site against every column of the catalog, which must still have its samples.
@@ -60,6 +61,10 @@ func Probe(ctx context.Context, cat *catalog.Catalog, site string, index KeyInde
 	}
 	slices.Sort(p.scouts)
 	p.scouts = slices.Compact(p.scouts)
+	p.scoutAt = make(map[uint64]uint32, len(p.scouts))
+	for i, hash := range p.scouts {
+		p.scoutAt[hash] = uint32(i)
+	}
 
 	var findings []finding
 	kept := 0
@@ -115,9 +120,8 @@ func (p *prober) testKey(ctx context.Context, key uint32, children []uint32) ([]
 			return nil, err
 		}
 		for _, child := range batch {
-			sample, hits := p.all[child].Sample, 0
-			eachShared(held, sample, func(int) { hits++ })
-			contained := lshshard.WeightOf(float64(hits) / float64(len(sample)))
+			sample := p.all[child].Sample
+			contained := lshshard.WeightOf(float64(countShared(held, sample)) / float64(len(sample)))
 			if contained < minContained {
 				continue
 			}
@@ -146,11 +150,21 @@ func (p *prober) heldHashes(ctx context.Context, key uint32, children []uint32) 
 	return held, err
 }
 
-func (p *prober) intersect(ctx context.Context, key uint32, hashes []uint64, found func(index int)) error {
-	if p.all[key].whollySampled() {
-		eachShared(hashes, p.all[key].Sample, found)
-		return nil
+// heldScouts returns the indexes of the scouts that the key holds.
+func (p *prober) heldScouts(ctx context.Context, key uint32) (held []uint32, err error) {
+	if !p.all[key].whollySampled() {
+		err = p.intersect(ctx, key, p.scouts, func(i int) { held = append(held, uint32(i)) })
+		return held, err
 	}
+	for _, hash := range p.all[key].Sample {
+		if i, isScout := p.scoutAt[hash]; isScout {
+			held = append(held, i)
+		}
+	}
+	return held, nil
+}
+
+func (p *prober) intersect(ctx context.Context, key uint32, hashes []uint64, found func(index int)) error {
 	if err := p.index.Intersect(ctx, p.cat.ColumnID(key), hashes, found); err != nil {
 		return fmt.Errorf("probe key %s: %w", p.cat.ColumnID(key), err)
 	}
@@ -159,8 +173,8 @@ func (p *prober) intersect(ctx context.Context, key uint32, hashes []uint64, fou
 
 func (c *column) whollySampled() bool { return int64(len(c.Sample)) >= c.Distinct }
 
-// eachShared calls found with the index in hashes of each of wanted. Both ascend.
-func eachShared(hashes, wanted []uint64, found func(index int)) {
+// countShared counts how many of wanted are in hashes. Both ascend.
+func countShared(hashes, wanted []uint64) (shared int) {
 	const mergeRatio = 8 // up to this many hashes for each wanted one, stepping beats searching
 	search, at := len(hashes) > mergeRatio*len(wanted), 0
 	for _, hash := range wanted {
@@ -172,9 +186,10 @@ func eachShared(hashes, wanted []uint64, found func(index int)) {
 			at++
 		}
 		if at < len(hashes) && hashes[at] == hash {
-			found(at)
+			shared++
 		}
 	}
+	return shared
 }
 
 // compareFindings is the total order of every cap: by child, then best first.

@@ -53,7 +53,7 @@ const (
 
 	// Within one table.
 	sameTableCost = 2.0
-	oneRootBonus  = 8.0 // every row but one has a value, as in a tree
+	oneRootBonus  = 9.0 // every row but one has a value, as in a tree
 
 	// Names.
 	roleShare       = 0.6 // a role, such as manager, names a table of people
@@ -62,8 +62,8 @@ const (
 	sideKeyShare    = 0.3  // names say little of a key that is neither primary nor an identifier
 	clearName       = 0.25 // from here on, the next costs are waived
 	kinBonus        = 1.5  // the tables are named alike, as order and order_history are
-	unnamedCost     = 3.0  // integers: the key is named as an identifier, and the child is not
-	otherNameCost   = 1.0  // both are named as identifiers, of different things
+	unnamedCost     = 4.5  // integers: the key is named as an identifier, and the child is not
+	otherNameCost   = 3.0  // both are named as identifiers, of different things
 	sameFolderBonus = 0.3
 )
 

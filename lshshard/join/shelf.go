@@ -19,7 +19,7 @@ const (
 type shelf struct {
 	*prober
 	keys    []uint32
-	holders map[uint64]*keyList // by scout hash
+	holders map[uint32]*keyList // by scout
 	named   map[string]*keyList // by a word of the key's name or its table's
 	called  map[string]*keyList // by the whole name of the key's table
 }
@@ -31,17 +31,14 @@ type keyList struct {
 }
 
 func (p *prober) newShelf(ctx context.Context, keys []uint32) (*shelf, error) {
-	held, err := collect(ctx, len(keys), func(slot int) (scouts []uint32, err error) {
-		err = p.intersect(ctx, keys[slot], p.scouts, func(i int) { scouts = append(scouts, uint32(i)) })
-		return scouts, err
-	})
+	held, err := collect(ctx, len(keys), func(slot int) ([]uint32, error) { return p.heldScouts(ctx, keys[slot]) })
 	if err != nil {
 		return nil, err
 	}
-	s := &shelf{p, keys, map[uint64]*keyList{}, map[string]*keyList{}, map[string]*keyList{}}
+	s := &shelf{p, keys, map[uint32]*keyList{}, map[string]*keyList{}, map[string]*keyList{}}
 	for slot, key := range keys {
 		for _, scout := range held[slot] {
-			addSlot(s.holders, p.scouts[scout], uint32(slot))
+			addSlot(s.holders, scout, uint32(slot))
 		}
 		column := &p.all[key]
 		if column.side {
@@ -52,13 +49,23 @@ func (p *prober) newShelf(ctx context.Context, keys []uint32) (*shelf, error) {
 			addSlot(s.named, word, uint32(slot))
 		}
 	}
-	for _, list := range s.holders {
-		if len(list.byPlace) > uncrowded {
-			list.bySize = slices.Clone(list.byPlace)
-			slices.SortFunc(list.bySize, func(a, b uint32) int { return cmp.Or(cmp.Compare(s.size(a), s.size(b)), cmp.Compare(a, b)) })
+	s.orderCrowdsBySize(held)
+	return s, nil
+}
+
+func (s *shelf) orderCrowdsBySize(held [][]uint32) {
+	slots := make([]uint32, len(s.keys))
+	for slot := range slots {
+		slots[slot] = uint32(slot)
+	}
+	slices.SortFunc(slots, func(a, b uint32) int { return cmp.Or(cmp.Compare(s.size(a), s.size(b)), cmp.Compare(a, b)) })
+	for _, slot := range slots {
+		for _, scout := range held[slot] {
+			if list := s.holders[scout]; len(list.byPlace) > uncrowded {
+				list.bySize = append(list.bySize, slot)
+			}
 		}
 	}
-	return s, nil
 }
 
 func addSlot[K comparable](lists map[K]*keyList, under K, slot uint32) {
@@ -78,7 +85,7 @@ func (s *shelf) candidates(child uint32) []uint32 {
 	var slots []uint32
 	var crowds []*keyList
 	for _, scout := range scoutsOf(column) {
-		if list := s.holders[scout]; list != nil && list.bySize == nil {
+		if list := s.holders[s.scoutAt[scout]]; list != nil && list.bySize == nil {
 			slots = append(slots, list.byPlace...)
 		} else if list != nil {
 			crowds = append(crowds, list)
