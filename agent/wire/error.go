@@ -33,8 +33,12 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
+	text := e.Message
 	if e.Line > 0 {
-		return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Message)
+		text = fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, text)
 	}
-	return e.Message
+	if e.Suggestion != "" {
+		text += "; " + e.Suggestion
+	}
+	return text
 }

@@ -10,6 +10,7 @@ import (
 	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
 	"aurum/config"
+	"aurum/query/srql"
 )
 
 // The exit statuses.
@@ -46,8 +47,11 @@ func (a *app) report(err error) int {
 	if _, ok := errors.AsType[*config.Error](err); ok {
 		status = exitUsage
 	}
+	if fault, ok := errors.AsType[*srql.Error](err); ok {
+		message, status = message+lineOf(fault.Excerpt), exitUsage
+	}
 	if refusal, ok := errors.AsType[*wire.Error](err); ok {
-		message += lineOf(refusal.Excerpt) + lineOf(refusal.Suggestion)
+		message += lineOf(refusal.Excerpt)
 		if refusal.Code == wire.CodeSRQL || refusal.Code == wire.CodeBadRequest || refusal.Code == wire.CodeTooLarge {
 			status = exitUsage
 		}

@@ -14,6 +14,7 @@ import (
 	"aurum/agent/api"
 	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
+	"aurum/query/srql"
 )
 
 func queryCommand(a *app) *cobra.Command {
@@ -30,6 +31,12 @@ func queryCommand(a *app) *cobra.Command {
 			}
 			if !utf8.ValidString(query.SRQL) {
 				return errors.New("the program is not UTF-8 text")
+			}
+			if len(a.local) > 0 { // a slip should not cost a whole profile
+				if _, err := srql.Parse(query.SRQL); err != nil {
+					a.started = true
+					return err
+				}
 			}
 			return a.ask(command.Context(), defaultTimeout, func(ctx context.Context, s *session) error {
 				return runQuery(ctx, s, query)

@@ -82,7 +82,9 @@ func (f flags) settings(paths []string) (settings *config.Config, err error) {
 		return nil, err
 	}
 	if f.listen != "" {
-		settings.API.Listen = f.listen
+		if err := settings.OverrideListen("--listen", f.listen); err != nil {
+			return nil, err
+		}
 	}
 	if f.dataDir != "" {
 		settings.DataDir, err = filepath.Abs(f.dataDir)

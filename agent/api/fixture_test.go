@@ -1,0 +1,93 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"net/http/httptest"
+	"testing"
+
+	"aurum/agent/client"
+	"aurum/agent/wire"
+	"aurum/lshshard"
+	"aurum/profile/catalog"
+	"aurum/query"
+	"aurum/query/gindex"
+)
+
+// star is a backend with a real engine over a table "parent" and many tables "childN" that refer to it.
+type star struct {
+	engine *query.Engine
+	links  map[lshshard.Node][]lshshard.Link
+	// onRead, if set, runs before each read of the graph.
+	onRead  func(context.Context, gindex.Request) error
+	missing []string
+	empty   bool // no snapshot yet
+}
+
+func newStar(children int) *star {
+	table := func(name, column string) *catalog.Table {
+		return &catalog.Table{
+			ID: catalog.TableID{Site: "hq", Source: "db", Table: name}, Rows: 3,
+			Columns: []catalog.Column{{Name: column, Type: catalog.Text, Values: 3, Distinct: 3}},
+		}
+	}
+	tables := []*catalog.Table{table("parent", "id")}
+	for i := range children {
+		tables = append(tables, table(fmt.Sprint("child", i), "ref"))
+	}
+	cat := catalog.New(tables)
+	s := &star{links: map[lshshard.Node][]lshshard.Link{}}
+	key := lshshard.Node(children)
+	for child := range key {
+		edge := lshshard.Edge{From: child, Link: lshshard.Link{To: key, Kind: lshshard.PKFK, Weight: 9000, Contained: 7500, Flags: lshshard.KeyUnique}}
+		s.links[child], s.links[key] = []lshshard.Link{edge.Link}, append(s.links[key], edge.Reverse().Link)
+	}
+	s.engine = query.New(query.Snapshot{Number: 7, Catalog: cat, Classes: lshshard.NewClasses(cat), Graph: s})
+	return s
+}
+
+func (s *star) Neighbours(ctx context.Context, request gindex.Request) (gindex.Adjacency, error) {
+	adjacency := gindex.Adjacency{Links: make([][]lshshard.Link, len(request.Nodes)), Missing: s.missing}
+	if s.onRead != nil {
+		if err := s.onRead(ctx, request); err != nil {
+			return adjacency, err
+		}
+	}
+	if request.Kinds&gindex.KindsOf(lshshard.PKFK) != 0 {
+		for i, node := range request.Nodes {
+			adjacency.Links[i] = s.links[node]
+		}
+	}
+	return adjacency, nil
+}
+
+// Read tries twice, as an agent does when a snapshot expires.
+func (s *star) Read(_ context.Context, use func(Snapshot) error) error {
+	if s.empty {
+		return ErrNoSnapshot
+	}
+	if use(s) == nil {
+		return nil
+	}
+	return use(s)
+}
+
+func (s *star) Status(_ context.Context, members int) wire.Status {
+	return wire.Status{Ready: members == 1, Waiting: "more members"}
+}
+func (s *star) Engine() *query.Engine                     { return s.engine }
+func (s *star) Stale(id catalog.TableID) bool             { return id.Table == "child0" }
+func (s *star) Contact(catalog.TableID) string            { return "data@example.org" }
+func (s *star) Problems() []catalog.Problem               { return nil }
+func (s *star) Describe(t uint32) (*catalog.Table, error) { return s.engine.Catalog().Tables[t], nil }
+
+func (s *star) serve(t testing.TB) *client.Client {
+	t.Helper()
+	server := httptest.NewServer(New(s, Options{}))
+	t.Cleanup(server.Close)
+	c, err := client.New(server.URL, client.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
