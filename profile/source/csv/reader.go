@@ -118,7 +118,12 @@ func (r *reader) advance(used int) error {
 	r.line = r.lineAt(used)
 	r.batch.Data = data[:used]
 	r.batch = source.NewBatch(0)
-	r.batch.Keep(data[used:])
+	if rest := data[used:]; len(rest) > source.BatchBytes {
+		// Read ahead for a long row. Carried along, it would be copied again for every batch.
+		r.text, r.ended = io.MultiReader(bytes.NewReader(bytes.Clone(rest)), r.text), false
+	} else {
+		r.batch.Keep(rest)
+	}
 	return nil
 }
 
