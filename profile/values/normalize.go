@@ -2,6 +2,7 @@ package values
 
 import (
 	"bytes"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
@@ -107,8 +108,20 @@ func (n *Normalizer) foldUnicode(text []byte) []byte {
 	n.decomposed = norm.NFD.Append(n.decomposed[:0], text...)
 	// Folding fails only for want of room, which Append makes.
 	n.spelled, _, _ = transform.Append(n.folder, n.spelled[:0], n.decomposed)
+	foldCherokee(n.spelled)
 	n.folded = norm.NFC.Append(n.folded[:0], n.spelled...)
 	return n.folded
+}
+
+// foldCherokee maps that script to its capitals, as Unicode folds it. The library swaps its two cases instead.
+func foldCherokee(text []byte) {
+	for i := 0; i < len(text); {
+		r, size := utf8.DecodeRune(text[i:])
+		if r >= 'Ꭰ' && unicode.Is(unicode.Cherokee, r) {
+			utf8.EncodeRune(text[i:], unicode.ToUpper(r)) // both cases take three bytes
+		}
+		i += size
+	}
 }
 
 func isDigit(c byte) bool { return c-'0' < 10 }

@@ -28,7 +28,7 @@ type Column struct {
 	cells, items         tally // items are a list's values after its first
 	kinds                kinds
 	least, greatest      float64
-	sample               sample
+	sample               *sample
 }
 
 // tally counts cells by class.
@@ -48,7 +48,7 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 func newColumn(key values.Key, space *hashset.Space) *Column {
 	return &Column{
 		Values: hashset.New(space), Words: hashset.New(space),
-		key: key, space: space, least: math.Inf(1), greatest: math.Inf(-1),
+		key: key, space: space, sample: newSample(), least: math.Inf(1), greatest: math.Inf(-1),
 	}
 }
 

@@ -3,7 +3,9 @@ package sketch
 import (
 	"cmp"
 	"slices"
+	"sync"
 
+	"aurum/profile/internal/hashset"
 	"aurum/profile/values"
 )
 
@@ -12,6 +14,8 @@ const (
 	sampleValues = 1024
 	// sampleBytes is how much of a sampled value is kept.
 	sampleBytes = 256
+	// sampleRoom is how many values gather before the sample is trimmed. It is a power of two.
+	sampleRoom = 2 * sampleValues
 )
 
 type sampled struct {
@@ -30,33 +34,51 @@ type sample struct {
 	limit  uint64 // once full, the greatest hash kept
 }
 
+var samples = sync.Pool{New: func() any { return new(sample) }}
+
+func newSample() *sample {
+	s := samples.Get().(*sample)
+	*s = sample{values: s.values[:0], text: s.text[:0]}
+	return s
+}
+
 func (s *sample) wants(hash uint64) bool { return !s.full || hash < s.limit }
 
 func (s *sample) add(hash uint64, value values.Value) {
 	start := len(s.text)
 	s.text = append(s.text, value.Text[:min(len(value.Text), sampleBytes)]...)
 	s.values = append(s.values, sampled{hash, value.Magnitude, uint32(len(value.Text)), uint32(start), uint32(len(s.text)), value.Kind})
-	if len(s.values) < 2*sampleValues {
-		return
+	if len(s.values) == sampleRoom {
+		s.trim()
 	}
-	s.trim()
-	text := make([]byte, 0, len(s.text))
-	for i := range s.values {
-		v := &s.values[i]
-		start := len(text)
-		text = append(text, s.textOf(v)...)
-		v.start, v.end = uint32(start), uint32(len(text))
-	}
-	s.text = text
 }
 
+// trim leaves the smallest distinct hashes, ascending.
 func (s *sample) trim() {
-	slices.SortFunc(s.values, func(a, b sampled) int { return cmp.Compare(a.hash, b.hash) })
-	s.values = slices.CompactFunc(s.values, func(a, b sampled) bool { return a.hash == b.hash })
-	if len(s.values) >= sampleValues {
-		s.values = s.values[:sampleValues]
-		s.full, s.limit = true, s.values[sampleValues-1].hash
+	// Sorting words is far quicker than sorting structs, so each hash lends its lowest bits to its place.
+	var order [sampleRoom]uint64
+	for i, v := range s.values {
+		order[i] = v.hash&^(sampleRoom-1) | uint64(i)
 	}
+	next := newSample()
+	for _, key := range hashset.SortDistinct(order[:len(s.values)]) {
+		next.values = append(next.values, s.values[key%sampleRoom])
+	}
+	if byHash := func(a, b sampled) int { return cmp.Compare(a.hash, b.hash) }; !slices.IsSortedFunc(next.values, byHash) {
+		slices.SortFunc(next.values, byHash)
+	}
+	next.values = slices.CompactFunc(next.values, func(a, b sampled) bool { return a.hash == b.hash })
+	if len(next.values) >= sampleValues {
+		next.values = next.values[:sampleValues]
+		next.full, next.limit = true, next.values[sampleValues-1].hash
+	}
+	for i := range next.values {
+		v, start := &next.values[i], len(next.text)
+		next.text = append(next.text, s.textOf(v)...)
+		v.start, v.end = uint32(start), uint32(len(next.text))
+	}
+	*s, *next = *next, *s
+	samples.Put(next)
 }
 
 func (s *sample) textOf(v *sampled) []byte { return s.text[v.start:v.end] }

@@ -45,7 +45,7 @@ func (s *seen) store(hash uint64, c class) {
 // expect grows a crowded cache, and loads the slots of hashes in a loop whose cache misses overlap.
 // The result only keeps the compiler from dropping the loads.
 func (s *seen) expect(hashes []uint64, space *hashset.Space) (loaded uint64) {
-	if s.stores >= len(s.slots)/4 {
+	if s.stores >= len(s.slots) {
 		s.grow(space)
 	}
 	if len(s.slots) > freeSeenSlots {

@@ -19,9 +19,13 @@ const (
 	daySpan = 2 * 365 * 24 * 60 * 60
 )
 
-// Finish sorts the column's sets and returns its signature, for a table of so many rows.
+// Finish sorts the column's sets and returns its signature, for a table of so many rows. It is called once.
 func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64) (catalog.Column, error) {
 	c.seenCells, c.seenWords = seen{}, seen{}
+	defer func() {
+		samples.Put(c.sample)
+		c.sample = nil
+	}()
 	c.sample.trim()
 	c.decideNA()
 	signature := catalog.Column{
