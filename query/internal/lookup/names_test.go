@@ -116,6 +116,7 @@ func TestLongListOfMatchesIsCut(t *testing.T) {
 func BenchmarkResolveAmongAMillionColumns(b *testing.B) {
 	c := lake(100_000)
 	warm := New(c)
+	warm.tables()
 	for name, index := range map[string]func() *Index{"first": func() *Index { return New(c) }, "later": func() *Index { return warm }} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
