@@ -25,7 +25,11 @@ func (f EdgeFilter) kinds() []lshshard.Kind {
 func (e *Engine) Edges(ctx context.Context, filter EdgeFilter, visit func(Edge) error) ([]Gap, error) {
 	gaps := gapSet{}
 	for _, kind := range filter.kinds() {
-		if err := e.listColumnEdges(ctx, relationOf(kind, filter.Min), gaps, visit); err != nil {
+		list := e.listStoredEdges
+		if kind.JoinsClasses() {
+			list = e.listExpandedEdges
+		}
+		if err := list(ctx, kind, relationOf(kind, filter.Min), gaps, visit); err != nil {
 			return nil, err
 		}
 	}
@@ -44,24 +48,17 @@ func (e *Engine) Classes(ctx context.Context, filter EdgeFilter, visitClass func
 	}
 	gaps := gapSet{}
 	for _, kind := range filter.kinds() {
-		var err error
-		if relation := relationOf(kind, filter.Min); kind.JoinsClasses() {
-			err = e.listClassEdges(ctx, kind, relation[kind].Min, gaps, visitEdge)
-		} else {
-			err = e.listColumnEdges(ctx, relation, gaps, visitEdge)
-		}
-		if err != nil {
+		if err := e.listStoredEdges(ctx, kind, relationOf(kind, filter.Min), gaps, visitEdge); err != nil {
 			return nil, err
 		}
 	}
 	return gaps.sorted(), nil
 }
 
-func (e *Engine) listColumnEdges(ctx context.Context, relation gindex.Relation, gaps gapSet, visit func(Edge) error) error {
-	gaps.addUnprobed(relation, &e.snapshot)
+func (e *Engine) listExpandedEdges(ctx context.Context, _ lshshard.Kind, relation gindex.Relation, gaps gapSet, visit func(Edge) error) error {
 	return inBatches(ctx, 0, e.Catalog().ColumnCount(), func(columns []lshshard.Node) error {
 		missing, err := e.graph.Expand(ctx, columns, relation, func(edge lshshard.Edge) error {
-			if !listedFromHere(edge) {
+			if edge.From > edge.To {
 				return nil
 			}
 			return visit(e.nameEdge(edge))
@@ -69,14 +66,6 @@ func (e *Engine) listColumnEdges(ctx context.Context, relation gindex.Relation, 
 		gaps.add(unreachableReason, missing...)
 		return err
 	})
-}
-
-// listedFromHere picks one of the two ends at which every edge is stored.
-func listedFromHere(edge lshshard.Edge) bool {
-	if edge.Kind.JoinsClasses() {
-		return edge.From < edge.To
-	}
-	return edge.Flags&lshshard.Reversed == 0
 }
 
 func (e *Engine) listClasses(ctx context.Context, kind lshshard.Kind, visit func(Class) error) error {
@@ -99,7 +88,9 @@ func (e *Engine) listClasses(ctx context.Context, kind lshshard.Kind, visit func
 	return nil
 }
 
-func (e *Engine) listClassEdges(ctx context.Context, kind lshshard.Kind, least lshshard.Weight, gaps gapSet, visit func(Edge) error) error {
+// listStoredEdges lists a kind's edges as they are stored, with each class standing as its first column.
+func (e *Engine) listStoredEdges(ctx context.Context, kind lshshard.Kind, relation gindex.Relation, gaps gapSet, visit func(Edge) error) error {
+	gaps.addUnprobed(relation, &e.snapshot)
 	classes := e.snapshot.Classes
 	first, end := classes.Nodes(kind)
 	return inBatches(ctx, first, end, func(nodes []lshshard.Node) error {
@@ -109,18 +100,36 @@ func (e *Engine) listClassEdges(ctx context.Context, kind lshshard.Kind, least l
 		}
 		gaps.add(unreachableReason, adjacency.Missing...)
 		for i, links := range adjacency.Links {
-			for _, link := range links {
-				edge := lshshard.Edge{From: nodes[i], Link: link}
-				if link.Weight < least || !listedFromHere(edge) {
-					continue
+			for _, edge := range listedFrom(nodes[i], links, relation[kind].Min) {
+				if kind.JoinsClasses() {
+					edge.From, edge.To = classes.Members(edge.From)[0], classes.Members(edge.To)[0]
 				}
-				edge.From, edge.To = classes.Members(edge.From)[0], classes.Members(edge.To)[0]
 				if err := visit(e.nameEdge(edge)); err != nil {
 					return err
 				}
 			}
 		}
 		return nil
+	})
+}
+
+// listedFrom picks the edges that are listed at this one of their two ends: the lower class, or the child.
+// Two keys may each hold the other's values, and then only the stronger edge is listed.
+func listedFrom(node lshshard.Node, links []lshshard.Link, least lshshard.Weight) []lshshard.Edge {
+	var edges []lshshard.Edge
+	inward := map[lshshard.Node]lshshard.Weight{}
+	for _, link := range links {
+		switch {
+		case link.Weight < least:
+		case link.Flags&lshshard.Reversed != 0:
+			inward[link.To] = link.Weight
+		case !link.Kind.JoinsClasses() || node < link.To:
+			edges = append(edges, lshshard.Edge{From: node, Link: link})
+		}
+	}
+	return slices.DeleteFunc(edges, func(edge lshshard.Edge) bool {
+		back, mutual := inward[edge.To]
+		return mutual && (back > edge.Weight || back == edge.Weight && edge.To < node)
 	})
 }
 
