@@ -38,11 +38,12 @@ func newLabel(name string) *label {
 	l := &label{spelling: names.FeaturesOf(tokens)}
 	for i, word := range tokens {
 		if i == len(tokens)-1 {
-			l.measure = isMeasureWord(word)
+			l.measure = l.measure || isMeasureWord(word)
 			if stem, cut := cutIdentifier(word); cut {
 				word, l.identifier = stem, true
 			}
 		}
+		l.measure = l.measure || isStatisticWord(word)
 		l.role, l.people = l.role || isRoleWord(word), isPeopleWord(word)
 		l.parent = l.parent || word == "parent"
 		switch {
@@ -83,7 +84,8 @@ func isIdentifierWord(word string) bool {
 
 func isFillerWord(word string) bool {
 	switch word {
-	case "dim", "fact", "tbl", "table", "stg", "raw", "data", "dataset", "lookup", "of", "the", "from", "to", "via", "by":
+	case "dim", "fact", "tbl", "table", "stg", "raw", "data", "dataset", "lookup", "column", "unnamed",
+		"of", "the", "from", "to", "via", "by":
 		return true
 	}
 	return len(word) < 2 || !strings.ContainsFunc(word, unicode.IsLetter)
@@ -94,6 +96,14 @@ func isMeasureWord(word string) bool {
 	case "count", "quantity", "amount", "total", "sum", "price", "cost", "rate", "percent", "score", "rating", "rank",
 		"level", "age", "size", "length", "width", "height", "weight", "duration", "position", "sequence",
 		"year", "month", "week", "day", "hour", "minute", "second", "flag", "version":
+		return true
+	}
+	return false
+}
+
+func isStatisticWord(word string) bool {
+	switch word {
+	case "min", "max", "minimum", "maximum", "mean", "median", "average":
 		return true
 	}
 	return false

@@ -21,7 +21,7 @@ const (
 	strayCost        = 9.0 // times the square root of the share of the child that the key lacks
 	counterStrayCost = 1.5 // more for any stray from a run of integers, where near misses are the rule
 	matchesBonus     = 1.5 // for manyMatches values that chance does not explain
-	fewMatchesCost   = 2.5 // divided by their number
+	fewMatchesCost   = 3.2 // for one or two values; it falls with the square of their number
 	coverageBonus    = 1.5 // times the share of the key that is used
 	fitBonus         = 3.0 // for a child that spans a run of integers from end to end
 	longFitBonus     = 3.5 // more if the run has longRun values
@@ -40,6 +40,7 @@ const (
 	lateKeyCost    = 1.5 // a run of integers that is not its table's first column
 	repeatsCost    = 1.0 // some values repeat
 	nullsCost      = 1.0 // some rows have none
+	measureKeyCost = 3.0 // numbers named as a measure, such as a rank
 	proseKeyCost   = 2.0 // long text that is no identifier
 	proseKeyLength = 13
 
@@ -123,7 +124,8 @@ func (p pair) valueTerms(named float64) float64 {
 		fit := p.fit()*(fitBonus+longFitBonus*length) + when(p.covered() == 1, exactBonus*length) + gapsBonus*p.gapsAvoided()
 		sum += fit*(1-(1-namedFitShare)*named) - when(p.contained < 1, counterStrayCost)
 	} else {
-		sum += matchesBonus*saturate(p.matches(), manyMatches) - fewMatchesCost/max(p.matches(), 1)
+		few := 2 / max(p.matches(), 2)
+		sum += matchesBonus*saturate(p.matches(), manyMatches) - fewMatchesCost*few*few
 	}
 	sum -= when(p.child.Type == catalog.Integer && p.key.domain == textual, mixedTypeCost*(1-when(!p.child.Dense, named)))
 	priors := [...]float64{textual: textualPrior, sparse: sparsePrior, offset: offsetPrior, counter: counterPrior, calendar: calendarPrior}
@@ -169,7 +171,8 @@ func (p pair) treeTerms() float64 {
 
 func (p pair) keyTerms() float64 {
 	key := p.key
-	return when(key.primary, primaryBonus) + homeBonus*key.home + when(key.described, describedBonus) -
+	return -when(key.label.measure && key.domain != textual, measureKeyCost) +
+		when(key.primary, primaryBonus) + homeBonus*key.home + when(key.described, describedBonus) -
 		when(key.side, sideKeyCost*(1+when(key.outranked, 1)+when(key.domain != textual || !isUnique(key.Column), 2))) -
 		when(p.byChance() && key.position > 0, lateKeyCost*(1-key.home)) -
 		when(!isUnique(key.Column), repeatsCost) - when(key.Nulls > 0, nullsCost) -
