@@ -47,7 +47,7 @@ func read(ctx context.Context, file *files.File, use func(*database) error) erro
 	}
 	mainVersion, logVersion := versionOf(file.Path), versionOf(file.Path+"-wal")
 	// To lock a WAL database that nobody has open, SQLite would create files beside it.
-	unlocked := header[readVersionAt] == walReadVersion && !(exists(file.Path+"-wal") && exists(file.Path+"-shm"))
+	unlocked := header[readVersionAt] == walReadVersion && (!exists(file.Path+"-wal") || !exists(file.Path+"-shm"))
 	options := "mode=ro"
 	if unlocked && logVersion == "" {
 		options += "&immutable=1"
