@@ -37,19 +37,20 @@ type EdgeItem struct {
 // Edges calls visit with each edge as it arrives, and stops at visit's first error.
 // After any error, the edges seen so far are only a part of the answer.
 func (c *Client) Edges(ctx context.Context, filter EdgeFilter, visit func(EdgeItem) error) (*wire.Answer, error) {
+	decoder := newEdgeDecoder()
 	return c.streamEdges(ctx, filter, func(line []byte, isResult bool) error {
 		if !isResult {
 			return nil
 		}
-		var item EdgeItem
-		if err := json.Unmarshal(bytes.TrimSuffix(line, []byte(",")), &item); err != nil {
+		item, err := decoder.decode(bytes.TrimSuffix(line, []byte(",")))
+		if err != nil {
 			return c.unreadable(err)
 		}
 		return visit(item)
 	})
 }
 
-// CopyEdges writes the API's JSON object as it arrives, which is much faster than decoding it. Give it a buffered writer.
+// CopyEdges writes the API's JSON object as it arrives, which is faster than decoding it. Give it a buffered writer.
 func (c *Client) CopyEdges(ctx context.Context, filter EdgeFilter, to io.Writer) (*wire.Answer, error) {
 	return c.streamEdges(ctx, filter, func(line []byte, _ bool) error {
 		if _, err := to.Write(line); err != nil {
