@@ -1,0 +1,60 @@
+package record
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"aurum/agent/internal/blob"
+)
+
+func apply(t *testing.T, m *Machine, r Record) string {
+	t.Helper()
+	encoded, err := Encode(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(m.Apply(encoded))
+}
+
+func digest(text string) blob.Digest { return blob.Sum([]byte(text)) }
+
+func TestOnlyTheNewestEpochCommits(t *testing.T) {
+	var m Machine
+	begin := func(epoch uint64) Record { return Record{Begin: &Plan{Epoch: epoch, Workers: []string{"a"}}} }
+	commit := func(epoch uint64) Record { return Record{Commit: &Commit{Epoch: epoch, Reports: make([]Report, 1)}} }
+	for i, step := range []struct {
+		record   Record
+		accepted bool
+	}{
+		{commit(1), false}, {begin(1), true}, {begin(1), false}, {begin(2), true},
+		{commit(1), false}, {commit(2), true}, {begin(4), false}, {Record{}, false},
+	} {
+		if refusal := apply(t, &m, step.record); (refusal == "") != step.accepted {
+			t.Fatalf("step %d: refusal %q", i, refusal)
+		}
+	}
+	if apply(t, &m, Record{Damaged: &Damaged{Epoch: 1}}); m.State().Damaged || m.State().Committed.Plan.Epoch != 2 {
+		t.Fatalf("state %+v", m.State())
+	}
+}
+
+func TestProbesAgeWithSignaturesOnly(t *testing.T) {
+	var m Machine
+	apply(t, &m, Record{Publish: &Publish{Site: "a", Manifest: digest("1"), Signatures: digest("x")}})
+	apply(t, &m, Record{Probed: &Probed{Site: "a", Probes: digest("p"), Catalog: CatalogOf(m.State().Sites)}})
+	before := m.State()
+	apply(t, &m, Record{Publish: &Publish{Site: "a", Manifest: digest("2"), Signatures: digest("x")}})
+	if late := Unprobed(m.State().Sites); late != nil {
+		t.Fatalf("a new manifest of the same signatures left %v unprobed", late)
+	}
+	apply(t, &m, Record{Publish: &Publish{Site: "a", Manifest: digest("3"), Signatures: digest("y")}})
+	if late := Unprobed(m.State().Sites); !slices.Equal(late, []string{"a"}) || before.Sites[0].Manifest != digest("1") {
+		t.Fatalf("unprobed %v, earlier state %+v", late, before)
+	}
+	var restored Machine
+	saved, _ := m.Save()
+	if err := restored.Restore(saved); err != nil || !reflect.DeepEqual(restored.State(), m.State()) {
+		t.Fatalf("restored %+v, error %v", restored.State(), err)
+	}
+}
