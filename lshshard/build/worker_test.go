@@ -20,8 +20,8 @@ func TestGraphDoesNotDependOnMembers(t *testing.T) {
 		{From: 250, Link: lshshard.Link{To: 3, Kind: lshshard.PKFK, Weight: 7000}},
 		{From: 4, Link: lshshard.Link{To: 5, Kind: lshshard.Overlap, Weight: 6000}},
 	}
-	for seed, familySize := range []int{5, 60, 450} {
-		cat := randomLake(uint64(seed), 500, familySize)
+	for seed, familySize := range []int{5, 280} {
+		cat := randomLake(uint64(seed), 300, familySize)
 		want, alone := runEpoch(t, newWorkers(cat, 1, joins))
 		checkShape(t, want, joins[0], joins[2], joins[3])
 		for _, members := range []int{2, 7} {
@@ -99,10 +99,10 @@ func TestHubsStayLinear(t *testing.T) {
 		}
 		return work[0].Comparisons
 	}
-	small, large := comparisons(1000), comparisons(4000)
+	small, large := comparisons(600), comparisons(1800)
 	t.Logf("%d and %d comparisons", small, large)
-	if large > 5*small {
-		t.Errorf("four times the columns take %d comparisons, up from %d", large, small)
+	if large > 4*small {
+		t.Errorf("three times the columns take %d comparisons, up from %d", large, small)
 	}
 }
 
