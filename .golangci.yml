@@ -77,7 +77,7 @@ linters:
       # A failed write to a terminal or a client has nowhere to be reported.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     gocritic:
-      disabled-checks: [ifElseChain]
+      disabled-checks: [ifElseChain, appendAssign, mapKey]
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -19,6 +19,11 @@ type Config struct {
 // API says where the HTTP API listens.
 type API struct {
 	Listen string `mapstructure:"listen"`
+	// TLSCert and TLSKey are PEM files. Any address but loopback needs them, and tokens.
+	TLSCert string `mapstructure:"tls_cert"`
+	TLSKey  string `mapstructure:"tls_key"`
+	// RequireTokens asks for tokens on loopback too.
+	RequireTokens bool `mapstructure:"require_tokens"`
 }
 
 // Federation says how this site reaches the others.
@@ -29,6 +34,10 @@ type Federation struct {
 	SecretFile string   `mapstructure:"secret_file"`
 	Bootstrap  bool     `mapstructure:"bootstrap"`
 	Join       []string `mapstructure:"join"`
+	// RefuseValueSearch keeps other sites from searching this site's values.
+	RefuseValueSearch bool `mapstructure:"refuse_value_search"`
+	// ValueSearchRate is how many values another site may search for in a minute. Zero means the default.
+	ValueSearchRate int `mapstructure:"value_search_rate"`
 }
 
 // Refresh says when sources are checked for change.

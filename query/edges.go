@@ -114,23 +114,14 @@ func (e *Engine) listStoredEdges(ctx context.Context, kind lshshard.Kind, relati
 }
 
 // listedFrom picks the edges that are listed at this one of their two ends: the lower class, or the child.
-// Two keys may each hold the other's values, and then only the stronger edge is listed.
 func listedFrom(node lshshard.Node, links []lshshard.Link, least lshshard.Weight) []lshshard.Edge {
 	var edges []lshshard.Edge
-	inward := map[lshshard.Node]lshshard.Weight{}
 	for _, link := range links {
-		switch {
-		case link.Weight < least:
-		case link.Flags&lshshard.Reversed != 0:
-			inward[link.To] = link.Weight
-		case !link.Kind.JoinsClasses() || node < link.To:
+		if link.Weight >= least && link.Flags&lshshard.Reversed == 0 && (!link.Kind.JoinsClasses() || node < link.To) {
 			edges = append(edges, lshshard.Edge{From: node, Link: link})
 		}
 	}
-	return slices.DeleteFunc(edges, func(edge lshshard.Edge) bool {
-		back, mutual := inward[edge.To]
-		return mutual && (back > edge.Weight || back == edge.Weight && edge.To < node)
-	})
+	return edges
 }
 
 func inBatches(ctx context.Context, first, end lshshard.Node, handle func([]lshshard.Node) error) error {

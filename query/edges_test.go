@@ -51,21 +51,3 @@ func TestListingCrossesBatchesAndStopsOnError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
-
-func TestKeysThatHoldEachOtherAreListedOnce(t *testing.T) {
-	var edges []lshshard.Edge
-	for ends, weight := range map[[2]lshshard.Node]lshshard.Weight{{0, 1}: 9000, {1, 0}: 9000, {0, 2}: 6000, {2, 0}: 8000} {
-		edge := lshshard.Edge{From: ends[0], Link: lshshard.Link{To: ends[1], Kind: lshshard.Overlap, Weight: weight}}
-		edges = append(edges, edge, edge.Reverse())
-	}
-	snapshot := hub(3)
-	snapshot.Graph = gindex.Build(edges)
-	var got []string
-	_, err := New(snapshot).Edges(t.Context(), EdgeFilter{Kinds: []lshshard.Kind{lshshard.Overlap}}, func(e Edge) error {
-		got = append(got, showEdge(e))
-		return nil
-	})
-	if want := []string{"t0:id>t1:id", "t2:id>t0:id"}; err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %q, %v, want %q", got, err, want)
-	}
-}

@@ -55,10 +55,24 @@ func Edges(ctx context.Context, cat *catalog.Catalog, probes []*Probes) ([]lshsh
 			edges = append(edges, edge)
 		}
 	}
-	slices.SortFunc(edges, func(a, b lshshard.Edge) int {
-		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.To, b.To))
-	})
-	return edges, ctx.Err()
+	slices.SortFunc(edges, compareEdges)
+	return onePerPair(edges), ctx.Err()
+}
+
+func compareEdges(a, b lshshard.Edge) int {
+	return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.To, b.To))
+}
+
+// onePerPair keeps the stronger direction where two keys hold each other's values, so that no path takes a hop twice.
+func onePerPair(sorted []lshshard.Edge) []lshshard.Edge {
+	kept := make([]lshshard.Edge, 0, len(sorted))
+	for _, edge := range sorted {
+		back, mutual := slices.BinarySearchFunc(sorted, edge.Reverse(), compareEdges)
+		if !mutual || cmp.Or(cmp.Compare(edge.Weight, sorted[back].Weight), cmp.Compare(edge.To, edge.From)) > 0 {
+			kept = append(kept, edge)
+		}
+	}
+	return kept
 }
 
 // overlaps reports whether the shared values are worth an edge on their own. Dense integers are not.

@@ -243,3 +243,13 @@ func BenchmarkHubs(b *testing.B) {
 		}
 	}
 }
+
+func TestMutualKeysGiveOneEdge(t *testing.T) {
+	edge := func(from, to lshshard.Node, weight lshshard.Weight) lshshard.Edge {
+		return lshshard.Edge{From: from, Link: lshshard.Link{To: to, Kind: lshshard.Overlap, Weight: weight}}
+	}
+	got := onePerPair([]lshshard.Edge{edge(0, 1, 9), edge(0, 2, 5), edge(1, 0, 9), edge(1, 2, 1), edge(2, 0, 7)})
+	if want := []lshshard.Edge{edge(0, 1, 9), edge(1, 2, 1), edge(2, 0, 7)}; !slices.Equal(got, want) {
+		t.Fatalf("kept %v, want %v", got, want)
+	}
+}

@@ -26,7 +26,9 @@ const (
 	StepCount
 )
 
-func (s Step) String() string { return [...]string{"score", "cap", "write", "unknown"}[min(s, StepCount)] }
+func (s Step) String() string {
+	return [...]string{"score", "cap", "write", "unknown"}[min(s, StepCount)]
+}
 
 // Builder works on epochs. Every call can be repeated.
 type Builder interface {

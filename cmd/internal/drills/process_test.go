@@ -98,7 +98,9 @@ func newProcess(t *testing.T, site string, folders ...string) *process {
 	return p
 }
 
-func (p *process) path(elem ...string) string { return filepath.Join(append([]string{p.home}, elem...)...) }
+func (p *process) path(elem ...string) string {
+	return filepath.Join(append([]string{p.home}, elem...)...)
+}
 
 func (p *process) log() string {
 	logged, _ := os.ReadFile(p.path("log"))

@@ -1,0 +1,22 @@
+package wire
+
+// Members lists the federation's sites. Its warnings say what puts the federation at risk.
+type Members struct {
+	Answer
+	Results []Member `json:"results"`
+}
+
+// Member is one site, with its share of the served snapshot's work.
+type Member struct {
+	Site    string `json:"site"`
+	Address string `json:"address,omitempty"`
+	Alive   bool   `json:"alive"`
+	Leader  bool   `json:"leader"`
+	Voter   bool   `json:"voter"`
+	Tables  int    `json:"tables"`
+
+	Shards      int   `json:"shards"`
+	Postings    int64 `json:"postings"`
+	Comparisons int64 `json:"comparisons"`
+	Partitions  int   `json:"partitions"`
+}
