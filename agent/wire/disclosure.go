@@ -1,0 +1,72 @@
+package wire
+
+// Disclosure is what a site shares with a federation, or would share if it joined one.
+type Disclosure struct {
+	Answer
+	Site string `json:"site"`
+	// Federated is false when the site has no federation block, so that nothing leaves it yet.
+	Federated bool              `json:"federated"`
+	Results   []DisclosedColumn `json:"results"`
+	// Tables, Sources and Problems list only what leaves, as it leaves.
+	Tables   []DisclosedTable  `json:"tables"`
+	Sources  []DisclosedSource `json:"sources"`
+	Problems []Problem         `json:"problems"`
+	// ValueSearch is true when other sites may search the columns at the level signatures.
+	ValueSearch bool `json:"value_search"`
+}
+
+// DisclosedColumn is one column of the site. The fields after Reason are set only as far as they leave.
+type DisclosedColumn struct {
+	Column
+	// SharedAs is the name that other sites see. It is empty at the level none.
+	SharedAs string `json:"shared_as"`
+	// Level is signatures, schema or none.
+	Level  string `json:"share"`
+	Reason string `json:"reason"`
+
+	Type    string           `json:"type,omitempty"`
+	Comment string           `json:"comment,omitempty"`
+	Counts  *DisclosedCounts `json:"counts,omitempty"`
+	// Hashes and TermHashes count the keyed hashes of whole values, and of words.
+	Hashes     int `json:"hashes"`
+	TermHashes int `json:"term_hashes"`
+	// Quantiles are the rounded range, from least to greatest. Points in time are Unix seconds.
+	Quantiles  []float64 `json:"quantiles,omitempty"`
+	Shapes     []Shape   `json:"shapes,omitempty"`
+	MeanLength int       `json:"mean_length,omitempty"`
+	// Dense marks integers that fill much of their range.
+	Dense bool `json:"dense,omitempty"`
+
+	// Guessable is true when a member could recover values by testing guesses against the hashes.
+	Guessable    bool     `json:"guessable"`
+	GuessableWhy []string `json:"guessable_why,omitempty"`
+}
+
+// DisclosedCounts are a column's exact counts.
+type DisclosedCounts struct {
+	Nulls    int64 `json:"nulls"`
+	Values   int64 `json:"values"`
+	Distinct int64 `json:"distinct"`
+}
+
+// DisclosedTable is what leaves of a table besides its columns. Rows is zero when it is withheld.
+type DisclosedTable struct {
+	Table
+	Rows        int64          `json:"rows"`
+	Comment     string         `json:"comment,omitempty"`
+	PrimaryKey  []string       `json:"primary_key,omitempty"`
+	ForeignKeys []DisclosedKey `json:"foreign_keys,omitempty"`
+}
+
+// DisclosedKey is a declared foreign key. Parent is a table of the same source.
+type DisclosedKey struct {
+	Columns       []string `json:"columns"`
+	Parent        string   `json:"parent"`
+	ParentColumns []string `json:"parent_columns"`
+}
+
+// DisclosedSource is a source's name, and whom to ask for access to it.
+type DisclosedSource struct {
+	Name    string `json:"name"`
+	Contact string `json:"contact,omitempty"`
+}
