@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"aurum/agent/api"
+	"aurum/agent/auth"
 )
 
 const (
@@ -20,14 +22,16 @@ const (
 
 // Handler returns the agent's HTTP API.
 func (a *Agent) Handler() http.Handler {
-	return api.New(backend{a}, api.Options{Logger: a.options.Logger})
+	return api.New(backend{a}, api.Options{
+		Logger: a.options.Logger, Tokens: auth.NewStore(a.dir.Path()), RequireTokens: a.config.API.NeedsTokens(),
+	})
 }
 
-// Serve answers on api.listen until ctx ends.
+// Serve answers on api.listen until ctx ends, or until the agent cannot go on, whose cause it returns.
 func (a *Agent) Serve(ctx context.Context) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.config.API.Listen)
+	listener, scheme, err := a.listenForAPI(ctx)
 	if err != nil {
-		return fmt.Errorf("api.listen: %w", err)
+		return err
 	}
 	server := &http.Server{
 		Handler:           a.Handler(),
@@ -35,17 +39,51 @@ func (a *Agent) Serve(ctx context.Context) error {
 		IdleTimeout:       idleTimeout,
 		ErrorLog:          slog.NewLogLogger(a.options.Logger.Handler(), slog.LevelDebug),
 	}
-	a.options.Logger.Info("serving", "site", a.config.Site, "api", "http://"+listener.Addr().String(), "data_dir", a.config.DataDir)
+	a.options.Logger.Info("serving", "site", a.config.Site, "api", scheme+"://"+listener.Addr().String(), "data_dir", a.config.DataDir)
+	a.warnOfLockout()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
 	case err := <-failed:
 		return err
+	case err = <-a.stopped:
 	case <-ctx.Done():
 	}
-	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	return errors.Join(err, drainAPI(ctx, server))
+}
+
+func (a *Agent) listenForAPI(ctx context.Context) (listener net.Listener, scheme string, err error) {
+	certificate, err := a.config.API.Certificate()
+	if err != nil {
+		return nil, "", err
+	}
+	if listener, err = new(net.ListenConfig).Listen(ctx, "tcp", a.config.API.Listen); err != nil {
+		return nil, "", fmt.Errorf("api.listen: %w", err)
+	}
+	// The settings were checked by name, and localhost may resolve to anything.
+	bound, _ := listener.Addr().(*net.TCPAddr)
+	if !bound.IP.IsLoopback() && (certificate == nil || !a.config.API.NeedsTokens()) {
+		return nil, "", errors.Join(fmt.Errorf("api.listen: %s is not loopback, so it needs TLS and tokens", bound), listener.Close())
+	}
+	if certificate == nil {
+		return listener, "http", nil
+	}
+	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{*certificate}, MinVersion: tls.VersionTLS12}), "https", nil
+}
+
+func (a *Agent) warnOfLockout() {
+	tokens, err := auth.NewStore(a.dir.Path()).List()
+	if err != nil {
+		a.options.Logger.Error("every token will be refused", "error", err)
+	} else if len(tokens) == 0 && a.config.API.NeedsTokens() {
+		a.options.Logger.Warn("the API needs a token and there is none: run `aurumd token create NAME --role admin --config FILE`")
+	}
+}
+
+func drainAPI(ctx context.Context, server *http.Server) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
-	if err := server.Shutdown(drain); !errors.Is(err, context.DeadlineExceeded) {
+	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	return server.Close()

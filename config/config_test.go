@@ -36,14 +36,14 @@ func TestValuesStayAsWritten(t *testing.T) {
 	cfg, folder, err := loadText(t, `
 site: 007
 refresh: {interval: 0s}
-federation: {listen: ":7421", secret_file: key, bootstrap: true}
+federation: {listen: ":7421", secret_file: key, bootstrap: true, value_search_rate: 090}
 sources:
   - &first {name: One.Two, path: in, contact: "${ODD} $${ODD} $5"}
   - {<<: *first, name: other}`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if cfg.Site != "007" || cfg.Refresh.Interval != 0 || cfg.Federation.Secret != "0123456789abcdef" || cfg.Sources[0].Name != "One.Two" ||
+	if cfg.Site != "007" || cfg.Federation.ValueSearchRate != 90 || cfg.Refresh.Interval != 0 || cfg.Federation.Secret != "0123456789abcdef" || cfg.Sources[0].Name != "One.Two" ||
 		cfg.Sources[0].Contact != "a: [${B}] #$$ ${ODD} $5" || cfg.Sources[1].Path != filepath.Join(folder, "in") {
 		t.Errorf("got %+v", cfg)
 	}
@@ -77,6 +77,11 @@ func TestErrorsNameTheKeyAndNoSecret(t *testing.T) {
 		"refresh: {interval: -1s}":             "refresh.interval: expected a duration",
 		"api: {listen: 7420}":                  "api.listen: expected host:port",
 		"api: {listen: '0.0.0.0:7420'}":        "loopback only",
+		"api: {tls_cert: a}":                   "both tls_cert and tls_key",
+		"site: " + strings.Repeat("é", 32):     "site: a name has at most 63 bytes",
+		"federation: {value_search_rate: 0}":   "value_search_rate: expected a whole",
+		"federation: {value_search_rate: 1.5}": "value_search_rate: expected a whole",
+		"federation: {refuse_value_search: 1}": "refuse_value_search: expected true",
 		"federation:":                          "one of secret and secret_file",
 		"federation: {secret: *hunter2}":       "not valid YAML",
 		"federation: {secret:hunter2}":         "federation.secret: put a space",
@@ -85,15 +90,28 @@ func TestErrorsNameTheKeyAndNoSecret(t *testing.T) {
 		"sources: [{path: a}]":                 "sources[0].name: a value is needed",
 		"sources: [{path: 'a1://u:hunter2@'}]": "sources[0].path: this is a URL",
 
-		"federation: {listen: ':1', secret: hunter2, bootstrap: true}":       "federation.secret: the secret needs",
-		"federation: {listen: ':1', secret_file: hunter2, bootstrap: true}":  "federation.secret_file: cannot read",
-		"federation: {listen: ':1', secret: hunter2, join: [':1']}":          "federation.join[0]:",
-		"sources: [{name: a, path: a}, {name: a, path: b}]":                  "sources[1].name:",
-		"sources: [{name: a, path: a, columns: [{match: a, share: shema}]}]": `columns[0].share: unknown share level; did you mean "schema"?`,
+		"federation: {listen: ':1', secret: hunter2, bootstrap: true}":                              "federation.secret: the secret needs",
+		"federation: {listen: ':1', secret_file: hunter2, bootstrap: true}":                         "federation.secret_file: cannot read",
+		"federation: {listen: ':1', secret: hunter2, join: [':1']}":                                 "federation.join[0]:",
+		"federation: {secret: a, bootstrap: true, refuse_value_search: true, value_search_rate: 1}": "give only one",
+		"sources: [{name: a, path: a}, {name: a, path: b}]":                                         "sources[1].name:",
+		"sources: [{name: a, path: a, columns: [{match: a, share: shema}]}]":                        `columns[0].share: unknown share level; did you mean "schema"?`,
 	} {
 		_, _, err := loadText(t, text)
 		if _, typed := errors.AsType[*Error](err); !typed || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestOnlyLoopbackDoesWithoutTokens(t *testing.T) {
+	for listen, want := range map[string]bool{"127.0.0.1:1": false, "[::1]:1": false, "localhost:1": false, ":1": true, "0.0.0.0:1": true, "hq.example:1": true} {
+		cfg, folder, err := loadText(t, "api: {tls_cert: key, tls_key: absent, listen: '"+listen+"'}")
+		if err != nil || cfg.API.NeedsTokens() != want || cfg.API.TLSCert != filepath.Join(folder, "key") {
+			t.Fatalf("%s: got %+v, %v", listen, cfg, err)
+		}
+		if _, err := cfg.API.Certificate(); err == nil || !strings.Contains(err.Error(), "api.tls_key") {
+			t.Errorf("got %v", err)
 		}
 	}
 }

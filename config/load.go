@@ -86,6 +86,8 @@ func (c *Config) resolvePaths(folder string) {
 		}
 	}
 	resolve(&c.DataDir)
+	resolve(&c.API.TLSCert)
+	resolve(&c.API.TLSKey)
 	if c.Federation != nil {
 		resolve(&c.Federation.SecretFile)
 	}

@@ -1,12 +1,12 @@
 package config
 
-import "cmp"
-
 // OverrideListen replaces api.listen, under the same checks. An error names the origin, such as a flag.
 func (c *Config) OverrideListen(origin, address string) error {
-	if err := cmp.Or(checkAddress(origin, address), checkLoopback(origin, address)); err != nil {
+	api := c.API
+	api.Listen = address
+	if err := api.validate(origin); err != nil {
 		return err
 	}
-	c.API.Listen = address
+	c.API = api
 	return nil
 }

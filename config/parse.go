@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -144,6 +145,12 @@ func parseScalar(node *yaml.Node, want reflect.Type, key string) (any, error) {
 			return nil, keyError(key, "expected true or false (line %d)", node.Line)
 		}
 		return strings.EqualFold(text, "true"), nil
+	case reflect.TypeFor[int]():
+		number, err := strconv.Atoi(text)
+		if err != nil || number < 1 { // zero would pass for the default
+			return nil, keyError(key, "expected a whole number from 1 up (line %d)", node.Line)
+		}
+		return number, nil
 	default:
 		return text, nil
 	}

@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"net"
-	"net/netip"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,7 +13,8 @@ import (
 
 // Limits on settings.
 const (
-	MaxNameBytes   = 255 // a site's or a source's name; any file name fits
+	MaxSiteBytes   = 63  // a site's name, which travels in every gossip packet
+	MaxNameBytes   = 255 // a source's name; any file name fits
 	MinSecretBytes = 16
 )
 
@@ -23,10 +23,9 @@ var urlStart = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`)
 // validate returns the first fault. Messages repeat no value that could be a misplaced secret.
 func (c *Config) validate() error {
 	return cmp.Or(
-		checkName("site", c.Site),
+		checkName("site", c.Site, MaxSiteBytes),
 		checkGiven("data_dir", c.DataDir),
-		checkAddress("api.listen", c.API.Listen),
-		checkLoopback("api.listen", c.API.Listen),
+		c.API.validate("api.listen"),
 		c.Federation.validate(),
 		validateSources(c.Sources),
 	)
@@ -40,6 +39,8 @@ func (f *Federation) validate() error {
 		return keyError("federation", "give exactly one of secret and secret_file")
 	case f.Bootstrap == (len(f.Join) > 0):
 		return keyError("federation", "give exactly one of `bootstrap: true` (on the first site) and join (on the others)")
+	case f.ValueSearchRate > 0 && f.RefuseValueSearch:
+		return keyError("federation.value_search_rate", "a rate has no effect with refuse_value_search; give only one of them")
 	}
 	err := checkAddress("federation.listen", f.Listen)
 	if f.Advertise != "" {
@@ -75,7 +76,7 @@ func (s Source) validate(key string) error {
 	case urlStart.MatchString(s.Path):
 		return keyError(key+".path", "this is a URL, which goes under url")
 	}
-	err := cmp.Or(checkName(key+".name", s.Name), checkShare(key+".share", s.Share))
+	err := cmp.Or(checkName(key+".name", s.Name, MaxNameBytes), checkShare(key+".share", s.Share))
 	for i, pattern := range s.Include {
 		err = cmp.Or(err, checkGiven(itemKey(key+".include", i), pattern))
 	}
@@ -97,12 +98,12 @@ func checkGiven(key, value string) error {
 	return nil
 }
 
-func checkName(key, name string) error {
+func checkName(key, name string, maxBytes int) error {
 	switch {
 	case strings.ContainsFunc(name, forbiddenInName) || !utf8.ValidString(name):
 		return keyError(key, "a name cannot hold /, : or control characters")
-	case len(name) > MaxNameBytes:
-		return keyError(key, "a name has at most %d bytes", MaxNameBytes)
+	case len(name) > maxBytes:
+		return keyError(key, "a name has at most %d bytes", maxBytes)
 	}
 	return checkGiven(key, name)
 }
@@ -135,14 +136,6 @@ func checkReachable(key, address string) error {
 	host, port, _ := net.SplitHostPort(address)
 	if host == "" || net.ParseIP(host).IsUnspecified() || strings.Trim(port, "0") == "" {
 		return keyError(key, "expected a host and a port that other sites can reach")
-	}
-	return nil
-}
-
-func checkLoopback(key, address string) error {
-	host, _, _ := net.SplitHostPort(address)
-	if ip, _ := netip.ParseAddr(host); !ip.IsLoopback() && !strings.EqualFold(host, "localhost") {
-		return keyError(key, "the API has no tokens or TLS, so it listens on loopback only, such as %s", DefaultAPIListen)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"aurum/agent/auth"
 	"aurum/agent/wire"
 	"aurum/query"
 )
@@ -24,61 +25,78 @@ const (
 // Options are the API's settings.
 type Options struct {
 	Logger *slog.Logger // nil: log nothing
+	Tokens *auth.Store  // required
+	// RequireTokens refuses a caller without a token, who is otherwise an admin. Only loopback may do without it.
+	RequireTokens bool
 }
 
 type server struct {
-	backend Backend
-	log     *slog.Logger
+	backend       Backend
+	log           *slog.Logger
+	tokens        *auth.Store
+	requireTokens bool
 }
 
 // A handler returns an error only while it has written nothing.
 type handler func(http.ResponseWriter, *http.Request) error
 
 type route struct {
-	method, pattern, summary string
-	handle                   handler
+	method, pattern string
+	least           auth.Role
+	summary         string
+	handle          handler
 }
 
 func (s *server) routes() []route {
 	return []route{
-		{http.MethodGet, "/v1/status", "Report the agent's health", s.status},
-		{http.MethodGet, "/v1/tables", "List the tables, and those that could not be read", s.tables},
-		{http.MethodGet, "/v1/describe", "Give one table's column profiles", s.describe},
-		{http.MethodGet, "/v1/edges", "Stream the edges between columns", s.edges},
-		{http.MethodPost, "/v1/query", "Run an SRQL program", s.query},
+		{http.MethodGet, "/v1/status", auth.Reader, "Report the agent's health", s.status},
+		{http.MethodGet, "/v1/tables", auth.Reader, "List the tables, and those that could not be read", s.tables},
+		{http.MethodGet, "/v1/describe", auth.Reader, "Give one table's column profiles", s.describe},
+		{http.MethodGet, "/v1/edges", auth.Reader, "Stream the edges between columns", s.edges},
+		{http.MethodPost, "/v1/query", auth.Reader, "Run an SRQL program", s.query},
+		{http.MethodGet, "/v1/members", auth.Reader, "List the federation's sites", s.members},
+		{http.MethodGet, "/v1/disclosure", auth.Curator, "List what this site shares", s.disclosure},
+		{http.MethodPost, "/v1/members/remove", auth.Admin, "Retire a site and its tables", s.removeMember},
+		{http.MethodPost, "/v1/recover", auth.Admin, "Make this member the only voter", s.recoverQuorum},
+		{http.MethodGet, "/v1/tokens", auth.Admin, "List the site's tokens", s.listTokens},
+		{http.MethodPost, "/v1/tokens", auth.Admin, "Create a token", s.createToken},
+		{http.MethodPost, "/v1/tokens/revoke", auth.Admin, "Revoke a token", s.revokeToken},
 	}
 }
 
 // New returns the API of an agent.
 func New(backend Backend, options Options) http.Handler {
-	s := &server{backend: backend, log: options.Logger}
+	s := &server{backend: backend, log: options.Logger, tokens: options.Tokens, requireTokens: options.RequireTokens}
 	if s.log == nil {
 		s.log = slog.New(slog.DiscardHandler)
 	}
 	mux := http.NewServeMux()
 	methods := map[string][]string{}
 	for _, route := range s.routes() {
-		mux.Handle(route.method+" "+route.pattern, s.guarded(route.handle))
+		mux.Handle(route.method+" "+route.pattern, s.guarded(route.least, route.handle))
 		methods[route.pattern] = append(methods[route.pattern], route.method)
 	}
 	for pattern, allowed := range methods {
-		mux.Handle(pattern, s.guarded(wrongMethod(strings.Join(allowed, ", "))))
+		mux.Handle(pattern, s.guarded(auth.Reader, wrongMethod(strings.Join(allowed, ", "))))
 	}
-	mux.Handle("/", s.guarded(noRoute))
+	mux.Handle("/", s.guarded(auth.Reader, noRoute))
 	return mux
 }
 
-func (s *server) guarded(handle handler) http.HandlerFunc {
+func (s *server) guarded(least auth.Role, handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
-		err := checkCaller(r)
+		caller, err := s.admit(r, least)
 		if err == nil {
-			err = handle(w, r)
+			err = handle(w, r.WithContext(auth.With(r.Context(), caller)))
 		}
 		if err != nil {
 			failure := s.explain(r, err)
+			if failure.Code == wire.CodeUnauthorized {
+				w.Header().Set("WWW-Authenticate", "Bearer")
+			}
 			w.WriteHeader(httpStatus(failure.Code))
 			_ = writeJSON(w, wire.Failure{Error: failure}) // strings and integers always encode
 		}
@@ -125,6 +143,14 @@ func answerOf(snapshot Snapshot, gaps []query.Gap) wire.Answer {
 		answer.Warnings = appendNew(answer.Warnings, gap.Site+": "+gap.Reason)
 	}
 	return answer
+}
+
+// orEmpty keeps a list from being null in JSON.
+func orEmpty[Item any](list []Item) []Item {
+	if list == nil {
+		return []Item{}
+	}
+	return list
 }
 
 // appendNew appends a text that is neither empty nor in the list.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"aurum/agent/auth"
 	"aurum/agent/client"
 	"aurum/agent/wire"
 	"aurum/lshshard"
@@ -18,6 +19,10 @@ import (
 
 // exchange hands a request straight to the handler. Headers come as name, value, name, value.
 func exchange(s *star, method, target, body string, headers ...string) *httptest.ResponseRecorder {
+	return exchangeWith(New(s, Options{}), method, target, body, headers...)
+}
+
+func exchangeWith(api http.Handler, method, target, body string, headers ...string) *httptest.ResponseRecorder {
 	request := httptest.NewRequest(method, "http://127.0.0.1:7420"+target, strings.NewReader(body))
 	request.Header.Set("Content-Type", "application/json; charset=utf-8")
 	for pair := range slices.Chunk(headers, 2) {
@@ -26,7 +31,7 @@ func exchange(s *star, method, target, body string, headers ...string) *httptest
 		}
 	}
 	response := httptest.NewRecorder()
-	New(s, Options{}).ServeHTTP(response, request)
+	api.ServeHTTP(response, request)
 	return response
 }
 
@@ -52,6 +57,8 @@ func TestRefusals(t *testing.T) {
 		{"GET", "/v1/status?members=0", "", nil, 400, wire.CodeBadRequest},
 		{"POST", "/v1/query", `{}`, []string{"Content-Type", "text/plain"}, 415, wire.CodeContentType},
 		{"POST", "/v1/query", `{"query":"` + strings.Repeat(" ", MaxRequestBytes), nil, 413, wire.CodeTooLarge},
+		{"POST", "/v1/recover", ``, []string{"Content-Type", "text/plain"}, 415, wire.CodeContentType},
+		{"POST", "/v1/members/remove", `{}`, nil, 400, wire.CodeBadRequest},
 		{"POST", "/v1/query", `{"sql":"x"}`, nil, 400, wire.CodeBadRequest},
 		{"POST", "/v1/query", `{} {}`, nil, 400, wire.CodeBadRequest},
 		{"POST", "/v1/query", `{"query":"x","view":"pie"}`, nil, 400, wire.CodeBadRequest},
@@ -76,9 +83,14 @@ func TestLoopbackCallersAreServed(t *testing.T) {
 }
 
 func TestListsAreNeverNull(t *testing.T) {
+	api := New(newStar(0), Options{Tokens: auth.NewStore(t.TempDir())})
+	bodies := map[string]string{
+		"/v1/query": `{"query":"schemaSearch(\"absent\")"}`, "/v1/members/remove": `{"site":"hq"}`, "/v1/recover": `{}`,
+		"/v1/tokens": `{"name":"ana","role":"reader"}`, "/v1/tokens/revoke": `{"name":"ana"}`,
+	}
 	for _, route := range (&server{}).routes() {
 		target := strings.Replace(route.pattern, "describe", "describe?table=parent", 1)
-		response := exchange(newStar(0), route.method, target, `{"query":"schemaSearch(\"absent\")"}`)
+		response := exchangeWith(api, route.method, target, bodies[target])
 		if body := response.Body.String(); response.Code != http.StatusOK || !json.Valid([]byte(body)) || strings.Contains(body, ":null") {
 			t.Errorf("%s: %s", target, body)
 		}

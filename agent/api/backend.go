@@ -8,13 +8,22 @@ import (
 	"aurum/query"
 )
 
-// Backend is what the API needs from an agent.
+// Backend is what the API needs from an agent. A *wire.Error is a refusal, and reaches the caller as it is.
+// The context carries the caller: see auth.From.
 type Backend interface {
 	// Read runs use on the snapshot that is being served, and once more on a newer one if that expires under it.
 	// It returns ErrNoSnapshot until the first one is built.
 	Read(ctx context.Context, use func(Snapshot) error) error
 	// Status reports health at once. Members is how many must be alive for the agent to count as ready.
 	Status(ctx context.Context, members int) wire.Status
+	// Members lists the federation's sites at once.
+	Members(ctx context.Context) wire.Members
+	// RemoveMember retires a site and its tables.
+	RemoveMember(ctx context.Context, site string) error
+	// Recover makes this member the only voter.
+	Recover(ctx context.Context) error
+	// Disclosure lists what this site shares, or would share.
+	Disclosure(ctx context.Context) (wire.Disclosure, error)
 }
 
 // Snapshot is one committed snapshot, with what the agent knows of its tables now.

@@ -47,6 +47,10 @@ func httpStatus(code string) int {
 	switch code {
 	case wire.CodeBadRequest, wire.CodeSRQL:
 		return http.StatusBadRequest
+	case wire.CodeUnauthorized:
+		return http.StatusUnauthorized
+	case wire.CodeRefused:
+		return http.StatusConflict
 	case wire.CodeForbidden:
 		return http.StatusForbidden
 	case wire.CodeName, wire.CodeNoRoute:
@@ -57,7 +61,7 @@ func httpStatus(code string) int {
 		return http.StatusRequestEntityTooLarge
 	case wire.CodeContentType:
 		return http.StatusUnsupportedMediaType
-	case wire.CodeNoSnapshot:
+	case wire.CodeNoSnapshot, wire.CodeNoQuorum:
 		return http.StatusServiceUnavailable
 	case wire.CodeTimeLimit:
 		return http.StatusGatewayTimeout

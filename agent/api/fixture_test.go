@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
+	"aurum/agent/auth"
 	"aurum/agent/client"
 	"aurum/agent/wire"
 	"aurum/lshshard"
@@ -21,7 +22,9 @@ type star struct {
 	// onRead, if set, runs before each read of the graph.
 	onRead  func(context.Context, gindex.Request) error
 	missing []string
-	empty   bool // no snapshot yet
+	empty   bool        // no snapshot yet
+	refusal error       // of every change
+	caller  auth.Caller // of the last change
 }
 
 func newStar(children int) *star {
@@ -75,6 +78,17 @@ func (s *star) Read(_ context.Context, use func(Snapshot) error) error {
 func (s *star) Status(_ context.Context, members int) wire.Status {
 	return wire.Status{Ready: members == 1, Waiting: "more members"}
 }
+
+func (s *star) RemoveMember(ctx context.Context, _ string) error { return s.Recover(ctx) }
+
+func (s *star) Recover(ctx context.Context) error {
+	s.caller = auth.From(ctx)
+	return s.refusal
+}
+
+func (s *star) Disclosure(context.Context) (wire.Disclosure, error) { return wire.Disclosure{}, nil }
+
+func (s *star) Members(context.Context) wire.Members      { return wire.Members{} }
 func (s *star) Engine() *query.Engine                     { return s.engine }
 func (s *star) Stale(id catalog.TableID) bool             { return id.Table == "child0" }
 func (s *star) Contact(catalog.TableID) string            { return "data@example.org" }
@@ -83,7 +97,7 @@ func (s *star) Describe(t uint32) (*catalog.Table, error) { return s.engine.Cata
 
 func (s *star) serve(t testing.TB) *client.Client {
 	t.Helper()
-	server := httptest.NewServer(New(s, Options{}))
+	server := httptest.NewServer(New(s, Options{Tokens: auth.NewStore(t.TempDir())}))
 	t.Cleanup(server.Close)
 	c, err := client.New(server.URL, client.Options{})
 	if err != nil {

@@ -11,9 +11,6 @@ import (
 )
 
 func (s *server) query(w http.ResponseWriter, r *http.Request) error {
-	if _, err := parameters(r); err != nil {
-		return err
-	}
 	var request wire.Query
 	if err := readJSON(w, r, &request); err != nil {
 		return err

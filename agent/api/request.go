@@ -7,29 +7,11 @@ import (
 	"maps"
 	"mime"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
-	"strings"
 
 	"aurum/agent/wire"
 )
-
-// checkCaller keeps web pages out: a rebound DNS name shows in Host, and another site's script in Origin.
-func checkCaller(r *http.Request) error {
-	if !isLoopback((&url.URL{Host: r.Host}).Hostname()) {
-		return refuse(wire.CodeForbidden, "the host %q is refused: ask for localhost or a loopback address", r.Host)
-	}
-	if origin := r.Header.Get("Origin"); origin != "" && !strings.EqualFold(origin, "http://"+r.Host) {
-		return refuse(wire.CodeForbidden, "requests from the origin %q are refused", origin)
-	}
-	return nil
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
-}
 
 // parameters returns the URL's parameters. An unknown one is refused, lest a misspelt filter pass for no filter.
 func parameters(r *http.Request, known ...string) (url.Values, error) {
@@ -45,8 +27,11 @@ func parameters(r *http.Request, known ...string) (url.Values, error) {
 	return values, nil
 }
 
-// readJSON decodes a body that is exactly one object with known fields.
+// readJSON decodes a body that is exactly one object with known fields, sent to a URL without parameters.
 func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
+	if _, err := parameters(r); err != nil {
+		return err
+	}
 	if kind, _, err := mime.ParseMediaType(r.Header.Get("Content-Type")); err != nil || kind != "application/json" {
 		return refuse(wire.CodeContentType, "the body must be sent as Content-Type: application/json")
 	}

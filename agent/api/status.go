@@ -19,8 +19,6 @@ func (s *server) status(w http.ResponseWriter, r *http.Request) error {
 		}
 	}
 	status := s.backend.Status(r.Context(), members)
-	if status.Missing == nil {
-		status.Missing = []string{}
-	}
+	status.Missing = orEmpty(status.Missing)
 	return writeJSON(w, status)
 }

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,7 +31,8 @@ var ErrUnreachable = errors.New("cannot reach an agent")
 
 // Options are a client's settings. The zero value will do.
 type Options struct {
-	Token     string            // sent as a bearer token
+	Token     string            // sent as a bearer token, over HTTPS or to loopback only
+	CACert    string            // a PEM file of the authorities to trust, in place of the system's; unused with a Transport
 	Transport http.RoundTripper // nil: http.DefaultTransport
 }
 
@@ -52,8 +54,15 @@ func New(address string, options Options) (*Client, error) {
 		// The address is left out because it may hold a password.
 		return nil, errors.New("the agent's address must look like " + DefaultAddress)
 	}
+	if options.Token != "" && !private(base) {
+		return nil, fmt.Errorf("a token is never sent over plain HTTP off loopback: use https://%s", base.Host)
+	}
+	transport, err := options.transport()
+	if err != nil {
+		return nil, err
+	}
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{base, options.Token, &http.Client{Transport: options.Transport, CheckRedirect: stay}}, nil
+	return &Client{base, options.Token, &http.Client{Transport: transport, CheckRedirect: stay}}, nil
 }
 
 // Status reports the agent's health. It counts as ready only with at least this many members alive.
@@ -109,6 +118,10 @@ func (c *Client) open(ctx context.Context, route string, parameters url.Values, 
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err
 		}
+		// Trying again cures neither of these.
+		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, http.ErrSchemeMismatch) {
+			return nil, fmt.Errorf("no secure connection to %s: %w", c.base.Redacted(), err)
+		}
 		return nil, fmt.Errorf("%w at %s: %w", ErrUnreachable, c.base.Redacted(), err)
 	}
 	if response.StatusCode == http.StatusOK {
@@ -117,7 +130,11 @@ func (c *Client) open(ctx context.Context, route string, parameters url.Values, 
 	defer func() { _ = response.Body.Close() }()
 	var failure wire.Failure
 	if json.NewDecoder(io.LimitReader(response.Body, maxFailureBytes)).Decode(&failure) != nil || failure.Error == nil {
-		return nil, fmt.Errorf("%s answered %q, and not as an Aurum agent does", c.base.Redacted(), response.Status)
+		hint := ""
+		if c.base.Scheme == "http" && response.StatusCode == http.StatusBadRequest {
+			hint = "; if it has TLS, use https://"
+		}
+		return nil, fmt.Errorf("%s answered %q, and not as an Aurum agent does%s", c.base.Redacted(), response.Status, hint)
 	}
 	return nil, failure.Error
 }

@@ -10,3 +10,6 @@ type Answer struct {
 	// Warnings say why a site is missing, or what else the reader should know.
 	Warnings []string `json:"warnings,omitempty"`
 }
+
+// Done returns the answer to a request that succeeded, and read no snapshot.
+func Done() Answer { return Answer{Complete: true, Missing: []string{}} }

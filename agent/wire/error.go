@@ -4,17 +4,20 @@ import "fmt"
 
 // The codes of an Error.
 const (
-	CodeBadRequest  = "bad_request"
-	CodeSRQL        = "srql"
-	CodeName        = "name" // unknown or ambiguous
-	CodeForbidden   = "forbidden"
-	CodeNoRoute     = "no_route"
-	CodeMethod      = "method"
-	CodeContentType = "content_type"
-	CodeTooLarge    = "too_large"
-	CodeNoSnapshot  = "no_snapshot"
-	CodeTimeLimit   = "time_limit"
-	CodeInternal    = "internal"
+	CodeBadRequest   = "bad_request"
+	CodeSRQL         = "srql"
+	CodeName         = "name"         // unknown or ambiguous
+	CodeUnauthorized = "unauthorized" // no token, or a wrong one
+	CodeRefused      = "refused"      // not in the present state
+	CodeNoQuorum     = "no_quorum"
+	CodeForbidden    = "forbidden"
+	CodeNoRoute      = "no_route"
+	CodeMethod       = "method"
+	CodeContentType  = "content_type"
+	CodeTooLarge     = "too_large"
+	CodeNoSnapshot   = "no_snapshot"
+	CodeTimeLimit    = "time_limit"
+	CodeInternal     = "internal"
 )
 
 // Failure is the body of every response whose status is not 200.

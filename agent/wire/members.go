@@ -20,3 +20,8 @@ type Member struct {
 	Comparisons int64 `json:"comparisons"`
 	Partitions  int   `json:"partitions"`
 }
+
+// Removal asks for a site to be retired, with its tables.
+type Removal struct {
+	Site string `json:"site"`
+}

@@ -72,6 +72,18 @@ func open(path string) (*Dir, error) {
 	return dir, nil
 }
 
+// Ensure makes sure that path is a data folder, whether or not an agent is using it.
+func Ensure(path string) error {
+	if marked, _ := (&Dir{root: path}).checkFormat(); marked {
+		return nil
+	}
+	dir, err := Open(path) // creates it, or says what is wrong
+	if err != nil {
+		return err
+	}
+	return dir.Close()
+}
+
 // Path returns the absolute path of a file or folder inside the data folder.
 func (d *Dir) Path(elem ...string) string { return filepath.Join(d.root, filepath.Join(elem...)) }
 

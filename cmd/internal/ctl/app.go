@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"aurum/agent/client"
 	"aurum/agent/wire"
 )
@@ -27,10 +29,11 @@ const outputBuffer = 64 << 10
 type app struct {
 	stdout, stderr io.Writer
 
-	address, token, format string
-	local                  []string
-	timeout                time.Duration
-	timeoutGiven           bool
+	address, token, caCert, format string
+	configFile                     string // of a site to profile with no daemon
+	local                          []string
+	timeout                        time.Duration
+	timeoutGiven                   bool
 
 	started bool // the command line was accepted, so a later error is not one of usage
 }
@@ -42,7 +45,11 @@ type session struct {
 	out    *bufio.Writer
 	// problemsShown keeps a command from repeating the warnings that --local gave.
 	problemsShown bool
+	// refusesValueSearch is a setting of the federation block, which an agent under --config runs without.
+	refusesValueSearch bool
 }
+
+func (a *app) daemonless() bool { return len(a.local) > 0 || a.configFile != "" }
 
 // connect runs a command against the daemon, or against an agent of its own under --local.
 func (a *app) connect(ctx context.Context, timeout time.Duration, command func(context.Context, *session) error) error {
@@ -51,7 +58,7 @@ func (a *app) connect(ctx context.Context, timeout time.Duration, command func(c
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills
-	if a.timeoutGiven || len(a.local) > 0 {
+	if a.timeoutGiven || a.daemonless() {
 		timeout = a.timeout
 	}
 	limited := ctx
@@ -72,11 +79,11 @@ func (a *app) connect(ctx context.Context, timeout time.Duration, command func(c
 }
 
 func (s *session) run(ctx context.Context, command func(context.Context, *session) error) (err error) {
-	if len(s.local) > 0 {
+	if s.daemonless() {
 		s.started = true
 		return s.runLocal(ctx, command)
 	}
-	if s.client, err = client.New(s.address, client.Options{Token: s.token}); err != nil {
+	if s.client, err = client.New(s.address, client.Options{Token: s.token, CACert: s.caCert}); err != nil {
 		return err
 	}
 	s.started = true
@@ -96,6 +103,14 @@ func (a *app) ask(ctx context.Context, timeout time.Duration, command func(conte
 		}
 		return command(ctx, s)
 	})
+}
+
+// administer is connect for a command that makes sense only for a daemon.
+func (a *app) administer(command *cobra.Command, run func(context.Context, *session) error) error {
+	if len(a.local) > 0 {
+		return errors.New("this command needs a running agent, not --local")
+	}
+	return a.connect(command.Context(), defaultTimeout, run)
 }
 
 // interruptible gives up on a write that is stuck, as behind a pager, once its context ends.

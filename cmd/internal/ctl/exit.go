@@ -1,6 +1,7 @@
 package ctl
 
 import (
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"strings"
@@ -55,6 +56,12 @@ func (a *app) report(err error) int {
 		if refusal.Code == wire.CodeSRQL || refusal.Code == wire.CodeBadRequest || refusal.Code == wire.CodeTooLarge {
 			status = exitUsage
 		}
+	}
+	if client.HasCode(err, wire.CodeUnauthorized) {
+		message += "\nGive a token in $AURUM_TOKEN, or with --token."
+	}
+	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
+		message += "\nName the agent's certificate, or its authority's, with --ca-cert."
 	}
 	if errors.Is(err, client.ErrUnreachable) {
 		message += "\nStart one with 'aurumd PATH', name another with --addr, or do without one: --local PATH."

@@ -10,9 +10,23 @@ import (
 	"aurum/config"
 )
 
+// localSettings returns the settings of an agent that reaches no other site, and needs no token.
+func (s *session) localSettings() (*config.Config, error) {
+	if s.configFile == "" {
+		return config.ForPaths(s.local)
+	}
+	settings, err := config.Load(s.configFile)
+	if err != nil {
+		return nil, err
+	}
+	s.refusesValueSearch = settings.Federation != nil && settings.Federation.RefuseValueSearch
+	settings.Federation, settings.API = nil, config.API{Listen: config.DefaultAPIListen}
+	return settings, nil
+}
+
 // runLocal runs a command against an agent that lives only as long as it does.
 func (s *session) runLocal(ctx context.Context, command func(context.Context, *session) error) error {
-	settings, err := config.ForPaths(s.local)
+	settings, err := s.localSettings()
 	if err != nil {
 		return err
 	}

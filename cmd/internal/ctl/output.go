@@ -35,6 +35,15 @@ func show[Object any](s *session, object *Object, answer *wire.Answer, table, cs
 	return s.conclude(answer)
 }
 
+// confirm reports a change that has no results.
+func (s *session) confirm(answer *wire.Answer, message string) error {
+	say := func(to io.Writer, _ *wire.Answer) error {
+		_, err := fmt.Fprintln(to, render.Escape(message))
+		return err
+	}
+	return show(s, answer, answer, say, say)
+}
+
 // conclude ends the output, and warns of what the answer lacks.
 func (s *session) conclude(answer *wire.Answer) error {
 	if err := s.out.Flush(); err != nil {

@@ -43,6 +43,7 @@ func newRoot(a *app) *cobra.Command {
 	flags.StringArrayVar(&a.local, "local", nil, "profile this `PATH` and answer with no daemon; repeatable")
 	flags.Var(oneOf(&a.format, formatTable, formatJSON, formatCSV), "format", "how to print results")
 	flags.StringVar(&a.token, "token", "", "the API `token` (default $AURUM_TOKEN)")
+	flags.StringVar(&a.caCert, "ca-cert", "", "trust the authorities in this PEM `FILE`, not the system's (default $AURUM_CA_CERT)")
 	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, 0 for never (default 2m; never for --local, edges and status --wait)")
 	root.MarkFlagsMutuallyExclusive("addr", "local")
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {
@@ -50,6 +51,10 @@ func newRoot(a *app) *cobra.Command {
 		if a.timeout < 0 {
 			return errors.New("--timeout cannot be negative")
 		}
+		if a.configFile != "" && (a.address != "" || len(a.local) > 0) {
+			return errors.New("give only one of --config, --local and --addr")
+		}
+		a.caCert = cmp.Or(a.caCert, os.Getenv("AURUM_CA_CERT"))
 		a.address = cmp.Or(a.address, os.Getenv("AURUM_ADDR"))
 		a.token = cmp.Or(a.token, os.Getenv("AURUM_TOKEN"))
 		return nil
@@ -60,6 +65,10 @@ func newRoot(a *app) *cobra.Command {
 		describeCommand(a),
 		edgesCommand(a),
 		statusCommand(a),
+		membersCommand(a),
+		disclosureCommand(a),
+		recoverCommand(a),
+		tokenCommand(a),
 		keygenCommand(a),
 	)
 	return root

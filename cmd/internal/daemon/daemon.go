@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"aurum/agent"
+	"aurum/agent/auth"
 	"aurum/cmd/internal/render"
 	"aurum/config"
 )
@@ -29,32 +30,35 @@ const (
 type flags struct {
 	config, listen, dataDir string
 	logLevel                slog.Level
+	accepted                bool // the command line was accepted, so a later error is not one of usage
 }
 
 // Main runs aurumd until it is signalled to stop, and returns its exit status.
 func Main(args []string, stdout, stderr io.Writer) int {
 	var f flags
-	started := false
 	command := &cobra.Command{
-		Use:           "aurumd {--config FILE | PATH...}",
-		Short:         "Profile a site's sources, and answer questions about them",
-		Example:       "  aurumd ./exports shop.db\n  aurumd --config aurum.yaml",
-		Version:       agent.Version,
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Use:               "aurumd {--config FILE | PATH...}",
+		Short:             "Profile a site's sources, and answer questions about them",
+		Example:           "  aurumd ./exports shop.db\n  aurumd --config aurum.yaml",
+		Version:           agent.Version,
+		Args:              cobra.ArbitraryArgs,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		SilenceErrors:     true,
+		SilenceUsage:      true,
 		RunE: func(command *cobra.Command, paths []string) error {
 			settings, err := f.settings(paths)
 			if err != nil {
 				return err
 			}
-			started = true
+			f.accepted = true
 			return serve(command.Context(), settings, slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: f.logLevel})))
 		},
 	}
-	command.Flags().StringVarP(&f.config, "config", "c", "", "read the settings from this `FILE`")
-	command.Flags().StringVar(&f.listen, "listen", "", "serve the API on this loopback `HOST:PORT`, in place of api.listen")
-	command.Flags().StringVar(&f.dataDir, "data-dir", "", "keep profiles and the graph in this `FOLDER`, in place of data_dir")
+	command.PersistentFlags().StringVarP(&f.config, "config", "c", "", "read the settings from this `FILE`")
+	command.Flags().StringVar(&f.listen, "listen", "", "serve the API on this `HOST:PORT`, in place of api.listen")
+	command.PersistentFlags().StringVar(&f.dataDir, "data-dir", "", "keep profiles and the graph in this `FOLDER`, in place of data_dir")
 	command.Flags().TextVar(&f.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug, info, warn or error")
+	command.AddCommand(tokenCommand(&f))
 	command.SetArgs(args)
 	command.SetOut(stdout)
 	command.SetErr(stderr)
@@ -63,13 +67,13 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		return 0
 	}
 	_, _ = fmt.Fprintln(stderr, "aurumd:", render.EscapeLines(strings.TrimSpace(err.Error())))
-	if _, misconfigured := errors.AsType[*config.Error](err); misconfigured || !started {
+	if _, misconfigured := errors.AsType[*config.Error](err); misconfigured || !f.accepted || errors.Is(err, auth.ErrInvalid) {
 		return exitUsage
 	}
 	return exitFailure
 }
 
-func (f flags) settings(paths []string) (settings *config.Config, err error) {
+func (f *flags) settings(paths []string) (settings *config.Config, err error) {
 	switch {
 	case (f.config == "") == (len(paths) == 0):
 		return nil, errors.New("give either --config FILE, or the files and folders to read; see 'aurumd --help'")
@@ -97,7 +101,10 @@ func (f flags) settings(paths []string) (settings *config.Config, err error) {
 func serve(ctx context.Context, settings *config.Config, logger *slog.Logger) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal kills
+	context.AfterFunc(ctx, stop)                          // a second signal kills
+	if _, err := settings.API.Certificate(); err != nil { // a site that cannot serve should not join first
+		return err
+	}
 	running, err := agent.Start(ctx, settings, agent.Options{Logger: logger})
 	if err != nil {
 		return err

@@ -23,8 +23,8 @@ func Tables(to io.Writer, tables *wire.Tables) error {
 	names := NewNames(tables.Results)
 	return tableOf(to, tables.Results, func(t wire.TableSummary) []string {
 		columns := runewidth.Truncate(strings.Join(t.Columns, ", "), columnListWidth, "…")
-		return []string{names.Table(t.Table), origin(t.Table), Count(t.Rows), columns, label(t.Stale, "stale")}
-	}, Left("TABLE"), Left("SOURCE"), Right("ROWS"), Left("COLUMNS"), Left("STATE"))
+		return []string{names.Table(t.Table), origin(t.Table), Count(t.Rows), columns, t.Contact, label(t.Stale, "stale")}
+	}, Left("TABLE"), Left("SOURCE"), Right("ROWS"), Left("COLUMNS"), Left("CONTACT"), Left("STATE"))
 }
 
 // TablesCSV lists the catalog with full names.

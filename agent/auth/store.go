@@ -1,0 +1,117 @@
+package auth
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// MaxNameBytes limits a token's name. Any email address fits.
+const MaxNameBytes = 255
+
+// secretPrefix lets people and scanners recognise a token that has leaked.
+const secretPrefix = "aurum_"
+
+// Why a store refuses.
+var (
+	ErrWrongToken = errors.New("the token is wrong, or was revoked")
+	ErrInvalid    = errors.New("cannot make the token")
+	ErrNameTaken  = errors.New("a token already has this name")
+	ErrNoSuchName = errors.New("no token has this name")
+)
+
+// Token is what may be shown of a token.
+type Token struct {
+	Name    string    `json:"name"`
+	Role    Role      `json:"role"`
+	Created time.Time `json:"created"`
+}
+
+// Store is a site's tokens. Every call reads the file, so what another process changes counts at once.
+type Store struct{ path string }
+
+// NewStore returns the store in a data folder, which must exist.
+func NewStore(dataDir string) *Store { return &Store{filepath.Join(dataDir, "tokens")} }
+
+// Create adds a token and returns its secret, of which only a hash is kept.
+func (s *Store) Create(name string, role Role) (token Token, secret string, err error) {
+	if err := errors.Join(checkName(name), role.check()); err != nil {
+		return Token{}, "", err
+	}
+	token, secret = Token{name, role, time.Now().UTC().Truncate(time.Second)}, secretPrefix+rand.Text()
+	err = s.change(func(entries []entry) ([]entry, error) {
+		at, taken := find(entries, name)
+		if taken {
+			return nil, fmt.Errorf("%w: %q; revoke it first, or choose another", ErrNameTaken, name)
+		}
+		return slices.Insert(entries, at, entry{token, hashOf(secret)}), nil
+	})
+	if err != nil {
+		return Token{}, "", err
+	}
+	return token, secret, nil
+}
+
+// Revoke removes a token.
+func (s *Store) Revoke(name string) error {
+	return s.change(func(entries []entry) ([]entry, error) {
+		at, found := find(entries, name)
+		if !found {
+			return nil, fmt.Errorf("%w: %q", ErrNoSuchName, name)
+		}
+		return slices.Delete(entries, at, at+1), nil
+	})
+}
+
+// List returns the tokens in the order of their names.
+func (s *Store) List() ([]Token, error) {
+	entries, err := s.read()
+	var tokens []Token
+	for _, entry := range entries {
+		tokens = append(tokens, entry.Token)
+	}
+	return tokens, err
+}
+
+// Identify returns the holder of a secret, or ErrWrongToken.
+func (s *Store) Identify(secret string) (Caller, error) {
+	entries, err := s.read()
+	if err != nil {
+		return Caller{}, err
+	}
+	hash, caller, err := hashOf(secret), Caller{}, ErrWrongToken
+	for _, entry := range entries {
+		if subtle.ConstantTimeCompare(entry.Hash, hash) == 1 {
+			caller, err = Caller{entry.Name, entry.Role}, nil
+		}
+	}
+	return caller, err
+}
+
+// hashOf needs no salt or stretching, since a secret is at least 128 random bits.
+func hashOf(secret string) []byte {
+	hash := sha256.Sum256([]byte(secret))
+	return hash[:]
+}
+
+func find(entries []entry, name string) (int, bool) {
+	return slices.BinarySearchFunc(entries, name, func(e entry, name string) int { return strings.Compare(e.Name, name) })
+}
+
+func checkName(name string) error {
+	forbidden := func(r rune) bool { return r == ' ' || r == unicode.ReplacementChar || !unicode.IsPrint(r) }
+	switch {
+	case name == "" || len(name) > MaxNameBytes || strings.ContainsFunc(name, forbidden):
+		return fmt.Errorf("%w: a name is 1 to %d bytes of printable text, without spaces", ErrInvalid, MaxNameBytes)
+	case strings.EqualFold(name, LocalName):
+		return fmt.Errorf("%w: the name %q stands for callers without a token", ErrInvalid, LocalName)
+	}
+	return nil
+}

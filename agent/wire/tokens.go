@@ -1,0 +1,34 @@
+package wire
+
+import "time"
+
+// Token is an API token, without its secret.
+type Token struct {
+	Name    string    `json:"name"`
+	Role    string    `json:"role"`
+	Created time.Time `json:"created"`
+}
+
+// Tokens lists a site's tokens.
+type Tokens struct {
+	Answer
+	Results []Token `json:"results"`
+}
+
+// TokenRequest asks for a new token.
+type TokenRequest struct {
+	Name string `json:"name"`
+	Role string `json:"role"`
+}
+
+// NewToken is the only answer that ever holds a token's secret.
+type NewToken struct {
+	Answer
+	Token
+	Secret string `json:"token"`
+}
+
+// Revocation asks for a token to be revoked.
+type Revocation struct {
+	Name string `json:"name"`
+}

@@ -1,0 +1,87 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"aurum/agent/wire"
+)
+
+// Disclosure lists what leaves a site, column by column, and sums it up.
+func Disclosure(to io.Writer, disclosure *wire.Disclosure) error {
+	err := tableOf(to, disclosure.Results, func(c wire.DisclosedColumn) []string {
+		return []string{
+			c.Source + "/" + c.Table, c.Column.Column, c.Level, whatLeaves(c), guessability(c), c.Reason,
+		}
+	}, Left("TABLE"), Left("COLUMN"), Left("SHARE"), Left("WHAT LEAVES"), Left("GUESSABLE"), Left("REASON"))
+	if err != nil {
+		return err
+	}
+	text := label(len(disclosure.Results) > 0, "\n")
+	for _, line := range disclosureSummary(disclosure) {
+		text += Escape(line) + "\n"
+	}
+	_, err = io.WriteString(to, text)
+	return err
+}
+
+// DisclosureCSV lists what leaves a site, with full names.
+func DisclosureCSV(to io.Writer, disclosure *wire.Disclosure) error {
+	return csvOf(to, disclosure.Results, func(c wire.DisclosedColumn) []string {
+		return append(columnCells(c.Column), c.SharedAs, c.Level, c.Reason, whatLeaves(c), Exact(c.Hashes), Exact(c.TermHashes),
+			strconv.FormatBool(c.Guessable), strings.Join(c.GuessableWhy, "; "))
+	}, "site", "source", "table", "column", "shared_as", "share", "reason", "what_leaves", "hashes", "term_hashes", "guessable", "guessable_why")
+}
+
+func whatLeaves(c wire.DisclosedColumn) string {
+	var parts []string
+	add := func(leaves bool, part string) {
+		if leaves {
+			parts = append(parts, part)
+		}
+	}
+	add(c.SharedAs != "", "name"+label(c.SharedAs != c.Column.Column, " as "+c.SharedAs))
+	add(c.Type != "", "type")
+	add(c.Comment != "", "comment")
+	add(c.Counts != nil, "counts")
+	add(len(c.Quantiles) > 0, "range")
+	add(len(c.Shapes) > 0, "shapes")
+	add(c.MeanLength > 0, "length")
+	hashes := c.Hashes + c.TermHashes
+	add(hashes > 0, Count(hashes)+" hash"+label(hashes != 1, "es"))
+	return cmp.Or(strings.Join(parts, ", "), "nothing")
+}
+
+func guessability(c wire.DisclosedColumn) string {
+	return label(c.Guessable, "YES"+label(len(c.GuessableWhy) > 0, ": "+strings.Join(c.GuessableWhy, "; ")))
+}
+
+func disclosureSummary(d *wire.Disclosure) []string {
+	levels, guessable := map[string]int{}, 0
+	for _, column := range d.Results {
+		levels[column.Level]++
+		if column.Guessable {
+			guessable++
+		}
+	}
+	verb, search := "would share", "cannot"
+	if d.Federated {
+		verb = "shares"
+	}
+	if d.ValueSearch {
+		search = "can"
+	}
+	lines := []string{
+		fmt.Sprintf("Of %s, %s %s the signatures of %s, only the name and type of %s, and nothing of %s.",
+			Plural(len(d.Results), "column"), d.Site, verb, Count(levels["signatures"]), Count(levels["schema"]), Count(levels["none"])),
+		"Guessable: " + Plural(guessable, "column") + "." +
+			label(guessable > 0, " A member could recover their values by testing guesses; `share: schema` prevents it."),
+		"Other sites " + search + " search the values of the columns with signatures.",
+		fmt.Sprintf("It also %s the names of %s and %s, with the contacts, row counts and keys that --format json lists, and %s.",
+			verb, Plural(len(d.Sources), "source"), Plural(len(d.Tables), "table"), Plural(len(d.Problems), "problem")),
+	}
+	return lines
+}
