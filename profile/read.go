@@ -79,7 +79,7 @@ func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch
 	}
 	profile := catalog.Table{
 		ID:   catalog.TableID{Source: j.name.Source, Table: j.name.Table},
-		Rows: rows, Comment: schema.Comment, PrimaryKey: schema.PrimaryKey,
+		Rows: rows, Comment: schema.Comment, PrimaryKey: schema.PrimaryKey, DoubtfulNames: schema.DoubtfulNames,
 	}
 	for _, key := range schema.ForeignKeys {
 		profile.ForeignKeys = append(profile.ForeignKeys, catalog.ForeignKey(key))

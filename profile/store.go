@@ -156,6 +156,17 @@ func (s *Store) Entries() []Entry {
 	return entries
 }
 
+// Entry returns one table's entry, if the store knows it.
+func (s *Store) Entry(source, table string) (Entry, bool) {
+	s.lock.RLock()
+	defer s.lock.RUnlock()
+	t, known := s.tables[tableName{source, table}]
+	if !known {
+		return Entry{}, false
+	}
+	return Entry{source, table, t.Revision, t.stale}, true
+}
+
 func (s *Store) sortedTables() []held {
 	s.lock.RLock()
 	tables := make([]held, 0, len(s.tables))

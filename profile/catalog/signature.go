@@ -47,6 +47,8 @@ type Table struct {
 	Columns     []Column
 	PrimaryKey  []string
 	ForeignKeys []ForeignKey
+	// DoubtfulNames marks a private profile whose columns' names may be data.
+	DoubtfulNames bool `msgpack:",omitempty"`
 }
 
 // ForeignKey is a declared key. Parent is a table of the same source.
@@ -61,7 +63,7 @@ type Column struct {
 	Name    string
 	Type    Type
 	Comment string
-	// Withheld marks a column of which only the fields above are shared.
+	// Withheld marks a column of which only the name and type are shared.
 	Withheld bool
 
 	Nulls    int64
@@ -77,6 +79,8 @@ type Column struct {
 	Quantiles []float64
 	// Patterns lists the commonest forms of the values, such as AAA-999, commonest first.
 	Patterns []Fraction
+	// CardNumbers marks, in a private profile, values that pass as payment card numbers.
+	CardNumbers bool `msgpack:",omitempty"`
 
 	// Sample holds the SampleSize smallest hashes, ascending. A served catalog drops it.
 	Sample []uint64

@@ -2,57 +2,122 @@
 package share
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
 
 	"aurum/config"
 	"aurum/profile/catalog"
 )
 
-// Policy applies a site's share levels.
+// defaultsVersion rises whenever the same settings come to share less, so that sites withdraw the difference at once.
+const defaultsVersion = 1
+
+// Policy applies a site's share levels. It never changes.
 type Policy struct {
-	sources map[string]*config.Source
+	sources []config.Source
+	byName  map[string]*config.Source
+	// cautious turns on the defaults that guard a site in a federation.
+	cautious    bool
+	fingerprint uint64
 }
 
 // NewPolicy returns the policy that a configuration sets.
 func NewPolicy(settings *config.Config) *Policy {
-	p := &Policy{sources: map[string]*config.Source{}}
+	return newPolicy(settings, settings.Federation != nil)
+}
+
+// FederatedPolicy returns the policy that a configuration sets, or would set with a federation block.
+func FederatedPolicy(settings *config.Config) *Policy { return newPolicy(settings, true) }
+
+func newPolicy(settings *config.Config, cautious bool) *Policy {
+	p := &Policy{sources: make([]config.Source, len(settings.Sources)), byName: map[string]*config.Source{}, cautious: cautious}
+	described := fmt.Append(nil, defaultsVersion, cautious)
 	for i, source := range settings.Sources {
-		p.sources[source.Name] = &settings.Sources[i]
+		source.Columns, source.Exclude = slices.Clone(source.Columns), slices.Clone(source.Exclude)
+		p.sources[i], p.byName[source.Name] = source, &p.sources[i]
+		described = fmt.Appendf(described, "%q%q%q%q%q", source.Name, source.Contact, source.Share, source.Columns, source.Exclude)
 	}
+	p.fingerprint = xxh3.Hash(described)
 	return p
 }
 
-func (p *Policy) level(table catalog.TableID, column string) config.Share {
-	source := p.sources[table.Source]
-	if source == nil {
-		return config.ShareNone
-	}
-	return cmp.Or(source.ShareOf(table.Table, column), config.ShareSignatures)
+// Fingerprint differs between policies that may share differently.
+func (p *Policy) Fingerprint() uint64 { return p.fingerprint }
+
+// Decision is how one column is shared.
+type Decision struct {
+	// Column is the name at the site, and SharedAs the one that others see, which is empty at the level none.
+	Column, SharedAs string
+	Level            config.Share
+	Reason           string
 }
 
-// Table returns what other sites may know of a table, or nil if that is nothing.
-func (p *Policy) Table(private *catalog.Table) *catalog.Table {
-	shared := *private
-	shared.Columns = nil
-	for _, column := range private.Columns {
-		switch p.level(private.ID, column.Name) {
-		case config.ShareNone:
-		case config.ShareSchema:
-			shared.Columns = append(shared.Columns, catalog.Column{Name: column.Name, Type: column.Type, Comment: column.Comment, Withheld: true})
-		default:
-			shared.Columns = append(shared.Columns, column)
+// Decide returns the decision on each column of a private profile, in order.
+func (p *Policy) Decide(private *catalog.Table) []Decision {
+	decisions := make([]Decision, len(private.Columns))
+	doubtful := p.cautious && (private.DoubtfulNames || headerIsRow(private))
+	for i := range private.Columns {
+		column := &private.Columns[i]
+		set := p.setting(private.ID, column.Name)
+		d := Decision{Column: column.Name, Level: set.level, Reason: set.reason}
+		if p.cautious && set.level == config.ShareSignatures && !set.explicit {
+			if kind := sensitiveKind(private.ID.Table, column); kind != "" {
+				d.Level, d.Reason = config.ShareSchema, kind
+			}
 		}
+		switch {
+		case d.Level == config.ShareNone:
+		case set.named || !p.cautious || !doubtful && !looksLikeValue(column.Name):
+			d.SharedAs = column.Name
+		default:
+			d.Reason += "; its name may be data"
+		}
+		decisions[i] = d
 	}
-	if len(shared.Columns) == 0 && (len(private.Columns) > 0 || p.level(private.ID, "") == config.ShareNone) {
-		return nil
-	}
-	return &shared
+	nameByPosition(decisions)
+	return decisions
 }
 
-// Problems returns the problems that other sites may know of.
-func (p *Policy) Problems(private []catalog.Problem) []catalog.Problem {
-	return slices.DeleteFunc(slices.Clone(private), func(problem catalog.Problem) bool {
-		return p.level(problem.TableID, "") == config.ShareNone
-	})
+// setting is what the configuration alone says of a column.
+type setting struct {
+	level  config.Share
+	reason string
+	// explicit marks a rule that picks columns, not whole tables. Named marks one that spells this column out.
+	explicit, named bool
+}
+
+// setting with an empty column gives the level of the table as a whole.
+func (p *Policy) setting(table catalog.TableID, column string) setting {
+	source := p.byName[table.Source]
+	if source == nil || table.Table != "" && source.Excludes(table.Table) {
+		return setting{level: config.ShareNone, reason: "it is no longer among the sources"}
+	}
+	for i, rule := range slices.Backward(source.Columns) {
+		alone := config.Source{Columns: source.Columns[i : i+1]}
+		if alone.ShareOf(table.Table, column) == "" {
+			continue
+		}
+		explicit := alone.ShareOf(table.Table, "") == ""
+		named := explicit && strings.HasSuffix(strings.ToLower(rule.Match), ":"+strings.ToLower(column))
+		return setting{rule.Share, fmt.Sprintf("the rule %q", rule.Match), explicit, named}
+	}
+	if source.Share != "" {
+		return setting{level: source.Share, reason: "the source's share setting"}
+	}
+	return setting{level: config.ShareSignatures, reason: "the default"}
+}
+
+// Hides reports whether a table as a whole, or a source if the table is empty, is at the level none.
+func (p *Policy) Hides(table catalog.TableID) bool {
+	return p.setting(table, "").level == config.ShareNone
+}
+
+// hidesAny reports whether anything in a source may be at the level none.
+func (p *Policy) hidesAny(name string) bool {
+	source := p.byName[name]
+	return source == nil || source.Share == config.ShareNone ||
+		slices.ContainsFunc(source.Columns, func(rule config.ColumnRule) bool { return rule.Share == config.ShareNone })
 }

@@ -50,6 +50,8 @@ type Schema struct {
 	Comment     string
 	PrimaryKey  []string
 	ForeignKeys []ForeignKey
+	// DoubtfulNames says that the columns' names may be data, such as a guessed header. They then stay at the site.
+	DoubtfulNames bool
 	// Warnings tell the owner of doubts about a table that was read all the same.
 	Warnings []string
 }

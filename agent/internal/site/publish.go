@@ -2,6 +2,8 @@ package site
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -9,30 +11,94 @@ import (
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/inputs"
 	"aurum/agent/internal/record"
+	"aurum/config/datadir"
 	"aurum/profile"
+	"aurum/profile/catalog"
 	"aurum/profile/share"
 	"aurum/profile/values"
 )
 
 type tableName struct{ source, table string }
 
+// version is one published state of the site. It is never changed.
+type version struct {
+	record record.Publish
+	policy uint64 // the fingerprint of the policy that made it
+	tables map[tableName]publishedTable
+	blobs  map[blob.Digest]bool
+}
+
 // publishedTable remembers the signature made from one revision of a profile. A zero signature is a withheld table.
 type publishedTable struct {
 	revision  uint64
 	signature blob.Digest
+	extent    share.Extent
+}
+
+// Version is the record that announces the site's newest version. It is nil until the first publish.
+func (s *Site) Version() *record.Publish {
+	if current := s.version.Load(); current != nil {
+		return &current.record
+	}
+	return nil
+}
+
+// Shares reports whether a blob is the manifest or a signature of the site's current version.
+func (s *Site) Shares(digest blob.Digest) bool {
+	current := s.version.Load()
+	return current != nil && current.policy == s.policy.Load().Fingerprint() && current.blobs[digest]
 }
 
 // Republish stores again whatever is missing of the site's version.
 func (s *Site) Republish(ctx context.Context) error {
 	s.refreshing.Lock()
 	defer s.refreshing.Unlock()
-	return s.publish(ctx)
+	if err := s.publish(ctx, s.policy.Load()); err != nil {
+		return err
+	}
+	s.options.Changed()
+	return nil
 }
 
-func (s *Site) publish(ctx context.Context) error {
+func (s *Site) publish(ctx context.Context, policy *share.Policy) error {
 	defer s.options.Blobs.Hold()()
-	policy, entries := share.NewPolicy(s.options.Config), s.Store.Entries()
-	tables := make([]publishedTable, len(entries))
+	entries := s.Store.Entries()
+	tables, err := s.publishTables(ctx, policy, entries)
+	if err != nil {
+		return err
+	}
+	next := &version{policy: policy.Fingerprint(), tables: map[tableName]publishedTable{}, blobs: map[blob.Digest]bool{}}
+	manifest := inputs.Manifest{Normalisation: values.Version, KeyFingerprint: s.options.Key.Fingerprint()}
+	known := map[catalog.TableID]share.Known{}
+	for i, entry := range entries {
+		table := tables[i]
+		if table == nil {
+			continue
+		}
+		next.tables[tableName{entry.Source, entry.Table}] = *table
+		known[s.tableID(entry)] = share.Known{Extent: table.extent, Stale: entry.Stale}
+		if !table.signature.IsZero() {
+			next.blobs[table.signature] = true
+			manifest.Tables = append(manifest.Tables, inputs.Table{Source: entry.Source, Name: entry.Table, Signature: table.signature, Stale: entry.Stale})
+		}
+	}
+	var sources []share.Source
+	sources, manifest.Problems = policy.Outline(known, s.Store.Problems())
+	for _, source := range sources {
+		manifest.Sources = append(manifest.Sources, inputs.Source(source))
+	}
+	digest, err := inputs.Put(s.options.Blobs, &manifest)
+	if err != nil {
+		return err
+	}
+	next.blobs[digest] = true
+	next.record = record.Publish{Site: s.options.Config.Site, Manifest: digest, Signatures: manifest.Signatures()}
+	s.version.Store(next)
+	return nil
+}
+
+func (s *Site) publishTables(ctx context.Context, policy *share.Policy, entries []profile.Entry) ([]*publishedTable, error) {
+	tables := make([]*publishedTable, len(entries))
 	writers, ctx := errgroup.WithContext(ctx)
 	stride := runtime.GOMAXPROCS(0)
 	for first := range stride {
@@ -45,44 +111,35 @@ func (s *Site) publish(ctx context.Context) error {
 			return err
 		})
 	}
-	if err := writers.Wait(); err != nil {
-		return err
-	}
-	manifest := inputs.Manifest{
-		Normalisation:  values.Version,
-		KeyFingerprint: s.options.Key.Fingerprint(),
-		Problems:       policy.Problems(s.Store.Problems()),
-	}
-	for _, source := range s.options.Config.Sources {
-		manifest.Sources = append(manifest.Sources, inputs.Source{Name: source.Name, Contact: source.Contact})
-	}
-	s.published = make(map[tableName]publishedTable, len(entries))
-	for i, entry := range entries {
-		s.published[tableName{entry.Source, entry.Table}] = tables[i]
-		if signature := tables[i].signature; !signature.IsZero() {
-			manifest.Tables = append(manifest.Tables, inputs.Table{Source: entry.Source, Name: entry.Table, Signature: signature, Stale: entry.Stale})
-		}
-	}
-	digest, err := inputs.Put(s.options.Blobs, &manifest)
-	if err != nil {
-		return err
-	}
-	s.version.Store(&record.Publish{Site: s.options.Config.Site, Manifest: digest, Signatures: manifest.Signatures()})
-	return nil
+	return tables, writers.Wait()
 }
 
-func (s *Site) publishTable(policy *share.Policy, entry profile.Entry) (publishedTable, error) {
-	known, ok := s.published[tableName{entry.Source, entry.Table}]
-	if ok && known.revision == entry.Revision && (known.signature.IsZero() || s.options.Blobs.Has(known.signature)) {
-		return known, nil
+// publishTable returns nil for a damaged profile, which must not hold up a withdrawal. The store lists it as a problem.
+func (s *Site) publishTable(policy *share.Policy, entry profile.Entry) (*publishedTable, error) {
+	if last := s.version.Load(); last != nil && last.policy == policy.Fingerprint() {
+		known, ok := last.tables[tableName{entry.Source, entry.Table}]
+		if ok && known.revision == entry.Revision && (known.signature.IsZero() || s.options.Blobs.Has(known.signature)) {
+			return &known, nil
+		}
 	}
 	private, err := s.Store.Profile(entry.Source, entry.Table)
-	if err != nil {
-		return publishedTable{}, err
+	if damaged(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	published := publishedTable{revision: entry.Revision}
-	if shared := policy.Table(private); shared != nil {
+	shared, decided := policy.Table(private)
+	published := &publishedTable{revision: entry.Revision, extent: share.ExtentOf(shared, decided)}
+	if shared != nil {
 		published.signature, err = inputs.Put(s.options.Blobs, shared)
 	}
 	return published, err
+}
+
+func damaged(err error) bool {
+	return errors.Is(err, datadir.ErrDamaged) || errors.Is(err, fs.ErrNotExist)
+}
+
+func (s *Site) tableID(entry profile.Entry) catalog.TableID {
+	return catalog.TableID{Site: s.options.Config.Site, Source: entry.Source, Table: entry.Table}
 }

@@ -2,21 +2,22 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"aurum/agent/internal/blob"
-	"aurum/agent/internal/record"
 	"aurum/config"
 	"aurum/profile"
 	"aurum/profile/catalog"
+	"aurum/profile/share"
 	"aurum/profile/source/registry"
 	"aurum/profile/values"
-	"aurum/query"
 )
 
 // Options is what a site is made from.
@@ -27,6 +28,8 @@ type Options struct {
 	Key    values.Key
 	Blobs  *blob.Store
 	Logger *slog.Logger
+	// Changed, if set, is called after each publish. It must neither block nor refresh the site.
+	Changed func()
 }
 
 // Site reads its sources and publishes their signatures.
@@ -35,18 +38,28 @@ type Site struct {
 	Store   *profile.Store
 	sources []profile.Source
 
+	policy    atomic.Pointer[share.Policy]
+	decided   sync.Map // tableName → *decisions
+	searchers searchers
+
 	refreshing sync.Mutex
-	published  map[tableName]publishedTable
-	version    atomic.Pointer[record.Publish]
+	version    atomic.Pointer[version]
+	reads      atomic.Int32 // refreshes that run or wait
+	read       atomic.Bool  // set once one has published
 }
 
 // Open opens the stored profiles. It reads no source yet.
 func Open(options Options) (*Site, error) {
+	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	if options.Changed == nil {
+		options.Changed = func() {}
+	}
 	store, err := profile.Open(options.Dir, profile.Options{Site: options.Config.Site, Key: options.Key, Logger: options.Logger})
 	if err != nil {
 		return nil, err
 	}
 	s := &Site{options: options, Store: store}
+	s.policy.Store(share.NewPolicy(options.Config))
 	for _, settings := range options.Config.Sources {
 		opened, err := registry.Open(settings, registry.Options{Skip: []string{options.Config.DataDir}})
 		if err != nil {
@@ -58,35 +71,49 @@ func Open(options Options) (*Site, error) {
 }
 
 // Refresh reads what has changed in the sources, and makes the site's next version.
+// If the share policy is new, it first publishes the stored profiles under it, so that no withdrawal waits for a read.
 func (s *Site) Refresh(ctx context.Context, options profile.RefreshOptions) ([]profile.Change, error) {
+	s.policy.Store(share.NewPolicy(s.options.Config))
+	changes, err := s.refresh(ctx, options)
+	if err == nil {
+		s.options.Changed()
+	}
+	return changes, err
+}
+
+func (s *Site) refresh(ctx context.Context, options profile.RefreshOptions) ([]profile.Change, error) {
+	s.reads.Add(1)
+	defer s.reads.Add(-1)
 	s.refreshing.Lock()
 	defer s.refreshing.Unlock()
+	policy := s.policy.Load()
+	if s.mustWithdraw(policy) {
+		if err := s.publish(ctx, policy); err != nil {
+			return nil, err
+		}
+		s.options.Changed()
+	}
 	changes, err := s.Store.Refresh(ctx, s.sources, options)
+	if err == nil {
+		err = s.publish(ctx, policy)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return changes, s.publish(ctx)
+	s.rememberPolicy(policy)
+	s.read.Store(true)
+	return changes, nil
 }
 
-// Version is the record that announces the site's newest version. It is nil until the sources have been read.
-func (s *Site) Version() *record.Publish { return s.version.Load() }
+// Reading is true from Open until the first Refresh has published, and during later ones.
+func (s *Site) Reading() bool { return s.reads.Load() > 0 || !s.read.Load() }
 
-// Search implements member.ValueHolder.
-func (s *Site) Search(ctx context.Context, _ string, hashes []uint64) ([]query.ValueHit, error) {
-	found, err := s.Store.Search(ctx, hashes)
-	hits := make([]query.ValueHit, len(found))
-	for i, hit := range found {
-		hits[i] = query.ValueHit{ID: hit.ID, Hash: hit.Hash, Whole: hit.Whole}
-	}
-	return hits, err
-}
-
-// Intersect implements join.KeyIndex. A key that has gone since the catalog was made holds nothing.
-func (s *Site) Intersect(ctx context.Context, column catalog.ColumnID, hashes []uint64, found func(int)) error {
-	if err := s.Store.Intersect(ctx, column, hashes, found); !errors.Is(err, profile.ErrUnknown) {
-		return err
-	}
-	return nil
+// Problems lists the problems with their full causes, for this site's own API.
+func (s *Site) Problems() []catalog.Problem {
+	policy := s.policy.Load()
+	return slices.DeleteFunc(s.Store.Problems(), func(problem catalog.Problem) bool {
+		return problem.Table != "" && policy.Hides(problem.TableID)
+	})
 }
 
 // Close closes the sources and the store.

@@ -99,7 +99,7 @@ func (c *Column) describe(signature *catalog.Column) {
 	}
 	signature.MeanLength = int(math.Round(length / float64(len(c.sample.values))))
 	if signature.Type != catalog.Binary {
-		signature.Patterns = c.sample.patterns()
+		signature.Patterns, signature.CardNumbers = c.sample.patterns(), c.sample.cardNumbers()
 	}
 	switch {
 	case signature.Type.Numeric():
