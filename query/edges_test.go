@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"aurum/lshshard"
-	"aurum/query/gindex"
 )
 
 func TestListings(t *testing.T) {
