@@ -1,0 +1,144 @@
+package federation
+
+import (
+	"context"
+	"errors"
+	"net"
+	"time"
+
+	"aurum/federation/internal/link"
+)
+
+// joinAttempts allows for a healed partition, where the first exchange only tells each side that it is thought dead.
+const joinAttempts = 3
+
+// A greeting is a hello and its answer. Between two federations, the greeter then says if it lists the other's site.
+type hello struct {
+	// Entered says that the greeter gossips already. Then only an older rival keeps it out.
+	Entered bool
+}
+
+type answer struct {
+	Verdict verdict
+	From    link.Party
+	Rival   link.Party // if taken
+	Listed  bool       // if foreign: the greeter's site has a place there
+}
+
+type verdict uint8
+
+const (
+	notYet verdict = iota + 1
+	welcome
+	taken
+	foreign
+	yourself
+)
+
+var errOwnAddress = errors.New("that is this agent's own address")
+
+func (n *Node) answerHello(conn net.Conn, from link.Party) {
+	defer conn.Close()
+	var greeting hello
+	if conn.SetDeadline(time.Now().Add(n.streamTimeout())) != nil || link.Receive(conn, &greeting) != nil {
+		return
+	}
+	reply := n.judge(from, greeting)
+	if link.Send(conn, reply) != nil || reply.Verdict != foreign {
+		return
+	}
+	var listed bool
+	if link.Receive(conn, &listed) == nil && listed {
+		n.invited(from.Federation, from.Address)
+	}
+}
+
+func (n *Node) judge(from link.Party, greeting hello) answer {
+	entered := n.group.Load() != nil // read first: whoever has entered has its federation id
+	reply := answer{From: n.partyOf(n.view.own())}
+	switch own := reply.From.Federation; {
+	case from.Instance == reply.From.Instance:
+		reply.Verdict = yourself
+	case own != "" && from.Federation != "" && own != from.Federation:
+		reply.Verdict, reply.Listed = foreign, n.lists(from.Site)
+	case !entered:
+		reply.Verdict = notYet
+		n.greeter.greetBack(from.Address, greeting.Entered)
+	default:
+		reply.Verdict = welcome
+		if rival, found := n.liveRival(instanceOf(from), greeting.Entered); found {
+			reply.Verdict, reply.Rival = taken, n.partyOf(rival)
+		}
+	}
+	return reply
+}
+
+// greet says hello at an address and acts on the answer. It returns the instance that answered.
+func (n *Node) greet(address string) (instance string, err error) {
+	reply, err := n.sayHello(address)
+	if err != nil {
+		return "", err
+	}
+	switch reply.Verdict {
+	case welcome:
+		err = n.join(reply.From)
+	case taken:
+		if own := n.federationID(); own != "" && own != reply.From.Federation {
+			return "", errForeign // adopted from another greeting meanwhile
+		}
+		n.yield(instanceOf(reply.Rival))
+	case foreign:
+		if err = errForeign; reply.Listed {
+			n.invited(reply.From.Federation, reply.From.Address)
+		}
+	case yourself:
+		err = errOwnAddress
+	default:
+		err = errNotEntered
+	}
+	return reply.From.Instance, err
+}
+
+func (n *Node) sayHello(address string) (reply answer, err error) {
+	ctx, cancel := context.WithTimeout(n.ctx, n.streamTimeout())
+	defer cancel()
+	conn, err := n.dial(ctx, ctx, link.Hello, link.Party{Address: address})
+	if err == nil {
+		defer conn.Close()
+		err = link.Send(conn, hello{Entered: n.group.Load() != nil})
+	}
+	if err == nil {
+		err = link.Receive(conn, &reply)
+	}
+	if err == nil && reply.Verdict == foreign {
+		err = link.Send(conn, n.lists(reply.From.Site))
+	}
+	if err != nil && ctx.Err() != nil {
+		err = ctx.Err()
+	}
+	return reply, err
+}
+
+func (n *Node) join(host link.Party) error {
+	group, err := n.enter(host.Federation)
+	if err != nil {
+		return err
+	}
+	for range joinAttempts {
+		if err := group.Join(host.Address); err != nil {
+			return errors.New("it answers, but not at " + host.Address + ", which it advertises: set its federation.advertise")
+		}
+		if n.view.current.Load().hasInstance(host.Instance) {
+			break
+		}
+	}
+	return nil
+}
+
+func (n *Node) lists(site string) bool { return n.options.Lists != nil && n.options.Lists(site) }
+
+func (n *Node) invited(federation, address string) {
+	if n.options.Invited != nil {
+		n.options.Invited(federation, address)
+	}
+}

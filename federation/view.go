@@ -1,0 +1,139 @@
+package federation
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"net"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"aurum/federation/gossip"
+	"aurum/federation/internal/link"
+	"aurum/federation/peer"
+)
+
+// view turns the instances that gossip believes alive into members.
+type view struct {
+	node           *Node
+	mu             sync.Mutex // held to replace current
+	current        atomic.Pointer[roll]
+	hadCompany     atomic.Bool
+	changed, moved signal
+}
+
+// roll is the view at one moment. It never changes.
+type roll struct {
+	self     gossip.Instance
+	others   []gossip.Instance // with those that a newer instance has replaced
+	members  []Member
+	contacts map[string]*contact // the other members, by node id
+}
+
+// contact is the way to one instance. Its streams are closed as soon as it stops being a member.
+type contact struct {
+	node   *Node
+	party  link.Party
+	calls  *peer.Client
+	ctx    context.Context
+	cancel context.CancelFunc
+}
+
+func newView(n *Node, self gossip.Instance) *view {
+	v := &view{node: n, changed: newSignal(), moved: newSignal()}
+	v.current.Store(&roll{})
+	v.update(func(next *roll) { next.self = self })
+	<-v.changed // the first state is no change
+	return v
+}
+
+func (v *view) own() gossip.Instance { return v.current.Load().self }
+
+func (v *view) setOthers(others []gossip.Instance) {
+	v.update(func(next *roll) { next.others = others })
+	if slices.ContainsFunc(others, v.own().Rivals) {
+		v.node.greeter.rivalSeen.raise()
+	}
+}
+
+func (v *view) announce(announcement []byte) (changed bool) {
+	v.update(func(next *roll) {
+		changed = !bytes.Equal(next.self.Announcement, announcement)
+		next.self.Announcement = bytes.Clone(announcement)
+	})
+	return changed
+}
+
+func (v *view) update(change func(next *roll)) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	last := v.current.Load()
+	next := &roll{self: last.self, others: last.others, contacts: map[string]*contact{}}
+	change(next)
+	federation, replaced := v.node.federationID(), false
+	for _, instance := range incumbents(next.self, next.others) {
+		next.members = append(next.members, Member{Identity{federation, instance.Site, instance.Node}, instance.Address, instance.Announcement})
+		if instance.Name == next.self.Name {
+			continue
+		}
+		known := last.contacts[instance.Node]
+		if known == nil || known.party.Instance != instance.Name {
+			known, replaced = newContact(v.node, instance), true
+			v.hadCompany.Store(true)
+			v.remember(instance)
+		}
+		next.contacts[instance.Node] = known
+	}
+	v.current.Store(next)
+	for node, known := range last.contacts {
+		if next.contacts[node] != known {
+			known.cancel()
+		}
+	}
+	if replaced || !slices.EqualFunc(last.members, next.members, sameMember) {
+		v.changed.raise()
+	}
+}
+
+func (v *view) remember(instance gossip.Instance) {
+	v.node.book.Note(instance.Site, instance.Address)
+	v.moved.raise()
+}
+
+// incumbents returns self, and the newest instance of every other site and node, sorted by site.
+func incumbents(self gossip.Instance, others []gossip.Instance) []gossip.Instance {
+	chosen := []gossip.Instance{self}
+	for _, candidate := range others {
+		replaces := func(other gossip.Instance) bool { return candidate.Rivals(other) && candidate.OlderThan(other) }
+		if !candidate.Rivals(self) && !slices.ContainsFunc(others, replaces) {
+			chosen = append(chosen, candidate)
+		}
+	}
+	slices.SortFunc(chosen, func(a, b gossip.Instance) int { return cmp.Compare(a.Site, b.Site) })
+	return chosen
+}
+
+func sameMember(a, b Member) bool {
+	return a.Identity == b.Identity && a.Address == b.Address && bytes.Equal(a.Announcement, b.Announcement)
+}
+
+func (r *roll) hasInstance(name string) bool {
+	return name == r.self.Name || slices.ContainsFunc(r.others, func(other gossip.Instance) bool { return other.Name == name })
+}
+
+func newContact(n *Node, instance gossip.Instance) *contact {
+	c := &contact{node: n, party: n.partyOf(instance)}
+	c.ctx, c.cancel = context.WithCancel(n.ctx)
+	c.calls = peer.NewClient(func(ctx context.Context) (net.Conn, error) { return c.dial(ctx, link.Call) })
+	return c
+}
+
+func (c *contact) dial(ctx context.Context, kind link.Kind) (net.Conn, error) {
+	if c.ctx.Err() == nil {
+		if conn, err := c.node.dial(ctx, c.ctx, kind, c.party); err == nil || c.ctx.Err() == nil {
+			return conn, err
+		}
+	}
+	return nil, errNotAlive
+}
