@@ -74,3 +74,14 @@ func TestABadAddressIsNotRepeated(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestATokenNeedsTLSOffLoopback(t *testing.T) {
+	for address, allowed := range map[string]bool{
+		"": true, "localhost:1": true, "http://[::1]:1": true, "https://hq.example": true,
+		"hq.example:7420": false, "http://192.0.2.1": false, "http://127.0.0.1.hq.example": false,
+	} {
+		if _, err := New(address, Options{Token: "sesame"}); (err == nil) != allowed { // New does not connect
+			t.Errorf("%q: got %v", address, err)
+		}
+	}
+}

@@ -40,7 +40,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", noRaceDelay)
 			return listener.Close()
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "empty": empty},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "empty": empty, "keep": keep, "certificate": certificate,
+		},
 	})
 }
 

@@ -1,0 +1,114 @@
+package api
+
+import (
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"aurum/agent/auth"
+	"aurum/agent/client"
+	"aurum/agent/wire"
+)
+
+// withTokens returns a store that has one token of each role, named after it.
+func withTokens(t *testing.T) (*auth.Store, map[auth.Role]string) {
+	t.Helper()
+	store, secrets := auth.NewStore(t.TempDir()), map[auth.Role]string{}
+	for _, role := range []auth.Role{auth.Reader, auth.Curator, auth.Admin} {
+		var err error
+		if _, secrets[role], err = store.Create(string(role), role); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return store, secrets
+}
+
+func TestEachRouteNeedsItsRole(t *testing.T) {
+	store, secrets := withTokens(t)
+	adminOnly := []string{"/v1/members/remove", "/v1/recover", "/v1/tokens", "/v1/tokens/revoke"}
+	barred := map[auth.Role][]string{auth.Reader: append([]string{"/v1/disclosure"}, adminOnly...), auth.Curator: adminOnly}
+	for _, required := range []bool{false, true} {
+		api := New(newStar(1), Options{Tokens: store, RequireTokens: required})
+		for _, route := range (&server{}).routes() {
+			status := func(headers ...string) int {
+				return exchangeWith(api, route.method, route.pattern, "{}", headers...).Code
+			}
+			if got := status(); (got == http.StatusUnauthorized) != required || got == http.StatusForbidden {
+				t.Errorf("%s without a token, required %v: %d", route.pattern, required, got)
+			}
+			for _, wrong := range []string{"", "Bearer", "Bearer wrong", "Basic " + secrets[auth.Admin]} {
+				if got := status("Authorization", wrong); got != http.StatusUnauthorized {
+					t.Errorf("%s with %q: %d", route.pattern, wrong, got)
+				}
+			}
+			for role, secret := range secrets {
+				got := status("Authorization", "Bearer "+secret)
+				if got == http.StatusUnauthorized || (got == http.StatusForbidden) != slices.Contains(barred[role], route.pattern) {
+					t.Errorf("%s as %s: %d", route.pattern, role, got)
+				}
+			}
+		}
+	}
+}
+
+func TestWithTokensAnyHostButNoOtherOrigin(t *testing.T) {
+	store, secrets := withTokens(t)
+	api := New(newStar(1), Options{Tokens: store, RequireTokens: true})
+	for origin, want := range map[string]int{"": 200, "http://hq.example": 200, "http://other.example": 403, "null": 403} {
+		response := exchangeWith(api, "GET", "/v1/status", "", "Host", "hq.example", "Origin", origin, "Authorization", "bearer "+secrets[auth.Reader])
+		if response.Code != want {
+			t.Errorf("%q: got %d, want %d", origin, response.Code, want)
+		}
+	}
+}
+
+func TestTheBackendsRefusalsPassThrough(t *testing.T) {
+	for code, want := range map[string]int{wire.CodeNoQuorum: 503, wire.CodeRefused: 409} {
+		s := &star{refusal: fmt.Errorf("wrapped: %w", refuse(code, "no"))}
+		if response := exchange(s, "POST", "/v1/recover", "{}"); response.Code != want || s.caller != (auth.Caller{Name: "local", Role: auth.Admin}) {
+			t.Errorf("%s: got %d for %v", code, response.Code, s.caller)
+		}
+	}
+}
+
+func TestATokensLifeOverTLS(t *testing.T) {
+	store, secrets := withTokens(t)
+	s := newStar(1)
+	server := httptest.NewTLSServer(New(s, Options{Tokens: store, RequireTokens: true}))
+	defer server.Close()
+	authority := filepath.Join(t.TempDir(), "ca.pem")
+	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	connect := func(token, authority string) *client.Client {
+		c, err := client.New(server.URL, client.Options{Token: token, CACert: authority})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return c
+	}
+	if _, err := connect(secrets[auth.Admin], "").Members(t.Context()); err == nil || errors.Is(err, client.ErrUnreachable) {
+		t.Errorf("an unknown authority gave %v", err)
+	}
+	admin := connect(secrets[auth.Admin], authority)
+	token, err := admin.CreateToken(t.Context(), wire.TokenRequest{Name: "ana", Role: "admin"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ana := connect(token.Secret, authority)
+	if _, err := ana.RemoveMember(t.Context(), "branch"); err != nil || s.caller.Name != "ana" {
+		t.Errorf("got %v for %v", err, s.caller)
+	}
+	if _, err := admin.RevokeToken(t.Context(), "ana"); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := ana.Tokens(t.Context()); !client.HasCode(err, wire.CodeUnauthorized) {
+		t.Errorf("a revoked token gave %v", err)
+	}
+}

@@ -1,0 +1,92 @@
+package auth
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"aurum/config/datadir"
+)
+
+func TestAnotherStoreSeesChangesAtOnce(t *testing.T) {
+	folder := t.TempDir()
+	writer, reader := NewStore(folder), NewStore(folder)
+	_, secret, err := writer.Create("ana@example.org", Curator)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if caller, err := reader.Identify(secret); err != nil || caller != (Caller{"ana@example.org", Curator}) {
+		t.Errorf("got %v, %v", caller, err)
+	}
+	if stored, err := os.ReadFile(writer.path); err != nil || bytes.Contains(stored, []byte(strings.TrimPrefix(secret, secretPrefix))) {
+		t.Errorf("the file holds the secret, or %v", err)
+	}
+	if err := writer.Revoke("ana@example.org"); err != nil {
+		t.Fatal(err)
+	}
+	for _, wrong := range []string{secret, ""} {
+		if _, err := reader.Identify(wrong); !errors.Is(err, ErrWrongToken) {
+			t.Errorf("%q: got %v", wrong, err)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	store := NewStore(t.TempDir())
+	for _, c := range []struct {
+		name string
+		role Role
+		want error
+	}{
+		{"ana", Admin, nil}, {"ana", Reader, ErrNameTaken}, {"bo", "root", ErrInvalid}, {"", Reader, ErrInvalid},
+		{"Local", Reader, ErrInvalid}, {"a b", Reader, ErrInvalid}, {"a\x1b", Reader, ErrInvalid}, {"a\xff", Reader, ErrInvalid},
+		{strings.Repeat("a", MaxNameBytes+1), Reader, ErrInvalid},
+	} {
+		if _, _, err := store.Create(c.name, c.role); !errors.Is(err, c.want) {
+			t.Errorf("%q as %s: got %v, want %v", c.name, c.role, err, c.want)
+		}
+	}
+	if err := store.Revoke("bo"); !errors.Is(err, ErrNoSuchName) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestConcurrentChangesAreAllKept(t *testing.T) {
+	const count = 8
+	folder := t.TempDir()
+	var group sync.WaitGroup
+	for i := range count {
+		group.Go(func() {
+			if _, _, err := NewStore(folder).Create(fmt.Sprint("user", i), Reader); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	if tokens, err := NewStore(folder).List(); err != nil || len(tokens) != count {
+		t.Errorf("got %v, %v", tokens, err)
+	}
+}
+
+func TestAnUnreadableFileAdmitsNobodyAndIsKept(t *testing.T) {
+	for want, data := range map[error][]byte{datadir.ErrDamaged: []byte("[]"), datadir.ErrNewer: datadir.Seal(formatVersion+1, nil)} {
+		store := NewStore(t.TempDir())
+		if err := datadir.WriteFile(store.path, data); err != nil {
+			t.Fatal(err)
+		}
+		_, _, createErr := store.Create("ana", Admin)
+		if _, err := store.Identify("any"); !errors.Is(err, want) || !errors.Is(createErr, want) {
+			t.Errorf("got %v and %v, want %v", err, createErr, want)
+		}
+	}
+}
+
+func TestUnknownRolesAllowNothing(t *testing.T) {
+	if From(t.Context()).Role.Includes(Reader) || Admin.Includes("") {
+		t.Error("a missing role gave access")
+	}
+}
