@@ -2,19 +2,22 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
+	"time"
 
-	"aurum/agent/epoch"
 	"aurum/agent/internal/blob"
-	"aurum/agent/internal/inputs"
+	"aurum/agent/internal/duty"
 	"aurum/agent/internal/site"
-	"aurum/agent/internal/snapshot"
 	"aurum/config"
 	"aurum/config/datadir"
+	"aurum/federation"
+	"aurum/profile"
 	"aurum/profile/values"
 )
 
@@ -26,6 +29,12 @@ type Options struct {
 	Logger *slog.Logger
 	// Ephemeral keeps the log in memory and the rest in a temporary folder, which Close removes.
 	Ephemeral bool
+
+	// Tick scales the timing of gossip, elections and repairs. Zero means one second.
+	Tick time.Duration
+	// Network replaces the federation's sockets, and Tap sees what is sent on them before it is encrypted.
+	Network federation.Network
+	Tap     func(sent []byte)
 }
 
 // Agent is one running site.
@@ -33,14 +42,14 @@ type Agent struct {
 	config  *config.Config
 	options Options
 	dir     *datadir.Dir
+	key     values.Key
+	blobs   *blob.Store
+	site    *site.Site
+	duties  *duty.Runner
 
-	blobs     *blob.Store
-	site      *site.Site
-	cluster   *cluster
-	inputs    *inputs.Loader
-	builder   *epoch.Builder
-	snapshots *snapshot.Server
-	duties    *duties
+	tenure  atomic.Pointer[tenure]
+	moved   atomic.Bool
+	stopped chan error
 
 	closers []func() error
 	closed  sync.Once
@@ -48,14 +57,24 @@ type Agent struct {
 
 // Start opens the data folder, serves its last snapshot, and reads the sources in the background.
 func Start(ctx context.Context, settings *config.Config, options Options) (*Agent, error) {
-	if options.Logger == nil {
-		options.Logger = slog.New(slog.DiscardHandler)
-	}
-	a := &Agent{config: new(*settings), options: options, duties: newDuties(options.Logger)}
+	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	options.Tick = cmp.Or(options.Tick, time.Second)
+	a := &Agent{config: new(*settings), options: options, duties: duty.NewRunner(options.Tick, options.Logger), stopped: make(chan error, 1)}
 	if err := a.open(); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
-	a.startDuties(ctx)
+	ctx, stop := context.WithCancel(ctx)
+	if err := a.beginTenure(ctx); err != nil {
+		stop()
+		return nil, errors.Join(err, a.Close())
+	}
+	a.onClose(func() error {
+		stop()
+		a.duties.Wait()
+		return a.tenure.Load().close()
+	})
+	a.duties.Start(ctx, "read the sources", a.refreshOnSchedule())
+	a.duties.Start(ctx, "move to another log", a.followMove)
 	return a, nil
 }
 
@@ -70,21 +89,50 @@ func (a *Agent) open() (err error) {
 		return err
 	}
 	a.onClose(a.dir.Close)
-	key := values.DefaultKey()
+	if a.key = values.DefaultKey(); a.config.Federation != nil {
+		a.key = values.KeyFrom(federation.HashKey(a.config.Federation.Secret))
+	}
 	a.blobs = blob.NewStore(a.dir.Path("signatures"))
-	a.site, err = site.Open(site.Options{Config: a.config, Dir: a.dir.Path("profiles"), Key: key, Blobs: a.blobs, Logger: a.options.Logger})
+	a.site, err = site.Open(site.Options{
+		Config: a.config, Dir: a.dir.Path("profiles"), Key: a.key, Blobs: a.blobs, Changed: a.wake, Logger: a.options.Logger,
+	})
 	if err != nil {
 		return err
 	}
 	a.onClose(a.site.Close)
+	return nil
+}
 
-	store := snapshot.NewStore(a.dir.Path("snapshots"))
-	a.cluster = &cluster{site: a.config.Site}
-	a.inputs = &inputs.Loader{Blobs: a.blobs, Cluster: a.cluster}
-	a.builder = &epoch.Builder{Cluster: a.cluster, Inputs: a.inputs, Writer: store}
-	a.snapshots = &snapshot.Server{Store: store, Inputs: a.inputs, Cluster: a.cluster, Key: key}
-	a.cluster.self = self{a.builder, store, a.site, a.blobs}
-	return a.openLog()
+func (a *Agent) wake() {
+	a.duties.Wake()
+	if t := a.tenure.Load(); t != nil {
+		t.duties.Wake()
+	}
+}
+
+// stop asks whoever runs the agent to end it.
+func (a *Agent) stop(reason error) {
+	select {
+	case a.stopped <- reason:
+	default:
+	}
+}
+
+func (a *Agent) refreshOnSchedule() func(context.Context) error {
+	var last time.Time
+	return func(ctx context.Context) error {
+		if interval := a.config.Refresh.Interval; !last.IsZero() && (interval == 0 || time.Since(last) < interval) {
+			return nil
+		}
+		if _, err := a.site.Refresh(ctx, profile.RefreshOptions{}); err != nil {
+			return err
+		}
+		last = time.Now()
+		if a.options.Ephemeral {
+			return nil
+		}
+		return a.site.Store.BuildIndex(ctx)
+	}
 }
 
 func (a *Agent) onClose(closer func() error) { a.closers = append(a.closers, closer) }

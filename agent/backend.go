@@ -3,10 +3,9 @@ package agent
 import (
 	"context"
 	"errors"
-	"strings"
+	"slices"
 
 	"aurum/agent/api"
-	"aurum/agent/epoch"
 	"aurum/agent/internal/snapshot"
 	"aurum/agent/wire"
 	"aurum/profile"
@@ -14,64 +13,38 @@ import (
 	"aurum/query/gindex"
 )
 
+// catchUpTicks is how long a query whose snapshot expired waits for this member to serve a newer one.
+const catchUpTicks = 5
+
 // backend is the agent as its API sees it.
 type backend struct{ *Agent }
 
-func (b backend) Read(_ context.Context, use func(api.Snapshot) error) error {
-	attempt := func() error {
-		served, release := b.snapshots.Acquire()
-		defer release()
-		if served == nil {
-			return api.ErrNoSnapshot
-		}
-		return use(view{served, b.Agent})
-	}
-	if err := attempt(); !errors.Is(err, gindex.ErrExpired) {
+func (b backend) Read(ctx context.Context, use func(api.Snapshot) error) error {
+	t := b.tenure.Load()
+	first, err := t.read(use)
+	if !errors.Is(err, gindex.ErrExpired) {
 		return err
 	}
-	return attempt()
+	waiting, cancel := context.WithTimeout(ctx, catchUpTicks*b.options.Tick)
+	defer cancel()
+	if t.duties.Until(waiting, func() bool { return t.snapshots.Current() != first }) != nil {
+		return err
+	}
+	_, err = t.read(use)
+	return err
 }
 
-func (b backend) Status(_ context.Context, members int) wire.Status {
-	status := wire.Status{
-		Answer:  wire.Answer{Complete: true, Missing: []string{}},
-		Site:    b.config.Site,
-		Version: Version,
-		Members: len(b.cluster.Alive()),
-		Failure: b.duties.failure(),
+func (t *tenure) read(use func(api.Snapshot) error) (*snapshot.Served, error) {
+	served, release := t.snapshots.Acquire()
+	defer release()
+	if served == nil {
+		return nil, api.ErrNoSnapshot
 	}
-	if b.cluster.log.Leading() {
-		status.Leader = b.config.Site
-	}
-	if progress := b.site.Store.Progress(); progress.Running {
-		status.Progress = &wire.Progress{TablesDone: progress.TablesDone, TablesTotal: progress.TablesTotal, Rows: progress.Rows}
-	}
-	served := b.snapshots.Current()
-	if served != nil {
-		cat := served.Engine().Catalog()
-		status.Snapshot, status.Problems = served.Plan.Epoch, len(served.Problems())
-		status.Tables, status.Columns = len(cat.Tables), int(cat.ColumnCount())
-	}
-	status.Waiting = b.waitingFor(served, members)
-	status.Ready = status.Waiting == ""
-	return status
+	return served, use(view{served, t.agent})
 }
 
-// waitingFor says what keeps the served snapshot from covering every source, or is empty.
-func (a *Agent) waitingFor(served *snapshot.Served, members int) string {
-	state, alive := a.cluster.State(), a.cluster.Alive()
-	plan, unprobed := epoch.Next(state, alive)
-	switch {
-	case len(alive) < members:
-		return "more members"
-	case !a.published(state):
-		return "this site to read its sources"
-	case len(unprobed) > 0:
-		return strings.Join(unprobed, ", ") + " to probe for keys"
-	case plan != nil || served == nil || served.Plan.Epoch != state.Committed.Plan.Epoch || !served.Intact:
-		return "the graph to be built"
-	}
-	return ""
+func (b backend) Disclosure(ctx context.Context) (wire.Disclosure, error) {
+	return b.site.Disclosure(ctx)
 }
 
 // view adds this site's private knowledge to a snapshot.
@@ -90,4 +63,14 @@ func (v view) Describe(table uint32) (*catalog.Table, error) {
 		return shared, nil
 	}
 	return private, err
+}
+
+// Problems gives this site's own in full. Other sites learn less of them.
+func (v view) Problems() []catalog.Problem {
+	site := v.agent.site
+	if site.Version() == nil {
+		return v.Served.Problems()
+	}
+	others := slices.DeleteFunc(slices.Clone(v.Served.Problems()), func(p catalog.Problem) bool { return p.Site == v.agent.config.Site })
+	return append(site.Problems(), others...)
 }

@@ -4,144 +4,154 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"aurum/agent/epoch"
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/inputs"
 	"aurum/agent/internal/record"
 	"aurum/lshshard/join"
-	"aurum/profile"
 )
 
-func (a *Agent) startDuties(ctx context.Context) {
-	ctx, stop := context.WithCancel(ctx)
-	a.onClose(func() error { stop(); a.duties.running.Wait(); return nil })
-	a.duties.start(ctx, "serve the snapshot", a.serveCommitted)
-	a.duties.start(ctx, "read the sources", a.refreshOnSchedule())
-	a.duties.start(ctx, "publish this site", a.publishVersion)
-	a.duties.start(ctx, "probe this site's keys", a.probeKeys)
-	a.duties.start(ctx, "build a snapshot", a.leadEpoch)
-	a.duties.start(ctx, "store the log's state", func(context.Context) error { return a.cluster.log.Failure() })
-	if !a.options.Ephemeral {
-		a.duties.start(ctx, "remove old snapshots", a.sweeper())
-	}
-}
-
-func (a *Agent) refreshOnSchedule() func(context.Context) error {
-	var last time.Time
-	return func(ctx context.Context) error {
-		if interval := a.config.Refresh.Interval; !last.IsZero() && (interval == 0 || time.Since(last) < interval) {
+func (t *tenure) startDuties(ctx context.Context) {
+	options := t.agent.options
+	leader := &epoch.Leader{Cluster: t.cluster, Tick: options.Tick, Logger: options.Logger}
+	t.duties.Start(ctx, "serve the snapshot", t.serveCommitted)
+	t.duties.Start(ctx, "admit members", t.cluster.Govern)
+	t.duties.Start(ctx, "publish this site", t.publisher())
+	t.duties.Start(ctx, "fetch signatures", t.prefetcher())
+	t.duties.Start(ctx, "probe this site's keys", t.probeKeys)
+	t.duties.Start(ctx, "build a snapshot", func(ctx context.Context) error {
+		if !t.cluster.Log().Leading() {
+			leader.Resign()
 			return nil
 		}
-		if _, err := a.site.Refresh(ctx, profile.RefreshOptions{}); err != nil {
-			return err
-		}
-		last = time.Now()
-		a.duties.wake()
-		if a.options.Ephemeral {
-			return nil
-		}
-		return a.site.Store.BuildIndex(ctx)
+		return t.mending(ctx, leader.Lead(ctx))
+	})
+	t.duties.Start(ctx, "store the log's state", func(context.Context) error { return t.cluster.Log().Failure() })
+	if !options.Ephemeral {
+		t.duties.Start(ctx, "remove old snapshots", t.sweeper())
 	}
 }
 
 // published reports whether the log has this site's newest version.
-func (a *Agent) published(state *record.State) bool {
-	version := a.site.Version()
-	own, _ := state.Site(a.config.Site)
-	return version != nil && own.Manifest == version.Manifest
+func (t *tenure) published(state *record.State) bool {
+	version := t.agent.site.Version()
+	own, _ := state.Site(t.cluster.Self())
+	return version != nil && own.Node == t.cluster.Node() && own.Manifest == version.Manifest
 }
 
-func (a *Agent) publishVersion(ctx context.Context) error {
-	version := a.site.Version()
-	if version == nil || a.published(a.cluster.State()) {
-		return nil
+// publisher announces each new version by gossip, which needs no quorum, and then enters it in the log.
+func (t *tenure) publisher() func(context.Context) error {
+	var announced blob.Digest
+	return func(ctx context.Context) error {
+		version, state := t.agent.site.Version(), t.cluster.State()
+		if version == nil {
+			return nil
+		}
+		if version.Manifest != announced {
+			announced = version.Manifest
+			t.cluster.Announce(announced)
+		}
+		if own, _ := state.Site(t.cluster.Self()); own.Node != t.cluster.Node() || t.published(state) {
+			return nil
+		}
+		return t.cluster.Propose(ctx, record.Record{Publish: version})
 	}
-	return a.cluster.Propose(ctx, record.Record{Publish: version})
+}
+
+// prefetcher pulls each version that gossip or the log names, so that every member holds every signature.
+func (t *tenure) prefetcher() func(context.Context) error {
+	held := map[record.Site]bool{}
+	return func(ctx context.Context) (failures error) {
+		now := map[record.Site]bool{}
+		for _, site := range append(t.cluster.Announced(), t.cluster.State().Published()...) {
+			if !held[site] && site.Name != t.cluster.Self() {
+				if err := t.inputs.Prefetch(ctx, site); err != nil {
+					failures = errors.Join(failures, err)
+					continue
+				}
+			}
+			now[site] = true
+		}
+		held = now
+		return failures
+	}
 }
 
 // mending stores this site's signatures again when err says that one is lost.
-func (a *Agent) mending(ctx context.Context, err error) error {
-	if errors.Is(err, blob.ErrMissing) && a.site.Version() != nil {
-		return errors.Join(err, a.site.Republish(ctx))
+func (t *tenure) mending(ctx context.Context, err error) error {
+	if site := t.agent.site; errors.Is(err, blob.ErrMissing) && !site.Reading() {
+		return errors.Join(err, site.Republish(ctx))
 	}
 	return err
 }
 
-func (a *Agent) probeKeys(ctx context.Context) error {
-	state := a.cluster.State()
-	own, _ := state.Site(a.config.Site)
+func (t *tenure) probeKeys(ctx context.Context) error {
+	state, blobs := t.cluster.State(), t.agent.blobs
+	if !t.published(state) {
+		return nil
+	}
+	own, _ := state.Site(t.cluster.Self())
 	sites := state.Published()
 	current := record.CatalogOf(sites)
-	if !a.published(state) || own.Probed == current && a.blobs.Has(own.Probes) {
+	if own.Probed == current && blobs.Has(own.Probes) {
+		t.probes.Store(&ownProbes{own.Manifest, own.Probes})
 		return nil
 	}
-	cat, err := a.inputs.Full(ctx, sites)
+	cat, err := t.inputs.Full(ctx, sites)
 	if err != nil {
-		return a.mending(ctx, err)
+		return t.mending(ctx, err)
 	}
-	probes, err := join.Probe(ctx, cat, a.config.Site, a.site)
+	probes, err := join.Probe(ctx, cat, own.Name, t.agent.site)
+	// The keys are read from the live index, so the result stands only if that has not moved on meanwhile.
+	if err != nil || !t.published(state) {
+		return err
+	}
+	defer blobs.Hold()()
+	digest, err := inputs.Put(blobs, probes)
 	if err != nil {
 		return err
 	}
-	defer a.blobs.Hold()()
-	digest, err := inputs.Put(a.blobs, probes)
-	if err != nil {
-		return err
-	}
-	return a.cluster.Propose(ctx, record.Record{Probed: &record.Probed{Site: a.config.Site, Probes: digest, Catalog: current}})
+	t.probes.Store(&ownProbes{own.Manifest, digest})
+	return t.cluster.Propose(ctx, record.Record{Probed: &record.Probed{Site: own.Name, Probes: digest, Catalog: current}})
 }
 
-func (a *Agent) leadEpoch(ctx context.Context) error {
-	plan, waiting := epoch.Next(a.cluster.State(), a.cluster.Alive())
-	if plan == nil || len(waiting) > 0 || !a.cluster.log.Leading() {
-		return nil
-	}
-	began := time.Now()
-	if err := epoch.Run(ctx, a.cluster, *plan); err != nil {
-		return a.mending(ctx, err)
-	}
-	a.options.Logger.Info("committed a snapshot", "snapshot", plan.Epoch, "members", len(plan.Workers), "took", time.Since(began).Round(time.Millisecond))
-	return nil
-}
-
-func (a *Agent) serveCommitted(ctx context.Context) error {
-	state := a.cluster.State()
+func (t *tenure) serveCommitted(ctx context.Context) error {
+	state := t.cluster.State()
 	if state.Committed == nil {
 		return nil
 	}
 	number := state.Committed.Plan.Epoch
-	if served := a.snapshots.Current(); served == nil || served.Plan.Epoch != number {
-		a.builder.Release(number)
-		if err := a.snapshots.Serve(ctx, *state.Committed); err != nil {
-			return a.mending(ctx, err)
+	if served := t.snapshots.Current(); served == nil || served.Plan.Epoch != number {
+		t.builder.Release(number)
+		if err := t.snapshots.Serve(ctx, *state.Committed); err != nil {
+			return t.mending(ctx, err)
 		}
-		a.inputs.Forget()
-		a.duties.wake()
+		t.inputs.Forget()
+		t.duties.Wake()
 	}
-	if !a.snapshots.Current().Intact && !state.Damaged {
-		return a.cluster.Propose(ctx, record.Record{Damaged: &record.Damaged{Epoch: number}})
+	if !t.snapshots.Current().Intact && !state.Damaged {
+		return t.cluster.Propose(ctx, record.Record{Damaged: &record.Damaged{Epoch: number}})
 	}
 	return nil
 }
 
 // sweeper removes expired snapshots, and then the signatures that nothing refers to.
-func (a *Agent) sweeper() func(context.Context) error {
+func (t *tenure) sweeper() func(context.Context) error {
 	var swept []record.Site
 	return func(context.Context) error {
-		// Until the site has a version, blobs of its last run may still be wanted.
-		if a.site.Version() == nil {
+		// Until the log knows this site's version, blobs of its last run may still be wanted.
+		if !t.published(t.cluster.State()) {
 			return nil
 		}
-		roots, err := a.roots()
+		roots, err := t.roots()
 		if err != nil || slices.Equal(roots, swept) {
 			return err
 		}
-		done, err := a.blobs.Sweep(func() (map[blob.Digest]bool, error) {
+		done, err := t.agent.blobs.Sweep(func() (map[blob.Digest]bool, error) {
 			inUse := map[blob.Digest]bool{}
-			roots, err = a.roots()
-			inputs.Mark(a.blobs, roots, inUse)
+			roots, err = t.roots()
+			inputs.Mark(t.agent.blobs, roots, inUse)
 			return inUse, err
 		})
 		if done {
@@ -152,10 +162,10 @@ func (a *Agent) sweeper() func(context.Context) error {
 }
 
 // roots prunes the snapshots, and lists every site version that is still in use.
-func (a *Agent) roots() ([]record.Site, error) {
-	state := a.cluster.State()
-	roots := append(slices.Clone(state.Sites), record.Site{Manifest: a.site.Version().Manifest})
-	plans, err := a.snapshots.Prune(state)
+func (t *tenure) roots() ([]record.Site, error) {
+	state := t.cluster.State()
+	roots := slices.Concat(state.Sites, t.cluster.Announced(), []record.Site{{Manifest: t.agent.site.Version().Manifest}})
+	plans, err := t.snapshots.Prune(state)
 	for _, plan := range plans {
 		roots = append(roots, plan.Sites...)
 	}

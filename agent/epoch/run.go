@@ -3,45 +3,72 @@ package epoch
 import (
 	"context"
 	"fmt"
-
-	"golang.org/x/sync/errgroup"
+	"time"
 
 	"aurum/agent/internal/member"
 	"aurum/agent/internal/record"
 )
 
-// WorkerError says which worker failed an epoch.
-type WorkerError struct {
-	Worker string
-	Step   member.Step
-	Err    error
+// stragglerFactor is how many times longer than the median worker another may take over a step.
+const stragglerFactor = 10
+
+// workerError says which worker failed an epoch.
+type workerError struct {
+	worker string
+	step   member.Step
+	err    error
 }
 
-func (e *WorkerError) Error() string {
-	return fmt.Sprintf("%s failed the step %q: %v", e.Worker, e.Step, e.Err)
+func (e *workerError) Error() string {
+	return fmt.Sprintf("%s failed the step %q: %v", e.worker, e.step, e.err)
 }
 
-func (e *WorkerError) Unwrap() error { return e.Err }
+func (e *workerError) Unwrap() error { return e.err }
 
-// Run leads one epoch, from its Begin record to its Commit. If it fails, the last snapshot keeps serving.
-func Run(ctx context.Context, cluster member.Cluster, plan record.Plan) error {
-	if err := cluster.Propose(ctx, record.Record{Begin: &plan}); err != nil {
+// run leads one epoch, from its Begin record to its Commit. If it fails, the last snapshot keeps serving.
+func (l *Leader) run(ctx context.Context, plan record.Plan) error {
+	if err := l.Cluster.Propose(ctx, record.Record{Begin: &plan}); err != nil {
 		return err
 	}
-	reports := make([]record.Report, len(plan.Workers))
+	commit := &record.Commit{Epoch: plan.Epoch, Reports: make([]record.Report, len(plan.Workers))}
 	for step := range member.StepCount {
-		workers, ctx := errgroup.WithContext(ctx)
-		for i, worker := range plan.Workers {
-			workers.Go(func() (err error) {
-				if reports[i], err = cluster.Member(worker).Step(ctx, plan, step); err != nil {
-					return &WorkerError{worker, step, err}
-				}
-				return nil
-			})
-		}
-		if err := workers.Wait(); err != nil {
+		l.Logger.Debug("epoch step", "epoch", plan.Epoch, "step", step.String())
+		if err := l.step(ctx, plan, step, commit.Reports); err != nil {
 			return err
 		}
 	}
-	return cluster.Propose(ctx, record.Record{Commit: &record.Commit{Epoch: plan.Epoch, Reports: reports}})
+	l.Logger.Debug("epoch step", "epoch", plan.Epoch, "step", "commit")
+	return l.Cluster.Propose(ctx, record.Record{Commit: commit})
+}
+
+// step runs one step on every worker. Once most have finished, the rest have a limited time.
+func (l *Leader) step(ctx context.Context, plan record.Plan, step member.Step, reports []record.Report) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	type outcome struct {
+		worker int
+		report record.Report
+		err    error
+	}
+	outcomes, began := make(chan outcome, len(plan.Workers)), time.Now()
+	for i, worker := range plan.Workers {
+		go func() {
+			report, err := l.Cluster.Member(worker).Step(ctx, plan, step)
+			outcomes <- outcome{i, report, err}
+		}()
+	}
+	var failure error
+	for finished := range plan.Workers {
+		if finished == (len(plan.Workers)+1)/2 {
+			deadline := time.AfterFunc(max(stragglerTicks*l.Tick, stragglerFactor*time.Since(began)), cancel)
+			defer deadline.Stop()
+		}
+		got := <-outcomes
+		reports[got.worker] = got.report
+		if got.err != nil && failure == nil {
+			failure = &workerError{plan.Workers[got.worker], step, got.err}
+			cancel()
+		}
+	}
+	return failure
 }

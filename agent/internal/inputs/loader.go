@@ -14,6 +14,7 @@ import (
 	"aurum/agent/internal/record"
 	"aurum/lshshard/join"
 	"aurum/profile/catalog"
+	"aurum/profile/values"
 )
 
 // pullBatch is how many blobs one call asks for.
@@ -90,6 +91,15 @@ func (l *Loader) Light(ctx context.Context, sites []record.Site) (*catalog.Catal
 	return l.load(ctx, sites, false)
 }
 
+// Prefetch stores the signatures and probe results of a site that this member lacks.
+func (l *Loader) Prefetch(ctx context.Context, site record.Site) error {
+	defer l.Blobs.Hold()()
+	if _, err := l.pullSignatures(ctx, []record.Site{site}); err != nil || site.Probes.IsZero() {
+		return err
+	}
+	return l.pull(ctx, site.Name, []blob.Digest{site.Probes})
+}
+
 // Forget frees the sketches.
 func (l *Loader) Forget() {
 	l.mu.Lock()
@@ -154,6 +164,10 @@ func (l *Loader) pullSignatures(ctx context.Context, sites []record.Site) ([]blo
 	}
 	var digests []blob.Digest
 	for i, manifest := range manifests {
+		// Hashes of another normalisation never mix with ours. Such a site is offline, or it would be refused.
+		if manifest.Normalisation != values.Version {
+			continue
+		}
 		first := len(digests)
 		for _, table := range manifest.Tables {
 			digests = append(digests, table.Signature)
@@ -179,7 +193,7 @@ func (l *Loader) pull(ctx context.Context, maker string, digests []blob.Digest) 
 		if holder == l.Cluster.Self() {
 			continue
 		}
-		if err := l.pullFrom(ctx, l.Cluster.Member(holder), lacking); err != nil {
+		if err := l.pullFrom(ctx, l.Cluster.Member(holder), maker, lacking); err != nil {
 			return err
 		}
 		if lacking = slices.DeleteFunc(lacking, l.Blobs.Has); len(lacking) == 0 {
@@ -190,10 +204,10 @@ func (l *Loader) pull(ctx context.Context, maker string, digests []blob.Digest) 
 }
 
 // pullFrom fails only if this member cannot store: what a holder does not give is left for the next.
-func (l *Loader) pullFrom(ctx context.Context, holder member.BlobHolder, digests []blob.Digest) error {
+func (l *Loader) pullFrom(ctx context.Context, holder member.BlobHolder, maker string, digests []blob.Digest) error {
 	for len(digests) > 0 {
 		asked := digests[:min(len(digests), pullBatch)]
-		blobs, err := holder.Blobs(ctx, asked)
+		blobs, err := holder.Blobs(ctx, maker, asked)
 		if err != nil || len(blobs) == 0 || len(blobs) > len(asked) {
 			return ctx.Err()
 		}

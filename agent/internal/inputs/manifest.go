@@ -8,6 +8,7 @@ import (
 
 	"aurum/agent/internal/blob"
 	"aurum/config/datadir"
+	"aurum/federation/peer"
 	"aurum/profile/catalog"
 )
 
@@ -60,6 +61,9 @@ func Get[T any](store *blob.Store, digest blob.Digest) (*T, error) {
 	}
 	value := new(T)
 	if data, _, err = datadir.Unseal(data, format); err == nil {
+		err = peer.Check(data) // another member may have made it
+	}
+	if err == nil {
 		err = msgpack.Unmarshal(data, value)
 	}
 	if err != nil {

@@ -4,6 +4,7 @@ package member
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/record"
@@ -14,6 +15,9 @@ import (
 
 // ErrUnavailable marks a failure that passes by itself, such as a member that is away or an election.
 var ErrUnavailable = errors.New("unavailable")
+
+// ErrNoQuorum means that no leader took a write. It is a kind of ErrUnavailable.
+var ErrNoQuorum = fmt.Errorf("the log is %w: there is no quorum of voters", ErrUnavailable)
 
 // Step is one round of an epoch. Every worker finishes a step before any starts the next.
 type Step uint8
@@ -52,8 +56,19 @@ type ValueHolder interface {
 
 // BlobHolder serves signatures, manifests and probe results.
 type BlobHolder interface {
-	// Blobs returns a leading part of the blobs asked for, with nil for each that it lacks.
-	Blobs(ctx context.Context, digests []blob.Digest) ([][]byte, error)
+	// Blobs returns a leading part of the blobs asked for, with nil for each that it lacks or, being their
+	// maker, has withdrawn.
+	Blobs(ctx context.Context, maker string, digests []blob.Digest) ([][]byte, error)
+}
+
+// Health is how far a member has come.
+type Health struct {
+	// Applied is the index of the last record that it applied, and Serving its snapshot.
+	Applied, Serving uint64
+	// Published is true once it has read its sources, and the log has the result.
+	Published bool
+	// Failure is why it cannot make progress.
+	Failure string
 }
 
 // Member is all that a member offers.
@@ -62,6 +77,7 @@ type Member interface {
 	GraphHolder
 	ValueHolder
 	BlobHolder
+	Health(ctx context.Context) (Health, error)
 }
 
 // Cluster is the members, as one of them sees them now.

@@ -14,13 +14,23 @@ const Format = 1
 // Record is one entry of the log. Exactly one of its pointers is set.
 // Applying one twice does no harm, so a writer that does not know the outcome tries again.
 type Record struct {
-	Format  int
-	Publish *Publish `msgpack:",omitempty"`
-	Probed  *Probed  `msgpack:",omitempty"`
-	Begin   *Plan    `msgpack:",omitempty"`
-	Commit  *Commit  `msgpack:",omitempty"`
-	Damaged *Damaged `msgpack:",omitempty"`
+	Format int
+	Admit  *Admit  `msgpack:",omitempty"`
+	Remove *Remove `msgpack:",omitempty"`
+	// Recovered starts a log from the state of one that lost its quorum.
+	Recovered *State   `msgpack:",omitempty"`
+	Publish   *Publish `msgpack:",omitempty"`
+	Probed    *Probed  `msgpack:",omitempty"`
+	Begin     *Plan    `msgpack:",omitempty"`
+	Commit    *Commit  `msgpack:",omitempty"`
+	Damaged   *Damaged `msgpack:",omitempty"`
 }
+
+// Admit gives a site its place, or hands that place to a new node.
+type Admit struct{ Site, Node string }
+
+// Remove retires a site and its tables.
+type Remove struct{ Site string }
 
 // Publish announces a new version of a site.
 type Publish struct {
@@ -49,10 +59,18 @@ func (s State) Apply(r Record) (*State, error) {
 	switch {
 	case r.Format > Format:
 		err = fmt.Errorf("a record has format %d, which needs a newer version of Aurum", r.Format)
+	case r.Admit != nil:
+		err = s.admit(r.Admit)
+	case r.Remove != nil:
+		err = s.remove(r.Remove.Site)
+	case r.Recovered != nil:
+		if len(s.Sites) == 0 {
+			s = *r.Recovered
+		}
 	case r.Publish != nil:
-		s.update(r.Publish.Site, func(site *Site) { site.Manifest, site.Signatures = r.Publish.Manifest, r.Publish.Signatures })
+		err = s.update(r.Publish.Site, func(site *Site) { site.Manifest, site.Signatures = r.Publish.Manifest, r.Publish.Signatures })
 	case r.Probed != nil:
-		s.update(r.Probed.Site, func(site *Site) { site.Probes, site.Probed = r.Probed.Probes, r.Probed.Catalog })
+		err = s.update(r.Probed.Site, func(site *Site) { site.Probes, site.Probed = r.Probed.Probes, r.Probed.Catalog })
 	case r.Begin != nil:
 		err = s.begin(r.Begin)
 	case r.Commit != nil:
@@ -65,12 +83,37 @@ func (s State) Apply(r Record) (*State, error) {
 	return &s, err
 }
 
-func (s *State) update(name string, change func(*Site)) {
-	i, found := s.find(name)
-	if s.Sites = slices.Clone(s.Sites); !found {
-		s.Sites = slices.Insert(s.Sites, i, Site{Name: name})
+func (s *State) admit(admit *Admit) error {
+	if slices.Contains(s.Removed, admit.Node) {
+		return fmt.Errorf("site %s was removed", admit.Site)
 	}
+	if i, found := s.find(admit.Site); !found {
+		s.Sites = slices.Insert(slices.Clone(s.Sites), i, Site{Name: admit.Site})
+	}
+	return s.update(admit.Site, func(site *Site) { site.Node = admit.Node })
+}
+
+func (s *State) remove(name string) error {
+	i, found := s.find(name)
+	if !found {
+		return nil
+	}
+	if len(s.Sites) == 1 {
+		return fmt.Errorf("site %s is the only member", name)
+	}
+	s.Removed = append(slices.Clip(s.Removed), s.Sites[i].Node)
+	s.Sites = slices.Delete(slices.Clone(s.Sites), i, i+1)
+	return nil
+}
+
+func (s *State) update(name string, change func(*Site)) error {
+	i, found := s.find(name)
+	if !found {
+		return fmt.Errorf("site %s is not a member", name)
+	}
+	s.Sites = slices.Clone(s.Sites)
 	change(&s.Sites[i])
+	return nil
 }
 
 func (s *State) begin(plan *Plan) error {

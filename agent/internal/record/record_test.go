@@ -39,8 +39,29 @@ func TestOnlyTheNewestEpochCommits(t *testing.T) {
 	}
 }
 
+func TestARemovedNodeStaysOut(t *testing.T) {
+	var m Machine
+	for i, step := range []struct {
+		record   Record
+		accepted bool
+	}{
+		{Record{Admit: &Admit{"a", "1"}}, true},
+		{Record{Remove: &Remove{"a"}}, false},
+		{Record{Admit: &Admit{"b", "2"}}, true},
+		{Record{Remove: &Remove{"b"}}, true},
+		{Record{Publish: &Publish{Site: "b"}}, false},
+		{Record{Admit: &Admit{"b", "2"}}, false},
+		{Record{Admit: &Admit{"b", "3"}}, true},
+	} {
+		if refusal := apply(t, &m, step.record); (refusal == "") != step.accepted {
+			t.Fatalf("step %d: refusal %q", i, refusal)
+		}
+	}
+}
+
 func TestProbesAgeWithSignaturesOnly(t *testing.T) {
 	var m Machine
+	apply(t, &m, Record{Admit: &Admit{Site: "a", Node: "n"}})
 	apply(t, &m, Record{Publish: &Publish{Site: "a", Manifest: digest("1"), Signatures: digest("x")}})
 	apply(t, &m, Record{Probed: &Probed{Site: "a", Probes: digest("p"), Catalog: CatalogOf(m.State().Sites)}})
 	before := m.State()

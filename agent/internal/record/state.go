@@ -10,7 +10,9 @@ import (
 
 // State is what the log says. A State is never changed: a record makes a new one.
 type State struct {
-	Sites     []Site // by name
+	Sites []Site // by name
+	// Removed lists the nodes whose sites an admin retired, so that they are not admitted again.
+	Removed   []string
 	LastEpoch uint64
 	// Building is the epoch that has begun and is not committed.
 	Building  *Plan
@@ -22,6 +24,8 @@ type State struct {
 // Site is what one site has published.
 type Site struct {
 	Name string
+	// Node is the agent that speaks for the site.
+	Node string
 	// Manifest lists the site's tables. It is zero until the site has read its sources.
 	Manifest blob.Digest
 	// Signatures changes only when a table's signature does.

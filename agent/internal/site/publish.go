@@ -53,11 +53,7 @@ func (s *Site) Shares(digest blob.Digest) bool {
 func (s *Site) Republish(ctx context.Context) error {
 	s.refreshing.Lock()
 	defer s.refreshing.Unlock()
-	if err := s.publish(ctx, s.policy.Load()); err != nil {
-		return err
-	}
-	s.options.Changed()
-	return nil
+	return s.publish(ctx, s.policy.Load())
 }
 
 func (s *Site) publish(ctx context.Context, policy *share.Policy) error {

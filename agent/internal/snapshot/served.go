@@ -23,6 +23,7 @@ type Served struct {
 
 	cluster  member.Cluster
 	owners   *lshshard.Owners
+	nodes    lshshard.Node
 	engine   *query.Engine
 	stale    map[catalog.TableID]bool
 	contacts map[catalog.TableID]string // by site and source
@@ -62,6 +63,9 @@ func (s *Served) Contact(id catalog.TableID) string {
 // Problems lists what the sites could not read.
 func (s *Served) Problems() []catalog.Problem { return s.problems }
 
+// Owners says which worker has which shards and partitions.
+func (s *Served) Owners() *lshshard.Owners { return s.owners }
+
 // Of implements gindex.Holders. Live holders come first.
 func (s *Served) Of(partition int) []string {
 	holders := slices.Clone(s.owners.OfPartition(partition))
@@ -73,7 +77,13 @@ func (s *Served) Of(partition int) []string {
 
 // Rows implements gindex.Holders.
 func (s *Served) Rows(ctx context.Context, holder string, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error) {
-	return s.cluster.Member(holder).Rows(ctx, s.Plan.Epoch, partitions, request)
+	rows, err := s.cluster.Member(holder).Rows(ctx, s.Plan.Epoch, partitions, request)
+	for _, row := range rows {
+		if slices.ContainsFunc(row, func(link lshshard.Link) bool { return link.To >= s.nodes || link.Kind >= lshshard.KindCount }) {
+			return nil, gindex.ErrBadPartition
+		}
+	}
+	return rows, err
 }
 
 // Search implements query.ValueIndex, by asking every site at once.

@@ -3,6 +3,8 @@ package snapshot
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -75,10 +77,12 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 	if err != nil {
 		return err
 	}
+	classes := lshshard.NewClasses(cat)
+	served.nodes = classes.End()
 	served.engine = query.New(query.Snapshot{
 		Number:   plan.Epoch,
 		Catalog:  cat,
-		Classes:  lshshard.NewClasses(cat),
+		Classes:  classes,
 		Graph:    &gindex.Scatter{Catalog: cat, Own: own, Holders: served},
 		Key:      s.Key,
 		Values:   served,
@@ -91,6 +95,19 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 	}
 	s.current = served
 	return nil
+}
+
+// Rows implements member.GraphHolder.
+func (s *Server) Rows(_ context.Context, epoch uint64, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error) {
+	current := s.Current()
+	if current != nil && current.Plan.Epoch == epoch && !current.Intact {
+		return nil, fmt.Errorf("its part of snapshot %d is damaged", epoch)
+	}
+	rows, err := s.Store.rows(epoch, partitions, request)
+	if errors.Is(err, os.ErrNotExist) && current != nil && epoch < current.Plan.Epoch {
+		return nil, gindex.ErrExpired
+	}
+	return rows, err
 }
 
 // ownPartitions returns this member's partitions of a snapshot. With an error it returns an empty set.

@@ -2,7 +2,6 @@
 package snapshot
 
 import (
-	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -100,12 +99,9 @@ func readFile(path string) (*held, error) {
 	return h, nil
 }
 
-// Rows implements member.GraphHolder.
-func (s *Store) Rows(_ context.Context, epoch uint64, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error) {
+func (s *Store) rows(epoch uint64, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error) {
 	h, err := s.load(epoch)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, gindex.ErrExpired
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if len(partitions) != len(request.Nodes) {

@@ -1,4 +1,5 @@
-package agent
+// Package duty runs an agent's background work.
+package duty
 
 import (
 	"context"
@@ -13,16 +14,15 @@ import (
 )
 
 const (
-	// dutyInterval is how often a duty runs when nothing wakes it.
-	dutyInterval = time.Second
 	// A duty that fails waits before its next try, twice as long each time, between these bounds.
 	firstRetry = 20 * time.Millisecond
 	lastRetry  = 5 * time.Second
 )
 
-// duties runs an agent's background work. Each duty compares what is with what should be, and mends the
+// Runner runs duties. Each duty compares what is with what should be, and mends the
 // difference; so it can run at any time, and needs no message but "something has changed".
-type duties struct {
+type Runner struct {
+	tick    time.Duration
 	logger  *slog.Logger
 	running sync.WaitGroup
 
@@ -31,12 +31,13 @@ type duties struct {
 	failures map[string]error
 }
 
-func newDuties(logger *slog.Logger) *duties {
-	return &duties{logger: logger, changed: make(chan struct{}), failures: map[string]error{}}
+// NewRunner returns a runner whose duties run once a tick when nothing wakes them.
+func NewRunner(tick time.Duration, logger *slog.Logger) *Runner {
+	return &Runner{tick: tick, logger: logger, changed: make(chan struct{}), failures: map[string]error{}}
 }
 
-// wake makes every duty run again.
-func (d *duties) wake() {
+// Wake makes every duty run again.
+func (d *Runner) Wake() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	close(d.changed)
@@ -44,17 +45,18 @@ func (d *duties) wake() {
 }
 
 // next returns a channel that the next wake closes.
-func (d *duties) next() <-chan struct{} {
+func (d *Runner) next() <-chan struct{} {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return d.changed
 }
 
-func (d *duties) start(ctx context.Context, name string, duty func(context.Context) error) {
+// Start runs a duty until ctx ends. Its name completes "cannot …".
+func (d *Runner) Start(ctx context.Context, name string, duty func(context.Context) error) {
 	d.running.Go(func() {
 		retry := firstRetry
 		for {
-			changed, pause := d.next(), dutyInterval
+			changed, pause := d.next(), d.tick
 			err := duty(ctx)
 			if ctx.Err() != nil {
 				return
@@ -64,7 +66,7 @@ func (d *duties) start(ctx context.Context, name string, duty func(context.Conte
 				retry = firstRetry
 			case errors.Is(err, member.ErrUnavailable):
 				d.logger.Debug("waiting to "+name, "cause", err)
-				pause, retry, err = min(retry, dutyInterval), min(2*retry, lastRetry), nil
+				pause, retry, err = min(retry, d.tick), min(2*retry, lastRetry), nil
 			default:
 				// A failing duty may itself cause wakes, so it does not listen to them.
 				changed, pause, retry = nil, retry, min(2*retry, lastRetry)
@@ -81,7 +83,7 @@ func (d *duties) start(ctx context.Context, name string, duty func(context.Conte
 }
 
 // report logs a failure once, however often it repeats.
-func (d *duties) report(name string, err error) {
+func (d *Runner) report(name string, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if err == nil {
@@ -94,8 +96,8 @@ func (d *duties) report(name string, err error) {
 	d.failures[name] = err
 }
 
-// failure describes a duty that is failing, or is empty.
-func (d *duties) failure() string {
+// Failure describes a duty that is failing, or is empty.
+func (d *Runner) Failure() string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if len(d.failures) == 0 {
@@ -103,4 +105,30 @@ func (d *duties) failure() string {
 	}
 	name := slices.Min(slices.Collect(maps.Keys(d.failures)))
 	return "cannot " + name + ": " + d.failures[name].Error()
+}
+
+// Wait returns once every duty has stopped.
+func (d *Runner) Wait() { d.running.Wait() }
+
+// Failing lists the duties that are failing, without the causes, which may name this machine's paths.
+func (d *Runner) Failing() []string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Sorted(maps.Keys(d.failures))
+}
+
+// Until waits for a condition, which it tests after every wake and at least once a tick.
+func (d *Runner) Until(ctx context.Context, holds func() bool) error {
+	for {
+		changed := d.next()
+		if holds() {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-changed:
+		case <-time.After(d.tick):
+		}
+	}
 }

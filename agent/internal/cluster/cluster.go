@@ -1,0 +1,246 @@
+// Package cluster is an agent's place among the members: its log, and its calls to and from the others.
+// A lone agent has the same cluster, without the port.
+package cluster
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"aurum/agent/internal/blob"
+	"aurum/agent/internal/member"
+	"aurum/agent/internal/record"
+	"aurum/config"
+	"aurum/federation"
+	"aurum/federation/metalog"
+	"aurum/profile/values"
+)
+
+// Options is what a cluster is made from.
+type Options struct {
+	Config *config.Config
+	// Dir holds every log that the agent has been in.
+	Dir string
+	// Ephemeral keeps the log in memory.
+	Ephemeral bool
+	Key       values.Key
+	Tick      time.Duration
+	Network   federation.Network
+	Tap       func([]byte)
+	Logger    *slog.Logger
+
+	// Changed says that the state, the leader or the live members may have changed.
+	Changed func()
+	// Moved says that the agent has taken a seat in another log, so this cluster must be closed and opened again.
+	Moved func()
+	// Refused says that the agent must stop.
+	Refused func(error)
+}
+
+// Cluster implements member.Cluster.
+type Cluster struct {
+	options Options
+	node    *federation.Node // nil for a lone agent
+	self    member.Member
+	machine record.Machine
+	log     *metalog.Log
+	id      string
+
+	seating sync.Mutex
+	seat    *seat
+	moved   bool
+
+	changes  atomic.Uint64
+	roll     atomic.Pointer[roll]
+	lastSeen map[string]time.Time // by node; Govern's alone
+	served   servedEdges
+}
+
+// roll is the live members, as of a count of changes.
+type roll struct {
+	changes uint64
+	sites   []string
+	members []federation.Member
+}
+
+// Open takes the agent's seat, and restores the last state that it applied. Nobody is contacted before Start.
+func Open(options Options) (*Cluster, error) {
+	c := &Cluster{options: options, lastSeen: map[string]time.Time{}}
+	if err := c.takeSeat(); err != nil {
+		return nil, err
+	}
+	logOptions := metalog.Options{Node: c.id, Timeout: options.Tick, Changed: c.changed, Logger: options.Logger}
+	if !options.Ephemeral {
+		logOptions.Dir = c.seat.dir()
+	}
+	var err error
+	if options.Config.Federation != nil {
+		if c.node, err = federation.Listen(c.nodeOptions()); err != nil {
+			return nil, err
+		}
+		logOptions.Transport = c.node.RaftTransport()
+	}
+	if c.log, err = metalog.Open(logOptions, &c.machine); err == nil && c.seat.Founder && c.log.Empty() {
+		err = c.log.Found()
+	}
+	if err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	return c, nil
+}
+
+// takeSeat finds the seat for this site name and key. Each pair has its own, so a mistyped secret harms no log.
+func (c *Cluster) takeSeat() (err error) {
+	settings := c.options.Config
+	name := blob.Sum(fmt.Appendf(nil, "%q %d", settings.Site, c.options.Key.Fingerprint())).String()[:idLength]
+	if c.seat, err = lastSeat(filepath.Join(c.options.Dir, name)); err != nil {
+		return err
+	}
+	if founds := settings.Federation == nil || settings.Federation.Bootstrap; founds && c.seat.Federation == "" {
+		c.seat, err = c.seat.move(seat{Node: randomID(), Federation: randomID(), Founder: true})
+	} else if c.seat.Node == "" {
+		c.seat, err = c.seat.move(seat{Node: randomID()})
+	}
+	c.id = c.seat.Node
+	return err
+}
+
+func (c *Cluster) nodeOptions() federation.Options {
+	settings := c.options.Config.Federation
+	return federation.Options{
+		Secret: settings.Secret, Listen: settings.Listen, Advertise: settings.Advertise, Join: settings.Join,
+		Self:          federation.Identity{Federation: c.seat.Federation, Site: c.Self(), Node: c.id},
+		Compatibility: fmt.Sprintf("records %d, normalisation %d", record.Format, values.Version),
+		Dir:           c.seat.home,
+		Adopt:         c.adopt,
+		Lists:         func(site string) bool { _, listed := c.State().Site(site); return listed },
+		Invited:       c.invited,
+		Refused:       c.options.Refused,
+		Changed:       c.changed,
+		Tick:          c.options.Tick, Network: c.options.Network, Tap: c.options.Tap, Logger: c.options.Logger,
+	}
+}
+
+// Start offers self to the other members, and looks for them.
+func (c *Cluster) Start(self member.Member) {
+	c.self = self
+	if c.node == nil {
+		return
+	}
+	if c.seat.Founder && !c.options.Config.Federation.Bootstrap && c.unfollowed() {
+		// It founded a federation that nobody entered, and is now told to join one.
+		c.move("this site now joins a federation instead of founding one", seat{Node: randomID()})
+		return
+	}
+	c.handleCalls()
+	c.node.Start()
+}
+
+func (c *Cluster) changed() {
+	c.changes.Add(1)
+	c.options.Changed()
+}
+
+// Node is this agent's id in the log.
+func (c *Cluster) Node() string { return c.id }
+
+// Self is this site's name.
+func (c *Cluster) Self() string { return c.options.Config.Site }
+
+// State implements member.Cluster.
+func (c *Cluster) State() *record.State { return c.machine.State() }
+
+// Log is this member's replica.
+func (c *Cluster) Log() *metalog.Log { return c.log }
+
+// Heard lists the agents that gossip holds to be alive, whether or not the log has admitted them.
+func (c *Cluster) Heard() []federation.Member {
+	self := federation.Member{Identity: federation.Identity{Site: c.Self(), Node: c.id}}
+	if c.node == nil {
+		return []federation.Member{self}
+	}
+	heard := c.node.Members()
+	if !slices.ContainsFunc(heard, func(m federation.Member) bool { return m.Site == self.Site }) {
+		return append(slices.Clip(heard), self)
+	}
+	return heard
+}
+
+func (c *Cluster) currentRoll() *roll {
+	changes := c.changes.Load()
+	if r := c.roll.Load(); r != nil && r.changes == changes {
+		return r
+	}
+	r, state := &roll{changes: changes}, c.State()
+	for _, heard := range c.Heard() {
+		if site, _ := state.Site(heard.Site); site.Node == heard.Node || heard.Site == c.Self() {
+			r.sites, r.members = append(r.sites, heard.Site), append(r.members, heard)
+		}
+	}
+	c.roll.Store(r)
+	return r
+}
+
+// Alive implements member.Cluster.
+func (c *Cluster) Alive() []string { return slices.Clone(c.currentRoll().sites) }
+
+// Member implements member.Cluster.
+func (c *Cluster) Member(site string) member.Member {
+	if site == c.Self() {
+		return c.self
+	}
+	return c.remote(site)
+}
+
+// Leader names the site that leads the log, or is empty.
+func (c *Cluster) Leader() string {
+	leader := c.log.Leader()
+	for _, heard := range c.Heard() {
+		if heard.Node == leader {
+			return heard.Site
+		}
+	}
+	return ""
+}
+
+// Trouble says why this agent has not reached the other members, or is nil.
+func (c *Cluster) Trouble() error {
+	if c.node == nil {
+		return nil
+	}
+	return c.node.Trouble()
+}
+
+// Announce gossips which version of its site this agent holds.
+func (c *Cluster) Announce(manifest blob.Digest) {
+	if c.node != nil {
+		c.node.Announce(manifest[:])
+	}
+}
+
+// Announced lists the versions that the other live members say they hold.
+func (c *Cluster) Announced() []record.Site {
+	var sites []record.Site
+	for _, live := range c.currentRoll().members {
+		if live.Site != c.Self() && len(live.Announcement) == len(blob.Digest{}) {
+			sites = append(sites, record.Site{Name: live.Site, Manifest: blob.Digest(live.Announcement)})
+		}
+	}
+	return sites
+}
+
+// Close leaves the federation's port, and closes the log.
+func (c *Cluster) Close() (err error) {
+	if c.node != nil {
+		err = c.node.Close()
+	}
+	if c.log != nil {
+		err = errors.Join(err, c.log.Close())
+	}
+	return err
+}

@@ -1,0 +1,113 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+
+	"aurum/agent/internal/member"
+	"aurum/agent/internal/record"
+	"aurum/federation"
+	"aurum/federation/peer"
+	"aurum/lshshard"
+	"aurum/query"
+	"aurum/query/gindex"
+)
+
+func (c *Cluster) handleCalls() {
+	handle(c, methodAppend, func(ctx context.Context, _ string, encoded []byte) (appended, error) {
+		if err := peer.Check(encoded); err != nil {
+			return appended{}, err
+		}
+		return c.appendHere(ctx, encoded)
+	})
+	handle(c, methodStep, func(ctx context.Context, _ string, request stepRequest) (record.Report, error) {
+		return c.self.Step(ctx, request.Plan, request.Step)
+	})
+	handle(c, methodEdges, c.edgesPage)
+	handle(c, methodRows, c.rowsPage)
+	handle(c, methodSearch, func(ctx context.Context, asker string, hashes []uint64) ([]query.ValueHit, error) {
+		return c.self.Search(ctx, asker, hashes)
+	})
+	handle(c, methodBlobs, func(ctx context.Context, _ string, request blobsRequest) ([][]byte, error) {
+		return c.self.Blobs(ctx, request.Maker, request.Digests)
+	})
+	handle(c, methodHealth, func(ctx context.Context, _ string, _ struct{}) (member.Health, error) {
+		return c.self.Health(ctx)
+	})
+}
+
+func handle[Request, Response any](c *Cluster, method string, answer func(ctx context.Context, asker string, request Request) (Response, error)) {
+	federation.Handle(c.node, method, func(ctx context.Context, caller federation.Identity, request Request) (response Response, err error) {
+		if slices.Contains(c.State().Removed, caller.Node) {
+			return response, forPeer(ErrRemoved)
+		}
+		if response, err = answer(ctx, caller.Site, request); err != nil {
+			return response, forPeer(err)
+		}
+		return response, nil
+	})
+}
+
+// forPeer gives an error its code, and takes this machine's paths out of it.
+func forPeer(err error) error {
+	refusal := &peer.Error{Message: err.Error()}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		refusal.Message = "cannot use its data folder: " + failed.Err.Error()
+	} else if failed, ok := errors.AsType[*os.LinkError](err); ok {
+		refusal.Message = "cannot use its data folder: " + failed.Err.Error()
+	}
+	for code, meaning := range meanings {
+		if errors.Is(err, meaning) {
+			refusal.Code = code
+		}
+	}
+	return refusal
+}
+
+// servedEdges keeps, for each member that is part way through a long list of edges, the pages still to come.
+type servedEdges struct{ byAsker sync.Map }
+
+type pendingEdges struct {
+	next  edgesRequest
+	edges []lshshard.Edge
+}
+
+func (c *Cluster) edgesPage(ctx context.Context, asker string, request edgesRequest) (edgesPage, error) {
+	stored, _ := c.served.byAsker.LoadAndDelete(asker)
+	pending, ok := stored.(pendingEdges)
+	if !ok || pending.next != request {
+		all, err := c.self.Edges(ctx, request.Epoch, request.Step, asker)
+		if err != nil {
+			return edgesPage{}, err
+		}
+		if request.Skip < 0 || request.Skip > len(all) {
+			return edgesPage{}, fmt.Errorf("cannot skip %d of %d edges", request.Skip, len(all))
+		}
+		pending.edges = all[request.Skip:]
+	}
+	count := min(len(pending.edges), pageEdges)
+	page := edgesPage{Edges: gindex.Bytes(pending.edges[:count]), More: count < len(pending.edges)}
+	if page.More {
+		request.Skip += count
+		c.served.byAsker.Store(asker, pendingEdges{request, pending.edges[count:]})
+	}
+	return page, nil
+}
+
+func (c *Cluster) rowsPage(ctx context.Context, _ string, request rowsRequest) (rowsPage, error) {
+	rows, err := c.self.Rows(ctx, request.Epoch, gindex.View[uint32](request.Partitions), gindex.Request{Nodes: gindex.View[uint32](request.Nodes), Kinds: request.Kinds})
+	var lengths []uint32
+	var links []lshshard.Link
+	for _, row := range rows {
+		if len(links) >= pageLinks {
+			break
+		}
+		lengths, links = append(lengths, uint32(len(row))), append(links, row...)
+	}
+	return rowsPage{Lengths: gindex.Bytes(lengths), Links: gindex.Bytes(links)}, err
+}

@@ -1,0 +1,86 @@
+package cluster
+
+import (
+	"errors"
+	"fmt"
+
+	"aurum/agent/internal/record"
+)
+
+func (c *Cluster) adopt(federation string) error {
+	c.seating.Lock()
+	defer c.seating.Unlock()
+	adopted := *c.seat
+	adopted.Federation = federation
+	if err := adopted.save(); err != nil {
+		return err
+	}
+	*c.seat = adopted
+	c.options.Logger.Info("entering a federation", "federation", federation)
+	return nil
+}
+
+func (c *Cluster) currentSeat() seat {
+	c.seating.Lock()
+	defer c.seating.Unlock()
+	return *c.seat
+}
+
+// unfollowed reports whether this agent founded a log that no other member ever entered.
+func (c *Cluster) unfollowed() bool {
+	own, state := c.currentSeat(), c.State()
+	return own.Founder && own.Recovered == nil && len(state.Sites) <= 1 && len(state.Removed) == 0 && len(c.log.Servers()) <= 1
+}
+
+// invited decides whether to leave for another federation that lists this site. A founder that was wiped does, and
+// so does a member whose federation was recovered without it. Any other two federations stay apart.
+func (c *Cluster) invited(federation, _ string) {
+	own := c.currentSeat().Federation
+	if c.unfollowed() || parseLineage(federation).supersedes(parseLineage(own)) {
+		c.move("this site has a place in another federation, and moves to it", seat{Node: randomID(), Federation: federation})
+	}
+}
+
+// Recover starts a new log from the last state applied here, with this member as its only voter.
+func (c *Cluster) Recover() error {
+	state := *c.State()
+	if leader := c.Leader(); leader != "" {
+		return fmt.Errorf("there is nothing to recover from: %s leads the log", leader)
+	}
+	if site, _ := state.Site(c.Self()); site.Node != c.id {
+		return errors.New("this agent holds no copy of the federation's log: run recover on another member")
+	}
+	state.Building = nil
+	return c.tryMove("recovering the federation", seat{
+		Node: c.id, Federation: parseLineage(c.currentSeat().Federation).successor(), Founder: true, Recovered: &state,
+	})
+}
+
+func (c *Cluster) move(reason string, next seat) {
+	if err := c.tryMove(reason, next); err != nil {
+		c.options.Logger.Error("cannot move to another log", "cause", err)
+	}
+}
+
+func (c *Cluster) tryMove(reason string, next seat) error {
+	c.seating.Lock()
+	defer c.seating.Unlock()
+	if c.moved {
+		return nil
+	}
+	if _, err := c.seat.move(next); err != nil {
+		return err
+	}
+	c.moved = true
+	c.options.Logger.Warn(reason, "federation", next.Federation)
+	c.options.Moved()
+	return nil
+}
+
+// firstRecord is what a founder's empty log starts with.
+func (c *Cluster) firstRecord() record.Record {
+	if recovered := c.currentSeat().Recovered; recovered != nil {
+		return record.Record{Recovered: recovered}
+	}
+	return record.Record{Admit: &record.Admit{Site: c.Self(), Node: c.id}}
+}

@@ -1,0 +1,100 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"aurum/agent/internal/cluster"
+	"aurum/agent/internal/member"
+	"aurum/agent/internal/record"
+	"aurum/agent/internal/snapshot"
+	"aurum/agent/wire"
+	"aurum/federation/metalog"
+	"aurum/lshshard"
+)
+
+func (b backend) Members(context.Context) wire.Members {
+	t := b.tenure.Load()
+	sites, servers, alive := t.cluster.State().Sites, t.cluster.Log().Servers(), t.cluster.Alive()
+	if len(sites) == 0 {
+		sites = []record.Site{{Name: b.config.Site, Node: t.cluster.Node()}}
+	}
+	addresses := map[string]string{}
+	for _, heard := range t.cluster.Heard() {
+		addresses[heard.Node] = heard.Address
+	}
+	members := wire.Members{Answer: t.answer()}
+	for _, site := range sites {
+		m := wire.Member{
+			Site:    site.Name,
+			Address: addresses[site.Node],
+			Alive:   slices.Contains(alive, site.Name),
+			Leader:  site.Name == t.cluster.Leader(),
+			Voter:   slices.Contains(servers, metalog.Server{Node: site.Node, Voter: true}),
+		}
+		if served := t.snapshots.Current(); served != nil {
+			addWork(&m, served)
+		}
+		members.Results = append(members.Results, m)
+	}
+	return members
+}
+
+func addWork(m *wire.Member, served *snapshot.Served) {
+	for _, table := range served.Engine().Catalog().Tables {
+		if table.ID.Site == m.Site {
+			m.Tables++
+		}
+	}
+	worker := slices.Index(served.Plan.Workers, m.Site)
+	if worker < 0 {
+		return
+	}
+	m.Shards = served.Owners().ShardCount(m.Site)
+	m.Postings, m.Comparisons = served.Reports[worker].Postings, served.Reports[worker].Comparisons
+	for partition := range lshshard.Partitions {
+		if slices.Contains(served.Owners().OfPartition(partition), m.Site) {
+			m.Partitions++
+		}
+	}
+}
+
+func (b backend) RemoveMember(ctx context.Context, site string) error {
+	t := b.tenure.Load()
+	state := t.cluster.State()
+	if _, found := state.Site(site); !found {
+		var names []string
+		for _, known := range state.Sites {
+			names = append(names, known.Name)
+		}
+		return &wire.Error{Code: wire.CodeName, Message: fmt.Sprintf("no member is named %q; the members are %s", site, strings.Join(names, ", "))}
+	}
+	return t.write(ctx, record.Record{Remove: &record.Remove{Site: site}})
+}
+
+// write proposes a user's record, and words a refusal for the API.
+func (t *tenure) write(ctx context.Context, r record.Record) error {
+	err := t.cluster.Propose(ctx, r)
+	if refusal, refused := errors.AsType[cluster.Refusal](err); refused {
+		return &wire.Error{Code: wire.CodeRefused, Message: string(refusal)}
+	}
+	if errors.Is(err, member.ErrNoQuorum) {
+		return &wire.Error{Code: wire.CodeNoQuorum, Message: "there is no quorum of voters, so the write was not confirmed", Suggestion: "see aurumctl members"}
+	}
+	return err
+}
+
+func (b backend) Recover(ctx context.Context) error {
+	old := b.tenure.Load()
+	if err := old.cluster.Recover(); err != nil {
+		return &wire.Error{Code: wire.CodeRefused, Message: err.Error()}
+	}
+	if err := b.duties.Until(ctx, func() bool { return b.tenure.Load() != old }); err != nil {
+		return err
+	}
+	t := b.tenure.Load()
+	return t.duties.Until(ctx, func() bool { return t.snapshots.Current() != nil })
+}

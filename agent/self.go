@@ -1,0 +1,54 @@
+package agent
+
+import (
+	"context"
+	"strings"
+
+	"aurum/agent/internal/blob"
+	"aurum/agent/internal/member"
+)
+
+// blobPageBytes ends an answer to a request for blobs, well under the limit on a peer's message.
+const blobPageBytes = 8 << 20
+
+// self is this agent as a member.
+type self struct {
+	member.Builder
+	member.GraphHolder
+	member.ValueHolder
+	tenure *tenure
+}
+
+func (s self) Blobs(_ context.Context, maker string, digests []blob.Digest) ([][]byte, error) {
+	var blobs [][]byte
+	for size := 0; len(blobs) < len(digests) && size < blobPageBytes; {
+		var data []byte
+		if digest := digests[len(blobs)]; maker != s.tenure.cluster.Self() || s.stillShares(digest) {
+			data, _ = s.tenure.agent.blobs.Get(digest)
+		}
+		blobs, size = append(blobs, data), size+len(data)
+	}
+	return blobs, nil
+}
+
+// stillShares reports whether one of this site's own blobs belongs to its present version.
+func (s self) stillShares(digest blob.Digest) bool {
+	site := s.tenure.agent.site
+	if own := s.tenure.probes.Load(); own != nil && own.probes == digest {
+		return site.Shares(own.manifest)
+	}
+	return site.Shares(digest)
+}
+
+func (s self) Health(context.Context) (member.Health, error) {
+	t := s.tenure
+	health := member.Health{
+		Applied:   t.cluster.Log().Applied(),
+		Published: !t.agent.site.Reading() && t.published(t.cluster.State()),
+		Failure:   strings.Join(append(t.agent.duties.Failing(), t.duties.Failing()...), ", or "),
+	}
+	if served := t.snapshots.Current(); served != nil && served.Intact {
+		health.Serving = served.Plan.Epoch
+	}
+	return health, nil
+}
