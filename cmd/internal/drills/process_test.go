@@ -1,4 +1,4 @@
-// Package drills tests real aurumd processes through crashes and damage.
+// Package drills tests real aurumd processes through crashes, damage and the faults of a federation.
 package drills
 
 import (
@@ -17,20 +17,9 @@ import (
 
 	"aurum/agent/client"
 	"aurum/agent/wire"
-	"aurum/cmd/internal/daemon"
 )
 
-const (
-	runAsDaemon = "AURUM_TEST_DAEMON"
-	patience    = 2 * time.Minute
-)
-
-func TestMain(m *testing.M) {
-	if os.Getenv(runAsDaemon) != "" {
-		os.Exit(daemon.Main(os.Args[1:], os.Stdout, os.Stderr))
-	}
-	os.Exit(m.Run())
-}
+const shownLogBytes = 16 << 10
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -74,7 +63,10 @@ type process struct {
 	t        *testing.T
 	home     string
 	settings settings
+	env      []string
+	launcher []string // a command that execs the agent
 	command  *exec.Cmd
+	exited   chan struct{}
 }
 
 func newProcess(t *testing.T, site string, folders ...string) *process {
@@ -92,7 +84,8 @@ func newProcess(t *testing.T, site string, folders ...string) *process {
 			t.Error(site + " has a data race")
 		}
 		if t.Failed() {
-			t.Logf("%s logged:\n%s", site, p.log())
+			logged := p.log()
+			t.Logf("%s logged:\n%s", site, logged[max(0, len(logged)-shownLogBytes):])
 		}
 	})
 	return p
@@ -111,18 +104,45 @@ func (p *process) start() *process {
 	check(p.t, os.WriteFile(p.path("aurum.yaml"), must(json.Marshal(p.settings)), 0o600))
 	log := must(os.OpenFile(p.path("log"), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600))
 	defer log.Close()
-	p.command = exec.Command(must(os.Executable()), "--config", p.path("aurum.yaml"))
-	p.command.Env, p.command.Stdout, p.command.Stderr = append(os.Environ(), runAsDaemon+"=1"), log, log
-	check(p.t, p.command.Start())
+	args := slices.Concat(p.launcher, []string{must(os.Executable()), "--config", p.path("aurum.yaml")})
+	command, exited := exec.Command(args[0], args[1:]...), make(chan struct{})
+	command.Env, command.Stdout, command.Stderr = slices.Concat(os.Environ(), p.env, []string{runAsDaemon + "=1"}), log, log
+	check(p.t, command.Start())
+	p.command, p.exited = command, exited
+	go func() {
+		_ = command.Wait()
+		close(exited)
+	}()
 	return p
+}
+
+func (p *process) site() string { return p.settings["site"].(string) }
+
+func (p *process) running() bool {
+	select {
+	case <-p.exited:
+		return false
+	default:
+		return p.command != nil
+	}
+}
+
+// refusal waits for the agent to fail, and returns the reason that it gave.
+func (p *process) refusal() string {
+	p.t.Helper()
+	eventually(p.t, p.site()+" to exit", func() bool { return !p.running() })
+	_, reason, given := strings.Cut(p.log(), "aurumd: ")
+	if p.command.ProcessState.Success() || !given {
+		p.t.Fatalf("%s ended with %v, and gave no reason", p.site(), p.command.ProcessState)
+	}
+	return reason
 }
 
 // kill is kill -9.
 func (p *process) kill() {
 	if p.command != nil {
 		_ = p.command.Process.Kill()
-		_ = p.command.Wait()
-		p.command = nil
+		<-p.exited
 	}
 }
 

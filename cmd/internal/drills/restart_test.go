@@ -92,8 +92,8 @@ func TestASecondAgentIsRefusedTheFolder(t *testing.T) {
 	first.ready(1)
 	second := newProcess(t, "one")
 	second.settings["data_dir"] = first.path("data")
-	if err := second.start().command.Wait(); err == nil || !strings.Contains(second.log(), "another agent") {
-		t.Fatalf("exit %v", err)
+	if reason := second.start().refusal(); !strings.Contains(reason, "another agent") {
+		t.Fatal(reason)
 	}
 	first.ready(1)
 }
