@@ -14,9 +14,9 @@ import (
 func Disclosure(to io.Writer, disclosure *wire.Disclosure) error {
 	err := tableOf(to, disclosure.Results, func(c wire.DisclosedColumn) []string {
 		return []string{
-			c.Source + "/" + c.Table, c.Column.Column, c.Level, whatLeaves(c), guessability(c), c.Reason,
+			c.Source + "/" + c.Table, c.Column.Column, c.Level, label(c.Guessable, "YES"), whatLeaves(c), c.Reason,
 		}
-	}, Left("TABLE"), Left("COLUMN"), Left("SHARE"), Left("WHAT LEAVES"), Left("GUESSABLE"), Left("REASON"))
+	}, Left("TABLE"), Left("COLUMN"), Left("SHARE"), Left("GUESSABLE"), Left("WHAT LEAVES"), Left("REASON"))
 	if err != nil {
 		return err
 	}
@@ -55,10 +55,6 @@ func whatLeaves(c wire.DisclosedColumn) string {
 	return cmp.Or(strings.Join(parts, ", "), "nothing")
 }
 
-func guessability(c wire.DisclosedColumn) string {
-	return label(c.Guessable, "YES"+label(len(c.GuessableWhy) > 0, ": "+strings.Join(c.GuessableWhy, "; ")))
-}
-
 func disclosureSummary(d *wire.Disclosure) []string {
 	levels, guessable := map[string]int{}, 0
 	for _, column := range d.Results {
@@ -74,14 +70,14 @@ func disclosureSummary(d *wire.Disclosure) []string {
 	if d.ValueSearch {
 		search = "can"
 	}
-	lines := []string{
+	return []string{
 		fmt.Sprintf("Of %s, %s %s the signatures of %s, only the name and type of %s, and nothing of %s.",
 			Plural(len(d.Results), "column"), d.Site, verb, Count(levels["signatures"]), Count(levels["schema"]), Count(levels["none"])),
 		"Guessable: " + Plural(guessable, "column") + "." +
 			label(guessable > 0, " A member could recover their values by testing guesses; `share: schema` prevents it."),
 		"Other sites " + search + " search the values of the columns with signatures.",
-		fmt.Sprintf("It also %s the names of %s and %s, with the contacts, row counts and keys that --format json lists, and %s.",
+		fmt.Sprintf("It also %s the names of %s, %s and %s, with contacts, row counts and keys.",
 			verb, Plural(len(d.Sources), "source"), Plural(len(d.Tables), "table"), Plural(len(d.Problems), "problem")),
+		"--format json lists all of it, and why each column is guessable.",
 	}
-	return lines
 }

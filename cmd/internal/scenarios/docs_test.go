@@ -100,7 +100,7 @@ func TestTranscriptsAreReal(t *testing.T) {
 
 func TestDemoRuns(t *testing.T) {
 	output, err := shell(t, `AURUM_BIN=$(dirname "$(command -v aurumctl)") examples/demo.sh`, "")
-	if err != nil || strings.Contains(output, "No results.") || !strings.Contains(output, "payments.invoice_no → invoices.invoice_no") {
+	if err != nil || strings.Contains(output, "No results.") || !strings.Contains(output, "invoices.order_ref → orders.order_id") || strings.Count(output, " alive ") != 3 {
 		t.Errorf("%s%v", output, err)
 	}
 }
