@@ -58,7 +58,7 @@ func (v view) Describe(table uint32) (*catalog.Table, error) {
 	if shared.ID.Site != v.agent.config.Site {
 		return shared, nil
 	}
-	private, err := v.agent.site.Store.Profile(shared.ID.Source, shared.ID.Table)
+	private, err := v.agent.site.Describe(shared.ID)
 	if errors.Is(err, profile.ErrUnknown) {
 		return shared, nil
 	}

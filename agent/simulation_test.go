@@ -13,6 +13,7 @@ import (
 
 	"aurum/agent/client"
 	"aurum/agent/wire"
+	"aurum/config"
 	"aurum/federation/memnet"
 	"aurum/query/gindex"
 )
@@ -125,6 +126,22 @@ func TestNoValueIsInAnyPeerMessage(t *testing.T) {
 	for _, value := range []string{"marker", "tag17", "731007"} {
 		if bytes.Contains(bytes.ToLower(sent.Bytes()), []byte(value)) {
 			t.Errorf("%q crossed the network", value)
+		}
+	}
+}
+
+func TestASiteDescribesWhatItWithholds(t *testing.T) {
+	t.Parallel()
+	sites, _ := federate(t, memnet.New(1), 2)
+	sites[0].config.Sources[0].Columns = []config.ColumnRule{{Match: "*:tag", Share: config.ShareSchema}, {Match: "*:amount", Share: config.ShareNone}}
+	for _, s := range sites {
+		s.start()
+	}
+	for i, s := range sites {
+		s.ready(2)
+		columns := must(s.Describe(t.Context(), "itemb")).Results
+		if own := i == 0; len(columns) != 3 || (columns[2].Distinct == 40) != own {
+			t.Errorf("%s describes %+v", s.config.Site, columns)
 		}
 	}
 }

@@ -116,6 +116,24 @@ func (s *Site) Problems() []catalog.Problem {
 	})
 }
 
+// Describe returns a profile for this site's own API: the columns of the catalog, under its names, with all that
+// is known of them.
+func (s *Site) Describe(id catalog.TableID) (*catalog.Table, error) {
+	table, err := s.Store.Profile(id.Source, id.Table)
+	if err != nil {
+		return nil, err
+	}
+	var columns []catalog.Column
+	for i, decision := range s.policy.Load().Decide(table) {
+		if decision.Level != config.ShareNone {
+			columns = append(columns, table.Columns[i])
+			columns[len(columns)-1].Name = decision.SharedAs
+		}
+	}
+	table.Columns = columns
+	return table, nil
+}
+
 // Close closes the sources and the store.
 func (s *Site) Close() error {
 	var err error
