@@ -137,6 +137,9 @@ func writeJSON(w http.ResponseWriter, object any) error {
 }
 
 func answerOf(snapshot Snapshot, gaps []query.Gap) wire.Answer {
+	for _, site := range snapshot.Awaited() {
+		gaps = append(gaps, query.Gap{Site: site, Reason: "its tables are not in the graph yet"})
+	}
 	answer := wire.Answer{Snapshot: snapshot.Engine().Number(), Complete: len(gaps) == 0, Missing: []string{}}
 	for _, gap := range gaps {
 		answer.Missing = appendNew(answer.Missing, gap.Site)

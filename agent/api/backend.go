@@ -33,6 +33,8 @@ type Snapshot interface {
 	Stale(catalog.TableID) bool
 	Contact(catalog.TableID) string
 	Problems() []catalog.Problem
+	// Awaited names the sites that have a place in the federation, and are not in this snapshot.
+	Awaited() []string
 	// Describe returns a table's signature, in full if it is this site's own.
 	Describe(table uint32) (*catalog.Table, error)
 }

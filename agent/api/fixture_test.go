@@ -105,3 +105,5 @@ func (s *star) serve(t testing.TB) *client.Client {
 	}
 	return c
 }
+
+func (*star) Awaited() []string { return nil }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync/atomic"
+	"time"
 
 	"github.com/hashicorp/raft"
 
@@ -52,6 +53,19 @@ func newApplier(options Options, machine StateMachine) (*applier, error) {
 		return nil, fmt.Errorf("%s: %w", a.path, err)
 	}
 	return a, nil
+}
+
+// ReadState restores machine to the last state that was applied in a closed log, and returns when that was.
+func ReadState(dir string, machine StateMachine) (time.Time, error) {
+	a, err := newApplier(Options{Dir: dir}, machine)
+	if err != nil {
+		return time.Time{}, err
+	}
+	info, err := os.Stat(a.path)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return info.ModTime(), nil
 }
 
 // load adopts a sealed state, unless this member is already past it.

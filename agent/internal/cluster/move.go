@@ -3,8 +3,13 @@ package cluster
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
 
 	"aurum/agent/internal/record"
+	"aurum/federation/metalog"
 )
 
 func (c *Cluster) adopt(federation string) error {
@@ -29,7 +34,8 @@ func (c *Cluster) currentSeat() seat {
 // unfollowed reports whether this agent founded a log that no other member ever entered.
 func (c *Cluster) unfollowed() bool {
 	own, state := c.currentSeat(), c.State()
-	return own.Founder && own.Recovered == nil && len(state.Sites) <= 1 && len(state.Removed) == 0 && len(c.log.Servers()) <= 1
+	followed := slices.ContainsFunc(state.Sites, func(site record.Site) bool { return site.Node != "" && site.Node != c.id })
+	return own.Founder && own.Recovered == nil && !followed && len(state.Removed) == 0 && len(c.log.Servers()) <= 1
 }
 
 // invited decides whether to leave for another federation that lists this site. A founder that was wiped does, and
@@ -82,5 +88,35 @@ func (c *Cluster) firstRecord() record.Record {
 	if recovered := c.currentSeat().Recovered; recovered != nil {
 		return record.Record{Recovered: recovered}
 	}
+	if sites := c.formerSites(); len(sites) > 1 && c.node != nil {
+		return record.Record{Recovered: &record.State{Sites: sites}}
+	}
 	return record.Record{Admit: &record.Admit{Site: c.Self(), Node: c.id}}
+}
+
+// formerSites keeps a place for each site of the last log that this site was in. So after a change of secret,
+// answers name the sites that have not returned yet.
+func (c *Cluster) formerSites() (sites []record.Site) {
+	homes, _ := os.ReadDir(c.options.Dir) // a log that cannot be read names no sites
+	var newest time.Time
+	for _, home := range homes {
+		former, err := lastSeat(filepath.Join(c.options.Dir, home.Name()))
+		if err != nil || former.Node == c.id {
+			continue
+		}
+		var machine record.Machine
+		applied, err := metalog.ReadState(former.dir(), &machine)
+		if own, _ := machine.State().Site(c.Self()); err != nil || own.Node != former.Node || applied.Before(newest) {
+			continue
+		}
+		newest, sites = applied, nil
+		for _, site := range machine.State().Sites {
+			place := record.Site{Name: site.Name}
+			if site.Name == c.Self() {
+				place.Node = c.id
+			}
+			sites = append(sites, place)
+		}
+	}
+	return sites
 }

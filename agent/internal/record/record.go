@@ -17,7 +17,7 @@ type Record struct {
 	Format int
 	Admit  *Admit  `msgpack:",omitempty"`
 	Remove *Remove `msgpack:",omitempty"`
-	// Recovered starts a log from the state of one that lost its quorum.
+	// Recovered starts a log from the state of one that lost its quorum, or from its sites alone under a new secret.
 	Recovered *State   `msgpack:",omitempty"`
 	Publish   *Publish `msgpack:",omitempty"`
 	Probed    *Probed  `msgpack:",omitempty"`

@@ -24,7 +24,7 @@ type State struct {
 // Site is what one site has published.
 type Site struct {
 	Name string
-	// Node is the agent that speaks for the site.
+	// Node is the agent that speaks for the site. It is empty until the site has returned after a change of secret.
 	Node string
 	// Manifest lists the site's tables. It is zero until the site has read its sources.
 	Manifest blob.Digest

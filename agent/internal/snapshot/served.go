@@ -63,6 +63,17 @@ func (s *Served) Contact(id catalog.TableID) string {
 // Problems lists what the sites could not read.
 func (s *Served) Problems() []catalog.Problem { return s.problems }
 
+// Awaited names the sites that have a place in the federation, and are not in this snapshot.
+func (s *Served) Awaited() []string {
+	var names []string
+	for _, site := range s.cluster.State().Sites {
+		if !slices.ContainsFunc(s.Plan.Sites, func(built record.Site) bool { return built.Name == site.Name }) {
+			names = append(names, site.Name)
+		}
+	}
+	return names
+}
+
 // Owners says which worker has which shards and partitions.
 func (s *Served) Owners() *lshshard.Owners { return s.owners }
 

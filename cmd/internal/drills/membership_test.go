@@ -98,3 +98,19 @@ func TestTheSecretChanges(t *testing.T) {
 	d.change(d.sales)
 	d.converge(d.members)
 }
+
+func TestASiteWithoutTheNewSecretIsMissingUntilRemoved(t *testing.T) {
+	t.Parallel()
+	d := newDrill(t).form()
+	for _, p := range d.members {
+		p.kill()
+		p.federation()["secret"] = otherSecret
+	}
+	d.members = d.without(d.support)
+	d.up(d.members...)
+	d.await(d.members, func() error { return each(d.members, func(p *process) error { return p.lacksValuesOf(d.support) }) })
+	d.truths = []truth{loneTruth(t, otherSecret, departments(t)[:2]...)}
+	_, err := d.sales.RemoveMember(t.Context(), "support")
+	check(t, err)
+	d.converge(d.members)
+}
