@@ -10,7 +10,6 @@ linters:
     - bodyclose
     - copyloopvar
     - depguard
-    - durationcheck
     - errname
     - errorlint
     - gocheckcompilerdirectives

@@ -112,7 +112,7 @@ func (s *site) ready(members int) (status *wire.Status) {
 // graph lists every edge without its sites.
 func (s *site) graph() (edges []string, answer *wire.Answer, err error) {
 	answer, err = s.Edges(s.t.Context(), client.EdgeFilter{}, func(item client.EdgeItem) error {
-		item.Edge.From.Site, item.Edge.To.Site = "", ""
+		item.From.Site, item.To.Site = "", ""
 		edges = append(edges, fmt.Sprint(item.Edge))
 		return nil
 	})

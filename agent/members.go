@@ -78,7 +78,7 @@ func (b backend) RemoveMember(ctx context.Context, site string) error {
 // write proposes a user's record, and words a refusal for the API.
 func (t *tenure) write(ctx context.Context, r record.Record) error {
 	err := t.cluster.Propose(ctx, r)
-	if refusal, refused := errors.AsType[cluster.Refusal](err); refused {
+	if refusal, refused := errors.AsType[cluster.RefusalError](err); refused {
 		return &wire.Error{Code: wire.CodeRefused, Message: string(refusal)}
 	}
 	if errors.Is(err, member.ErrNoQuorum) {

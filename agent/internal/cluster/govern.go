@@ -22,10 +22,10 @@ const (
 	appliedPoll = 2 * time.Millisecond
 )
 
-// Refusal is the state machine's reason for not applying a record.
-type Refusal string
+// RefusalError is the state machine's reason for not applying a record.
+type RefusalError string
 
-func (r Refusal) Error() string { return string(r) }
+func (r RefusalError) Error() string { return string(r) }
 
 // Propose implements member.Cluster. It tries again through an election, since records are safe to repeat.
 func (c *Cluster) Propose(ctx context.Context, r record.Record) error {
@@ -43,7 +43,7 @@ func (c *Cluster) Propose(ctx context.Context, r record.Record) error {
 			}
 		}
 		if done.Refusal != "" {
-			return Refusal(done.Refusal)
+			return RefusalError(done.Refusal)
 		}
 		if done.Index > 0 && c.log.Applied() >= done.Index {
 			return nil
