@@ -55,6 +55,10 @@ type Source struct {
 	Exclude []string     `mapstructure:"exclude"`
 	Share   Share        `mapstructure:"share"`
 	Columns []ColumnRule `mapstructure:"columns"`
+	// Views includes a database's views.
+	Views   bool `mapstructure:"views"`
+	Reading `mapstructure:",squash"`
+	Limits  `mapstructure:",squash"`
 }
 
 // ColumnRule sets the share level of the columns that match "table:column", or of whole tables without the colon.

@@ -73,8 +73,10 @@ func parseBlock(node *yaml.Node, want reflect.Type, key string) (map[string]any,
 		return nil, syntaxError(key, err)
 	}
 	fields := map[string]reflect.Type{}
-	for field := range want.Fields() {
-		fields[field.Tag.Get("mapstructure")] = field.Type
+	for _, field := range reflect.VisibleFields(want) {
+		if !field.Anonymous {
+			fields[field.Tag.Get("mapstructure")] = field.Type
+		}
 	}
 	block := map[string]any{}
 	for _, name := range slices.Sorted(maps.Keys(entries)) {

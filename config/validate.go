@@ -76,7 +76,7 @@ func (s Source) validate(key string) error {
 	case urlStart.MatchString(s.Path):
 		return keyError(key+".path", "this is a URL, which goes under url")
 	}
-	err := cmp.Or(checkName(key+".name", s.Name, MaxNameBytes), checkShare(key+".share", s.Share))
+	err := cmp.Or(checkName(key+".name", s.Name, MaxNameBytes), checkShare(key+".share", s.Share), s.Reading.validate(key), s.Limits.validate(key))
 	for i, pattern := range s.Include {
 		err = cmp.Or(err, checkGiven(itemKey(key+".include", i), pattern))
 	}

@@ -26,6 +26,8 @@ type ScanOptions struct {
 type Listing struct {
 	Tables   []Table
 	Problems []Problem
+	// Others names the files that are of no kind that can be read.
+	Others []string
 }
 
 // Table is one entry of a listing.
