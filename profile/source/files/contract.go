@@ -12,6 +12,9 @@ import (
 // ErrChanged fails the read of a file that was being written.
 var ErrChanged = errors.New("the file changed while it was read; it will be read again at the next refresh")
 
+// HeadBytes is how much of its start any file can serve through ReadAt, a stream included.
+const HeadBytes = 1 << 20
+
 // Store is a place that holds files.
 type Store interface {
 	// List finds the files. It may leave out those of a folder whose names are not wanted.
@@ -52,6 +55,10 @@ type Reader interface {
 type Format struct {
 	// Extensions are the endings of its files' names, in lower case.
 	Extensions []string
+	// MaybeExtensions are endings, such as .txt, that mean this format only if Claims says so.
+	MaybeExtensions []string
+	// Claims judges a file with one of MaybeExtensions. A file that no format claims is of another kind.
+	Claims func(file *File) bool
 	// Recognise may claim a file that is a source by itself and has no known extension.
 	Recognise func(file *File) bool
 	// Tables lists the tables in a file. Their versions add to the file's. It is nil if a file is one table.
@@ -60,4 +67,7 @@ type Format struct {
 	Scan func(ctx context.Context, file *File, table string, options source.ScanOptions, emit source.Emit) (source.Schema, error)
 	// Isolated means that Scan itself guards against writers, so that the file may change meanwhile.
 	Isolated bool
+	// Streams means that the format only reads in order, so that an unpacked file needs no temporary copy.
+	// Such a file has no Path, its Size is the packed size, and its ReadAt serves only the first HeadBytes.
+	Streams bool
 }
