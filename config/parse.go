@@ -48,9 +48,10 @@ func parseValue(node *yaml.Node, want reflect.Type, key string) (any, error) {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
 	}
+	if want.Kind() == reflect.Pointer {
+		want = want.Elem()
+	}
 	switch {
-	case want.Kind() == reflect.Pointer:
-		return parseBlock(node, want.Elem(), key)
 	case want.Kind() == reflect.Struct:
 		return parseBlock(node, want, key)
 	case isNull(node):

@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -99,13 +98,4 @@ func checkChoice(key, value string, choices ...string) error {
 		return keyError(key, "unknown value; %s", suggest(value, choices))
 	}
 	return nil
-}
-
-// Spelled spells the settings out, so that a change in them can be noticed.
-func (r Reading) Spelled() string {
-	header := "detect"
-	if r.Header != nil {
-		header = fmt.Sprint(*r.Header)
-	}
-	return fmt.Sprintf("%s %d %q %q %q %s %s", header, r.SkipLines, r.Separator, r.Encoding, r.Records, r.Decimal, r.DateOrder)
 }
