@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 
 	"aurum/profile/source"
 )
@@ -17,7 +18,7 @@ const HeadBytes = 1 << 20
 
 // Store is a place that holds files.
 type Store interface {
-	// List finds the files. It may leave out those of a folder whose names are not wanted.
+	// List finds the files. Those of a folder whose names are not wanted go in Contents.Others.
 	List(ctx context.Context, wanted func(name string) bool) (Contents, error)
 	// Stat returns what a listed file is now.
 	Stat(ctx context.Context, name string) (Entry, error)
@@ -28,7 +29,14 @@ type Store interface {
 type Contents struct {
 	Entries  []Entry
 	Problems []source.Problem
-	Single   bool // the store is one file, not a folder
+	Others   []string
+	Single   bool   // the store is one file, not a folder
+	Folder   string // the folder's own name, for a table that its parts make
+}
+
+// AddOther notes a file that is not wanted.
+func (c *Contents) AddOther(name string) {
+	c.Others = append(c.Others, strings.ToValidUTF8(name, "\uFFFD"))
 }
 
 // Entry is one file of a store.
@@ -43,6 +51,9 @@ type File struct {
 	Entry
 	Reader
 	Path string // on this machine's disk; empty if it is not there
+	// inOrder means that only Read reaches all of it, and stored is then the room that it takes in the store.
+	inOrder bool
+	stored  int64
 }
 
 // Reader is the content of a file.
@@ -68,6 +79,10 @@ type Format struct {
 	// Isolated means that Scan itself guards against writers, so that the file may change meanwhile.
 	Isolated bool
 	// Streams means that the format only reads in order, so that an unpacked file needs no temporary copy.
-	// Such a file has no Path, its Size is the packed size, and its ReadAt serves only the first HeadBytes.
+	// Such a file has no Path, its Size may be too low, and its ReadAt serves only the first HeadBytes.
 	Streams bool
+	// NeedsPath means that the format opens File.Path, so that a file which is packed or elsewhere is copied first.
+	NeedsPath bool
+	// Revision is quick evidence of a change that the size and time of a file on disk miss. It may be nil.
+	Revision func(file *File) string
 }

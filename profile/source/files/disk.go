@@ -33,7 +33,10 @@ func (d Disk) List(ctx context.Context, wanted func(name string) bool) (Contents
 	if !info.IsDir() {
 		return Contents{}, fmt.Errorf("%s: %w or a folder", d.Path, errNotRegular)
 	}
-	walk := walker{root: root, wanted: wanted}
+	walk := walker{root: root, wanted: wanted, found: Contents{Folder: filepath.Base(root)}}
+	if given, err := filepath.Abs(d.Path); err == nil {
+		walk.found.Folder = filepath.Base(given) // a link keeps its name when it is pointed elsewhere
+	}
 	for _, folder := range d.Skip {
 		if path, _, err := resolve(folder); err == nil && folder != "" && inside(root, path) {
 			walk.skip = append(walk.skip, path)

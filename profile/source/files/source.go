@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,15 +15,14 @@ import (
 // Source is the tables in a store's files.
 type Source struct {
 	store   Store
-	formats []Format
-	listed  atomic.Pointer[map[string]location]
+	formats formats
+	last    atomic.Pointer[listed]
 }
 
-// location says where a listed table is.
-type location struct {
-	file   string
-	format *Format
-	prefix string // what the listing puts before the table's name inside the file
+// listed is what the last listing learned.
+type listed struct {
+	tables map[string]table
+	opened map[string]memory
 }
 
 // New returns a source over the files of a store that have one of the formats. It reads nothing yet.
@@ -30,135 +30,64 @@ func New(store Store, formats ...Format) *Source { return &Source{store: store, 
 
 // List implements source.Source.
 func (s *Source) List(ctx context.Context) (source.Listing, error) {
-	contents, err := s.store.List(ctx, func(name string) bool { return s.formatByName(name) != nil })
+	lister := newLister(s.store, s.formats, cmp.Or(s.last.Load(), &listed{}).opened)
+	found, err := lister.list(ctx)
 	if err != nil {
 		return source.Listing{}, err
 	}
-	listing := source.Listing{Problems: contents.Problems}
-	listed := make(map[string]location, len(contents.Entries))
-	for _, entry := range contents.Entries {
-		tables, where, err := s.tablesOf(ctx, entry, contents.Single)
-		if err != nil && contents.Single {
-			return source.Listing{}, fmt.Errorf("%s: %w", entry.Name, err)
+	listing := source.Listing{Problems: found.problems, Others: found.others}
+	tables := make(map[string]table, len(found.tables))
+	for _, t := range found.tables {
+		if other, taken := tables[t.Name]; taken {
+			err := fmt.Errorf("its table %q has the name of one in %q; rename either file", t.Name, other.origin())
+			listing.Problems = append(listing.Problems, source.Problem{Name: t.origin(), Err: err})
+			continue
 		}
-		if err != nil {
-			listing.Problems = append(listing.Problems, source.Problem{Name: entry.Name, Err: err})
-		}
-		for _, table := range tables {
-			if other, taken := listed[table.Name]; taken {
-				err := fmt.Errorf("its table %q has the name of one in %q; rename either file", table.Name, other.file)
-				listing.Problems = append(listing.Problems, source.Problem{Name: entry.Name, Err: err})
-				continue
-			}
-			listed[table.Name] = where
-			listing.Tables = append(listing.Tables, table)
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return source.Listing{}, err
+		tables[t.Name] = t
+		listing.Tables = append(listing.Tables, t.Table)
 	}
 	slices.SortFunc(listing.Tables, func(a, b source.Table) int { return strings.Compare(a.Name, b.Name) })
-	s.listed.Store(&listed)
+	slices.Sort(listing.Others)
+	s.last.Store(&listed{tables: tables, opened: lister.now})
 	return listing, nil
 }
 
-func (s *Source) tablesOf(ctx context.Context, entry Entry, single bool) ([]source.Table, location, error) {
-	where := location{file: entry.Name, format: s.formatByName(entry.Name)}
-	if where.format == nil && !single {
-		return nil, where, nil
+// origin names a file of the store that the table comes from.
+func (t table) origin() string {
+	if len(t.parts) > 0 {
+		return cmp.Or(t.archive, t.parts[0].Name)
 	}
-	if where.format == nil {
-		var err error
-		if where.format, err = s.formatByContent(ctx, entry.Name); err != nil {
-			return nil, where, err
-		}
-	}
-	if where.format.Tables == nil {
-		return []source.Table{{Name: entry.Name, Version: entry.Version, Bytes: entry.Size}}, where, nil
-	}
-	if !single {
-		where.prefix = entry.Name + "#"
-	}
-	file, err := s.store.Open(ctx, entry.Name)
-	if err != nil {
-		return nil, where, err
-	}
-	defer file.Close()
-	tables, err := where.format.Tables(ctx, file)
-	if err != nil {
-		return nil, where, err
-	}
-	for i, table := range tables {
-		tables[i] = source.Table{Name: where.prefix + table.Name, Version: entry.Version + table.Version, Bytes: table.Bytes}
-	}
-	return tables, where, nil
-}
-
-func (s *Source) formatByName(name string) *Format {
-	name = strings.ToLower(name)
-	for i, format := range s.formats {
-		if slices.ContainsFunc(format.Extensions, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
-			return &s.formats[i]
-		}
-	}
-	return nil
-}
-
-func (s *Source) formatByContent(ctx context.Context, name string) (*Format, error) {
-	file, err := s.store.Open(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	var known []string
-	for i, format := range s.formats {
-		if format.Recognise != nil && format.Recognise(file) {
-			return &s.formats[i], nil
-		}
-		known = append(known, format.Extensions...)
-	}
-	return nil, fmt.Errorf("this kind of file is not supported; the kinds are %s", strings.Join(known, ", "))
+	return cmp.Or(t.archive, t.file.Name)
 }
 
 // Scan implements source.Source.
-func (s *Source) Scan(ctx context.Context, table source.Table, options source.ScanOptions, emit source.Emit) (source.Schema, error) {
-	where, err := s.locate(ctx, table.Name)
-	if err != nil {
-		return source.Schema{}, err
-	}
-	file, err := s.store.Open(ctx, where.file)
-	if err != nil {
-		return source.Schema{}, err
-	}
-	defer file.Close()
-	schema, err := where.format.Scan(ctx, file, strings.TrimPrefix(table.Name, where.prefix), options, emit)
-	// A change outranks the format's own error, which it probably caused.
-	if !where.format.Isolated && ctx.Err() == nil {
-		if now, statErr := s.store.Stat(ctx, where.file); statErr != nil || now.Version != file.Version {
-			err = ErrChanged
-		}
-	}
-	if err != nil {
-		return source.Schema{}, err
-	}
-	for i, key := range schema.ForeignKeys {
-		schema.ForeignKeys[i].Parent = where.prefix + key.Parent
-	}
-	return schema, nil
-}
-
-func (s *Source) locate(ctx context.Context, table string) (location, error) {
-	if s.listed.Load() == nil {
+func (s *Source) Scan(ctx context.Context, wanted source.Table, options source.ScanOptions, emit source.Emit) (schema source.Schema, err error) {
+	if s.last.Load() == nil {
 		if _, err := s.List(ctx); err != nil {
-			return location{}, err
+			return source.Schema{}, err
 		}
 	}
-	where, found := (*s.listed.Load())[table]
+	t, found := s.last.Load().tables[wanted.Name]
 	if !found {
-		return location{}, errors.New("the source has no such table")
+		return source.Schema{}, errors.New("the source has no such table")
 	}
-	return where, nil
+	if t.archive == "" {
+		return t.scan(ctx, s.store, options, emit)
+	}
+	err = readStable(ctx, s.store, t.archive, &Format{}, func(file *File) error {
+		inside, err := openArchive(file)
+		if err == nil {
+			schema, err = t.scan(ctx, inside, options, emit)
+		}
+		return err
+	})
+	return schema, err
 }
 
 // Close implements source.Source. No file stays open between calls.
-func (*Source) Close() error { return nil }
+func (s *Source) Close() error {
+	if store, ok := s.store.(interface{ Close() error }); ok {
+		return store.Close()
+	}
+	return nil
+}

@@ -31,7 +31,7 @@ func (w *walker) folder(ctx context.Context, folder string) error {
 		return cause(err)
 	}
 	for _, entry := range entries {
-		if hidden(entry.Name()) {
+		if Hidden(entry.Name()) {
 			continue
 		}
 		name := path.Join(folder, entry.Name())
@@ -40,12 +40,6 @@ func (w *walker) folder(ctx context.Context, folder string) error {
 		}
 	}
 	return nil
-}
-
-// hidden covers dot files, and what Windows, Office and file systems leave in folders.
-func hidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") ||
-		name == "Thumbs.db" || name == "lost+found" || name == "__MACOSX"
 }
 
 func (w *walker) visit(ctx context.Context, name string, entry fs.DirEntry) error {
@@ -57,7 +51,10 @@ func (w *walker) visit(ctx context.Context, name string, entry fs.DirEntry) erro
 		return w.folder(ctx, name)
 	case entry.Type()&fs.ModeSymlink != 0:
 		return w.link(name)
+	case !entry.Type().IsRegular():
+		return nil
 	case !w.wanted(name):
+		w.found.AddOther(name)
 		return nil
 	}
 	info, err := entry.Info()
@@ -76,6 +73,7 @@ func (w *walker) link(name string) error {
 	isFolder := err == nil && info.IsDir()
 	switch {
 	case !isFolder && !w.wanted(name):
+		w.found.AddOther(name)
 		return nil
 	case err != nil:
 		return err

@@ -17,10 +17,17 @@ func Format() files.Format {
 			_, err := readHeader(file)
 			return err == nil && file.Size > 0
 		},
-		Tables:   tables,
-		Scan:     scan,
-		Isolated: true,
+		Tables:    tables,
+		Scan:      scan,
+		Isolated:  true,
+		NeedsPath: true,
+		Revision:  revision,
 	}
+}
+
+func revision(file *files.File) string {
+	header, _ := readHeader(file) // reading the tables reports the error
+	return fmt.Sprintf("%x/%s", header, versionOf(file.Path+"-wal"))
 }
 
 func tables(ctx context.Context, file *files.File) ([]source.Table, error) {

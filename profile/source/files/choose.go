@@ -1,0 +1,103 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+)
+
+// formats chooses the format of a file.
+type formats []Format
+
+// wanted reports whether a file in a folder may be a table, to judge by its name.
+func (f formats) wanted(name string) bool {
+	plain, _ := splitCodec(name)
+	known := func(format Format) bool {
+		return hasEnding(plain, format.Extensions) || hasEnding(plain, format.MaybeExtensions)
+	}
+	return !isMarker(name) && (isArchive(name) || slices.ContainsFunc(f, known) || isBarePart(name))
+}
+
+// isBarePart covers the parts that Hadoop and Hive write without an extension.
+func isBarePart(name string) bool {
+	if plain, _ := splitCodec(name); path.Ext(plain) != "" {
+		return false
+	}
+	_, _, isPart := placeOfPart(name)
+	return isPart
+}
+
+func (f formats) byName(name string) *Format {
+	plain, _ := splitCodec(name)
+	for i := range f {
+		if hasEnding(plain, f[i].Extensions) {
+			return &f[i]
+		}
+	}
+	return nil
+}
+
+// byContent returns nil for a file of another kind.
+func (f formats) byContent(ctx context.Context, store Store, name string, single bool) (*Format, error) {
+	plain, _ := splitCodec(name)
+	for i := range f {
+		if f[i].Claims != nil && hasEnding(plain, f[i].MaybeExtensions) {
+			if claimed, err := ask(ctx, store, name, &f[i], f[i].Claims); claimed || err != nil {
+				return &f[i], err
+			}
+		}
+	}
+	if !single && !isBarePart(name) {
+		return nil, nil
+	}
+	var known []string
+	for i := range f {
+		if f[i].Recognise != nil {
+			// Only the head is offered, so that no format costs a copy of a file that is not its own.
+			if recognised, err := ask(ctx, store, name, &Format{Streams: true}, f[i].Recognise); recognised || err != nil {
+				return &f[i], err
+			}
+		}
+		known = append(known, f[i].Extensions...)
+	}
+	if !single {
+		return nil, nil
+	}
+	return nil, fmt.Errorf("this kind of file is not supported; the kinds are %s, also in .gz, .zst, .bz2 and .zip", strings.Join(known, ", "))
+}
+
+// ask tells a file that could not be read from one that the question turned down.
+func ask(ctx context.Context, store Store, name string, format *Format, question func(*File) bool) (yes bool, err error) {
+	err = use(ctx, store, name, format, func(file *File) error {
+		reader := &watched{Reader: file.Reader}
+		yes = question(&File{Entry: file.Entry, Reader: reader, Path: file.Path})
+		return reader.err
+	})
+	return yes, err
+}
+
+// watched remembers a failed read.
+type watched struct {
+	Reader
+	err error
+}
+
+func (w *watched) Read(p []byte) (int, error) { return w.note(w.Reader.Read(p)) }
+
+func (w *watched) ReadAt(p []byte, offset int64) (int, error) {
+	if offset < 0 {
+		return 0, errors.New("negative offset")
+	}
+	return w.note(w.Reader.ReadAt(p, offset))
+}
+
+func (w *watched) note(n int, err error) (int, error) {
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, errInOrder) {
+		w.err = err
+	}
+	return n, err
+}

@@ -1,0 +1,15 @@
+package files
+
+// Limits on one file or table. Passing one refuses that file alone.
+const (
+	// MaxRatio bounds unpacked size over packed size, once FreeUnpackedBytes are passed. Exports pack by 3 to 50.
+	MaxRatio          = 500
+	FreeUnpackedBytes = 128 << 20
+	// MaxWindowBytes is the memory that a zstd file may ask for, and is what the zstd program allows unasked.
+	MaxWindowBytes = 128 << 20
+	// MaxArchiveEntries and MaxDirectoryBytes bound a zip archive's list of files.
+	MaxArchiveEntries = 50_000
+	MaxDirectoryBytes = 32 << 20
+	// MaxPartColumns bounds the columns of all parts of a table together.
+	MaxPartColumns = 100_000
+)

@@ -1,0 +1,171 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"aurum/profile/source"
+)
+
+// table is a listed table, and the way to it.
+type table struct {
+	source.Table
+	archive string // the zip file that holds its files, if any
+	file    part   // unless it has parts
+	prefix  string // what the listing puts before the table's name inside the file
+	parts   []part
+	delta   bool // a Delta Lake log lies beside the parts
+}
+
+// part is a file that holds a table, or some of its rows.
+type part struct {
+	Entry
+	format *Format
+}
+
+// findings is what a store or one file holds.
+type findings struct {
+	tables   []table
+	problems []source.Problem
+	others   []string
+	passing  bool // a problem may be gone at the next try
+}
+
+// memory is what a file that had to be opened held, while its version and revision stay the same.
+type memory struct {
+	findings
+	version, revision string
+	format            *Format
+}
+
+// lister makes one listing of a store.
+type lister struct {
+	store       Store
+	formats     formats
+	before, now map[string]memory
+}
+
+func newLister(store Store, formats formats, before map[string]memory) *lister {
+	return &lister{store: store, formats: formats, before: before, now: map[string]memory{}}
+}
+
+func (l *lister) list(ctx context.Context) (findings, error) {
+	contents, err := l.store.List(ctx, l.formats.wanted)
+	if err != nil {
+		return findings{}, err
+	}
+	all := findings{problems: contents.Problems, others: slices.Clone(contents.Others)}
+	for _, entry := range contents.Entries {
+		found, err := l.inspect(ctx, entry, contents.Single)
+		switch {
+		case ctx.Err() != nil:
+			return findings{}, ctx.Err()
+		case err != nil && contents.Single:
+			return findings{}, fmt.Errorf("%s: %w", entry.Name, err)
+		case err != nil:
+			found = findings{problems: []source.Problem{{Name: entry.Name, Err: err}}, passing: true}
+		}
+		all.tables = append(all.tables, found.tables...)
+		all.problems = append(all.problems, found.problems...)
+		all.others = append(all.others, found.others...)
+		all.passing = all.passing || found.passing
+	}
+	if !contents.Single {
+		all.joinParts(contents.Folder)
+	}
+	all.others = slices.DeleteFunc(all.others, isMarker)
+	return all, ctx.Err()
+}
+
+// inspect opens a file only if neither its name nor the last listing tells what it holds.
+func (l *lister) inspect(ctx context.Context, entry Entry, single bool) (findings, error) {
+	format := l.formats.byName(entry.Name)
+	if format != nil && format.Tables == nil {
+		return wholeFile(entry, format), nil
+	}
+	if known, found := l.before[entry.Name]; found && known.version == entry.Version && entry.Version != "" &&
+		known.revision == l.revision(ctx, entry.Name, known.format) {
+		l.now[entry.Name] = known
+		return known.findings, nil
+	}
+	var err error
+	if format == nil && !isArchive(entry.Name) {
+		if format, err = l.formats.byContent(ctx, l.store, entry.Name, single); err != nil {
+			return findings{}, err
+		}
+	}
+	prefix := entry.Name + "#"
+	if single {
+		prefix = ""
+	}
+	learned := memory{version: entry.Version, revision: l.revision(ctx, entry.Name, format), format: format}
+	switch {
+	case isArchive(entry.Name):
+		learned.findings, err = l.inArchive(ctx, entry, prefix)
+	case format == nil:
+		learned.others = []string{entry.Name}
+	case format.Tables == nil:
+		learned.findings = wholeFile(entry, format)
+	default:
+		learned.tables, err = l.inContainer(ctx, part{entry, format}, prefix)
+	}
+	if err == nil && !learned.passing {
+		l.now[entry.Name] = learned
+	}
+	return learned.findings, err
+}
+
+func wholeFile(entry Entry, format *Format) findings {
+	listed := source.Table{Name: entry.Name, Version: entry.Version, Bytes: entry.Size}
+	return findings{tables: []table{{Table: listed, file: part{entry, format}}}}
+}
+
+// revision is empty but for a plain file on disk, since no other is changed in place.
+func (l *lister) revision(ctx context.Context, name string, format *Format) (revision string) {
+	_, onDisk := l.store.(Disk)
+	if _, packed := splitCodec(name); !onDisk || packed != nil || format == nil || format.Revision == nil {
+		return ""
+	}
+	if err := use(ctx, l.store, name, format, func(file *File) error { revision = format.Revision(file); return nil }); err != nil {
+		return err.Error()
+	}
+	return revision
+}
+
+func (l *lister) inContainer(ctx context.Context, container part, prefix string) (tables []table, err error) {
+	err = use(ctx, l.store, container.Name, container.format, func(file *File) error {
+		inside, err := container.format.Tables(ctx, file)
+		for _, t := range inside {
+			t.Name, t.Version = prefix+t.Name, container.Version+t.Version
+			tables = append(tables, table{Table: t, file: container, prefix: prefix})
+		}
+		return err
+	})
+	return tables, err
+}
+
+func (l *lister) inArchive(ctx context.Context, entry Entry, prefix string) (found findings, err error) {
+	err = use(ctx, l.store, entry.Name, &Format{}, func(file *File) error {
+		inside, err := openArchive(file)
+		if err == nil {
+			found, err = newLister(inside, l.formats, nil).list(ctx)
+		}
+		return err
+	})
+	if err == nil && prefix == "" && len(found.tables)+len(found.problems)+len(found.others) == 0 {
+		err = errors.New("the archive is empty")
+	}
+	for i := range found.tables {
+		t := &found.tables[i]
+		t.archive, t.Name, t.prefix = entry.Name, prefix+t.Name, prefix+t.prefix
+	}
+	for i := range found.problems {
+		found.problems[i].Name = prefix + found.problems[i].Name
+	}
+	for i := range found.others {
+		found.others[i] = prefix + found.others[i]
+	}
+	return found, err
+}
