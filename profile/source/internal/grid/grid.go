@@ -1,0 +1,267 @@
+// Package grid finds the table in rows of cells, as a text file or a sheet has them: its header, and the titles,
+// notes, totals, empty rows and repeated headers that are not its data.
+package grid
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"aurum/config"
+	"aurum/profile/source"
+)
+
+// Limits on what is taken for a header, a title or a note.
+const (
+	MaxNameBytes = 4 << 10 // a row with a longer cell is no header
+	MaxTitleRows = 100
+	MaxNoteRows  = 100
+)
+
+// The table is judged on its first rows, within these bounds.
+const (
+	headRows  = 1000
+	headBytes = 8 << 20
+	// sampleRows is how many rows show what a column holds.
+	sampleRows = 60
+)
+
+// ErrEmpty is returned by Finish if no cell has a value.
+var ErrEmpty = errors.New("the file is empty: it has no header row")
+
+// Table takes every row of a grid in order, the empty ones too, and emits those that are data.
+// Rows are never copied: it holds a few batches back, and cuts rows out of them.
+type Table struct {
+	reading config.Reading
+	emit    source.Emit
+	skip    int             // rows still to skip
+	open    *source.Batch   // being filled by AddRow
+	held    []*source.Batch // the start of the grid until it is placed, and then its end
+	placed  bool
+	emitted bool
+	width   int
+	header  []string
+	body    body
+	schema  source.Schema
+}
+
+// New returns a table that follows the settings header and skip_lines.
+func New(reading config.Reading, emit source.Emit) *Table {
+	return &Table{reading: reading, emit: emit, skip: reading.SkipLines}
+}
+
+// AddRow adds one row of any width. It keeps no reference to cells.
+func (t *Table) AddRow(ctx context.Context, cells []string) error {
+	if t.open != nil && (t.open.Full() || len(cells) > t.open.Width) {
+		if err := t.closeBatch(ctx); err != nil {
+			return err
+		}
+	}
+	if t.open == nil {
+		t.open = source.NewBatch(max(t.width, len(cells), 1))
+	}
+	for _, cell := range cells {
+		t.open.Add([]byte(cell))
+	}
+	t.open.EndRow()
+	return nil
+}
+
+func (t *Table) closeBatch(ctx context.Context) error {
+	batch := t.open
+	if t.open = nil; batch == nil {
+		return nil
+	}
+	return t.Add(ctx, batch)
+}
+
+// Add takes over a batch of rows, which has no list items and is no narrower than the earlier ones.
+func (t *Table) Add(ctx context.Context, batch *source.Batch) error {
+	t.width = max(t.width, batch.Width)
+	if skipped := min(t.skip, batch.Rows); skipped > 0 {
+		t.skip -= skipped
+		cut(batch, skipped, batch.Rows)
+	}
+	t.held = append(t.held, batch)
+	rows, size := 0, 0
+	for _, held := range t.held {
+		rows, size = rows+held.Rows, size+len(held.Data)+len(held.Cells)
+	}
+	if !t.placed {
+		if rows < headRows && size < headBytes {
+			return ctx.Err()
+		}
+		if err := t.place(); err != nil || !t.placed {
+			return err
+		}
+	}
+	return t.release(ctx, t.settled())
+}
+
+// settled is how many of the held batches lie above any row that may turn out to be a note or a total.
+func (t *Table) settled() int {
+	doubtful, size := 0, 0
+	for i, batch := range slices.Backward(t.held) {
+		for at := batch.Rows - 1; at >= 0; at-- {
+			r := rowOf(batch, at)
+			if r.blank() {
+				continue
+			}
+			if doubtful++; doubtful <= MaxNoteRows && t.body.mayTrail(r) {
+				continue
+			}
+			if doubtful == 1 && at == batch.Rows-1 {
+				return i + 1
+			}
+			return i
+		}
+		if size += len(batch.Data) + len(batch.Cells); size > headBytes {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// release emits the first count of the held batches.
+func (t *Table) release(ctx context.Context, count int) error {
+	for _, batch := range t.held[:count] {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if t.keepData(batch); batch.Rows == 0 {
+			batch.Release()
+			continue
+		}
+		t.emitted = true
+		if err := t.emit(batch); err != nil {
+			return err
+		}
+	}
+	t.held = slices.Delete(t.held, 0, count)
+	return ctx.Err()
+}
+
+// keepData removes the empty rows and the repeats of the header.
+func (t *Table) keepData(batch *source.Batch) {
+	kept, width := 0, batch.Width
+	key := slices.IndexFunc(t.header, func(name string) bool { return name != "" })
+	for at := range batch.Rows {
+		r := rowOf(batch, at)
+		if r.blank() || (key >= 0 && r.mayHold(key, t.header[key]) && r.repeats(t.header)) {
+			continue
+		}
+		if kept != at {
+			copy(batch.Cells[kept*width:], r.cells)
+		}
+		kept++
+	}
+	cut(batch, 0, kept)
+}
+
+// place finds the header, and drops it with what is above it. It does nothing while every row is empty.
+func (t *Table) place() error {
+	rows := t.heldRows()
+	if len(rows) == 0 {
+		t.keepRows(0, 0)
+		t.held = t.held[:0]
+		return nil
+	}
+	t.placed = true
+	if t.reading.SkipLines == 0 {
+		rows = rows[countTitles(rows):]
+	}
+	first := rows[0].index
+	if t.hasHeader(rows) {
+		for i := range rows[0].cells {
+			if len(rows[0].cell(i)) > MaxNameBytes {
+				return fmt.Errorf("the first row is no header: cell %d is longer than %d bytes; set `header: false`", i+1, MaxNameBytes)
+			}
+			t.header = append(t.header, string(rows[0].cell(i)))
+		}
+		if rows, first = rows[1:], first+1; len(rows) > 0 && rows[0].isRule() {
+			rows, first = rows[1:], rows[0].index+1
+		}
+	}
+	t.body = describe(rows, t.header)
+	t.keepRows(first, -1)
+	return nil
+}
+
+func (t *Table) hasHeader(rows []line) bool {
+	if t.reading.Header != nil {
+		return *t.reading.Header
+	}
+	switch judgeHeader(rows) {
+	case noHeader:
+		t.warn("the first row looks like data, so the columns are named by position; set `header` to settle it")
+		return false
+	case doubtfulHeader:
+		t.warn("the row that was taken for the header may be data, so the names stay at this site; set `header` or `skip_lines` to settle it")
+		t.schema.DoubtfulNames = true
+	case clearHeader:
+	}
+	return true
+}
+
+// heldRows lists the held rows that are not empty.
+func (t *Table) heldRows() []line {
+	var lines []line
+	index, gap := 0, false
+	for _, batch := range t.held {
+		lines = slices.Grow(lines, batch.Rows)
+		for at := range batch.Rows {
+			r := rowOf(batch, at)
+			blank := r.blank()
+			if !blank {
+				lines = append(lines, line{row: r, index: index, afterGap: gap})
+			}
+			index, gap = index+1, blank
+		}
+	}
+	return lines
+}
+
+// keepRows keeps the held rows from one index up to another, or to the end if that is negative.
+func (t *Table) keepRows(from, to int) {
+	start := 0
+	for _, batch := range t.held {
+		rows, end := batch.Rows, batch.Rows
+		if to >= 0 {
+			end = min(max(to-start, 0), rows)
+		}
+		cut(batch, min(max(from-start, 0), end), end)
+		start += rows
+	}
+}
+
+func cut(batch *source.Batch, from, to int) {
+	batch.Cells, batch.Rows = batch.Cells[:to*batch.Width], to-from
+	batch.Cells = slices.Delete(batch.Cells, 0, from*batch.Width)
+}
+
+func (t *Table) warn(text string) { t.schema.Warnings = append(t.schema.Warnings, text) }
+
+// Finish emits the last rows, and returns the columns with any doubts about them.
+func (t *Table) Finish(ctx context.Context) (source.Schema, error) {
+	if err := t.closeBatch(ctx); err != nil {
+		return source.Schema{}, err
+	}
+	if !t.placed {
+		if err := t.place(); err != nil {
+			return source.Schema{}, err
+		}
+	}
+	if !t.placed {
+		return source.Schema{}, ErrEmpty
+	}
+	rows := t.heldRows()
+	if end := t.endOfData(rows); end < len(rows) {
+		t.keepRows(0, rows[end].index)
+	}
+	if err := t.release(ctx, len(t.held)); err != nil {
+		return source.Schema{}, err
+	}
+	t.schema.Columns = source.NameColumns(append(t.header, make([]string, t.width-len(t.header))...))
+	return t.schema, nil
+}

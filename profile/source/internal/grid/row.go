@@ -1,0 +1,100 @@
+package grid
+
+import (
+	"bytes"
+	"slices"
+
+	"aurum/profile/source"
+)
+
+// row is a view of one row of a batch.
+type row struct {
+	data  []byte
+	cells []source.Span
+}
+
+// line is a row that is not empty, with its place among the held rows.
+type line struct {
+	row
+	index    int
+	afterGap bool // an empty row lies above it
+}
+
+func rowOf(batch *source.Batch, at int) row {
+	return row{batch.Data, batch.Cells[at*batch.Width : (at+1)*batch.Width]}
+}
+
+// cell returns a cell without the space around it.
+func (r row) cell(i int) []byte {
+	if i >= len(r.cells) {
+		return nil
+	}
+	return bytes.TrimSpace(r.data[r.cells[i].Start:r.cells[i].End])
+}
+
+func (r row) blank() bool {
+	for _, cell := range r.cells {
+		for _, c := range r.data[cell.Start:cell.End] {
+			if c != ' ' && c != '\t' {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// shape gives the number of cells with a value, and the places of the first and the last.
+func (r row) shape() (filled, first, last int) {
+	for i := range r.cells {
+		if len(r.cell(i)) > 0 {
+			if filled++; filled == 1 {
+				first = i
+			}
+			last = i
+		}
+	}
+	return filled, first, last
+}
+
+func (r row) filled() int {
+	filled, _, _ := r.shape()
+	return filled
+}
+
+// lead is the first value of the row.
+func (r row) lead() []byte {
+	_, first, _ := r.shape()
+	return r.cell(first)
+}
+
+// mayHold is a quick test that rules out most cells that are not the name.
+func (r row) mayHold(i int, name string) bool {
+	cell := r.cells[i]
+	if int(cell.End-cell.Start) < len(name) {
+		return false
+	}
+	last := r.data[cell.End-1]
+	return last == name[len(name)-1] || last <= ' '
+}
+
+// repeats reports whether the row is the header again, as in files that were joined or paged.
+// One name is not enough: it may well be a value.
+func (r row) repeats(header []string) bool {
+	for i, name := range header {
+		if string(bytes.TrimPrefix(r.cell(i), []byte("\uFEFF"))) != name {
+			return false
+		}
+	}
+	filled, _, last := r.shape()
+	return filled > 1 && last < len(header)
+}
+
+// isRule reports whether the row is a line drawn with dashes, as under the header of a query's output.
+func (r row) isRule() bool {
+	for i := range r.cells {
+		if len(bytes.Trim(r.cell(i), "-=_+:| ")) > 0 {
+			return false
+		}
+	}
+	return slices.ContainsFunc(r.cells, func(cell source.Span) bool { return cell.End-cell.Start >= 3 })
+}
