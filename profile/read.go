@@ -3,6 +3,7 @@ package profile
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"sync"
 
 	"github.com/vmihailenco/msgpack/v5"
@@ -48,6 +49,7 @@ func (r *refresh) read(ctx context.Context, j job) (*record, error) {
 		return nil, sourceError{err}
 	}
 
+	schema.Warnings = slices.Concat(schema.Warnings, table.Settle(schema.Columns, j.reading))
 	rows, columns := table.Rows(), table.Columns(len(schema.Columns))
 	signatures := make([]catalog.Column, len(columns))
 	for i, column := range columns {

@@ -4,6 +4,7 @@ package values
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -29,12 +30,20 @@ func (k Key) Fingerprint() uint64 { return k.fingerprint }
 // Hash hashes bytes as they are.
 func (k Key) Hash(canonical []byte) uint64 { return xxh3.HashSeed(canonical, k.seed) }
 
-// SearchHashes returns the hashes under which text is found as a whole value or as a word. Blank text has none.
+// SearchHashes returns the hashes under which text is found as a whole value or as a word: that of its
+// normalised value, then those of its other readings. Blank text has none.
 func (k Key) SearchHashes(text string) []uint64 {
-	var n Normalizer
-	value := n.Normalize([]byte(text))
-	if len(value.Text) == 0 {
-		return nil
+	cell := []byte(text)
+	value := new(Normalizer).Normalize(cell)
+	spellings := [][]byte{value.Text, []byte(booleanOf(value.Text))}
+	if readings := new(Reader).Read(cell, value); readings != nil {
+		spellings = append(spellings, readings.Written.Text, readings.Under[0].Text, readings.Under[1].Text)
 	}
-	return []uint64{k.Hash(value.Text)}
+	var hashes []uint64
+	for _, spelling := range spellings {
+		if hash := k.Hash(spelling); len(spelling) > 0 && !slices.Contains(hashes, hash) {
+			hashes = append(hashes, hash)
+		}
+	}
+	return hashes
 }

@@ -57,7 +57,8 @@ func (n *Normalizer) Normalize(cell []byte) Value {
 		}
 	}
 	switch string(text) {
-	case "null", `\n`, "nan", "n/a":
+	case "null", `\n`, "nan", "n/a",
+		"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!":
 		return Value{Kind: Null, Text: text}
 	case "na":
 		return Value{Kind: NA, Text: text}

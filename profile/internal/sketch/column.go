@@ -2,7 +2,6 @@ package sketch
 
 import (
 	"bytes"
-	"math"
 	"sync"
 
 	"aurum/profile/internal/hashset"
@@ -18,17 +17,15 @@ type kinds uint16
 
 // Column gathers what is known of one column.
 type Column struct {
-	// Values and Words are the hashes of the whole values, and of the words that are only part of one.
-	Values, Words hashset.Set
+	gathered
 
-	lock                 sync.Mutex
-	key                  values.Key
-	space                *hashset.Space
-	seenCells, seenWords seen
-	cells, items         tally // items are a list's values after its first
-	kinds                kinds
-	least, greatest      float64
-	sample               *sample
+	lock         sync.Mutex
+	seenCells    seen
+	cells, items tally // items are a list's values after its first
+	evidence     evidence
+	// sides holds the values that count only under some outcomes, by the set of those.
+	sides   [anyOutcome]*gathered
+	outcome outcomes
 }
 
 // tally counts cells by class.
@@ -37,6 +34,7 @@ type tally [classMask + 1]int64
 // scratch is the working memory of one goroutine.
 type scratch struct {
 	cell, word values.Normalizer
+	reader     values.Reader
 	spans      []source.Span
 	hashes     [strideCells]uint64
 	words      [][]byte
@@ -46,10 +44,7 @@ type scratch struct {
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 func newColumn(key values.Key, space *hashset.Space) *Column {
-	return &Column{
-		Values: hashset.New(space), Words: hashset.New(space),
-		key: key, space: space, sample: newSample(), least: math.Inf(1), greatest: math.Inf(-1),
-	}
+	return &Column{gathered: newGathered(key, space), evidence: evidence{open: anyOutcome}, outcome: asWritten}
 }
 
 // addCells adds the cells that the scratch's spans place in data.
@@ -87,47 +82,52 @@ func (c *Column) addNewCell(s *scratch, cell []byte, hash uint64) class {
 		return absent
 	case values.NA:
 		return undecided
-	case values.Text:
-		c.addWords(s, value.Text)
-	case values.Integer, values.Number, values.Date, values.Timestamp:
-		if value.Magnitude < c.least {
-			c.least = value.Magnitude
-		}
-		if value.Magnitude > c.greatest {
-			c.greatest = value.Magnitude
-		}
 	default:
+	}
+	if value.Kind != values.Text || c.evidence.open != asWritten {
+		if readings := s.reader.Read(cell, value); readings != nil {
+			c.addReadings(s, readings)
+			return present
+		}
+		c.evidence.notePlain(cell, value.Kind)
 	}
 	if !bytes.Equal(value.Text, cell) {
 		hash = c.key.Hash(value.Text)
 	}
-	c.addValue(hash, value)
+	c.add(s, hash, value)
 	return present
 }
 
-func (c *Column) addValue(hash uint64, value values.Value) {
-	c.kinds |= 1 << value.Kind
-	c.Values.Add(hash)
-	if c.sample.wants(hash) {
-		c.sample.add(hash, value)
+// addReadings keeps each reading of a cell for the outcomes under which it holds.
+func (c *Column) addReadings(s *scratch, r *values.Readings) {
+	c.evidence.noteReadings(r)
+	readings := [...]values.Value{r.Written, r.Under[0], r.Under[1]} // in the order of the outcomes' bits
+	left := c.evidence.open
+	for i, value := range readings {
+		if left&(1<<i) == 0 {
+			continue
+		}
+		var holds outcomes
+		for j := i; j < len(readings); j++ {
+			if readings[j].Kind == value.Kind && bytes.Equal(readings[j].Text, value.Text) {
+				holds |= 1 << j
+			}
+		}
+		holds &= left
+		left &^= holds
+		c.side(holds).add(s, c.key.Hash(value.Text), value)
 	}
 }
 
-func (c *Column) addWords(s *scratch, text []byte) {
-	s.words = values.AppendWords(s.words[:0], text)
-	c.seenWords.expect(nil, c.space)
-	for _, word := range s.words {
-		if len(word) == len(text) {
-			continue
-		}
-		hash := c.key.Hash(word)
-		if c.seenWords.find(hash) != unseen {
-			continue
-		}
-		c.seenWords.store(hash, present)
-		if canonical := s.word.Normalize(word).Text; !bytes.Equal(canonical, word) {
-			hash = c.key.Hash(canonical)
-		}
-		c.Words.Add(hash)
+// side returns where the values go that hold under some of the open outcomes. No outcome ever opens again,
+// so what holds under all of them is certain.
+func (c *Column) side(holds outcomes) *gathered {
+	if holds == c.evidence.open {
+		return &c.gathered
 	}
+	if c.sides[holds] == nil {
+		side := newGathered(c.key, c.space)
+		c.sides[holds] = &side
+	}
+	return c.sides[holds]
 }

@@ -45,9 +45,22 @@ func newSample() *sample {
 func (s *sample) wants(hash uint64) bool { return !s.full || hash < s.limit }
 
 func (s *sample) add(hash uint64, value values.Value) {
-	start := len(s.text)
-	s.text = append(s.text, value.Text[:min(len(value.Text), sampleBytes)]...)
-	s.values = append(s.values, sampled{hash, value.Magnitude, uint32(len(value.Text)), uint32(start), uint32(len(s.text)), value.Kind})
+	s.keep(sampled{hash: hash, magnitude: value.Magnitude, length: uint32(len(value.Text)), kind: value.Kind}, value.Text)
+}
+
+func (s *sample) absorb(other *sample) {
+	for _, v := range other.values {
+		if s.wants(v.hash) {
+			s.keep(v, other.textOf(&v))
+		}
+	}
+}
+
+func (s *sample) keep(v sampled, text []byte) {
+	v.start = uint32(len(s.text))
+	s.text = append(s.text, text[:min(len(text), sampleBytes)]...)
+	v.end = uint32(len(s.text))
+	s.values = append(s.values, v)
 	if len(s.values) == sampleRoom {
 		s.trim()
 	}

@@ -19,14 +19,18 @@ const (
 	daySpan = 2 * 365 * 24 * 60 * 60
 )
 
-// Finish sorts the column's sets and returns its signature, for a table of so many rows. It is called once.
+// Finish sorts the column's sets and returns its signature, for a table of so many rows. It is called once, after Settle.
 func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64) (catalog.Column, error) {
 	c.seenCells, c.seenWords = seen{}, seen{}
 	defer func() {
 		samples.Put(c.sample)
 		c.sample = nil
 	}()
+	if err := c.absorbSides(ctx); err != nil {
+		return catalog.Column{}, err
+	}
 	c.sample.trim()
+	c.decideBooleans()
 	c.decideNA()
 	signature := catalog.Column{
 		Name: schema.Name, Comment: schema.Comment, Type: c.kinds.columnType(schema.Hint),
@@ -49,6 +53,40 @@ func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64) (
 		c.describe(&signature)
 	}
 	return signature, err
+}
+
+// absorbSides takes in the readings that hold under the column's outcome, and drops the others.
+func (c *Column) absorbSides(ctx context.Context) error {
+	for holds, side := range c.sides {
+		if side == nil {
+			continue
+		}
+		if outcomes(holds)&c.outcome != 0 {
+			if err := c.absorb(ctx, side); err != nil {
+				return err
+			}
+		}
+		samples.Put(side.sample)
+		c.sides[holds] = nil
+	}
+	return nil
+}
+
+// decideBooleans respells a column whose only two values are words for true and false.
+func (c *Column) decideBooleans() {
+	if c.kinds != 1<<values.Text || len(c.sample.values) != 2 {
+		return
+	}
+	a, b := c.sample.textOf(&c.sample.values[0]), c.sample.textOf(&c.sample.values[1])
+	if !values.BooleanPair(a, b) && !values.BooleanPair(b, a) {
+		return
+	}
+	samples.Put(c.sample)
+	c.gathered = newGathered(c.key, c.space)
+	for _, text := range [][]byte{[]byte("true"), []byte("false")} {
+		c.addValue(c.key.Hash(text), values.Value{Kind: values.Boolean, Text: text})
+	}
+	c.sample.trim()
 }
 
 // decideNA makes NA a value if most other values are two-letter codes.

@@ -14,6 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"aurum/config"
 	"aurum/profile/catalog"
 	"aurum/profile/internal/hashset"
 	"aurum/profile/source"
@@ -40,6 +41,7 @@ func sign(t *testing.T, cells []string, batchRows int, memory int64) catalog.Col
 		})
 	}
 	work.Wait()
+	table.Settle(make([]source.Column, 1), config.Reading{})
 	signature, err := table.Columns(1)[0].Finish(t.Context(), source.Column{}, table.Rows())
 	if err != nil {
 		t.Fatal(err)

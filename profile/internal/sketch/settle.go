@@ -1,0 +1,94 @@
+package sketch
+
+import (
+	"fmt"
+
+	"aurum/config"
+	"aurum/profile/source"
+)
+
+// habits is what a table's columns show of how its numbers, or its dates, are written.
+type habits struct {
+	setting outcomes
+	proven  outcomes // each convention that is the only one to fit some column
+	typed   bool     // some column that people typed may be read under the second convention, and differently
+}
+
+// Settle decides how each column is read, once all rows are in. It returns a warning for each that it had to guess.
+func (t *Table) Settle(schema []source.Column, reading config.Reading) (warnings []string) {
+	numbers := habits{setting: chosen(reading.Decimal, config.DecimalPoint, config.DecimalComma)}
+	dates := habits{setting: chosen(reading.DateOrder, config.MonthFirst, config.DayFirst)}
+	habitsOf := func(c *Column) *habits {
+		if c.evidence.dates {
+			return &dates
+		}
+		return &numbers
+	}
+	columns := t.Columns(len(schema))
+	for i, c := range columns {
+		if schema[i].Hint == source.HintNone {
+			habitsOf(c).note(&c.evidence)
+		}
+	}
+	for i, c := range columns {
+		table := *habitsOf(c)
+		if schema[i].Hint == source.HintNumber && !c.evidence.dates {
+			table.setting = underFirst
+		}
+		var guessed bool
+		if c.outcome, guessed = table.decide(&c.evidence); guessed {
+			warnings = append(warnings, c.doubt(schema[i].Name))
+		}
+	}
+	return warnings
+}
+
+func chosen(setting, first, second string) outcomes {
+	switch setting {
+	case first:
+		return underFirst
+	case second:
+		return underSecond
+	}
+	return 0
+}
+
+func (h *habits) note(e *evidence) {
+	fitting := e.conventions()
+	if fitting != underEither {
+		h.proven |= fitting
+	}
+	h.typed = h.typed || e.typed && e.differs && fitting&underSecond != 0
+}
+
+func (h *habits) decide(e *evidence) (outcome outcomes, guessed bool) {
+	fitting := e.conventions()
+	switch {
+	case fitting&h.setting != 0:
+		return h.setting, false
+	case fitting == 0 || h.setting != 0 && e.typed: // machine-written numbers stay numbers under any setting
+		return asWritten, false
+	case fitting != underEither:
+		return fitting, false
+	case !e.differs:
+		return underFirst, false
+	case h.proven == underFirst || h.proven == underSecond:
+		return h.proven, false
+	case e.dates && !e.slashes:
+		return underSecond, true
+	}
+	return underFirst, e.typed || h.typed
+}
+
+// doubt words the warning for a column whose outcome is a guess.
+func (c *Column) doubt(name string) string {
+	const form = "column %q fits %s, and was read with %s; set the source's %s to %s or %s"
+	if !c.evidence.dates {
+		return fmt.Sprintf(form, name, "both a decimal point and a decimal comma", "a point", "decimal", config.DecimalPoint, config.DecimalComma)
+	}
+	order := "the month first"
+	if c.outcome == underSecond {
+		order = "the day first"
+	}
+	return fmt.Sprintf(form, name, "both day-first and month-first dates", order, "date_order", config.DayFirst, config.MonthFirst)
+}
