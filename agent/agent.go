@@ -17,7 +17,6 @@ import (
 	"aurum/config"
 	"aurum/config/datadir"
 	"aurum/federation"
-	"aurum/profile"
 	"aurum/profile/values"
 )
 
@@ -47,9 +46,10 @@ type Agent struct {
 	site    *site.Site
 	duties  *duty.Runner
 
-	tenure  atomic.Pointer[tenure]
-	moved   atomic.Bool
-	stopped chan error
+	schedule schedule
+	tenure   atomic.Pointer[tenure]
+	moved    atomic.Bool
+	stopped  chan error
 
 	closers []func() error
 	closed  sync.Once
@@ -73,7 +73,7 @@ func Start(ctx context.Context, settings *config.Config, options Options) (*Agen
 		a.duties.Wait()
 		return a.tenure.Load().close()
 	})
-	a.duties.Start(ctx, "read the sources", a.refreshOnSchedule())
+	a.duties.Start(ctx, "read the sources", a.refreshOnSchedule)
 	a.duties.Start(ctx, "move to another log", a.followMove)
 	return a, nil
 }
@@ -115,23 +115,6 @@ func (a *Agent) stop(reason error) {
 	select {
 	case a.stopped <- reason:
 	default:
-	}
-}
-
-func (a *Agent) refreshOnSchedule() func(context.Context) error {
-	var last time.Time
-	return func(ctx context.Context) error {
-		if interval := a.config.Refresh.Interval; !last.IsZero() && (interval == 0 || time.Since(last) < interval) {
-			return nil
-		}
-		if _, err := a.site.Refresh(ctx, profile.RefreshOptions{}); err != nil {
-			return err
-		}
-		last = time.Now()
-		if a.options.Ephemeral {
-			return nil
-		}
-		return a.site.Store.BuildIndex(ctx)
 	}
 }
 

@@ -3,13 +3,16 @@ package agent
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"aurum/agent/api"
 	"aurum/agent/internal/snapshot"
 	"aurum/agent/wire"
 	"aurum/profile"
 	"aurum/profile/catalog"
+	"aurum/query"
 	"aurum/query/gindex"
 )
 
@@ -40,7 +43,11 @@ func (t *tenure) read(use func(api.Snapshot) error) (*snapshot.Served, error) {
 	if served == nil {
 		return nil, api.ErrNoSnapshot
 	}
-	return served, use(view{served, t.agent})
+	err := use(view{served, t.agent})
+	if _, unknown := errors.AsType[*query.NameError](err); unknown && len(served.Awaited()) > 0 {
+		err = fmt.Errorf("%w (the tables of %s are not in the graph yet)", err, strings.Join(served.Awaited(), ", "))
+	}
+	return served, err
 }
 
 func (b backend) Disclosure(ctx context.Context) (wire.Disclosure, error) {
@@ -64,6 +71,8 @@ func (v view) Describe(table uint32) (*catalog.Table, error) {
 	}
 	return private, err
 }
+
+func (v view) OtherFiles() []catalog.TableID { return v.agent.site.OtherFiles() }
 
 // Problems gives this site's own in full. Other sites learn less of them.
 func (v view) Problems() []catalog.Problem {

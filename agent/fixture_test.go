@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -21,10 +22,17 @@ import (
 
 const (
 	secret   = "a secret for tests, and for nothing else"
-	tick     = 200 * time.Millisecond
 	patience = 2 * time.Minute
 	port     = 7421
 )
+
+// raced is true under the race detector, where a handshake alone takes much of a short tick.
+var raced = func() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}()
+
+var tick = map[bool]time.Duration{false: 250 * time.Millisecond, true: time.Second}[raced]
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -42,7 +50,7 @@ func check(t *testing.T, err error) {
 
 func eventually(t *testing.T, holds func() error) {
 	t.Helper()
-	for deadline, ticks := time.Now().Add(patience), time.Tick(20*time.Millisecond); ; <-ticks {
+	for deadline, ticks := time.Now().Add(patience), time.Tick(tick/5); ; <-ticks {
 		err := holds()
 		if err == nil {
 			return

@@ -22,9 +22,8 @@ import (
 // after the round's change, or says what it lacks; after each round, every member has the lone agent's graph.
 func TestSimulation(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(2) {
+	for seed := range map[bool]uint64{false: 2, true: 1}[raced] {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			t.Parallel()
 			rng, network := rand.New(rand.NewPCG(seed, 7)), memnet.New(seed)
 			sites, folders := federate(t, network, 7)
 			for _, n := range rng.Perm(len(sites)) {

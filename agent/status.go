@@ -36,7 +36,7 @@ func (t *tenure) checkUp(ctx context.Context, sites []string) []checkup {
 }
 
 func (t *tenure) answer() wire.Answer {
-	answer := wire.Answer{Complete: true, Missing: []string{}, Warnings: t.risks()}
+	answer := wire.Answer{Complete: true, Missing: []string{}, Warnings: append(t.agent.schedule.complaints(), t.risks()...)}
 	if served := t.snapshots.Current(); served != nil {
 		answer.Snapshot = served.Plan.Epoch
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"golang.org/x/sync/errgroup"
+
+	"aurum/profile/source"
 )
 
 var errEmptyListing = errors.New("the source lists no tables now, so those it had are kept; remove it from the configuration to drop them")
@@ -41,6 +43,13 @@ func (r *refresh) listSource(ctx context.Context, src Source, known map[string]h
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
+	if errors.Is(err, source.ErrOffHours) && len(known) > 0 {
+		r.putOff(src.Name)
+		for _, t := range known {
+			r.report(t.Name, false, t.Rows)
+		}
+		return nil
+	}
 	if err != nil {
 		r.fail(tableName{Source: src.Name}, err)
 		for _, t := range known {
@@ -50,8 +59,11 @@ func (r *refresh) listSource(ctx context.Context, src Source, known map[string]h
 	}
 	settings := settingsHash(src.Config)
 	r.lock.Lock()
+	for _, name := range listing.Others {
+		r.others = append(r.others, r.store.tableID(tableName{src.Name, name}))
+	}
 	for _, table := range listing.Tables {
-		r.jobs = append(r.jobs, job{tableName{src.Name, table.Name}, src.Source, table, settings, known[table.Name]})
+		r.jobs = append(r.jobs, job{tableName{src.Name, table.Name}, src.Source, table, settings, src.Config.Reading, known[table.Name]})
 		delete(known, table.Name)
 	}
 	r.lock.Unlock()

@@ -60,6 +60,8 @@ type refresh struct {
 	jobs     []job
 	changes  []Change
 	failures []catalog.Problem
+	others   []catalog.TableID
+	deferred []string
 }
 
 // job is one listed table.
@@ -68,6 +70,7 @@ type job struct {
 	source   source.Source
 	table    source.Table
 	settings uint64
+	reading  config.Reading
 	known    held // without a record if the table is new
 }
 
@@ -93,7 +96,8 @@ func (s *Store) Refresh(ctx context.Context, sources []Source, options RefreshOp
 		s.failures = mergeProblems(r.failures, s.failures)
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	s.failures = r.failures
+	slices.SortFunc(r.others, catalog.CompareTables)
+	s.failures, s.others, s.deferred = r.failures, r.others, r.deferred
 	slices.SortFunc(r.changes, func(a, b Change) int { return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Table, b.Table)) })
 	return r.changes, nil
 }
@@ -171,7 +175,17 @@ func (r *refresh) report(name tableName, changed bool, rows int64) {
 	r.changes = append(r.changes, Change{Source: name.Source, Table: name.Table, Changed: changed, Rows: rows})
 }
 
+// putOff notes a source that waits for its hours.
+func (r *refresh) putOff(source string) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	r.deferred = append(r.deferred, source)
+}
+
 func (r *refresh) fail(name tableName, cause error) {
+	if errors.Is(cause, source.ErrOffHours) {
+		r.putOff(name.Source)
+	}
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	r.failures = append(r.failures, catalog.Problem{TableID: r.store.tableID(name), Message: cause.Error()})

@@ -53,7 +53,9 @@ type Store struct {
 	lock       sync.RWMutex
 	tables     map[tableName]held
 	failures   []catalog.Problem // of the last refresh
-	generation uint64            // rises whenever a table's file comes or goes
+	others     []catalog.TableID
+	deferred   []string
+	generation uint64 // rises whenever a table's file comes or goes
 
 	indexing turn // guards the fields below
 	inverted *valueindex.Inverted
@@ -213,6 +215,20 @@ func (s *Store) Problems() []catalog.Problem {
 		return cmp.Or(catalog.CompareTables(a.TableID, b.TableID), cmp.Compare(a.Message, b.Message))
 	})
 	return problems
+}
+
+// OtherFiles lists the files that the last refresh found to be of no kind that can be read.
+func (s *Store) OtherFiles() []catalog.TableID {
+	s.lock.RLock()
+	defer s.lock.RUnlock()
+	return slices.Clone(s.others)
+}
+
+// Deferred names the sources that the last refresh left unread because of their hours.
+func (s *Store) Deferred() []string {
+	s.lock.RLock()
+	defer s.lock.RUnlock()
+	return s.deferred
 }
 
 // withFile opens the current version of a table for use, which a refresh does not disturb, and notes any damage.

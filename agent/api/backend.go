@@ -33,6 +33,8 @@ type Snapshot interface {
 	Stale(catalog.TableID) bool
 	Contact(catalog.TableID) string
 	Problems() []catalog.Problem
+	// OtherFiles lists this site's files that are of no kind that can be read.
+	OtherFiles() []catalog.TableID
 	// Awaited names the sites that have a place in the federation, and are not in this snapshot.
 	Awaited() []string
 	// Describe returns a table's signature, in full if it is this site's own.

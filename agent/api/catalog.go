@@ -20,7 +20,21 @@ func (s *server) tables(w http.ResponseWriter, r *http.Request) error {
 		for _, problem := range snapshot.Problems() {
 			tables.Problems = append(tables.Problems, wire.Problem{Table: wire.Table(problem.TableID), Message: problem.Message})
 		}
+		tables.OtherFiles = len(snapshot.OtherFiles())
 		return tables, nil
+	})
+}
+
+func (s *server) otherFiles(w http.ResponseWriter, r *http.Request) error {
+	if _, err := parameters(r); err != nil {
+		return err
+	}
+	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
+		files := wire.Files{Answer: answerOf(snapshot, nil), Results: []wire.File{}}
+		for _, file := range snapshot.OtherFiles() {
+			files.Results = append(files.Results, wire.File{Site: file.Site, Source: file.Source, File: file.Table})
+		}
+		return files, nil
 	})
 }
 

@@ -106,4 +106,6 @@ func (s *star) serve(t testing.TB) *client.Client {
 	return c
 }
 
+func (*star) OtherFiles() []catalog.TableID { return nil }
+
 func (*star) Awaited() []string { return nil }

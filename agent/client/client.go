@@ -75,6 +75,11 @@ func (c *Client) Tables(ctx context.Context) (*wire.Tables, error) {
 	return call[wire.Tables](ctx, c, "tables", nil, nil)
 }
 
+// OtherFiles lists the agent's own files that are of no kind that can be read.
+func (c *Client) OtherFiles(ctx context.Context) (*wire.Files, error) {
+	return call[wire.Files](ctx, c, "other-files", nil, nil)
+}
+
 // Describe gives a table's column profiles. Any unambiguous ending of its name will do.
 func (c *Client) Describe(ctx context.Context, table string) (*wire.Description, error) {
 	return call[wire.Description](ctx, c, "describe", url.Values{"table": {table}}, nil)

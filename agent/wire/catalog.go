@@ -29,6 +29,21 @@ type Tables struct {
 	Answer
 	Results  []TableSummary `json:"results"`
 	Problems []Problem      `json:"problems"`
+	// OtherFiles counts the answering site's files that are of no kind that can be read.
+	OtherFiles int `json:"other_files"`
+}
+
+// Files lists files that hold no table.
+type Files struct {
+	Answer
+	Results []File `json:"results"`
+}
+
+// File is one file of a source.
+type File struct {
+	Site   string `json:"site"`
+	Source string `json:"source"`
+	File   string `json:"file"`
 }
 
 // TableSummary is one table of the catalog.

@@ -35,7 +35,7 @@ func (c *Cluster) currentSeat() seat {
 func (c *Cluster) unfollowed() bool {
 	own, state := c.currentSeat(), c.State()
 	followed := slices.ContainsFunc(state.Sites, func(site record.Site) bool { return site.Node != "" && site.Node != c.id })
-	return own.Founder && own.Recovered == nil && !followed && len(state.Removed) == 0 && len(c.log.Servers()) <= 1
+	return own.Founder && own.Recovered == nil && !followed && len(state.Removed) == 0 && len(c.log.Servers()) <= 1 && len(c.Heard()) <= 1
 }
 
 // invited decides whether to leave for another federation that lists this site. A founder that was wiped does, and

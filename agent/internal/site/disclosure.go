@@ -14,14 +14,14 @@ import (
 
 // Disclosure says what the site shares, or would share in a federation. It is incomplete until the sources are read.
 func (s *Site) Disclosure(ctx context.Context) (wire.Disclosure, error) {
-	settings := s.options.Config
+	settings := s.Settings()
 	report := wire.Disclosure{
 		Answer: wire.Answer{Complete: true, Missing: []string{}},
 		Site:   settings.Site, Federated: settings.Federation != nil,
 		ValueSearch: settings.Federation == nil || !settings.Federation.RefuseValueSearch,
 		Results:     []wire.DisclosedColumn{}, Tables: []wire.DisclosedTable{}, Sources: []wire.DisclosedSource{}, Problems: []wire.Problem{},
 	}
-	if !s.read.Load() {
+	if s.readWith.Load() == nil {
 		report.Complete, report.Missing = false, []string{settings.Site}
 		report.Warnings = []string{"this site is still reading its sources"}
 	}

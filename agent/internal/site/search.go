@@ -32,7 +32,7 @@ func (s *Site) Search(ctx context.Context, asker string, hashes []uint64) ([]que
 		return s.search(ctx, hashes, true)
 	}
 	log := s.options.Logger.With("asker", asker, "values", len(hashes))
-	if err := s.searchers.admit(s.options.Config.Federation, asker, len(hashes), time.Now()); err != nil {
+	if err := s.searchers.admit(s.Settings().Federation, asker, len(hashes), time.Now()); err != nil {
 		log.Warn("value search", "hits", 0, "refused", true, "cause", err)
 		return nil, err
 	}

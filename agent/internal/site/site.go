@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -16,7 +15,6 @@ import (
 	"aurum/profile"
 	"aurum/profile/catalog"
 	"aurum/profile/share"
-	"aurum/profile/source/registry"
 	"aurum/profile/values"
 )
 
@@ -38,6 +36,8 @@ type Site struct {
 	Store   *profile.Store
 	sources []profile.Source
 
+	settings  atomic.Pointer[config.Config]
+	readWith  atomic.Pointer[config.Config] // the settings of the last refresh that published
 	policy    atomic.Pointer[share.Policy]
 	decided   sync.Map // tableName → *decisions
 	searchers searchers
@@ -45,7 +45,6 @@ type Site struct {
 	refreshing sync.Mutex
 	version    atomic.Pointer[version]
 	reads      atomic.Int32 // refreshes that run or wait
-	read       atomic.Bool  // set once one has published
 }
 
 // Open opens the stored profiles. It reads no source yet.
@@ -59,13 +58,8 @@ func Open(options Options) (*Site, error) {
 		return nil, err
 	}
 	s := &Site{options: options, Store: store}
-	s.policy.Store(share.NewPolicy(options.Config))
-	for _, settings := range options.Config.Sources {
-		opened, err := registry.Open(settings, registry.Options{Skip: []string{options.Config.DataDir}})
-		if err != nil {
-			return nil, errors.Join(fmt.Errorf("source %s: %w", settings.Name, err), s.Close())
-		}
-		s.sources = append(s.sources, profile.Source{Name: settings.Name, Config: settings, Source: opened})
+	if err := s.Reconfigure(options.Config); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
@@ -73,7 +67,6 @@ func Open(options Options) (*Site, error) {
 // Refresh reads what has changed in the sources, and makes the site's next version.
 // If the share policy is new, it first publishes the stored profiles under it, so that no withdrawal waits for a read.
 func (s *Site) Refresh(ctx context.Context, options profile.RefreshOptions) ([]profile.Change, error) {
-	s.policy.Store(share.NewPolicy(s.options.Config))
 	changes, err := s.refresh(ctx, options)
 	if err == nil {
 		s.options.Changed()
@@ -86,7 +79,10 @@ func (s *Site) refresh(ctx context.Context, options profile.RefreshOptions) ([]p
 	defer s.reads.Add(-1)
 	s.refreshing.Lock()
 	defer s.refreshing.Unlock()
-	policy := s.policy.Load()
+	settings, policy := s.Settings(), s.policy.Load()
+	if err := s.openSources(settings); err != nil {
+		return nil, err
+	}
 	if s.mustWithdraw(policy) {
 		if err := s.publish(ctx, policy); err != nil {
 			return nil, err
@@ -101,12 +97,12 @@ func (s *Site) refresh(ctx context.Context, options profile.RefreshOptions) ([]p
 		return nil, err
 	}
 	s.rememberPolicy(policy)
-	s.read.Store(true)
+	s.readWith.Store(settings)
 	return changes, nil
 }
 
-// Reading is true from Open until the first Refresh has published, and during later ones.
-func (s *Site) Reading() bool { return s.reads.Load() > 0 || !s.read.Load() }
+// Reading is true from Open or Reconfigure until a Refresh has published, and during later ones.
+func (s *Site) Reading() bool { return s.reads.Load() > 0 || s.readWith.Load() != s.Settings() }
 
 // Problems lists the problems with their full causes, for this site's own API.
 func (s *Site) Problems() []catalog.Problem {
@@ -132,13 +128,4 @@ func (s *Site) Describe(id catalog.TableID) (*catalog.Table, error) {
 	}
 	table.Columns = columns
 	return table, nil
-}
-
-// Close closes the sources and the store.
-func (s *Site) Close() error {
-	var err error
-	for _, source := range s.sources {
-		err = errors.Join(err, source.Source.Close())
-	}
-	return errors.Join(err, s.Store.Close())
 }

@@ -73,9 +73,12 @@ func (s *session) names(ctx context.Context) (render.Names, error) {
 	return render.NewNames(tables.Results), nil
 }
 
-func (s *session) noteNoResults() {
+func (s *session) noteNoResults() { s.note("No results.") }
+
+// note tells a person something that a script reads from the answer itself.
+func (s *session) note(text string) {
 	if s.format == formatTable {
-		_, _ = fmt.Fprintln(s.stderr, "No results.")
+		_, _ = fmt.Fprintln(s.stderr, render.Escape(text))
 	}
 }
 

@@ -9,14 +9,31 @@ import (
 )
 
 func tablesCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var otherFiles bool
+	command := &cobra.Command{
 		Use:   "tables",
 		Short: "List the tables, and warn of those that could not be read",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			if otherFiles {
+				return a.ask(command.Context(), defaultTimeout, runOtherFiles)
+			}
 			return a.ask(command.Context(), defaultTimeout, runTables)
 		},
 	}
+	command.Flags().BoolVar(&otherFiles, "other-files", false, "list this site's files that are of no kind that can be read")
+	return command
+}
+
+func runOtherFiles(ctx context.Context, s *session) error {
+	files, err := s.client.OtherFiles(ctx)
+	if err != nil {
+		return err
+	}
+	if len(files.Results) == 0 {
+		s.noteNoResults()
+	}
+	return show(s, files, &files.Answer, render.Files, render.FilesCSV)
 }
 
 func runTables(ctx context.Context, s *session) error {
@@ -25,6 +42,9 @@ func runTables(ctx context.Context, s *session) error {
 		return err
 	}
 	defer s.warnOfProblems(tables.Problems)
+	if tables.OtherFiles > 0 {
+		defer s.note(render.Plural(int64(tables.OtherFiles), "file") + " of other kinds not read; see 'tables --other-files'")
+	}
 	if len(tables.Results) == 0 {
 		s.noteNoResults()
 	}

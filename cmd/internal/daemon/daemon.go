@@ -30,6 +30,7 @@ const (
 type flags struct {
 	config, listen, dataDir string
 	logLevel                slog.Level
+	check                   bool
 	accepted                bool // the command line was accepted, so a later error is not one of usage
 }
 
@@ -46,18 +47,23 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		RunE: func(command *cobra.Command, paths []string) error {
+			loaded := stampOf(f.config)
 			settings, err := f.settings(paths)
 			if err != nil {
 				return err
 			}
 			f.accepted = true
-			return serve(command.Context(), settings, slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: f.logLevel})))
+			if f.check {
+				return check(command.Context(), settings, stdout)
+			}
+			return f.serve(command.Context(), settings, loaded, slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: f.logLevel})))
 		},
 	}
 	command.PersistentFlags().StringVarP(&f.config, "config", "c", "", "read the settings from this `FILE`")
 	command.Flags().StringVar(&f.listen, "listen", "", "serve the API on this `HOST:PORT`, in place of api.listen")
 	command.PersistentFlags().StringVar(&f.dataDir, "data-dir", "", "keep profiles and the graph in this `FOLDER`, in place of data_dir")
 	command.Flags().TextVar(&f.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug, info, warn or error")
+	command.Flags().BoolVar(&f.check, "check", false, "validate the settings, try each source, and exit")
 	command.AddCommand(tokenCommand(&f))
 	command.SetArgs(args)
 	command.SetOut(stdout)
@@ -98,16 +104,26 @@ func (f *flags) settings(paths []string) (settings *config.Config, err error) {
 	return settings, err
 }
 
-func serve(ctx context.Context, settings *config.Config, logger *slog.Logger) error {
+func (f *flags) serve(ctx context.Context, settings *config.Config, loaded stamp, logger *slog.Logger) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)                          // a second signal kills
 	if _, err := settings.API.Certificate(); err != nil { // a site that cannot serve should not join first
 		return err
 	}
+	hangups := make(chan os.Signal, 1)
+	if f.config != "" {
+		signal.Notify(hangups, syscall.SIGHUP)
+		defer signal.Stop(hangups)
+	}
 	running, err := agent.Start(ctx, settings, agent.Options{Logger: logger})
 	if err != nil {
 		return err
+	}
+	if f.config != "" {
+		go watch(ctx, f.config, loaded, hangups, func() {
+			running.Reload(func() (*config.Config, error) { return f.settings(nil) })
+		})
 	}
 	return errors.Join(running.Serve(ctx), running.Close())
 }

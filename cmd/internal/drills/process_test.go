@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -48,12 +49,18 @@ func eventually(t *testing.T, what string, holds func() bool) {
 func freeAddress() string {
 	for {
 		address := fmt.Sprint("127.0.0.1:", 10000+rand.IntN(22000))
+		if _, given := givenAddresses.LoadOrStore(address, true); given {
+			continue
+		}
 		if listener, err := net.Listen("tcp", address); err == nil {
 			listener.Close()
 			return address
 		}
 	}
 }
+
+// givenAddresses keeps a drill from taking a port that a dead member of another is still greeted at.
+var givenAddresses sync.Map
 
 type settings = map[string]any
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"aurum/agent/client"
@@ -125,6 +126,7 @@ func (p *process) honest(truths ...truth) error {
 		r, err := p.ask(q)
 		switch {
 		case client.HasCode(err, wire.CodeNoSnapshot):
+		case client.HasCode(err, wire.CodeName) && strings.Contains(err.Error(), "not in the graph yet"):
 		case err != nil:
 			return fmt.Errorf("%s, asked %s: %w", p.site(), q, err)
 		case r.Complete != (len(r.Missing) == 0),

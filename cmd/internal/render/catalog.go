@@ -34,6 +34,16 @@ func TablesCSV(to io.Writer, tables *wire.Tables) error {
 	}, "site", "source", "table", "rows", "columns", "stale", "contact")
 }
 
+// Files lists files that hold no table.
+func Files(to io.Writer, files *wire.Files) error {
+	return tableOf(to, files.Results, func(f wire.File) []string { return []string{f.File, f.Site + "/" + f.Source} }, Left("FILE"), Left("SOURCE"))
+}
+
+// FilesCSV lists files that hold no table.
+func FilesCSV(to io.Writer, files *wire.Files) error {
+	return csvOf(to, files.Results, func(f wire.File) []string { return []string{f.Site, f.Source, f.File} }, "site", "source", "file")
+}
+
 // Description lists a table's column profiles.
 func Description(to io.Writer, description *wire.Description) error {
 	table := description.Table

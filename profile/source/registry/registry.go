@@ -49,7 +49,7 @@ func Open(cfg config.Source, options Options) (source.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return filtered{Source: opened, cfg: cfg}, nil
+	return filtered{Source: pace(opened, cfg.Limits), cfg: cfg}, nil
 }
 
 func openPath(cfg config.Source, options Options) (source.Source, error) {
@@ -65,6 +65,7 @@ type filtered struct {
 func (f filtered) List(ctx context.Context) (source.Listing, error) {
 	listing, err := f.Source.List(ctx)
 	listing.Tables = slices.DeleteFunc(listing.Tables, func(table source.Table) bool { return !f.cfg.Includes(table.Name) })
+	listing.Others = slices.DeleteFunc(listing.Others, func(name string) bool { return !f.cfg.Includes(name) })
 	// A problem may hide included tables whatever its own name, so only an exclusion drops it.
 	listing.Problems = slices.DeleteFunc(listing.Problems, func(problem source.Problem) bool {
 		return f.cfg.Excludes(problem.Name) || f.cfg.Excludes(problem.Name+"/") || f.cfg.Excludes(problem.Name+"#")
