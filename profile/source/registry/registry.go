@@ -13,6 +13,7 @@ import (
 	"aurum/profile/source/csv"
 	"aurum/profile/source/files"
 	"aurum/profile/source/sqlite"
+	"aurum/profile/source/xlsx"
 )
 
 // Options holds what the agent, and not the source's own settings, decides.
@@ -27,9 +28,10 @@ func kinds() map[string]func(config.Source, Options) (source.Source, error) {
 	}
 }
 
-func formats() []files.Format {
+func formats(reading config.Reading) []files.Format {
 	return []files.Format{
 		sqlite.Format(),
+		xlsx.Format(reading),
 		csv.Format(),
 	}
 }
@@ -53,7 +55,7 @@ func Open(cfg config.Source, options Options) (source.Source, error) {
 }
 
 func openPath(cfg config.Source, options Options) (source.Source, error) {
-	return files.New(files.Disk{Path: cfg.Path, Skip: options.Skip}, formats()...), nil
+	return files.New(files.Disk{Path: cfg.Path, Skip: options.Skip}, formats(cfg.Reading)...), nil
 }
 
 // filtered applies include and exclude to any kind of source.
