@@ -12,6 +12,7 @@ import (
 	"aurum/profile/source"
 	"aurum/profile/source/csv"
 	"aurum/profile/source/files"
+	"aurum/profile/source/s3"
 	"aurum/profile/source/sqlite"
 	"aurum/profile/source/xlsx"
 )
@@ -24,7 +25,8 @@ type Options struct {
 // kinds gives the opener for each URL scheme. A path has the empty scheme.
 func kinds() map[string]func(config.Source, Options) (source.Source, error) {
 	return map[string]func(config.Source, Options) (source.Source, error){
-		"": openPath,
+		"":   openPath,
+		"s3": openS3,
 	}
 }
 
@@ -56,6 +58,10 @@ func Open(cfg config.Source, options Options) (source.Source, error) {
 
 func openPath(cfg config.Source, options Options) (source.Source, error) {
 	return files.New(files.Disk{Path: cfg.Path, Skip: options.Skip}, formats(cfg.Reading)...), nil
+}
+
+func openS3(cfg config.Source, _ Options) (source.Source, error) {
+	return s3.Open(cfg, formats(cfg.Reading)...)
 }
 
 // filtered applies include and exclude to any kind of source.

@@ -1,0 +1,83 @@
+package s3
+
+import (
+	"cmp"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/minio/minio-go/v7/pkg/credentials"
+)
+
+// How long a service may take to hand out credentials. Off EC2, the instance's address may never answer.
+const (
+	tokenTimeout    = 15 * time.Second
+	instanceTimeout = 2 * time.Second
+)
+
+// credentialsError holds our own words only: a provider's may quote a file or an answer with secrets in it.
+type credentialsError string
+
+func (e credentialsError) Error() string { return string(e) }
+
+const errNoCredentials = credentialsError("no AWS credentials were found; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE, " +
+	"or add ?anonymous=true for a public bucket")
+
+// chain is the usual order of AWS credentials. Unlike minio's, it neither turns anonymous nor takes
+// another identity when one that was asked for fails, and it honours AWS_EC2_METADATA_DISABLED.
+type chain struct {
+	region  string
+	current credentials.Provider
+}
+
+// link is one place to look. A failure there ends the search, unless it is nil.
+type link struct {
+	provider credentials.Provider
+	failure  error
+}
+
+func (c *chain) links() []link {
+	environment, profile := link{provider: &credentials.EnvAWS{}}, link{provider: &credentials.FileAWSCredentials{}}
+	if os.Getenv("AWS_ACCESS_KEY_ID") != "" {
+		environment.failure = credentialsError("AWS_ACCESS_KEY_ID is set, but AWS_SECRET_ACCESS_KEY is not")
+	}
+	if os.Getenv("AWS_PROFILE") != "" {
+		profile.failure = credentialsError("the profile in AWS_PROFILE gave no credentials; it needs keys, a credential_process or a current SSO login")
+	}
+	links := []link{environment, profile}
+	// The provider picks among its three services by the same variables. Those on this host are never asked through a proxy.
+	role := &credentials.IAM{Region: c.region, Client: &http.Client{Timeout: tokenTimeout, Transport: &http.Transport{DisableKeepAlives: true}}}
+	switch {
+	case os.Getenv("AWS_WEB_IDENTITY_TOKEN_FILE") != "":
+		role.Client.Transport = nil
+		role.Endpoint = cmp.Or(os.Getenv("AWS_ENDPOINT_URL_STS"), os.Getenv("AWS_ENDPOINT_URL"))
+		return append(links, link{role, credentialsError("the web identity gave no credentials; check AWS_WEB_IDENTITY_TOKEN_FILE, AWS_ROLE_ARN and the role's trust policy")})
+	case os.Getenv("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI") != "" || os.Getenv("AWS_CONTAINER_CREDENTIALS_FULL_URI") != "":
+		return append(links, link{role, credentialsError("the container's credentials service gave none; check the role of the task or pod")})
+	case strings.EqualFold(os.Getenv("AWS_EC2_METADATA_DISABLED"), "true"):
+		return links
+	}
+	role.Client.Timeout = instanceTimeout
+	role.Endpoint = strings.TrimSuffix(os.Getenv("AWS_EC2_METADATA_SERVICE_ENDPOINT"), "/")
+	return append(links, link{provider: role})
+}
+
+func (c *chain) RetrieveWithCredContext(cc *credentials.CredContext) (credentials.Value, error) {
+	c.current = nil
+	for _, link := range c.links() {
+		value, err := link.provider.RetrieveWithCredContext(cc)
+		if err == nil && value.AccessKeyID != "" && value.SecretAccessKey != "" {
+			c.current = link.provider
+			return value, nil
+		}
+		if link.failure != nil {
+			return credentials.Value{}, link.failure
+		}
+	}
+	return credentials.Value{}, errNoCredentials
+}
+
+func (c *chain) Retrieve() (credentials.Value, error) { return c.RetrieveWithCredContext(nil) }
+
+func (c *chain) IsExpired() bool { return c.current == nil || c.current.IsExpired() }
