@@ -10,8 +10,10 @@ import (
 
 	"aurum/config"
 	"aurum/profile/source"
+	"aurum/profile/source/avro"
 	"aurum/profile/source/csv"
 	"aurum/profile/source/files"
+	"aurum/profile/source/parquet"
 	"aurum/profile/source/s3"
 	"aurum/profile/source/sqlite"
 	"aurum/profile/source/xlsx"
@@ -33,6 +35,8 @@ func kinds() map[string]func(config.Source, Options) (source.Source, error) {
 func formats(reading config.Reading) []files.Format {
 	return []files.Format{
 		sqlite.Format(),
+		parquet.Format(reading),
+		avro.Format(reading),
 		xlsx.Format(reading),
 		csv.Format(),
 	}
