@@ -13,7 +13,9 @@ import (
 	"aurum/profile/source/avro"
 	"aurum/profile/source/csv"
 	"aurum/profile/source/files"
+	"aurum/profile/source/mysql"
 	"aurum/profile/source/parquet"
+	"aurum/profile/source/postgres"
 	"aurum/profile/source/s3"
 	"aurum/profile/source/sqlite"
 	"aurum/profile/source/xlsx"
@@ -27,8 +29,12 @@ type Options struct {
 // kinds gives the opener for each URL scheme. A path has the empty scheme.
 func kinds() map[string]func(config.Source, Options) (source.Source, error) {
 	return map[string]func(config.Source, Options) (source.Source, error){
-		"":   openPath,
-		"s3": openS3,
+		"":           openPath,
+		"postgres":   byURL(postgres.Open),
+		"postgresql": byURL(postgres.Open),
+		"mysql":      byURL(mysql.Open),
+		"mariadb":    byURL(mysql.Open),
+		"s3":         openS3,
 	}
 }
 
@@ -58,6 +64,11 @@ func Open(cfg config.Source, options Options) (source.Source, error) {
 		return nil, err
 	}
 	return filtered{Source: pace(opened, cfg.Limits), cfg: cfg}, nil
+}
+
+// byURL adapts a kind that needs no options.
+func byURL(open func(config.Source) (source.Source, error)) func(config.Source, Options) (source.Source, error) {
+	return func(cfg config.Source, _ Options) (source.Source, error) { return open(cfg) }
 }
 
 func openPath(cfg config.Source, options Options) (source.Source, error) {

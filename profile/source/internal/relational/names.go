@@ -1,0 +1,39 @@
+package relational
+
+import "strings"
+
+// Quote delimits an identifier with mark.
+func Quote(mark, name string) string {
+	return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
+}
+
+// JoinName returns schema.table. A part with a dot or a quote is quoted, so that no two tables share a name,
+// and no table's name depends on which others exist.
+func JoinName(schema, table string) string { return namePart(schema) + "." + namePart(table) }
+
+func namePart(part string) string {
+	if strings.ContainsAny(part, `."`) {
+		return Quote(`"`, part)
+	}
+	return part
+}
+
+// SplitName undoes JoinName.
+func SplitName(name string) (schema, table string) {
+	quoted := false
+	for i := range len(name) {
+		if name[i] == '"' {
+			quoted = !quoted
+		} else if name[i] == '.' && !quoted {
+			return unquote(name[:i]), unquote(name[i+1:])
+		}
+	}
+	return "", name
+}
+
+func unquote(part string) string {
+	if len(part) < 2 || part[0] != '"' {
+		return part
+	}
+	return strings.ReplaceAll(part[1:len(part)-1], `""`, `"`)
+}

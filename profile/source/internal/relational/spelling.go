@@ -1,0 +1,88 @@
+package relational
+
+import (
+	"bytes"
+	"encoding/hex"
+	"math"
+	"strconv"
+
+	"aurum/profile/source"
+)
+
+// Spelling says how a server's text for a value becomes the text that every source gives for it.
+type Spelling uint8
+
+// The spellings.
+const (
+	Text         Spelling = iota
+	Padded                // text that is filled up with spaces
+	Number                // digits as they are
+	Float32               // a float in any form, which may have been widened
+	Float64               // a float in any form
+	Boolean               // t, true or 1, and their opposites
+	Timestamp             // a date, a space and a time
+	TimestampUTC          // the same in UTC, with or without a zone
+	Bytes                 // raw
+	HexBytes              // hexadecimal, with or without \x
+)
+
+func (s Spelling) hint() source.Hint {
+	switch s {
+	case Number, Float32, Float64:
+		return source.HintNumber
+	case Bytes, HexBytes:
+		return source.HintBinary
+	default:
+		return source.HintNone
+	}
+}
+
+// spell appends a value that is not empty. One that does not fit its spelling, such as infinity, stays as it is.
+func (s Spelling) spell(out, value []byte) []byte {
+	switch s {
+	case Padded:
+		value = bytes.TrimRight(value, " ")
+	case Float32:
+		return spellFloat(out, value, 32)
+	case Float64:
+		return spellFloat(out, value, 64)
+	case Boolean:
+		return strconv.AppendBool(out, value[0] == 't' || value[0] == '1')
+	case Timestamp, TimestampUTC:
+		return spellTimestamp(out, value, s == TimestampUTC)
+	case HexBytes:
+		if decoded, err := hex.AppendDecode(out, bytes.TrimPrefix(value, []byte(`\x`))); err == nil {
+			return decoded
+		}
+	case Text, Number, Bytes:
+	}
+	return append(out, value...)
+}
+
+// Floats between these bounds are written without an exponent.
+const smallestPlain, largestPlain = 1e-6, 1e21
+
+func spellFloat(out, value []byte, bits int) []byte {
+	number, err := strconv.ParseFloat(string(value), bits)
+	if err != nil || math.IsInf(number, 0) {
+		return append(out, value...)
+	}
+	if size := math.Abs(number); size != 0 && (size < smallestPlain || size >= largestPlain) {
+		return strconv.AppendFloat(out, number, 'e', -1, bits)
+	}
+	return strconv.AppendFloat(out, number, 'f', -1, bits)
+}
+
+func spellTimestamp(out, value []byte, utc bool) []byte {
+	const date = len("2006-01-02")
+	if len(value) <= date || value[date] != ' ' || bytes.HasSuffix(value, []byte(" BC")) {
+		return append(out, value...)
+	}
+	out = append(append(out, value[:date]...), 'T')
+	clock := value[date+1:]
+	if !utc {
+		return append(out, clock...)
+	}
+	clock = bytes.TrimSuffix(bytes.TrimSuffix(clock, []byte("+00")), []byte(" UTC"))
+	return append(append(out, clock...), 'Z')
+}

@@ -1,0 +1,95 @@
+package mysql
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"aurum/profile/source"
+	"aurum/profile/source/internal/relational"
+)
+
+// List gives no versions: UPDATE_TIME counts whole seconds, is lost at a restart, and is cached for a day by MySQL.
+func (s *session) List(ctx context.Context) (listing source.Listing, err error) {
+	scope := "TABLE_SCHEMA = DATABASE()"
+	if s.database == "" {
+		scope = "TABLE_SCHEMA NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')"
+	}
+	rows, err := s.ask(ctx, "SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_TYPE, DATA_LENGTH FROM information_schema.TABLES WHERE "+scope)
+	for _, row := range rows {
+		if kind := row[2]; kind == "BASE TABLE" || kind == "SYSTEM VERSIONED" || kind == "VIEW" && s.views {
+			bytes, _ := strconv.ParseInt(row[3], 10, 64) // null for a view
+			listing.Tables = append(listing.Tables, source.Table{Name: s.nameOf(row[0], row[1]), Bytes: bytes})
+		}
+	}
+	return listing, err
+}
+
+// nameOf names a table as the listing does. Within one database there are no schemas.
+func (s *session) nameOf(database, table string) string {
+	if s.database != "" {
+		return table
+	}
+	return relational.JoinName(database, table)
+}
+
+type tableID struct{ database, name string }
+
+// about returns a table's rows in one view of the catalog. The server may compare names without regard to case.
+func (s *session) about(ctx context.Context, table tableID, fields, view, order string) ([][]string, error) {
+	rows, err := s.ask(ctx, "SELECT "+fields+", TABLE_NAME FROM information_schema."+view+
+		" WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? ORDER BY "+order, table.database, table.name)
+	return slices.DeleteFunc(rows, func(row []string) bool { return row[len(row)-1] != table.name }), err
+}
+
+func (s *session) describe(ctx context.Context, name string) (statement relational.Select, schema source.Schema, err error) {
+	table := tableID{s.database, name}
+	if s.database == "" {
+		table.database, table.name = relational.SplitName(name)
+	}
+	statement.From = quote(table.database) + "." + quote(table.name)
+	// This takes the lock that keeps the definition as it is, and fails with the cause if the table cannot be read.
+	if _, err := s.ask(ctx, "SELECT 1 FROM "+statement.From+" LIMIT 0"); err != nil {
+		return statement, schema, err
+	}
+	if statement.Columns, err = s.columns(ctx, table, statement.From); err != nil {
+		return statement, schema, err
+	}
+	schema.Columns = statement.Described()
+	comments, err := s.about(ctx, table, "TABLE_COMMENT, TABLE_TYPE", "TABLES", "TABLE_NAME")
+	if err != nil {
+		return statement, schema, err
+	}
+	if len(comments) > 0 && comments[0][1] != "VIEW" { // a view's comment is always "VIEW"
+		schema.Comment = comments[0][0]
+	}
+	schema.PrimaryKey, schema.ForeignKeys, err = s.keys(ctx, table, statement)
+	return statement, schema, err
+}
+
+func (s *session) keys(ctx context.Context, table tableID, statement relational.Select) (primary []string, foreign []source.ForeignKey, err error) {
+	rows, err := s.about(ctx, table,
+		"CONSTRAINT_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME, REFERENCED_TABLE_SCHEMA = TABLE_SCHEMA",
+		"KEY_COLUMN_USAGE", "CONSTRAINT_NAME, ORDINAL_POSITION")
+	current := ""
+	for _, row := range rows {
+		constraint, column, parentDatabase, parent, parentColumn, sameDatabase := row[0], row[1], row[2], row[3], row[4], row[5] == "1"
+		if parent == "" && constraint == "PRIMARY" {
+			primary = append(primary, column)
+		}
+		if parent == "" || s.database != "" && !sameDatabase {
+			continue
+		}
+		if constraint != current {
+			current, foreign = constraint, append(foreign, source.ForeignKey{Parent: s.nameOf(parentDatabase, parent)})
+		}
+		key := &foreign[len(foreign)-1]
+		key.Columns, key.ParentColumns = append(key.Columns, column), append(key.ParentColumns, parentColumn)
+	}
+	if !statement.Has(primary) {
+		primary = nil
+	}
+	return primary, slices.DeleteFunc(foreign, func(key source.ForeignKey) bool { return !statement.Has(key.Columns) }), err
+}
+
+func quote(name string) string { return relational.Quote("`", name) }

@@ -1,0 +1,89 @@
+package mysql
+
+import (
+	"bytes"
+	"context"
+	"strings"
+
+	"aurum/profile/source/internal/relational"
+)
+
+// columns returns the columns that the user may read.
+func (s *session) columns(ctx context.Context, table tableID, from string) ([]relational.Column, error) {
+	rows, err := s.about(ctx, table, "COLUMN_NAME, COLUMN_COMMENT, DATA_TYPE, COLUMN_TYPE, NUMERIC_PRECISION, PRIVILEGES", "COLUMNS", "ORDINAL_POSITION")
+	if err != nil {
+		return nil, err
+	}
+	var columns []relational.Column
+	var flags []int
+	for _, row := range rows {
+		if !strings.Contains(row[5], "select") {
+			continue
+		}
+		if strings.HasPrefix(row[3], "tinyint(1)") {
+			flags = append(flags, len(columns))
+		}
+		column := columnOf(row[0], row[2], row[4])
+		column.Comment = row[1]
+		columns = append(columns, column)
+	}
+	if len(columns) == 0 {
+		return nil, relational.ErrDenied
+	}
+	return columns, s.findBooleans(ctx, from, columns, flags)
+}
+
+// findBooleans settles the tinyint(1) columns. BOOLEAN is stored as that type, but so are small numbers.
+func (s *session) findBooleans(ctx context.Context, from string, columns []relational.Column, flags []int) error {
+	if len(flags) == 0 {
+		return nil
+	}
+	probe := relational.Select{From: from}
+	for _, i := range flags {
+		probe.Columns = append(probe.Columns, relational.Column{Expression: "MAX(" + quote(columns[i].Name) + " NOT IN (0, 1))"})
+	}
+	return s.stream(ctx, func(others [][]byte) error {
+		for n, i := range flags {
+			if string(others[n]) != "1" {
+				columns[i].Spelling = relational.Boolean
+			}
+		}
+		return nil
+	}, probe.SQL())
+}
+
+func columnOf(name, dataType, precision string) relational.Column {
+	column := relational.Column{Name: name, Expression: quote(name)}
+	switch strings.ToLower(dataType) {
+	case "tinyint", "smallint", "mediumint", "int", "bigint", "year":
+		column.Spelling = relational.Number
+	case "decimal": // adding drops the zeros of ZEROFILL
+		column.Spelling, column.Expression = relational.Number, column.Expression+" + 0"
+	case "float": // the server prints only six digits of a float, but all of a double
+		column.Spelling, column.Expression = relational.Float32, column.Expression+" + 0e0"
+	case "double":
+		column.Spelling = relational.Float64
+	case "bit":
+		column.Expression = "LPAD(BIN(" + column.Expression + " + 0), " + precision + ", '0')"
+		if precision == "1" {
+			column.Spelling = relational.Boolean
+		}
+	case "datetime":
+		column.Spelling = relational.Timestamp
+	case "timestamp":
+		column.Spelling = relational.TimestampUTC
+	case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob", "vector":
+		column.Spelling = relational.Bytes
+	case "set":
+		column.Split = splitSet
+	case "geometry", "point", "linestring", "polygon", "multipoint", "multilinestring", "multipolygon", "geometrycollection", "geomcollection":
+		column.Expression = "ST_AsText(" + column.Expression + ")"
+	}
+	return column
+}
+
+func splitSet(set []byte, item func([]byte)) {
+	for member := range bytes.SplitSeq(set, []byte(",")) {
+		item(member)
+	}
+}

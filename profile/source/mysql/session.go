@@ -1,0 +1,181 @@
+package mysql
+
+import (
+	"cmp"
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	mysqldriver "github.com/go-sql-driver/mysql"
+
+	"aurum/config"
+	"aurum/profile/source"
+	"aurum/profile/source/internal/relational"
+)
+
+// connection is the driver's own, because database/sql drains a result that is given up.
+type connection interface {
+	driver.Conn
+	driver.ExecerContext
+	driver.QueryerContext
+	driver.Pinger
+}
+
+type session struct {
+	connector driver.Connector
+	conn      connection
+	id        string // on the server
+	running   bool   // a query may not have ended
+	database  string // empty for all
+	views     bool
+}
+
+func dial(ctx context.Context, connector driver.Connector) (connection, error) {
+	conn, err := connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return conn.(connection), nil
+}
+
+func connect(ctx context.Context, settings *mysqldriver.Config, cfg config.Source) (relational.Session, error) {
+	connector, err := mysqldriver.NewConnector(settings)
+	if err != nil {
+		return nil, relational.ErrURL
+	}
+	s := &session{connector: connector, database: settings.DBName, views: cfg.Views}
+	if s.conn, err = dial(ctx, connector); err != nil {
+		return nil, err
+	}
+	if err := s.configure(ctx, cfg.Timeout()); err != nil {
+		_ = s.conn.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *session) configure(ctx context.Context, timeout time.Duration) error {
+	rows, err := s.ask(ctx, "SELECT VERSION(), CONNECTION_ID() LIMIT 1")
+	if err != nil || len(rows) == 0 {
+		return cmp.Or(err, io.ErrUnexpectedEOF)
+	}
+	s.id = rows[0][1]
+	milliseconds := min(max(timeout.Milliseconds(), 1), math.MaxInt32)
+	limit := fmt.Sprintf("max_execution_time = %d", milliseconds)
+	if strings.Contains(rows[0][0], "MariaDB") {
+		limit = fmt.Sprintf("max_statement_time = %.3f", float64(milliseconds)/1000)
+	}
+	// The write timeout is raised because rows_per_second makes a slow reader.
+	return s.exec(ctx, fmt.Sprintf(
+		"SET NAMES utf8mb4, SESSION %s, lock_wait_timeout = %d, net_write_timeout = %d, time_zone = '+00:00', sql_mode = '', sql_select_limit = %d",
+		limit, relational.LockTimeout/time.Second, milliseconds/1000+1, uint64(math.MaxUint64)),
+		"SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+}
+
+func (s *session) exec(ctx context.Context, statements ...string) error {
+	for _, statement := range statements {
+		if _, err := s.conn.ExecContext(ctx, statement, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stream passes each row of a query as text, which is valid until row returns.
+func (s *session) stream(ctx context.Context, row func([][]byte) error, query string, arguments ...string) error {
+	named := make([]driver.NamedValue, len(arguments))
+	for i, argument := range arguments {
+		named[i] = driver.NamedValue{Ordinal: i + 1, Value: argument}
+	}
+	s.running = true
+	result, err := s.conn.QueryContext(ctx, query, named)
+	if err != nil {
+		return s.failed(ctx, err)
+	}
+	values := make([]driver.Value, len(result.Columns()))
+	cells, digits := make([][]byte, len(values)), make([][]byte, len(values))
+	for {
+		if err := result.Next(values); errors.Is(err, io.EOF) {
+			s.running = false
+			return result.Close()
+		} else if err != nil {
+			return s.failed(ctx, err)
+		}
+		for i, value := range values {
+			switch value := value.(type) {
+			case nil:
+				cells[i] = nil
+			case []byte:
+				cells[i] = value
+			case int64:
+				digits[i] = strconv.AppendInt(digits[i][:0], value, 10)
+				cells[i] = digits[i]
+			default:
+				digits[i] = fmt.Append(digits[i][:0], value)
+				cells[i] = digits[i]
+			}
+		}
+		if err := row(cells); err != nil {
+			return err // closing the result would drain it; the session is closed instead
+		}
+	}
+}
+
+// failed notes whether the query was given up. After any other error it is over, or the server may have restarted
+// and given the session's id to another client.
+func (s *session) failed(ctx context.Context, err error) error {
+	s.running = ctx.Err() != nil
+	return err
+}
+
+// ask returns a small result whole.
+func (s *session) ask(ctx context.Context, query string, arguments ...string) (rows [][]string, err error) {
+	err = s.stream(ctx, func(cells [][]byte) error {
+		row := make([]string, len(cells))
+		for i, cell := range cells {
+			row[i] = string(cell)
+		}
+		rows = append(rows, row)
+		return nil
+	}, query, arguments...)
+	return rows, err
+}
+
+func (s *session) Scan(ctx context.Context, name string, rows *relational.Writer) (source.Schema, error) {
+	if err := s.exec(ctx, "START TRANSACTION READ ONLY"); err != nil {
+		return source.Schema{}, err
+	}
+	statement, schema, err := s.describe(ctx, name)
+	if err != nil {
+		return schema, err
+	}
+	rows.Start(statement.Columns)
+	if err := s.stream(ctx, rows.Row, statement.SQL()); err != nil {
+		return schema, err
+	}
+	return schema, s.exec(ctx, "ROLLBACK")
+}
+
+func (s *session) Ping(ctx context.Context) error { return s.conn.Ping(ctx) }
+
+// Close kills a running query from a second connection, since the server would go on until it next writes.
+func (s *session) Close() {
+	_ = s.conn.Close()
+	if !s.running {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), relational.StopTimeout)
+	defer cancel()
+	killer, err := dial(ctx, s.connector)
+	if err != nil {
+		return // the statement timeout still ends it
+	}
+	defer func() { _ = killer.Close() }()
+	_, _ = killer.ExecContext(ctx, "KILL "+s.id, nil)
+}

@@ -1,0 +1,145 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+
+	"aurum/profile/source"
+	"aurum/profile/source/internal/relational"
+)
+
+// describeQuery follows each column's type through domains and arrays to the type of its values.
+const describeQuery = `
+SELECT json_build_object(
+	'comment', obj_description(c.oid, 'pg_class'),
+	'filtered', row_security_active(c.oid),
+	'columns', (
+		SELECT json_agg(json_build_object('name', attname, 'comment', col_description(attrelid, attnum),
+			'readable', has_column_privilege(attrelid, attnum, 'SELECT'),
+			'type', base.id::int8, 'array', base.listed, 'delimiter', base.delimiter) ORDER BY attnum)
+		FROM pg_catalog.pg_attribute, LATERAL (
+			WITH RECURSIVE chain(id, listed, depth) AS (
+				SELECT atttypid, false, 0
+				UNION ALL
+				SELECT CASE WHEN typtype = 'd' THEN typbasetype ELSE typelem END, listed OR typtype <> 'd', depth + 1
+				FROM chain JOIN pg_catalog.pg_type t ON t.oid = id
+				WHERE typtype = 'd' OR NOT listed AND typoutput = 'pg_catalog.array_out'::regproc
+			)
+			SELECT id, listed, (SELECT typdelim FROM pg_catalog.pg_type t WHERE t.oid = id) AS delimiter
+			FROM chain ORDER BY depth DESC LIMIT 1
+		) base
+		WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped),
+	'keys', (
+		SELECT json_agg(json_build_object('primary', contype = 'p', 'schema', pn.nspname, 'parent', p.relname,
+			'columns', ARRAY(SELECT attname FROM pg_catalog.pg_attribute
+				WHERE attrelid = conrelid AND attnum = ANY (conkey) ORDER BY array_position(conkey, attnum)),
+			'parentColumns', ARRAY(SELECT attname FROM pg_catalog.pg_attribute
+				WHERE attrelid = confrelid AND attnum = ANY (confkey) ORDER BY array_position(confkey, attnum))) ORDER BY conname)
+		FROM pg_catalog.pg_constraint
+		LEFT JOIN pg_catalog.pg_class p ON contype = 'f' AND p.oid = coalesce(pg_partition_root(confrelid)::oid, confrelid)
+		LEFT JOIN pg_catalog.pg_namespace pn ON pn.oid = p.relnamespace
+		WHERE conrelid = c.oid AND contype IN ('p', 'f') AND conparentid = 0))
+FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+WHERE n.nspname = $1 AND c.relname = $2`
+
+type definition struct {
+	Comment  string
+	Filtered bool
+	Columns  []attribute
+	Keys     []struct {
+		Primary                bool
+		Schema, Parent         string
+		Columns, ParentColumns []string
+	}
+}
+
+type attribute struct {
+	Name, Comment, Delimiter string
+	Type                     uint32
+	Readable, Array          bool
+}
+
+func (s *session) describe(ctx context.Context, name string) (statement relational.Select, schema source.Schema, err error) {
+	namespace, table := relational.SplitName(name)
+	var found *definition
+	if err := s.ask(ctx, &found, describeQuery, namespace, table); err != nil {
+		return statement, schema, err
+	}
+	if found == nil {
+		return statement, schema, relational.ErrNoTable
+	}
+	statement.From = quote(namespace) + "." + quote(table)
+	for _, attribute := range found.Columns {
+		if attribute.Readable {
+			statement.Columns = append(statement.Columns, attribute.column())
+		}
+	}
+	schema = source.Schema{Columns: statement.Described(), Comment: found.Comment}
+	if denied := len(found.Columns) - len(statement.Columns); denied > 0 {
+		if len(statement.Columns) == 0 {
+			return statement, schema, errDenied
+		}
+		schema.Warnings = append(schema.Warnings, fmt.Sprintf("the role may not read %d of the table's %d columns, which are left out", denied, len(found.Columns)))
+	}
+	if found.Filtered {
+		schema.Warnings = append(schema.Warnings, "row security applies to the role, so the profile covers only the rows that it may see")
+	}
+	for _, key := range found.Keys {
+		switch {
+		case !statement.Has(key.Columns):
+		case key.Primary:
+			schema.PrimaryKey = key.Columns
+		default:
+			schema.ForeignKeys = append(schema.ForeignKeys, source.ForeignKey{
+				Columns: key.Columns, Parent: relational.JoinName(key.Schema, key.Parent), ParentColumns: key.ParentColumns,
+			})
+		}
+	}
+	return statement, schema, nil
+}
+
+func quote(name string) string { return relational.Quote(`"`, name) }
+
+// The built-in types whose text needs a hint or another spelling. Their ids never change.
+const (
+	typeBool        = 16
+	typeBytea       = 17
+	typeInt8        = 20
+	typeInt2        = 21
+	typeInt4        = 23
+	typeOID         = 26
+	typeFloat4      = 700
+	typeFloat8      = 701
+	typeMoney       = 790
+	typeChar        = 1042
+	typeTimestamp   = 1114
+	typeTimestampTZ = 1184
+	typeNumeric     = 1700
+)
+
+func (a attribute) column() relational.Column {
+	column := relational.Column{Name: a.Name, Comment: a.Comment, Expression: quote(a.Name)}
+	switch a.Type {
+	case typeBool:
+		column.Spelling = relational.Boolean
+	case typeBytea:
+		column.Spelling = relational.HexBytes
+	case typeInt2, typeInt4, typeInt8, typeOID, typeFloat4, typeFloat8, typeNumeric:
+		column.Spelling = relational.Number
+	case typeMoney:
+		column.Spelling = relational.Number
+		if column.Expression += "::numeric"; a.Array {
+			column.Expression += "[]"
+		}
+	case typeChar:
+		column.Spelling = relational.Padded
+	case typeTimestamp:
+		column.Spelling = relational.Timestamp
+	case typeTimestampTZ:
+		column.Spelling = relational.TimestampUTC
+	}
+	if a.Array {
+		column.Split = arraySplitter((a.Delimiter + ",")[0])
+	}
+	return column
+}
