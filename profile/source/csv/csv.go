@@ -1,88 +1,84 @@
-// Package csv reads delimited text: comma, semicolon, tab or pipe, in UTF-8, with a header row.
+// Package csv reads delimited text as people save it: in any common separator, quoting, encoding and line end.
 package csv
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"path"
 	"slices"
 	"strings"
 
+	"aurum/config"
 	"aurum/profile/source"
 	"aurum/profile/source/files"
+	"aurum/profile/source/internal/charset"
+	"aurum/profile/source/internal/grid"
 )
 
 // Limits on one file.
 const (
-	MaxRowBytes  = 64 << 20 // and so on one cell
-	MaxColumns   = 100_000
-	MaxNameBytes = 4 << 10 // a longer header cell is data
+	MaxRowBytes = 64 << 20 // and so on one cell
+	MaxColumns  = 100_000
 )
 
 // Format returns the format of delimited files.
-func Format() files.Format {
+func Format(reading config.Reading) files.Format {
+	maybe := []string{".txt", ".psv", ".tab", ".dat"}
 	return files.Format{
-		Extensions: []string{".csv", ".tsv", ".tab", ".psv"},
+		Extensions:      []string{".csv", ".tsv"},
+		MaybeExtensions: maybe,
+		Streams:         true,
+		Claims: func(file *files.File) bool {
+			return isTabular(io.NewSectionReader(file, 0, files.HeadBytes), file.Size, reading)
+		},
 		Recognise: func(file *files.File) bool {
-			return slices.Contains([]string{"", ".txt", ".dat"}, strings.ToLower(path.Ext(file.Name)))
+			extension := strings.ToLower(path.Ext(file.Name))
+			return extension == "" || slices.Contains(maybe, extension)
 		},
 		Scan: func(ctx context.Context, file *files.File, _ string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
-			return Scan(ctx, file, file.Size, emit)
+			return Scan(ctx, file, file.Size, reading, emit)
 		},
 	}
 }
 
 // Scan streams the rows of delimited text. Its size, or zero if that is unknown, only keeps buffers small.
-func Scan(ctx context.Context, text io.Reader, size int64, emit source.Emit) (source.Schema, error) {
-	r := newReader(text, size)
-	if err := r.sniff(); err != nil {
-		return source.Schema{}, err
-	}
-	return r.scan(ctx, emit)
-}
-
-func (r *reader) scan(ctx context.Context, emit source.Emit) (source.Schema, error) {
-	header, err := r.header(ctx)
+func Scan(ctx context.Context, text io.Reader, size int64, reading config.Reading, emit source.Emit) (source.Schema, error) {
+	decoded, err := charset.Decode(text, reading.Encoding)
 	if err != nil {
 		return source.Schema{}, err
 	}
+	r := newReader(decoded, size)
+	if _, err := r.sniff(reading); err != nil {
+		return source.Schema{}, err
+	}
+	table := grid.New(reading, emit)
+	table.Skipped()
 	for {
 		batch, err := r.next(ctx, max(1, source.BatchCells/r.parser.width))
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err == nil {
-			err = emit(batch)
+			err = table.Add(ctx, batch)
 		}
 		if err != nil {
 			return source.Schema{}, err
 		}
 	}
-	header = append(header, make([]string, r.parser.width-len(header))...)
-	schema := source.Schema{Columns: source.NameColumns(header)}
-	if r.strayLine > 0 {
-		schema.Warnings = append(schema.Warnings,
-			fmt.Sprintf("line %d: text follows a closing quote; the quotes of such cells were read as plain text", r.strayLine))
-	}
-	return schema, nil
+	schema, err := table.Finish(ctx)
+	schema.Warnings = slices.Concat(decoded.Warnings(), r.warnings(), schema.Warnings)
+	return schema, err
 }
 
-func (r *reader) header(ctx context.Context) ([]string, error) {
-	batch, err := r.next(ctx, 1)
-	if errors.Is(err, io.EOF) {
-		return nil, errors.New("the file is empty: it has no header row")
-	}
+// isTabular tells a table from prose, a log or binary data, by the start of the text.
+func isTabular(text io.Reader, size int64, reading config.Reading) bool {
+	decoded, err := charset.Decode(text, reading.Encoding)
 	if err != nil {
-		return nil, err
+		return true // so that the scan reports the cause
 	}
-	defer batch.Release()
-	header := make([]string, batch.Width)
-	for i := range header {
-		if header[i] = string(batch.Cell(0, i)); len(header[i]) > MaxNameBytes {
-			return nil, fmt.Errorf("the first row is no header: cell %d is longer than %d bytes", i+1, MaxNameBytes)
-		}
-	}
-	return header, nil
+	r := newReader(decoded, size)
+	found, err := r.sniff(reading)
+	r.batch.Release()
+	return err == nil && found.tabular()
 }

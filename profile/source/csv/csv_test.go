@@ -14,6 +14,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"aurum/config"
 	"aurum/profile/source"
 	"aurum/profile/source/files"
 	"aurum/profile/source/sourcetest"
@@ -23,7 +24,7 @@ func TestConformance(t *testing.T) {
 	sourcetest.Run(t, func(t *testing.T) sourcetest.Fixture {
 		folder := t.TempDir()
 		return sourcetest.Fixture{
-			Source: files.New(files.Disk{Path: folder}, Format()),
+			Source: files.New(files.Disk{Path: folder}, Format(config.Reading{})),
 			Put: func(name string, table sourcetest.Table) string {
 				text := encode(t, append([][]string{table.Columns}, table.Rows...))
 				if err := os.WriteFile(filepath.Join(folder, name+".csv"), text, 0o600); err != nil {
@@ -50,7 +51,7 @@ func encode(t *testing.T, rows [][]string) []byte {
 
 func read(t *testing.T, text string) (sourcetest.Table, source.Schema, error) {
 	return sourcetest.Collect(func(emit source.Emit) (source.Schema, error) {
-		return Scan(t.Context(), strings.NewReader(text), int64(len(text)), emit)
+		return Scan(t.Context(), strings.NewReader(text), int64(len(text)), config.Reading{}, emit)
 	})
 }
 
@@ -87,13 +88,9 @@ func TestErrorsGiveTheLineAndNoCell(t *testing.T) {
 	start := "a,b\n" + strings.Repeat("1,\"two\n\"\"lines\"\r\n", 30_000)
 	for _, test := range []struct{ text, want string }{
 		{"", "empty"},
-		{"\xff\xfea\x00,\x00", "UTF-16"},
-		{start + "private\xe9,1\n", "line 60002: the text is not UTF-8"},
-		{"a\r1\rprivate\xe9\r", "line 3:"},
-		{start + "1,\"private\n2,3\n", "line 60002: a quote is opened"},
-		{"a,b\nprivate" + strings.Repeat(",", MaxColumns), "line 2: the row has more than"},
+		{"PK\x03\x04private", "not text"},
+		{start + "private" + strings.Repeat(",", MaxColumns), "line 60002: the row has more than"},
 		{"a\nprivate" + strings.Repeat("é", MaxRowBytes/2), "line 2: the row is longer"},
-		{strings.Repeat("private", MaxNameBytes), "no header"},
 	} {
 		if _, _, err := read(t, test.text); err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), "private") {
 			t.Errorf("got %v, want %q", err, test.want)
@@ -106,7 +103,7 @@ func agree(t *testing.T, text []byte, window int) {
 	_, _, _ = read(t, string(text))
 	got, _, err := sourcetest.Collect(func(emit source.Emit) (source.Schema, error) {
 		r := newReader(bytes.NewReader(text), 0)
-		r.window, r.parser = window, parser{delimiter: ',', width: 1}
+		r.window, r.parser = window, parser{dialect: dialect{delimiter: ',', quote: '"'}, width: 1}
 		for {
 			batch, err := r.next(t.Context(), 3)
 			if err != nil {
@@ -124,7 +121,11 @@ func agree(t *testing.T, text []byte, window int) {
 	if naiveErr != nil || !utf8.Valid(text) || bytes.Count(text, []byte("\r")) != bytes.Count(text, []byte("\r\n")) {
 		return
 	}
-	want = slices.DeleteFunc(want, func(row []string) bool { return strings.Trim(strings.Join(row, ""), " \t") == "" })
+	if bytes.ContainsAny(text, "\x00\x1a") || bytes.Contains(text, []byte(`="`)) || bytes.Contains(text, []byte("\n# ")) { // read otherwise on purpose
+		return
+	}
+	empty := func(row []string) bool { return strings.Trim(strings.Join(row, ""), " \t") == "" }
+	want, got.Rows = slices.DeleteFunc(want, empty), slices.DeleteFunc(got.Rows, empty)
 	same := func(got, want []string) bool { // encoding/csv does not pad rows, and drops CR inside quotes
 		return len(got) >= len(want) && strings.Join(got[len(want):], "") == "" &&
 			slices.EqualFunc(got[:len(want)], want, func(a, b string) bool { return strings.ReplaceAll(a, "\r", "") == b })
@@ -177,7 +178,7 @@ func BenchmarkScan(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := Scan(b.Context(), bytes.NewReader(text), 0, func(batch *source.Batch) error { batch.Release(); return nil }); err != nil {
+				if _, err := Scan(b.Context(), bytes.NewReader(text), 0, config.Reading{}, func(batch *source.Batch) error { batch.Release(); return nil }); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -1,7 +1,6 @@
 package csv
 
 import (
-	"bytes"
 	"math/bits"
 
 	"aurum/profile/source"
@@ -9,23 +8,27 @@ import (
 
 // parser finds the cells in a batch's data, and leaves them where they are.
 type parser struct {
-	delimiter byte
-	width     int   // of the widest row so far
-	escaped   []int // the cells of the last parse that hold doubled quotes
-	stray     int   // where the last parse first met text after a closing quote, or the data's length
+	dialect
+	comments bool     // the file began with comment lines
+	final    bool     // no more data will close a quote
+	width    int      // of the widest row so far
+	afterCR  bool     // the byte before the data was a carriage return
+	afterGap bool     // the last row was empty
+	escaped  []escape // of the last parse
+	stray    int      // where the last parse first met a quote out of place, or the data's length
 }
 
 // parse fills a batch with up to maxRows whole rows from the start of its data, and returns the bytes that they use.
-// A row that is wider than the earlier ones is a batch by itself.
+// A row that is wider than the earlier ones is a batch by itself. A run of empty rows is one row.
 func (p *parser) parse(batch *source.Batch, maxRows int) (used int) {
-	data, cells, delimiter := batch.Data, batch.Cells[:0], p.delimiter
+	data, cells, delimiter, quote := batch.Data, batch.Cells[:0], p.delimiter, p.quote
 	p.escaped, p.stray = p.escaped[:0], len(data)
 	batch.Rows = 0
 	start, rowCell := 0, 0 // where the current cell starts in data, and the current row in cells
 
 blocks:
 	for base := 0; base < len(data); base += blockBytes {
-		for marks := markBlock(data[base:], delimiter); marks != 0; {
+		for marks := markBlock(data[base:], delimiter, quote); marks != 0; {
 			at := base + bits.TrailingZeros64(marks)
 			marks &= marks - 1
 			c := data[at]
@@ -35,8 +38,8 @@ blocks:
 				continue
 			}
 			cell := source.Span{Start: uint32(start), End: uint32(at)}
-			if c == '"' && (at == start || opensAfterSpaces(data, start, at)) {
-				if cell, at = p.quotedCell(data, at, len(cells)); at == len(data) {
+			if c == quote && (at == start || opens(data, start, at)) {
+				if cell, at = p.quotedCell(data, start, at, len(cells)); at == len(data) {
 					break blocks
 				}
 				c = data[at]
@@ -45,6 +48,9 @@ blocks:
 				}
 			} else if c != '\n' && c != '\r' {
 				continue
+			} else if at == used && c == '\n' && p.afterCR {
+				start, used, p.afterCR = at+1, at+1, false
+				continue
 			}
 			cells, start = append(cells, cell), at+1
 			if c == delimiter {
@@ -52,9 +58,15 @@ blocks:
 			}
 
 			width := len(cells) - rowCell
-			if blank(data, cells[rowCell:]) {
-				cells, used = cells[:rowCell], start
+			gap := blank(data, cells[rowCell:])
+			if (gap && p.afterGap) || (!gap && width < p.width && p.isComment(data, cells[rowCell:])) {
+				cells, used, p.afterCR = cells[:rowCell], start, c == '\r'
+				p.forget(rowCell)
 				continue
+			}
+			if gap {
+				cells, width = cells[:rowCell], 0
+				p.forget(rowCell)
 			}
 			if width > p.width {
 				if batch.Rows > 0 {
@@ -67,7 +79,7 @@ blocks:
 			for ; width < p.width; width++ {
 				cells = append(cells, source.Span{})
 			}
-			rowCell, used = len(cells), start
+			rowCell, used, p.afterCR, p.afterGap = len(cells), start, c == '\r', gap
 			if batch.Rows++; batch.Rows >= maxRows {
 				break blocks
 			}
@@ -81,43 +93,11 @@ blocks:
 	return used
 }
 
-// opensAfterSpaces reports whether only spaces lie between a cell's start and a quote.
-func opensAfterSpaces(data []byte, start, quote int) bool {
-	for quote > start && data[quote-1] == ' ' {
-		quote--
+// forget drops what was noted of the cells from an index on.
+func (p *parser) forget(cell int) {
+	for len(p.escaped) > 0 && p.escaped[len(p.escaped)-1].cell >= cell {
+		p.escaped = p.escaped[:len(p.escaped)-1]
 	}
-	return quote == start
-}
-
-// quotedCell reads the cell that opens with a quote. It returns the offset of the delimiter or line break after it,
-// or the data's length if the cell does not end within the data.
-func (p *parser) quotedCell(data []byte, opening, index int) (cell source.Span, end int) {
-	closing, escaped := opening+1, false
-	for {
-		distance := bytes.IndexByte(data[closing:], '"')
-		if closing += distance; distance < 0 || closing+1 == len(data) {
-			return cell, len(data)
-		}
-		if data[closing+1] != '"' {
-			break
-		}
-		closing, escaped = closing+2, true
-	}
-	for end = closing + 1; end < len(data) && data[end] == ' '; {
-		end++
-	}
-	if end == len(data) || p.endsCell(data[end]) {
-		if escaped {
-			p.escaped = append(p.escaped, index)
-		}
-		return source.Span{Start: uint32(opening + 1), End: uint32(closing)}, end
-	}
-	// Text follows, so these were no CSV quotes. As plain text, they cannot swallow the next rows.
-	p.stray = min(p.stray, opening)
-	for end = opening; end < len(data) && !p.endsCell(data[end]); {
-		end++
-	}
-	return source.Span{Start: uint32(opening), End: uint32(end)}, end
 }
 
 func (p *parser) endsCell(c byte) bool { return c == p.delimiter || c == '\n' || c == '\r' }
@@ -134,19 +114,8 @@ func blank(data []byte, row []source.Span) bool {
 	return true
 }
 
-// unescape makes the doubled quotes of a parsed batch single, in place.
-func (p *parser) unescape(batch *source.Batch) {
-	for _, index := range p.escaped {
-		if index >= len(batch.Cells) { // of a row that was left for the next batch
-			return
-		}
-		cell := &batch.Cells[index]
-		end := cell.Start
-		for at := cell.Start; at < cell.End; at, end = at+1, end+1 {
-			if batch.Data[end] = batch.Data[at]; batch.Data[end] == '"' {
-				at++
-			}
-		}
-		cell.End = end
-	}
+// isComment reports whether a row that is narrower than the table is a comment line.
+func (p *parser) isComment(data []byte, row []source.Span) bool {
+	start := row[0].Start
+	return data[start] == '#' && (start == 0 || data[start-1] != p.quote) && (p.comments || (len(row) == 1 && data[start+1] == ' '))
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"unicode/utf8"
 
 	"aurum/profile/source"
 )
@@ -15,16 +14,21 @@ import (
 // minWindow is the least that is read at once, unless the file is smaller.
 const minWindow = 16 << 10
 
+// endOfFile is the Ctrl-Z with which DOS programs end a file.
+const endOfFile = "\x1a"
+
 // reader reads straight into batches. Only the text after a batch's last row is copied, into the next batch.
 type reader struct {
-	text      io.Reader
-	ended     bool
-	batch     *source.Batch // its data is what was read and not yet returned
-	window    int           // how much data to parse at once
-	parser    parser
-	lineBreak byte // what is counted as the end of a line
-	line      int  // the line at which batch starts
-	strayLine int  // the first line with a stray quote
+	text        io.Reader
+	ended       bool
+	batch       *source.Batch // its data is what was read and not yet returned
+	window      int           // how much data to parse at once
+	parser      parser
+	lineBreak   byte // what is counted as the end of a line
+	line        int  // the line at which batch starts
+	strayLine   int  // the first line with a stray quote
+	swallowLine int  // the first with a quoted cell that seems to hold rows
+	maybeSpaced bool
 }
 
 func newReader(text io.Reader, size int64) *reader {
@@ -32,7 +36,7 @@ func newReader(text io.Reader, size int64) *reader {
 	if size > 0 && size < sniffBytes {
 		window = int(size) + 1 // the extra byte finds the end
 	}
-	return &reader{text: text, batch: source.NewBatch(0), window: window, lineBreak: '\n', line: 1}
+	return &reader{text: withoutNULs{text}, batch: source.NewBatch(0), window: window, lineBreak: '\n', line: 1}
 }
 
 // fill reads up to the window, and ends the last line with a line break.
@@ -46,7 +50,7 @@ func (r *reader) fill() error {
 		n, err := r.text.Read(data[len(data):r.window])
 		data = data[:len(data)+n]
 		if r.ended = errors.Is(err, io.EOF); r.ended {
-			data = append(data, '\n')
+			data = append(bytes.TrimRight(data, endOfFile), '\n')
 		} else if err != nil {
 			return err
 		}
@@ -69,7 +73,12 @@ func (r *reader) next(ctx context.Context, maxRows int) (*source.Batch, error) {
 			batch.Release()
 			return nil, io.EOF
 		}
-		used := r.parser.parse(batch, maxRows)
+		r.parser.final = r.ended || len(batch.Data) > MaxRowBytes
+		rows := maxRows
+		if len(batch.Data) > MaxRowBytes {
+			rows = 1 // only the first row's quote is known to stay open
+		}
+		used := r.parser.parse(batch, rows)
 		if r.parser.width > MaxColumns {
 			return nil, fmt.Errorf("line %d: the row has more than %d columns", r.lineAt(used), MaxColumns)
 		}
@@ -79,9 +88,7 @@ func (r *reader) next(ctx context.Context, maxRows int) (*source.Batch, error) {
 			}
 			continue
 		}
-		if err := r.advance(used); err != nil {
-			return nil, err
-		}
+		r.advance(used)
 		if batch.Rows == 0 {
 			batch.Release()
 			continue
@@ -96,26 +103,26 @@ func (r *reader) next(ctx context.Context, maxRows int) (*source.Batch, error) {
 // widenWindow makes room for a row that does not end within the data.
 func (r *reader) widenWindow() error {
 	size := len(r.batch.Data)
-	switch {
-	case r.ended:
-		return fmt.Errorf("line %d: a quote is opened and never closed; the file may be cut short", r.line)
-	case size > MaxRowBytes:
-		return fmt.Errorf("line %d: the row is longer than %d MiB; a quote may be left open", r.line, MaxRowBytes>>20)
+	if r.parser.final {
+		return fmt.Errorf("line %d: the row is longer than %d MiB", r.line, MaxRowBytes>>20)
 	}
 	r.window = min(2*size, MaxRowBytes+1)
 	return nil
 }
 
-// advance checks the parsed text, and moves the rest to a new batch.
-func (r *reader) advance(used int) error {
+// advance notes the doubts about the parsed text, and moves the rest to a new batch.
+func (r *reader) advance(used int) {
 	data := r.batch.Data
-	if !utf8.Valid(data[:used]) {
-		return fmt.Errorf("line %d: the text is not UTF-8; save the file as UTF-8", r.lineAt(validPrefix(data)))
-	}
 	if r.strayLine == 0 && r.parser.stray < used {
 		r.strayLine = r.lineAt(r.parser.stray)
 	}
-	r.line = r.lineAt(used)
+	next := r.lineAt(used)
+	if r.swallowLine == 0 && next-r.line > r.batch.Rows {
+		if at := r.parser.swallowsRows(r.batch); at >= 0 {
+			r.swallowLine = r.lineAt(at)
+		}
+	}
+	r.line = next
 	r.batch.Data = data[:used]
 	r.batch = source.NewBatch(0)
 	if rest := data[used:]; len(rest) > source.BatchBytes {
@@ -124,20 +131,22 @@ func (r *reader) advance(used int) error {
 	} else {
 		r.batch.Keep(rest)
 	}
-	return nil
 }
 
 func (r *reader) lineAt(offset int) int {
 	return r.line + bytes.Count(r.batch.Data[:offset], []byte{r.lineBreak})
 }
 
-func validPrefix(text []byte) int {
-	for at := 0; at < len(text); {
-		c, size := utf8.DecodeRune(text[at:])
-		if c == utf8.RuneError && size == 1 {
-			return at
-		}
-		at += size
+func (r *reader) warnings() []string {
+	var warnings []string
+	if r.strayLine > 0 {
+		warnings = append(warnings, fmt.Sprintf("line %d: a quote is not closed, or not doubled inside its cell; such quotes were read as plain text", r.strayLine))
 	}
-	return len(text)
+	if r.swallowLine > 0 {
+		warnings = append(warnings, fmt.Sprintf("line %d: a quoted cell holds lines that look like rows; if they are, remove its opening quote", r.swallowLine))
+	}
+	if r.maybeSpaced {
+		warnings = append(warnings, "the file was read as one column, but spaces may separate its cells; set `separator` to settle it")
+	}
+	return warnings
 }

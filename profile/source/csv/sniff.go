@@ -3,81 +3,119 @@ package csv
 import (
 	"bytes"
 	"errors"
+	"regexp"
 	"slices"
 
-	"aurum/profile/source"
+	"aurum/config"
 )
 
-// The delimiter is chosen on the start of the file.
-const (
-	sniffBytes = 64 << 10
-	sniffRows  = 50
-)
+// sniffBytes is the start of the file on which the dialect is chosen.
+const sniffBytes = 64 << 10
 
-// delimiters has the comma last, so that it loses a tie: it is the likeliest of them to be in a cell.
-const delimiters = "\t;|,"
+var separatorLine = regexp.MustCompile(`^(?i)"?sep=([^"\r\n[:^ascii:]])"?[,;\t ]*[\r\n]`)
 
-// sniff drops a byte order mark, and finds the delimiter and the line break.
-func (r *reader) sniff() error {
+// sniff finds the dialect and the line break, and drops the lines that come before the grid.
+func (r *reader) sniff(reading config.Reading) (trial, error) {
+	if err := r.fillHead(); err != nil {
+		return trial{}, err
+	}
+	head := r.batch.Data
+	if isBinary(head) {
+		return trial{}, errors.New("the file is not text; if it is, set `encoding`")
+	}
+	if 2*bytes.Count(head, []byte("\n")) <= bytes.Count(head, []byte("\r")) {
+		r.lineBreak = '\r'
+	}
+	separator, skip := reading.Separator, reading.SkipLines
+	if separator == "tab" {
+		separator = "\t"
+	}
+	if named := separatorLine.FindSubmatch(head[:min(len(head), 1<<10)]); named != nil {
+		separator, skip = string(named[1]), max(skip, 1)
+	}
+	if err := r.skipLines(skip); err != nil {
+		return trial{}, err
+	}
+	comments, size := leadingComments(r.batch.Data)
+	found := chooseDialect(r.batch.Data[size:], separator)
+	if comments > 0 && found.isHeader(lastLine(r.batch.Data[:size])) {
+		comments--
+	}
+	if err := r.skipLines(comments); err != nil {
+		return trial{}, err
+	}
+	r.parser = parser{dialect: found.dialect, width: 1, comments: comments > 0}
+	r.maybeSpaced = found.maybeSpaced
+	if found.aligned {
+		s := &squeezer{text: r.text}
+		r.text, r.batch.Data = s, s.squeeze(r.batch.Data)
+	}
+	return found, nil
+}
+
+// fillHead reads as much as sniffing needs, though the file be larger than its size said.
+func (r *reader) fillHead() error {
 	if err := r.fill(); err != nil {
 		return err
 	}
-	head := r.batch.Data
-	if mark := []byte("\uFEFF"); bytes.HasPrefix(head, mark) {
-		head = slices.Delete(head, 0, len(mark))
-		r.batch.Data = head
-	}
-	firstLine := head
-	if end := bytes.IndexAny(head, "\r\n"); end >= 0 {
-		firstLine = head[:end]
-		if head[end] == '\r' && !bytes.HasPrefix(head[end:], []byte("\r\n")) {
-			r.lineBreak = '\r'
+	r.window = sniffBytes
+	return r.fill()
+}
+
+// isBinary looks for the marks of zip and Office files, and for more control characters than text has.
+func isBinary(head []byte) bool {
+	head = head[:min(len(head), 4<<10)]
+	controls := 0
+	for _, c := range head {
+		if c > 1 && c < 0x1a && (c < '\t' || c > '\r') {
+			controls++
 		}
 	}
-	if bytes.IndexByte(firstLine, 0) >= 0 {
-		return errors.New("line 1: the file is binary or UTF-16, not UTF-8 text; save it as UTF-8")
+	return 32*controls > len(head)+32 || bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("ÐÏ\x11à"))
+}
+
+// lineSize is the length of the first line with its line break, or zero if that is not all there.
+func lineSize(text []byte) int {
+	end := bytes.IndexAny(text, "\r\n")
+	if end >= 0 && text[end] == '\r' {
+		if end+1 == len(text) {
+			return 0
+		}
+		if text[end+1] == '\n' {
+			end++
+		}
 	}
-	r.parser.delimiter = chooseDelimiter(head)
+	return end + 1
+}
+
+func (r *reader) skipLines(count int) error {
+	for count > 0 && len(r.batch.Data) > 0 {
+		data, used := r.batch.Data, 0
+		for size := lineSize(data); count > 0 && size > 0; size = lineSize(data[used:]) {
+			used, count, r.line = used+size, count-1, r.line+1
+		}
+		if used == 0 {
+			used = max(1, len(data)-1)
+		}
+		r.batch.Data = slices.Delete(data, 0, used)
+		if err := r.fill(); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
-// chooseDelimiter takes, of those that split the header, the one that fits the rows best and then gives most columns.
-func chooseDelimiter(head []byte) byte {
-	if !bytes.ContainsAny(head, "\r\n") { // a header longer than the sample
-		head = append(slices.Clip(head), '\n')
-	}
-	best, bestScore := byte(','), []int(nil)
-	for _, delimiter := range []byte(delimiters) {
-		if score := scoreDelimiter(head, delimiter); slices.Compare(score, bestScore) > 0 {
-			best, bestScore = delimiter, score
+// leadingComments measures the lines at the start that begin with "# " or "##". The last one may be the header.
+func leadingComments(text []byte) (lines, size int) {
+	for {
+		line := text[size : size+lineSize(text[size:])]
+		if len(line) < 2 || line[0] != '#' || !bytes.ContainsAny(line[1:2], " #\r\n") {
+			return lines, size
 		}
+		lines, size = lines+1, size+len(line)
 	}
-	return best
 }
 
-// scoreDelimiter returns nil if the delimiter does not split the header, and otherwise criteria in falling importance.
-func scoreDelimiter(head []byte, delimiter byte) []int {
-	row := source.Batch{Data: head}
-	columns, fitting := 0, 0
-	for range sniffRows {
-		p := parser{delimiter: delimiter}
-		used := p.parse(&row, 1)
-		if row.Rows == 0 {
-			break
-		}
-		if columns == 0 {
-			columns = row.Width
-		}
-		if columns == 1 {
-			return nil
-		}
-		if row.Width == columns && p.stray >= used {
-			fitting++
-		}
-		row.Data = row.Data[used:]
-	}
-	if columns == 0 {
-		return nil
-	}
-	return []int{fitting, columns}
+func lastLine(text []byte) []byte {
+	return text[bytes.LastIndexAny(bytes.TrimRight(text, "\r\n"), "\r\n")+1:]
 }

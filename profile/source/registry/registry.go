@@ -44,7 +44,7 @@ func formats(reading config.Reading) []files.Format {
 		parquet.Format(reading),
 		avro.Format(reading),
 		xlsx.Format(reading),
-		csv.Format(),
+		csv.Format(reading),
 	}
 }
 

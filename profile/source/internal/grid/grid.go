@@ -51,6 +51,9 @@ func New(reading config.Reading, emit source.Emit) *Table {
 	return &Table{reading: reading, emit: emit, skip: reading.SkipLines}
 }
 
+// Skipped says that the caller has itself left out the lines that skip_lines names.
+func (t *Table) Skipped() { t.skip = 0 }
+
 // AddRow adds one row of any width. It keeps no reference to cells.
 func (t *Table) AddRow(ctx context.Context, cells []string) error {
 	if t.open != nil && (t.open.Full() || len(cells) > t.open.Width) {
