@@ -84,14 +84,19 @@ func (c *Column) addNewCell(s *scratch, cell []byte, hash uint64) class {
 		return undecided
 	default:
 	}
-	if value.Kind != values.Text || c.evidence.open != asWritten {
+	canonical := bytes.Equal(value.Text, cell)
+	switch {
+	case canonical && (value.Kind == values.Integer || value.Kind == values.Number && c.evidence.open&underSecond == 0):
+		c.evidence.noteNumber()
+	case value.Kind == values.Text && c.evidence.open == asWritten: // nothing is left to learn
+	default:
 		if readings := s.reader.Read(cell, value); readings != nil {
 			c.addReadings(s, readings)
 			return present
 		}
 		c.evidence.notePlain(cell, value.Kind)
 	}
-	if !bytes.Equal(value.Text, cell) {
+	if !canonical {
 		hash = c.key.Hash(value.Text)
 	}
 	c.add(s, hash, value)

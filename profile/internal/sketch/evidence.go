@@ -31,11 +31,13 @@ type evidence struct {
 	unit           rune
 }
 
+func (e *evidence) noteNumber() { e.numbers, e.firm, e.bare = true, true, true }
+
 // notePlain notes a cell that has one reading.
 func (e *evidence) notePlain(cell []byte, kind values.Kind) {
 	switch kind {
 	case values.Integer, values.Number:
-		e.numbers, e.firm, e.bare = true, true, true
+		e.noteNumber()
 		if e.open&underSecond != 0 && bytes.IndexByte(cell, '.') >= 0 {
 			e.open &^= underSecond
 		}
