@@ -13,12 +13,15 @@ import (
 	"aurum/profile/source/avro"
 	"aurum/profile/source/csv"
 	"aurum/profile/source/files"
+	"aurum/profile/source/json"
+	"aurum/profile/source/mongodb"
 	"aurum/profile/source/mysql"
 	"aurum/profile/source/parquet"
 	"aurum/profile/source/postgres"
 	"aurum/profile/source/s3"
 	"aurum/profile/source/sqlite"
 	"aurum/profile/source/xlsx"
+	"aurum/profile/source/xml"
 )
 
 // Options holds what the agent, and not the source's own settings, decides.
@@ -29,18 +32,22 @@ type Options struct {
 // kinds gives the opener for each URL scheme. A path has the empty scheme.
 func kinds() map[string]func(config.Source, Options) (source.Source, error) {
 	return map[string]func(config.Source, Options) (source.Source, error){
-		"":           openPath,
-		"postgres":   byURL(postgres.Open),
-		"postgresql": byURL(postgres.Open),
-		"mysql":      byURL(mysql.Open),
-		"mariadb":    byURL(mysql.Open),
-		"s3":         openS3,
+		"":            openPath,
+		"mongodb":     byURL(mongodb.Open),
+		"mongodb+srv": byURL(mongodb.Open),
+		"postgres":    byURL(postgres.Open),
+		"postgresql":  byURL(postgres.Open),
+		"mysql":       byURL(mysql.Open),
+		"mariadb":     byURL(mysql.Open),
+		"s3":          openS3,
 	}
 }
 
 func formats(reading config.Reading) []files.Format {
 	return []files.Format{
 		sqlite.Format(),
+		json.Format(reading),
+		xml.Format(reading),
 		parquet.Format(reading),
 		avro.Format(reading),
 		xlsx.Format(reading),

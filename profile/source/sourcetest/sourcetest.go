@@ -27,6 +27,8 @@ type Fixture struct {
 	Put func(name string, table Table) string
 	// Drop removes a table that Put made.
 	Drop func(name string)
+	// Schemaless says that only rows name the columns, so that a table without rows has none.
+	Schemaless bool
 }
 
 // Run checks the contract of source.Source, with a new fixture for each case.
@@ -66,6 +68,9 @@ func testRoundTrip(t *testing.T, f Fixture) {
 		"large cell":    {[]string{"id", "body"}, [][]string{{"1", strings.Repeat("x", 3<<20)}, {"2", "y"}}},
 		"it's #1 (50%)": {[]string{"rate(%)", `say "hi"`, "a.b", "größe"}, [][]string{{"007", "", "a,b;c", "two\nlines"}, {"90000000000000000001", `"`, "東京", ""}}},
 	} {
+		if f.Schemaless && len(table.Rows) == 0 {
+			table.Columns = nil
+		}
 		want[f.Put(name, table)] = table
 	}
 	listed := List(t, f.Source)

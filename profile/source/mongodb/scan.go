@@ -1,0 +1,91 @@
+package mongodb
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
+	"go.mongodb.org/mongo-driver/v2/mongo/readpref"
+	"golang.org/x/time/rate"
+
+	"aurum/profile/source"
+	"aurum/profile/source/internal/nested"
+)
+
+// Scan implements source.Source.
+func (d *database) Scan(ctx context.Context, table source.Table, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
+	db, err := d.connect()
+	if err != nil {
+		return source.Schema{}, err
+	}
+	// The first pass emits nothing, so pacing the batches would not slow it.
+	var pace *rate.Limiter
+	if d.cfg.RowsPerSecond > 0 {
+		pace = rate.NewLimiter(rate.Limit(d.cfg.RowsPerSecond), d.cfg.RowsPerSecond)
+	}
+	schema, err := nested.Read(ctx, emit, func(b *nested.Builder) error {
+		defer func() { pace = nil }()
+		return d.walk(ctx, db, table.Name, pace, b)
+	})
+	if err != nil {
+		return source.Schema{}, err
+	}
+	// A collection that is gone reads as an empty one.
+	found, err := d.collections(ctx, db, bson.D{{Key: "name", Value: table.Name}})
+	if err != nil {
+		return source.Schema{}, err
+	}
+	if len(found) == 0 {
+		return source.Schema{}, errors.New("the collection no longer exists")
+	}
+	if found[0].Type == "collection" && slices.ContainsFunc(schema.Columns, func(c source.Column) bool { return c.Name == "_id" }) {
+		schema.PrimaryKey = []string{"_id"}
+	}
+	return schema, nil
+}
+
+func (d *database) walk(ctx context.Context, db *mongo.Database, collection string, pace *rate.Limiter, b *nested.Builder) error {
+	// The driver would turn a deadline into a second maxTimeMS.
+	query, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, cancel)()
+
+	find := bson.D{{Key: "find", Value: collection}, {Key: "maxTimeMS", Value: min(max(d.cfg.Timeout().Milliseconds(), 1), math.MaxInt32)}}
+	cursor, err := db.RunCommandCursor(query, find, options.RunCmd().SetReadPreference(d.preference()))
+	if err != nil {
+		return d.explain(ctx, err)
+	}
+	defer func() {
+		closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), connectTimeout)
+		defer cancel()
+		_ = cursor.Close(closing) // the server also ends an idle cursor by itself
+	}()
+	if d.cfg.RowsPerSecond > 0 {
+		cursor.SetBatchSize(int32(min(d.cfg.RowsPerSecond, math.MaxInt32)))
+	}
+	f := flattener{b: b}
+	for cursor.Next(query) {
+		if pace != nil {
+			if err := pace.Wait(query); err != nil {
+				return d.explain(ctx, err)
+			}
+		}
+		if err := f.row(cursor.Current); err != nil {
+			return err
+		}
+	}
+	if err := cursor.Err(); err != nil {
+		return d.explain(ctx, err)
+	}
+	return nil
+}
+
+func (d *database) preference() *readpref.ReadPref {
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	return d.readFrom
+}
