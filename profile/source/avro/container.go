@@ -60,7 +60,8 @@ func openContainer(in io.Reader) (*container, error) {
 			c.long() // the size in bytes
 		}
 		for ; count > 0 && c.err == nil; count-- {
-			switch key, value := string(field()), field(); key {
+			key := string(field())
+			switch value := field(); key {
 			case "avro.schema":
 				c.schema = bytes.Clone(value)
 			case "avro.codec":
