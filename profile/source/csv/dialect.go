@@ -109,7 +109,7 @@ func tryQuotings(head []byte, delimiter byte) trial {
 		t := try(head, dialect{delimiter: delimiter, quote: '\''})
 		named := len(t.rows) > 0 && t.rows[0].quoted == t.rows[0].filled
 		mends := t.fitting > best.fitting && t.fitting == len(t.rows)
-		if t.strays == 0 && ((named && t.fitting >= best.fitting) || (mends && !slices.ContainsFunc(best.rows, isQuoted))) {
+		if t.strays == 0 && !slices.ContainsFunc(best.rows, isQuoted) && (mends || (named && t.fitting >= best.fitting)) {
 			best = t
 		}
 	}
@@ -213,6 +213,15 @@ func (t trial) tabular() bool {
 		return r.numbers == 0 || r.numbers == r.filled
 	}
 	return true
+}
+
+// lacksIndexName reports whether the header is R's: quoted, and without a cell above the quoted row names.
+func (t trial) lacksIndexName() bool {
+	if t.titles > 0 || len(t.rows) < 3 || t.fitting != len(t.rows)-1 {
+		return false
+	}
+	header, next := t.rows[0], t.rows[1]
+	return header.width == t.width-1 && header.quoted == header.width && next.filled == t.width && next.quoted > 0
 }
 
 // isHeader reports whether the comment line above the rows names their columns.

@@ -50,6 +50,9 @@ func (r *reader) sniff(reading config.Reading) (trial, error) {
 		s := &squeezer{text: r.text}
 		r.text, r.batch.Data = s, s.squeeze(r.batch.Data)
 	}
+	if found.lacksIndexName() {
+		r.batch.Data = slices.Insert(r.batch.Data, 0, found.quote, found.quote, found.delimiter)
+	}
 	return found, nil
 }
 

@@ -182,8 +182,11 @@ func (t *Table) place() error {
 			}
 			t.header = append(t.header, string(rows[0].cell(i)))
 		}
-		if rows, first = rows[1:], first+1; len(rows) > 0 && rows[0].isRule() {
+		header := rows[0]
+		if rows, first = rows[1:], first+1; len(rows) > 0 && (rows[0].isRule() || isUnits(rows)) {
 			rows, first = rows[1:], rows[0].index+1
+		} else if len(rows) > 0 && t.reading.Header == nil && continuesHeader(header, rows) {
+			t.warn("the row below the header looks like more names, and was read as data; set `header: true` if it is, or `skip_lines` to name the columns by it")
 		}
 	}
 	t.body = describe(rows, t.header)

@@ -32,7 +32,7 @@ func judgeHeader(rows []line) verdict {
 	if len(values) > 0 {
 		return judgeWithValues(first, below, values)
 	}
-	if resemblesData(first, below) && namesOverValues(first, below) == 0 {
+	if resemblesData(first, below) && namesOverValues(first, below) == 0 && !hasUnnamedIndex(first, below) {
 		return doubtfulHeader
 	}
 	return clearHeader
@@ -40,13 +40,14 @@ func judgeHeader(rows []line) verdict {
 
 // judgeWithValues weighs a first row that has numbers or dates. They are names if they are unlike the values below.
 func judgeWithValues(first line, below []line, values []int) verdict {
-	unlike, years := 0, 0
+	unlike, years, wholeBelow := 0, 0, false
 	for _, i := range values {
 		c, own := countKinds(below, i), kindOf(first.cell(i))
 		yearsBelow := count(below, func(r line) bool { return isYear(r.cell(i)) })
 		switch {
 		case isYear(first.cell(i)) && 2*yearsBelow <= c[number]:
 			years++
+			wholeBelow = wholeBelow || slices.ContainsFunc(below, func(r line) bool { return isWhole(r.cell(i)) })
 		case c[own] == 0 && c.usual() != missing && (own == date || len(below) > 2):
 			unlike++
 		}
@@ -58,6 +59,7 @@ func judgeWithValues(first line, below []line, values []int) verdict {
 	switch {
 	case hasUnnamedIndex(first, below),
 		names > 0 && (allUnlike || series),
+		years == len(values) && !wholeBelow && len(below) > 2,
 		allUnlike && len(values) > 1 && (series || years == 0):
 		return clearHeader
 	case names > 0, allUnlike, series && len(values) > 2 && (first.cell(values[0])[0] == '0' || values[0] > 0):
@@ -120,6 +122,32 @@ func resemblesData(first line, below []line) bool {
 		}
 	}
 	return again > 0 && 3*again >= first.filled()
+}
+
+// unitPattern matches a unit in brackets, or one that is hardly ever a value.
+var unitPattern = regexp.MustCompile(`^(\(.{1,20}\)|\[.{1,20}\]|[%$€£]|°[CF]?|EUR|USD|GBP|CHF|[kmµ]?g|[kcm]?m[²³23]?|m?s|m/s|km/h|k?Wh?|h?Pa|pcs)$`)
+
+// isUnits reports whether the first of the rows only gives the units of the columns of numbers below it.
+func isUnits(rows []line) bool {
+	first, units := rows[0], 0
+	for i := range first.cells {
+		if cell := first.cell(i); kindOf(cell) != missing {
+			if !unitPattern.Match(cell) || !countKinds(rows[1:], i).typed() {
+				return false
+			}
+			units++
+		}
+	}
+	return units > 0
+}
+
+// continuesHeader reports whether the first of the rows looks like a second row of names.
+func continuesHeader(header line, rows []line) bool {
+	if !allNames(rows[0]) || sameCells(header, rows[0]) || hasUnnamedIndex(header, rows) {
+		return false
+	}
+	names := namesOverValues(rows[0], rows[1:])
+	return names > 1 || (names > 0 && names == rows[0].filled()) || (2*header.filled() < len(header.cells) && rows[0].filled() > header.filled() && len(rows[0].cell(0)) == 0)
 }
 
 func sameCells(a, b line) bool {

@@ -77,6 +77,8 @@ func amount(cell []byte, mark rune) (float64, bool) {
 	return value, err == nil
 }
 
+func isWhole(cell []byte) bool { return len(cell) > 0 && len(bytes.Trim(cell, "-0123456789")) == 0 }
+
 func isYear(cell []byte) bool {
 	year, err := strconv.Atoi(string(cell))
 	return err == nil && len(cell) == 4 && year >= 1800 && year <= 2200

@@ -10,7 +10,7 @@ import (
 var (
 	totalPattern = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?( general| général)?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|` +
 		`totale|totaal|totalt|suma|summa|somme|razem|итого|всего|合計|合计|总计) ?:?$`)
-	notePattern = regexp.MustCompile(`(?i)^(\*|†|©|# |// |-- |\(?\d+ (rows?|records?)\b|\(\w\) |\[\d\] |` +
+	notePattern = regexp.MustCompile(`(?i)^(\x60{3}|\*|†|©|# |// |-- |\(?\d+ (rows?|records?)\b|\(\w\) |\[\d\] |` +
 		`(sources?|notes?|footnotes?|quelle|stand|hinweis|fuente|fonte|bron|total \w+|rows|records|count) ?:|` +
 		`(report |data |last )?(generated|exported|printed|created|updated|prepared|downloaded|extracted)( (on|by|at|from|with)\b|:| \d)|` +
 		`end of (report|file|data|list|export)|copyright |confidential$|page \d+)`)

@@ -26,7 +26,8 @@ func countTitles(rows []line) int {
 	}
 	filled, _, _ := above.shape()
 	switch {
-	case !named && !first.afterGap && !isProse(above.lead()), // the narrow row is all the header that there is
+	case filled > 2 && !first.afterGap && namesMore(above, first),
+		!named && !first.afterGap && !isProse(above.lead()), // the narrow row is all the header that there is
 		named && filled > 1 && !first.afterGap && !isLabel(above.lead()) && namesOverValues(first, below) == 0:
 		return firstAfterGap(rows[:start])
 	}
@@ -82,7 +83,11 @@ func afterPreamble(rows []line, width int) int {
 		if i > 0 && filled > widest && filled >= width {
 			apart := r.afterGap && (i+1 == len(rows) || !rows[i+1].afterGap)
 			named := apart && judgeHeader(rows[i:]) == clearHeader
-			if (named && (i == 1 || judgeHeader(rows[:i]) != clearHeader || namesOverValues(r, rows[i+1:]) > 0)) || (allNames(r) && namesOverValues(r, rows[i+1:]) > 0 && i <= 3) {
+			overValues := allNames(r) && namesOverValues(r, rows[i+1:]) > 0
+			if named && (i == 1 || overValues || judgeHeader(rows[:i]) != clearHeader) {
+				return i
+			}
+			if overValues && i <= 3 && !namesMore(rows[i-1], r) {
 				return i
 			}
 		}
@@ -91,6 +96,16 @@ func afterPreamble(rows []line, width int) int {
 		}
 	}
 	return 0
+}
+
+// namesMore reports whether the upper row of a header in two rows names columns that the lower leaves unnamed.
+func namesMore(upper, lower line) bool {
+	for i := range upper.cells {
+		if len(upper.cell(i)) > 0 && len(lower.cell(i)) == 0 {
+			return upper.filled() > 2
+		}
+	}
+	return false
 }
 
 // allNames reports whether every value of the row is text.
