@@ -1,0 +1,128 @@
+package mysql
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"reflect"
+	"testing"
+
+	mysqldriver "github.com/go-sql-driver/mysql"
+
+	"aurum/config"
+	"aurum/profile/source"
+	"aurum/profile/source/internal/relational"
+	"aurum/profile/source/internal/relational/relationaltest"
+	"aurum/profile/source/sourcetest"
+)
+
+func newServer(t *testing.T) relationaltest.Server {
+	address, err := url.Parse(sourcetest.Server(t, "AURUM_TEST_MYSQL"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	settings, err := driverSettings(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	admin := &session{}
+	if admin.connector, err = mysqldriver.NewConnector(settings); err == nil {
+		admin.conn, err = dial(t.Context(), admin.connector)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	exec := func(statement string) string {
+		t.Helper()
+		rows, err := admin.ask(context.Background(), statement)
+		if err != nil {
+			t.Fatalf("%.200s: %v", statement, err)
+		}
+		if len(rows) == 0 {
+			return ""
+		}
+		return rows[0][0]
+	}
+	name := relationaltest.UniqueName()
+	exec("SET sql_mode = 'ANSI_QUOTES', lock_wait_timeout = 2, time_zone = '+02:00'")
+	exec("CREATE DATABASE " + name + " CHARACTER SET utf8mb4")
+	exec("USE " + name)
+	t.Cleanup(func() { exec("DROP DATABASE " + name); admin.Close() })
+	address.Path = "/" + name
+	const ours = "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE DB = DATABASE() AND ID <> CONNECTION_ID()"
+	return relationaltest.Server{
+		T: t, URL: *address, Open: Open, Exec: exec, TextType: "longtext", Sleep: "SLEEP(60)",
+		Connections: ours, Running: ours + " AND STATE = 'User sleep'", Lock: "LOCK TABLES orders WRITE", Unlock: "UNLOCK TABLES",
+	}
+}
+
+func TestSuite(t *testing.T) { relationaltest.Run(t, newServer) }
+
+func TestValues(t *testing.T) {
+	var values []relationaltest.Value
+	for hint, cases := range map[source.Hint][][3]string{
+		source.HintNone: {
+			{"date", "'0000-00-00'", "0000-00-00"}, {"date", "'2020-00-15'", "2020-00-15"}, {"time", "'13:05'", "13:05:00"},
+			{"datetime", "'2024-01-31 13:05'", "2024-01-31T13:05:00"}, {"timestamp NULL", "'2024-01-31 13:05'", "2024-01-31T11:05:00Z"},
+			{"json", "'[1]'", "[1]"}, {"enum('a','b')", "'b'", "b"}, {"set('a','b','c')", "'a,c'", "a|c"},
+			{"boolean", "true", "true"}, {"bit(1)", "0", "false"}, {"bit(4)", "5", "0101"},
+			{"geometry", "POINT(1, 2)", "POINT(1 2)"}, {"varchar(9) CHARACTER SET latin1", "'größe'", "größe"},
+		},
+		source.HintNumber: {
+			{"tinyint(1)", "5", "5"}, {"int(5) zerofill", "7", "7"}, {"decimal(6,2) zerofill", "7.5", "7.50"}, {"year", "2024", "2024"},
+			{"bigint unsigned", "18446744073709551615", "18446744073709551615"}, {"decimal(30)", "90000000000000000001", "90000000000000000001"},
+			{"float", "0.1", "0.1"}, {"float", "1234567.5", "1234567.5"}, {"double", "123456789.25", "123456789.25"},
+		},
+		source.HintBinary: {{"blob", "x'00ff'", "\x00\xff"}},
+	} {
+		for _, c := range cases {
+			values = append(values, relationaltest.Value{Type: c[0], Literal: c[1], Want: c[2], Hint: hint})
+		}
+	}
+	newServer(t).CheckValues(values)
+}
+
+func TestCatalog(t *testing.T) {
+	s := newServer(t)
+	s.Exec(`CREATE TABLE "a.b" (id int COMMENT 'Receipt') COMMENT 'All sales' PARTITION BY HASH (id) PARTITIONS 2`)
+	s.Exec(`INSERT INTO "a.b" VALUES (1), (2)`)
+	relationaltest.WantTables(t, s.Source(config.Source{}), "a.b")
+	whole := s.URL
+	whole.Path = ""
+	src, name := s.Source(config.Source{URL: whole.String()}), s.URL.Path[1:]+`."a.b"`
+	listed := sourcetest.List(t, src)
+	if _, system := listed["mysql.db"]; system || listed[name].Name == "" {
+		t.Errorf("listed %v", listed)
+	}
+	if rows, schema := relationaltest.Read(t, src, name); len(rows) != 2 || schema.Comment != "All sales" || schema.Columns[0].Comment != "Receipt" {
+		t.Errorf("got %v, %+v", rows, schema)
+	}
+}
+
+func TestPrivileges(t *testing.T) {
+	s := newServer(t)
+	user := relationaltest.UniqueName()
+	account := user + "@'" + s.Exec("SELECT SUBSTRING_INDEX(USER(), '@', -1)") + "'"
+	s.Exec("CREATE USER " + account + " IDENTIFIED BY 'p@ss/word'")
+	t.Cleanup(func() { s.Exec("DROP USER " + account) })
+	s.Exec("CREATE TABLE closed (n int)")
+	s.Exec("CREATE TABLE staff AS SELECT 1 AS id, 2 AS salary")
+	s.Exec("GRANT INSERT ON closed TO " + account)
+	s.Exec("GRANT SELECT (id) ON staff TO " + account)
+	src := s.Source(config.Source{URL: s.As(user, "p@ss/word")})
+	relationaltest.WantTables(t, src, "closed", "staff")
+	if _, _, err := sourcetest.Read(t.Context(), src, source.Table{Name: "closed"}); !errors.Is(err, relational.ErrDenied) {
+		t.Errorf("got %v", err)
+	}
+	if rows, _ := relationaltest.Read(t, src, "staff"); !reflect.DeepEqual(rows, [][]string{{"1"}}) {
+		t.Errorf("got %v", rows)
+	}
+}
+
+func TestRequiredTLSIsNeverSkipped(t *testing.T) {
+	s := newServer(t)
+	_, err := s.Source(config.Source{URL: s.URL.String() + "?tls=true"}).List(t.Context())
+	if !errors.Is(err, relational.ErrNoTLS) && !errors.Is(err, relational.ErrCertificate) {
+		t.Errorf("got %v", err)
+	}
+}
