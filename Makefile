@@ -6,13 +6,16 @@ VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || ech
 
 PROGRAMS := $(notdir $(patsubst %/,%,$(dir $(wildcard cmd/*/main.go))))
 
-.PHONY: build test lint demo install clean
+.PHONY: build test test-trino lint demo install clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-X aurum/agent.Version=$(VERSION)' -o bin/ ./cmd/...
 
 test:
 	$(GO) test $(TESTFLAGS) ./...
+
+test-trino:
+	.ci/trino
 
 lint:
 	$(GOLANGCI_LINT) run ./...

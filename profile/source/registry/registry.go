@@ -20,6 +20,7 @@ import (
 	"aurum/profile/source/postgres"
 	"aurum/profile/source/s3"
 	"aurum/profile/source/sqlite"
+	"aurum/profile/source/trino"
 	"aurum/profile/source/xlsx"
 	"aurum/profile/source/xml"
 )
@@ -39,6 +40,7 @@ func kinds() map[string]func(config.Source, Options) (source.Source, error) {
 		"postgresql":  byURL(postgres.Open),
 		"mysql":       byURL(mysql.Open),
 		"mariadb":     byURL(mysql.Open),
+		"trino":       byURL(trino.Open),
 		"s3":          openS3,
 	}
 }

@@ -1,0 +1,124 @@
+package trino
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+
+	"aurum/profile/source"
+	"aurum/profile/source/internal/relational"
+)
+
+type session struct {
+	target
+	db    *sql.DB
+	polls *pollTracker
+	views bool
+}
+
+// stream passes each row of a query as text, which is valid until row returns.
+func (s *session) stream(ctx context.Context, query string, row func([][]byte) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	result, err := s.db.QueryContext(ctx, query)
+	if err != nil {
+		return err
+	}
+	defer func() { cancel(); _ = result.Close() }()
+	names, err := result.Columns()
+	if err != nil {
+		return err
+	}
+	cells, targets := make([][]byte, len(names)), make([]any, len(names))
+	for i := range cells {
+		targets[i] = (*cell)(&cells[i])
+	}
+	for result.Next() {
+		if err := result.Scan(targets...); err != nil {
+			return err
+		}
+		if err := row(cells); err != nil {
+			return err
+		}
+	}
+	if err := result.Err(); err != nil {
+		return err
+	}
+	s.polls.finished()
+	return nil
+}
+
+// ask returns a small result whole.
+func (s *session) ask(ctx context.Context, query string) (rows [][]string, err error) {
+	err = s.stream(ctx, query, func(cells [][]byte) error {
+		row := make([]string, len(cells))
+		for i, cell := range cells {
+			row[i] = string(cell)
+		}
+		rows = append(rows, row)
+		return nil
+	})
+	return rows, err
+}
+
+func (s *session) List(ctx context.Context) (listing source.Listing, err error) {
+	scope := "table_schema <> 'information_schema'"
+	if s.schema != "" {
+		scope = "table_schema = " + literal(s.schema)
+	}
+	rows, err := s.ask(ctx, "SELECT table_schema, table_name, table_type FROM "+quote(s.catalog)+".information_schema.tables WHERE "+scope)
+	if err == nil && len(rows) == 0 && s.schema != "" {
+		return listing, s.checkSchema(ctx)
+	}
+	for _, row := range rows {
+		if s.views || row[2] != "VIEW" {
+			listing.Tables = append(listing.Tables, source.Table{Name: relational.JoinName(row[0], row[1])})
+		}
+	}
+	return listing, err
+}
+
+// checkSchema tells a misspelled schema from an empty one.
+func (s *session) checkSchema(ctx context.Context) error {
+	schemas, err := s.ask(ctx, "SHOW SCHEMAS FROM "+quote(s.catalog))
+	if err == nil && !slices.ContainsFunc(schemas, func(row []string) bool { return row[0] == s.schema }) {
+		return errNoSchema
+	}
+	return err
+}
+
+func (s *session) Scan(ctx context.Context, name string, rows *relational.Writer) (schema source.Schema, err error) {
+	namespace, table := relational.SplitName(name)
+	statement := relational.Select{From: quote(s.catalog) + "." + quote(namespace) + "." + quote(table)}
+	columns, err := s.ask(ctx, "SHOW COLUMNS FROM "+statement.From) // name, type, extra, comment
+	if err != nil {
+		return schema, err
+	}
+	if len(columns) == 0 {
+		return schema, relational.ErrDenied
+	}
+	for _, column := range columns {
+		statement.Columns = append(statement.Columns, columnOf(column[0], column[1], column[3]))
+	}
+	schema.Columns = statement.Described()
+	comments, err := s.ask(ctx, "SELECT comment FROM system.metadata.table_comments WHERE catalog_name = "+literal(s.catalog)+
+		" AND schema_name = "+literal(namespace)+" AND table_name = "+literal(table))
+	if err != nil {
+		schema.Warnings = append(schema.Warnings, "the table's comment was not read; let the user read system.metadata.table_comments")
+	} else if len(comments) > 0 {
+		schema.Comment = comments[0][0]
+	}
+	rows.Start(statement.Columns)
+	return schema, s.stream(ctx, statement.SQL(), rows.Row)
+}
+
+// Ping has nothing to try: every request finds a connection of its own.
+func (*session) Ping(context.Context) error { return nil }
+
+func (s *session) Close() {
+	_ = s.db.Close()
+	s.polls.close()
+}
+
+func quote(name string) string   { return relational.Quote(`"`, name) }
+func literal(text string) string { return relational.Quote("'", text) }
