@@ -95,7 +95,7 @@ func parseFormat(code string) style {
 		return style{}
 	}
 	symbols, mask, elapsed := splitFormat(code)
-	symbols = strings.NewReplacer("general", "#", "standard", "#", "am/pm", "h", "a/p", "h").Replace(strings.ToLower(symbols))
+	symbols = strings.NewReplacer("general", "#", "standard", "#", "boolean", "#", "am/pm", "h", "a/p", "h").Replace(strings.ToLower(symbols))
 	clock := strings.ContainsAny(symbols, "hs")
 	fractions := strings.Contains(symbols, ".0") || strings.Contains(symbols, ",0")
 	switch {
