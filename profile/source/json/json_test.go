@@ -106,6 +106,18 @@ func TestReads(t *testing.T) {
 	}
 }
 
+func TestManyKeysOfOneObjectAreData(t *testing.T) {
+	for value, want := range map[string]string{"7": "_key,value | p0,7 | ", "[7,8]": "_key,value | p0,7+8 | ", `{"n":7}`: "_key,n | p0,7 | "} {
+		var text []byte
+		for i := range 101 {
+			text = fmt.Appendf(text, `"p%d":%s,`, i, value)
+		}
+		if got, _ := read(t, "{"+string(text)+"}", ""); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %.60s", value, got)
+		}
+	}
+}
+
 func TestRecordsSettlesCompetingArrays(t *testing.T) {
 	const text = `{"graph":{"nodes":[{"id":1},{"id":2}],"edges":[{"to":2}]}}`
 	for records, want := range map[string]string{"": "id | 1 | 2", "edges": "to | 2", "graph.edges": "to | 2", ".": "graph.nodes.id,graph.edges.to | 1+2,2"} {

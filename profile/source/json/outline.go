@@ -143,6 +143,10 @@ func (o *outline) parallel() bool {
 	if o.kind != '{' || o.size == 0 || o.arrays < o.size {
 		return false
 	}
+	// Many short arrays are rows by id, such as the coordinates of places.
+	if len(o.members) == 0 || o.size > nested.MaxKeys && o.members[0].size < o.size {
+		return false
+	}
 	plain := 0
 	for _, member := range o.members {
 		if member.size != o.members[0].size || member.arrays > 0 && o.header(member.width) != nil && isRowsKey(member.key) {
