@@ -76,7 +76,7 @@ func chooseDialect(head []byte, separator string) trial {
 	spaced := trySpaces(head)
 	if spaced.even() {
 		last := spaced.rows[len(spaced.rows)-1]
-		if last.numbers == last.filled && (last.filled > 2 || spaced.rows[0].numbers == 0) || last.quoted > 0 || (spaced.width > 3 && last.numbers > 0) {
+		if last.numbers == last.filled && (last.filled > 2 || spaced.rows[0].numbers == 0) || last.quoted > 0 || (last.numbers > 0 && (spaced.width > 3 || bytes.Contains(head[:lineSize(head)], []byte("  ")))) {
 			return spaced
 		}
 	}

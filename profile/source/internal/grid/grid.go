@@ -33,17 +33,19 @@ var ErrEmpty = errors.New("the file is empty: it has no header row")
 // Table takes every row of a grid in order, the empty ones too, and emits those that are data.
 // Rows are never copied: it holds a few batches back, and cuts rows out of them.
 type Table struct {
-	reading config.Reading
-	emit    source.Emit
-	skip    int             // rows still to skip
-	open    *source.Batch   // being filled by AddRow
-	held    []*source.Batch // the start of the grid until it is placed, and then its end
-	placed  bool
-	emitted bool
-	width   int
-	header  []string
-	body    body
-	schema  source.Schema
+	reading  config.Reading
+	emit     source.Emit
+	skip     int             // rows still to skip
+	open     *source.Batch   // being filled by AddRow
+	held     []*source.Batch // the start of the grid until it is placed, and then its end
+	placed   bool
+	emitted  bool
+	afterGap bool // in what was released
+	several  bool // a second table was seen
+	width    int
+	header   []string
+	body     body
+	schema   source.Schema
 }
 
 // New returns a table that follows the settings header and skip_lines.
@@ -151,8 +153,16 @@ func (t *Table) keepData(batch *source.Batch) {
 	key := slices.IndexFunc(t.header, func(name string) bool { return name != "" })
 	for at := range batch.Rows {
 		r := rowOf(batch, at)
-		if r.blank() || (key >= 0 && r.mayHold(key, t.header[key]) && r.repeats(t.header)) {
+		if r.blank() {
+			t.afterGap = true
 			continue
+		}
+		if key >= 0 && r.mayHold(key, t.header[key]) && r.repeats(t.header) {
+			t.afterGap = false
+			continue
+		}
+		if t.afterGap {
+			t.lookForSecondTable(r)
 		}
 		if kept != at {
 			copy(batch.Cells[kept*width:], r.cells)
@@ -160,6 +170,20 @@ func (t *Table) keepData(batch *source.Batch) {
 		kept++
 	}
 	cut(batch, 0, kept)
+}
+
+// lookForSecondTable warns of names over columns of numbers or dates, below an empty row and perhaps titles.
+func (t *Table) lookForSecondTable(r row) {
+	if t.afterGap = r.filled() == 1; t.afterGap || t.several || t.body.openRows || !allNames(line{row: r}) {
+		return
+	}
+	for i, column := range t.body.columns {
+		if column[text] == 0 && column.typed() && kindOf(r.cell(i)) == text {
+			t.several = true
+			t.warn("a second table seems to start below an empty row, and was read as more rows of the first; save it by itself")
+			return
+		}
+	}
 }
 
 // place finds the header, and drops it with what is above it. It does nothing while every row is empty.

@@ -61,6 +61,7 @@ func TestFindsTheTable(t *testing.T) {
 		"a,b,c/x,p,1/y,q,2/Total,,9":            "a,b,c/x,p,1/y,q,2!",
 		"a,b/Ann Lee,1/Bob Ray,2//Cy Young":     "a,b/Ann Lee,1/Bob Ray,2!",
 		"a,b/low,high/1,2/3,4":                  "a,b/low,high/1,2/3,4!",
+		"a,b/x,1/y,2//More/c,d/z,3":             "a,b/x,1/y,2/More,/c,d/z,3!",
 		"/,/":                                   ErrEmpty.Error(),
 	} {
 		if got := find(t, rows, config.Reading{}); got != want {

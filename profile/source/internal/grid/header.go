@@ -19,7 +19,8 @@ var valuePattern = regexp.MustCompile(`^([^@\s]+@[^@\s]+\.\w+|https?://\S+|[\da-
 
 // judgeHeader decides whether the first of the rows names the columns.
 func judgeHeader(rows []line) verdict {
-	first, below := rows[0], rows[1:min(len(rows), sampleRows)]
+	first, below := rows[0], slices.Clone(rows[1:min(len(rows), sampleRows)])
+	below = slices.DeleteFunc(below, func(r line) bool { return sameCells(r, first) && first.filled() > 1 })
 	var values []int // the columns in which the first row has a number or a date
 	for i := range first.cells {
 		if len(first.cell(i)) > MaxNameBytes {
@@ -152,7 +153,7 @@ func continuesHeader(header line, rows []line) bool {
 
 func sameCells(a, b line) bool {
 	for i := range max(len(a.cells), len(b.cells)) {
-		if !bytes.Equal(a.cell(i), b.cell(i)) {
+		if !bytes.Equal(a.name(i), b.name(i)) {
 			return false
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 )
 
 var (
@@ -35,12 +36,16 @@ func describe(rows []line, header []string) body {
 	for len(rows) > 1 && b.mayTrail(rows[len(rows)-1].row) {
 		rows = rows[:len(rows)-1]
 	}
+	block := rows // a second table must not blur the first
+	if gap := slices.IndexFunc(rows, func(r line) bool { return r.afterGap }); gap > 1 {
+		block = rows[:gap]
+	}
 	for i := range leadColumns {
 		words := 0
 		for _, r := range rows {
 			words = max(words, wordCount(r.cell(i)))
 		}
-		b.columns, b.words = append(b.columns, countKinds(rows, i)), append(b.words, words)
+		b.columns, b.words = append(b.columns, countKinds(block, i)), append(b.words, words)
 	}
 	for _, r := range rows {
 		b.fewest = min(b.fewest, r.filled())

@@ -32,6 +32,15 @@ func (r row) cell(i int) []byte {
 	return bytes.TrimSpace(r.data[r.cells[i].Start:r.cells[i].End])
 }
 
+// name returns a cell without the byte order mark that starts each of several joined files, and the quotes it hid.
+func (r row) name(i int) []byte {
+	cell, marked := bytes.CutPrefix(r.cell(i), []byte("\uFEFF"))
+	if marked {
+		return bytes.Trim(cell, `"`)
+	}
+	return cell
+}
+
 func (r row) blank() bool {
 	for _, cell := range r.cells {
 		for _, c := range r.data[cell.Start:cell.End] {
@@ -74,14 +83,14 @@ func (r row) mayHold(i int, name string) bool {
 		return false
 	}
 	last := r.data[cell.End-1]
-	return last == name[len(name)-1] || last <= ' '
+	return last == name[len(name)-1] || last <= '"'
 }
 
 // repeats reports whether the row is the header again, as in files that were joined or paged.
 // One name is not enough: it may well be a value.
 func (r row) repeats(header []string) bool {
 	for i, name := range header {
-		if string(bytes.TrimPrefix(r.cell(i), []byte("\uFEFF"))) != name {
+		if string(r.name(i)) != name {
 			return false
 		}
 	}
