@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hamba/avro/v2"
 	"github.com/hamba/avro/v2/ocf"
 
 	"aurum/config"
@@ -25,7 +26,9 @@ type record = map[string]any
 func write(t testing.TB, fields string, codec ocf.CodecName, rows ...record) []byte {
 	t.Helper()
 	var file bytes.Buffer
-	w, err := ocf.NewEncoder(`{"type":"record","name":"row","fields":[`+fields+`]}`, &file, ocf.WithCodec(codec))
+	schema := `{"type":"record","name":"row","fields":[` + fields + `]}`
+	verbatim := func(avro.Schema) ([]byte, error) { return []byte(schema), nil } // the library does not escape names
+	w, err := ocf.NewEncoder(schema, &file, ocf.WithCodec(codec), ocf.WithBlockLength(10_000), ocf.WithSchemaMarshaler(verbatim))
 	for i := 0; err == nil && i < len(rows); i++ {
 		err = w.Encode(rows[i])
 	}
