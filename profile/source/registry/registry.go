@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -66,7 +67,7 @@ func Open(cfg config.Source, options Options) (source.Source, error) {
 	}
 	open, known := kinds()[strings.ToLower(scheme)]
 	if !known {
-		return nil, fmt.Errorf("%s:// sources are not supported; give the path of a CSV file, an SQLite database, or a folder of them", scheme)
+		return nil, fmt.Errorf("%s:// sources are not supported; the kinds are %s, and Trino reaches many others", scheme, strings.Join(slices.Sorted(maps.Keys(kinds()))[1:], ", "))
 	}
 	opened, err := open(cfg, options)
 	if err != nil {

@@ -63,7 +63,7 @@ func TestListing(t *testing.T) {
 		cfg  config.Source
 		want string
 	}{
-		{config.Source{Path: folder}, "[2024/B.CSV a.csv in.csv] [out out.csv bad.db]"},
+		{config.Source{Path: folder}, "[2024/B.CSV a.csv in.csv notes.txt] [out out.csv bad.db]"},
 		{config.Source{Path: folder, Include: []string{"2024/*", "a*"}, Exclude: []string{"a.csv", "out*", "bad.db#*"}}, "[2024/B.CSV] []"},
 		{config.Source{Path: folder + "/out"}, "[f.csv] []"},
 		{config.Source{Path: folder + "/notes.txt"}, "[notes.txt] []"},
@@ -103,7 +103,7 @@ func TestChangeDuringReadFails(t *testing.T) {
 }
 
 func TestURLIsRefusedWithoutItsPassword(t *testing.T) {
-	_, err := Open(config.Source{URL: "postgres://reader:hunter2@db/ledger"}, Options{})
+	_, err := Open(config.Source{URL: "oracle://reader:hunter2@db/ledger"}, Options{})
 	if err == nil || !strings.Contains(err.Error(), "not supported") || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("got %v", err)
 	}
