@@ -27,6 +27,8 @@ type Fixture struct {
 	Put func(name string, table Table) string
 	// Drop removes a table that Put made.
 	Drop func(name string)
+	// Unordered is set for a source that returns rows in no fixed order.
+	Unordered bool
 	// Schemaless says that only rows name the columns, so that a table without rows has none.
 	Schemaless bool
 }
@@ -81,6 +83,10 @@ func testRoundTrip(t *testing.T, f Fixture) {
 	for name, table := range want {
 		scans.Go(func() {
 			got, _, err := Read(t.Context(), f.Source, listed[name])
+			if f.Unordered {
+				slices.SortFunc(got.Rows, slices.Compare)
+				slices.SortFunc(table.Rows, slices.Compare)
+			}
 			if err != nil || !slices.Equal(got.Columns, table.Columns) || !slices.EqualFunc(got.Rows, table.Rows, slices.Equal) {
 				t.Errorf("%s differs: columns %q, %d rows, error %v", name, got.Columns, len(got.Rows), err)
 			}

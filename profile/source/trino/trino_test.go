@@ -65,6 +65,7 @@ func TestTrinoConformance(t *testing.T) {
 	sourcetest.Run(t, func(t *testing.T) sourcetest.Fixture {
 		s := newServer(t)
 		fixture := s.Fixture()
+		fixture.Unordered = true
 		// Long VALUES lists take the planner minutes, so the rows travel as one text.
 		put := fixture.Put
 		fixture.Put = func(name string, table sourcetest.Table) string {
