@@ -96,9 +96,13 @@ func (r *Reader) goodPrefix(text []byte) int {
 }
 
 func asciiPrefix(text []byte) int {
-	rest, word := text, binary.LittleEndian.Uint64
-	for len(rest) >= 32 && (word(rest)|word(rest[8:])|word(rest[16:])|word(rest[24:]))&0x8080808080808080 == 0 {
-		rest = rest[32:]
+	rest, order := text, binary.LittleEndian
+	for ; len(rest) >= 64; rest = rest[64:] {
+		block := (*[64]byte)(rest)
+		if (order.Uint64(block[0:])|order.Uint64(block[8:])|order.Uint64(block[16:])|order.Uint64(block[24:])|
+			order.Uint64(block[32:])|order.Uint64(block[40:])|order.Uint64(block[48:])|order.Uint64(block[56:]))&0x8080808080808080 != 0 {
+			break
+		}
 	}
 	for len(rest) > 0 && rest[0] < utf8.RuneSelf {
 		rest = rest[1:]

@@ -149,27 +149,36 @@ func (t *Table) release(ctx context.Context, count int) error {
 
 // keepData removes the empty rows and the repeats of the header.
 func (t *Table) keepData(batch *source.Batch) {
-	kept, width := 0, batch.Width
-	key := slices.IndexFunc(t.header, func(name string) bool { return name != "" })
+	kept, width, data, cells := 0, batch.Width, batch.Data, batch.Cells
+	key, ending := slices.IndexFunc(t.header, func(name string) bool { return name != "" }), byte(0)
+	if key >= 0 {
+		ending = t.header[key][len(t.header[key])-1]
+	}
+	key = max(key, 0)
 	for at := range batch.Rows {
-		r := rowOf(batch, at)
-		if r.blank() {
-			t.afterGap = true
+		// One byte clears most rows: it is no space or quote, and does not end the column's name.
+		cell := cells[at*width+key]
+		plain := cell.End > cell.Start && data[cell.End-1] > '"' && data[cell.End-1] != ending
+		if (!plain || t.afterGap) && !t.isData(rowOf(batch, at)) {
 			continue
-		}
-		if key >= 0 && r.mayHold(key, t.header[key]) && r.repeats(t.header) {
-			t.afterGap = false
-			continue
-		}
-		if t.afterGap {
-			t.lookForSecondTable(r)
 		}
 		if kept != at {
-			copy(batch.Cells[kept*width:], r.cells)
+			copy(cells[kept*width:], cells[at*width:(at+1)*width])
 		}
 		kept++
 	}
 	cut(batch, 0, kept)
+}
+
+func (t *Table) isData(r row) bool {
+	if blank := r.blank(); blank || r.repeats(t.header) {
+		t.afterGap = blank
+		return false
+	}
+	if t.afterGap {
+		t.lookForSecondTable(r)
+	}
+	return true
 }
 
 // lookForSecondTable warns of names over columns of numbers or dates, below an empty row and perhaps titles.

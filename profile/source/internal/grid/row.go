@@ -76,16 +76,6 @@ func (r row) lead() []byte {
 	return r.cell(first)
 }
 
-// mayHold is a quick test that rules out most cells that are not the name.
-func (r row) mayHold(i int, name string) bool {
-	cell := r.cells[i]
-	if int(cell.End-cell.Start) < len(name) {
-		return false
-	}
-	last := r.data[cell.End-1]
-	return last == name[len(name)-1] || last <= '"'
-}
-
 // repeats reports whether the row is the header again, as in files that were joined or paged.
 // One name is not enough: it may well be a value.
 func (r row) repeats(header []string) bool {
@@ -93,6 +83,9 @@ func (r row) repeats(header []string) bool {
 		if string(r.name(i)) != name {
 			return false
 		}
+	}
+	if len(header) < 2 {
+		return false
 	}
 	filled, _, last := r.shape()
 	return filled > 1 && last < len(header)
