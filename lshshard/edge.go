@@ -67,6 +67,7 @@ const (
 	ChildUnique                   // no value repeats in the child
 	KeyUnique                     // no value repeats in the key
 	SameSource
+	Composite // further column pairs belong to the join
 )
 
 // Node is a column, by its number in the catalog, or a class, numbered after the last column.

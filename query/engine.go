@@ -31,8 +31,15 @@ type Snapshot struct {
 	Graph   gindex.Reader
 	Key     values.Key
 	Values  ValueIndex
+	// Signatures gives the sketches that Catalog has dropped.
+	Signatures Signatures
 	// Unprobed lists the sites whose probes are out of date. Any use of overlap or pkfk edges reports them as gaps.
 	Unprobed []string
+}
+
+// Signatures reads a table's whole signature from this member's disk.
+type Signatures interface {
+	Signature(ctx context.Context, table uint32) (*catalog.Table, error)
 }
 
 // ValueIndex finds the columns that hold hashed values, at every site that it can reach.

@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"slices"
 
 	"aurum/lshshard"
 	"aurum/query/drs"
@@ -23,7 +24,7 @@ func registry() []primitive {
 	things := []parameter{{name: "x", repeated: true}}
 	edges := []parameter{{name: "x", optional: true}, {name: "min", optional: true}}
 	ends := []parameter{{name: "a"}, {name: "b"}, {name: "relation"}, {name: "hops", fallback: 3}, {name: "limit", fallback: 1000}}
-	return []primitive{
+	return slices.Concat(setPrimitives(), unionPrimitives(), relatedPrimitives(), []primitive{
 		{signature{"schemaSearch", words}, "columns whose name or comment has any of the words", searchNames(drs.Columns)},
 		{signature{"tableSearch", words}, "tables whose name or comment has any of the words", searchNames(drs.Tables)},
 		{signature{"valueSearch", sought}, "columns that hold any of the values, whole or as a word", (*run).searchValues},
@@ -35,7 +36,7 @@ func registry() []primitive {
 		{signature{"overlap", edges}, "keys that hold a column's values, and columns whose values a key holds", follow(lshshard.Overlap)},
 		{signature{"pkfkCandidate", edges}, "keys that a column refers to, and columns that refer to a key", follow(lshshard.PKFK)},
 		{signature{"path", ends}, "the ways from a to b, shortest first", (*run).findPaths},
-	}
+	})
 }
 
 // Primitive describes a built-in function, for help and completion.

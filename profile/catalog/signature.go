@@ -79,6 +79,8 @@ type Column struct {
 	Quantiles []float64
 	// Patterns lists the commonest forms of the values, such as AAA-999, commonest first.
 	Patterns []Fraction
+	// Shapes names the kinds of value, such as email, that most of the values are.
+	Shapes []Fraction
 	// CardNumbers marks, in a private profile, values that pass as payment card numbers.
 	CardNumbers bool `msgpack:",omitempty"`
 

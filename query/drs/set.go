@@ -51,6 +51,11 @@ type Set struct {
 	// Truncated says that this set, or one that it was made from, stopped at a limit.
 	Truncated bool
 
+	// Details holds what the primitive says of its items. It may be nil.
+	Details map[uint32]Detail
+	// Views is the result of a search for views, best first. The items are the columns that they give.
+	Views []View
+
 	origins     func(id uint32) []Origin
 	originCount int // how many are stored, not derived
 }

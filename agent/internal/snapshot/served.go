@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"aurum/agent/internal/blob"
 	"aurum/agent/internal/inputs"
 	"aurum/agent/internal/member"
 	"aurum/agent/internal/record"
@@ -21,26 +22,30 @@ type Served struct {
 	// Intact is false if this member should hold partitions of the snapshot, and cannot read them.
 	Intact bool
 
-	cluster  member.Cluster
-	owners   *lshshard.Owners
-	nodes    lshshard.Node
-	engine   *query.Engine
-	stale    map[catalog.TableID]bool
-	contacts map[catalog.TableID]string // by site and source
-	problems []catalog.Problem
-	readers  *atomic.Int32
+	cluster    member.Cluster
+	owners     *lshshard.Owners
+	nodes      lshshard.Node
+	engine     *query.Engine
+	stale      map[catalog.TableID]bool
+	contacts   map[catalog.TableID]string // by site and source
+	problems   []catalog.Problem
+	blobs      *blob.Store
+	signatures map[catalog.TableID]blob.Digest
+	readers    *atomic.Int32
 }
 
 func (s *Served) index(manifests []*inputs.Manifest) {
 	s.stale, s.contacts = map[catalog.TableID]bool{}, map[catalog.TableID]string{}
+	s.signatures = map[catalog.TableID]blob.Digest{}
 	for i, manifest := range manifests {
 		site := s.Plan.Sites[i].Name
 		for _, source := range manifest.Sources {
 			s.contacts[catalog.TableID{Site: site, Source: source.Name}] = source.Contact
 		}
 		for _, table := range manifest.Tables {
-			if table.Stale {
-				s.stale[catalog.TableID{Site: site, Source: table.Source, Table: table.Name}] = true
+			id := catalog.TableID{Site: site, Source: table.Source, Table: table.Name}
+			if s.signatures[id] = table.Signature; table.Stale {
+				s.stale[id] = true
 			}
 		}
 		s.problems = append(s.problems, manifest.Problems...)

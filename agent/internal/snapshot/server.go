@@ -62,7 +62,7 @@ func (s *Server) Acquire() (served *Served, release func()) {
 // Serve switches to a committed snapshot.
 func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 	plan := committed.Plan
-	served := &Served{Snapshot: committed, cluster: s.Cluster, owners: lshshard.NewOwners(plan.Workers), readers: new(atomic.Int32)}
+	served := &Served{Snapshot: committed, cluster: s.Cluster, blobs: s.Inputs.Blobs, owners: lshshard.NewOwners(plan.Workers), readers: new(atomic.Int32)}
 	own, err := s.ownPartitions(committed)
 	if errors.Is(err, datadir.ErrNewer) {
 		return err
@@ -80,13 +80,14 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 	classes := lshshard.NewClasses(cat)
 	served.nodes = classes.End()
 	served.engine = query.New(query.Snapshot{
-		Number:   plan.Epoch,
-		Catalog:  cat,
-		Classes:  classes,
-		Graph:    &gindex.Scatter{Catalog: cat, Own: own, Holders: served},
-		Key:      s.Key,
-		Values:   served,
-		Unprobed: record.Unprobed(plan.Sites),
+		Number:     plan.Epoch,
+		Catalog:    cat,
+		Classes:    classes,
+		Graph:      &gindex.Scatter{Catalog: cat, Own: own, Holders: served},
+		Key:        s.Key,
+		Values:     served,
+		Signatures: served,
+		Unprobed:   record.Unprobed(plan.Sites),
 	})
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -1,0 +1,3 @@
+package query
+
+func relatedPrimitives() []primitive { return nil }

@@ -1,0 +1,3 @@
+package query
+
+func setPrimitives() []primitive { return nil }

@@ -1,0 +1,3 @@
+package query
+
+func unionPrimitives() []primitive { return nil }
