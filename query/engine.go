@@ -111,7 +111,7 @@ func (e *Engine) Query(ctx context.Context, program string, options Options) (*R
 	if err != nil {
 		return nil, err
 	}
-	result, err := e.present(ctx, set, options.View)
+	result, err := e.present(ctx, set, options)
 	if err != nil {
 		return nil, err
 	}

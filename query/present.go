@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 
 	"aurum/lshshard"
@@ -8,20 +9,14 @@ import (
 )
 
 // present ranks a set, and gives it names in the chosen view.
-func (e *Engine) present(ctx context.Context, set *drs.Set, view View) (*Result, error) {
-	if view == "" {
-		view = naturalView(set)
-	}
-	c := e.Catalog()
-	result := &Result{View: view, Truncated: set.Truncated}
+func (e *Engine) present(ctx context.Context, set *drs.Set, options Options) (*Result, error) {
+	result := &Result{View: cmp.Or(options.View, naturalView(set)), Truncated: set.Truncated}
 	switch {
-	case view == ViewColumns:
-		for _, item := range cut(set.As(drs.Columns, c).ByCertainty(), result) {
-			result.Columns = append(result.Columns, ScoredColumn{c.ColumnID(item.ID), item.Certainty})
-		}
-	case view == ViewTables:
-		for _, item := range cut(set.As(drs.Tables, c).ByCertainty(), result) {
-			result.Tables = append(result.Tables, ScoredTable{c.Tables[item.ID].ID, item.Certainty})
+	case result.View != ViewPaths:
+		return result, e.presentItems(ctx, set, options, result)
+	case set.Views != nil:
+		for _, view := range cut(set.Views, result) {
+			result.Paths = append(result.Paths, e.nameView(view))
 		}
 	case set.HasPaths:
 		for _, path := range cut(set.Paths, result) {
@@ -33,9 +28,53 @@ func (e *Engine) present(ctx context.Context, set *drs.Set, view View) (*Result,
 	return result, ctx.Err()
 }
 
+func (e *Engine) presentItems(ctx context.Context, set *drs.Set, options Options, result *Result) error {
+	c, grain := e.Catalog(), drs.Columns
+	if result.View == ViewTables {
+		grain = drs.Tables
+	}
+	set = set.As(grain, c)
+	ranked, err := set.Ranked(ctx, cmp.Or(options.Rank, set.Ranking))
+	if err != nil {
+		return err
+	}
+	for _, item := range cut(ranked, result) {
+		detail := e.nameDetail(set.Details[item.ID])
+		if grain == drs.Tables {
+			result.Tables = append(result.Tables, ScoredTable{ID: c.Tables[item.ID].ID, Score: item.Score, Detail: detail})
+		} else {
+			result.Columns = append(result.Columns, ScoredColumn{ID: c.ColumnID(item.ID), Score: item.Score, Detail: detail})
+		}
+	}
+	return ctx.Err()
+}
+
+func (e *Engine) nameDetail(detail drs.Detail) Detail {
+	c := e.Catalog()
+	named := Detail{Estimated: detail.Estimated, Summary: detail.Summary, Matched: detail.Matched}
+	for _, pair := range detail.Aligned {
+		named.Aligned = append(named.Aligned, Pair{c.ColumnID(pair.From), c.ColumnID(pair.To), pair.Weight})
+	}
+	for _, column := range detail.Adds {
+		named.Adds = append(named.Adds, c.Column(column).Name)
+	}
+	return named
+}
+
+func (e *Engine) nameView(view drs.View) Path {
+	named := e.namePath(view.Joins, view.Score)
+	for _, table := range view.Tables {
+		named.Tables = append(named.Tables, e.Catalog().Tables[table].ID)
+	}
+	for _, match := range view.Gives {
+		named.Gives = append(named.Gives, Given{match.Term, e.Catalog().ColumnID(match.ID)})
+	}
+	return named
+}
+
 func naturalView(set *drs.Set) View {
 	switch {
-	case set.HasPaths:
+	case set.HasPaths || set.Views != nil:
 		return ViewPaths
 	case set.Grain == drs.Tables:
 		return ViewTables

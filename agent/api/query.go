@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"aurum/agent/wire"
 	"aurum/lshshard"
@@ -20,10 +21,16 @@ func (s *server) query(w http.ResponseWriter, r *http.Request) error {
 	default:
 		return refuse(wire.CodeBadRequest, "unknown view %q: use columns, tables or paths", request.View)
 	}
+	switch request.Rank {
+	case "", wire.RankCertainty, wire.RankCoverage:
+	default:
+		return refuse(wire.CodeBadRequest, "unknown rank %q: use certainty or coverage", request.Rank)
+	}
+	options := query.Options{View: query.View(request.View), Rank: query.Ranking(request.Rank), Why: request.Why, How: request.How}
 	ctx, cancel := context.WithTimeout(r.Context(), QueryTimeLimit)
 	defer cancel()
 	return s.respond(w, r.WithContext(ctx), func(snapshot Snapshot) (any, error) {
-		result, err := snapshot.Engine().Query(ctx, request.SRQL, query.Options{View: query.View(request.View)})
+		result, err := snapshot.Engine().Query(ctx, request.SRQL, options)
 		if err != nil {
 			return nil, err
 		}
@@ -37,11 +44,13 @@ func resultOf(snapshot Snapshot, found *query.Result) wire.Result {
 	for _, column := range found.Columns {
 		result.Columns = append(result.Columns, wire.ScoredColumn{
 			Column: columnOf(column.ID), Score: column.Score, Standing: standingOf(snapshot, column.ID.TableID),
+			Detail: detailOf(column.Detail), Explanation: explanationOf(column.Explanation),
 		})
 	}
 	for _, table := range found.Tables {
 		result.Tables = append(result.Tables, wire.ScoredTable{
 			Table: wire.Table(table.ID), Score: table.Score, Standing: standingOf(snapshot, table.ID),
+			Detail: detailOf(table.Detail), Explanation: explanationOf(table.Explanation),
 		})
 	}
 	for _, path := range found.Paths {
@@ -55,13 +64,24 @@ func standingOf(snapshot Snapshot, table catalog.TableID) wire.Standing {
 }
 
 func pathOf(snapshot Snapshot, found query.Path) wire.Path {
-	path := wire.Path{Score: found.Score, Hops: make([]wire.Hop, len(found.Hops))}
+	path := wire.Path{Score: found.Score, Hops: make([]wire.Hop, len(found.Hops)), Explanation: explanationOf(found.Explanation)}
+	tables := slices.Clone(found.Tables)
 	for i, edge := range found.Hops {
 		path.Hops[i] = hopOf(edge)
-		for _, table := range []catalog.TableID{edge.From.TableID, edge.To.TableID} {
-			path.Contacts = appendNew(path.Contacts, snapshot.Contact(table))
-			path.Stale = path.Stale || snapshot.Stale(table)
-		}
+		tables = append(tables, edge.From.TableID, edge.To.TableID)
+	}
+	for _, table := range tables {
+		path.Contacts = appendNew(path.Contacts, snapshot.Contact(table))
+		path.Stale = path.Stale || snapshot.Stale(table)
+	}
+	for _, table := range found.Tables {
+		path.Tables = append(path.Tables, wire.Table(table))
+	}
+	for _, given := range found.Gives {
+		path.Gives = append(path.Gives, wire.Given{Term: given.Term, Column: columnOf(given.Column)})
+	}
+	for _, warning := range found.Warnings {
+		path.Warnings = append(path.Warnings, wire.Warning(warning))
 	}
 	return path
 }
@@ -69,7 +89,10 @@ func pathOf(snapshot Snapshot, found query.Path) wire.Path {
 func hopOf(edge query.Edge) wire.Hop {
 	hop := wire.Hop{Edge: edgeOf(edge)}
 	if !edge.Link.Kind.JoinsClasses() {
-		hop.Cardinality, hop.MatchRate = cardinality(edge.Link.Flags), new(edge.Link.Contained.Float())
+		hop.Cardinality = cardinality(edge.Link.Flags)
+		if edge.Link.Contained > 0 { // a declared key may never have been measured
+			hop.MatchRate = new(edge.Link.Contained.Float())
+		}
 	}
 	return hop
 }

@@ -12,10 +12,19 @@ const (
 	ViewPaths   = "paths"
 )
 
+// The rankings of a query's results.
+const (
+	RankCertainty = "certainty"
+	RankCoverage  = "coverage"
+)
+
 // Query asks for an SRQL program to be run. Without a view, the program's value chooses one.
 type Query struct {
 	SRQL string `json:"query"`
 	View string `json:"view,omitempty"`
+	Rank string `json:"rank,omitempty"`
+	Why  bool   `json:"why,omitempty"`
+	How  bool   `json:"how,omitempty"`
 }
 
 // Result is the answer to a query. Only the list that View names is filled, best first; in JSON it is "results".
@@ -38,6 +47,8 @@ type ScoredColumn struct {
 	Column
 	Score float64 `json:"score"`
 	Standing
+	Detail
+	Explanation
 }
 
 // ScoredTable is one result of the tables view.
@@ -45,6 +56,8 @@ type ScoredTable struct {
 	Table
 	Score float64 `json:"score"`
 	Standing
+	Detail
+	Explanation
 }
 
 // Path is one result of the paths view. It is stale if any of its tables is, and has the contacts of them all.
@@ -53,6 +66,11 @@ type Path struct {
 	Hops     []Hop    `json:"hops"`
 	Contacts []string `json:"contacts,omitempty"`
 	Stale    bool     `json:"stale,omitempty"`
+	// Tables and Gives are set for a view, whose hops are its joins, if it needs any.
+	Tables   []Table   `json:"tables,omitempty"`
+	Gives    []Given   `json:"gives,omitempty"`
+	Warnings []Warning `json:"warnings,omitempty"`
+	Explanation
 }
 
 // Hop is an edge in the direction of travel, so From may be the key.
@@ -60,7 +78,7 @@ type Hop struct {
 	Edge
 	// Cardinality is N:1, 1:N, 1:1 or N:M. Only a join has it, and a match rate.
 	Cardinality string `json:"cardinality,omitempty"`
-	// MatchRate is the share of the referring column's distinct values that are in the key.
+	// MatchRate is the share of the referring column's distinct values that are in the key. It is nil if unknown.
 	MatchRate *float64 `json:"match_rate,omitempty"`
 }
 

@@ -1,6 +1,7 @@
 package drs
 
 import (
+	"cmp"
 	"slices"
 
 	"aurum/profile/catalog"
@@ -11,11 +12,16 @@ func (s *Set) As(grain Grain, c *catalog.Catalog) *Set {
 	if s.Grain == grain {
 		return s
 	}
-	set := &Set{Grain: grain, Truncated: s.Truncated}
+	set := &Set{Grain: grain, Truncated: s.Truncated, Ranking: s.Ranking}
 	if grain == Tables {
 		set.Primitive = "table"
 		for _, column := range s.Items {
 			set.add(c.TableOf(column.ID), column.Certainty)
+		}
+		if len(s.Details) > 0 {
+			for _, column := range s.byScore() {
+				set.describe(c.TableOf(column.ID), s, column.ID)
+			}
 		}
 		set.origins = func(table uint32) []Origin { return s.passOn(c.ColumnsOf(table)) }
 		return set
@@ -33,7 +39,7 @@ func (s *Set) As(grain Grain, c *catalog.Catalog) *Set {
 // WithoutPaths returns the same items as a plain set.
 func (s *Set) WithoutPaths() *Set {
 	plain := *s
-	plain.HasPaths, plain.Paths = false, nil
+	plain.HasPaths, plain.Paths, plain.Views = false, nil, nil
 	return &plain
 }
 
@@ -43,6 +49,10 @@ func Union(a, b *Set) *Set {
 	if a.HasPaths && b.HasPaths {
 		set.HasPaths, set.Paths = true, mergePaths(a.Paths, b.Paths)
 		set.originCount = len(set.Paths)
+	}
+	if a.Views != nil && b.Views != nil {
+		set.Views = mergeViews(a.Views, b.Views)
+		set.originCount = len(set.Views)
 	}
 	return set
 }
@@ -58,7 +68,7 @@ func Difference(a, b *Set) *Set {
 }
 
 func merge(primitive string, a, b *Set, keep func(inA, inB bool) bool) *Set {
-	set := &Set{Primitive: primitive, Grain: a.Grain, Truncated: a.Truncated || b.Truncated}
+	set := &Set{Primitive: primitive, Grain: a.Grain, Truncated: a.Truncated || b.Truncated, Ranking: cmp.Or(a.Ranking, b.Ranking)}
 	for left, right := a.Items, b.Items; len(left)+len(right) > 0; {
 		inA := len(right) == 0 || len(left) > 0 && left[0].ID <= right[0].ID
 		inB := len(left) == 0 || len(right) > 0 && right[0].ID <= left[0].ID
@@ -71,6 +81,8 @@ func merge(primitive string, a, b *Set, keep func(inA, inB bool) bool) *Set {
 		}
 		if keep(inA, inB) {
 			set.Items = append(set.Items, item)
+			set.describe(item.ID, a, item.ID)
+			set.describe(item.ID, b, item.ID)
 		}
 	}
 	set.origins = func(id uint32) []Origin { return slices.Concat(a.passOn(id, id+1), b.passOn(id, id+1)) }

@@ -66,3 +66,45 @@ type View struct {
 	Joins  Path
 	Gives  []Match // for each term that is met, its column
 }
+
+// describe adds what another set says of one of its items to the detail of id. What is already said stays,
+// but for a lesser count.
+func (s *Set) describe(id uint32, from *Set, item uint32) {
+	added, found := from.Details[item]
+	if !found {
+		return
+	}
+	if s.Details == nil {
+		s.Details = map[uint32]Detail{}
+	}
+	detail := s.Details[id]
+	if added.Count > detail.Count {
+		detail.Count, detail.Estimated, detail.Summary = added.Count, added.Estimated, cmp.Or(added.Summary, detail.Summary)
+	} else if detail.Count == 0 {
+		detail.Estimated = detail.Estimated || added.Estimated
+	}
+	detail.Summary = cmp.Or(detail.Summary, added.Summary)
+	for _, word := range added.Matched {
+		if !slices.Contains(detail.Matched, word) {
+			detail.Matched = append(slices.Clip(detail.Matched), word)
+		}
+	}
+	if len(detail.Aligned) == 0 {
+		detail.Aligned = added.Aligned
+	}
+	if len(detail.Adds) == 0 {
+		detail.Adds = added.Adds
+	}
+	s.Details[id] = detail
+}
+
+// mergeViews returns the views of a, and those of b that differ from them, best first.
+func mergeViews(a, b []View) []View {
+	views := append(append([]View{}, a...), b...)
+	compare := func(a, b View) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), slices.Compare(a.Tables, b.Tables), slices.CompareFunc(a.Joins, b.Joins, compareHops),
+			slices.CompareFunc(a.Gives, b.Gives, func(a, b Match) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Term, b.Term)) }))
+	}
+	slices.SortFunc(views, compare)
+	return slices.CompactFunc(views, func(a, b View) bool { return compare(a, b) == 0 })
+}

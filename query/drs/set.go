@@ -55,13 +55,15 @@ type Set struct {
 	Details map[uint32]Detail
 	// Views is the result of a search for views, best first. The items are the columns that they give.
 	Views []View
+	// Ranking is the order that was asked for, if any. Sets made of this one's items keep it.
+	Ranking Ranking
 
 	origins     func(id uint32) []Origin
 	originCount int // how many are stored, not derived
 }
 
 // Size counts what the set holds in memory: items and stored origins.
-func (s *Set) Size() int { return len(s.Items) + s.originCount }
+func (s *Set) Size() int { return len(s.Items) + len(s.Details) + s.originCount }
 
 // Find returns the item with this ID.
 func (s *Set) Find(id uint32) (Item, bool) {

@@ -34,12 +34,13 @@ type Table struct {
 	headings []Heading
 	widths   []int
 	held     [][]string
+	below    map[int][]string // by position in held
 	begun    bool
 }
 
 // NewTable starts a table. It has a heading line if any heading has a title.
 func NewTable(to io.Writer, headings ...Heading) *Table {
-	return &Table{to: to, headings: headings, widths: make([]int, len(headings))}
+	return &Table{to: to, headings: headings, widths: make([]int, len(headings)), below: map[int][]string{}}
 }
 
 // Row adds a row with one cell for each heading.
@@ -53,6 +54,14 @@ func (t *Table) Row(cells ...string) error {
 		return t.Flush()
 	}
 	return nil
+}
+
+// NotedRow adds a row with lines below it, which are indented and take no part in the alignment.
+func (t *Table) NotedRow(cells, below []string) error {
+	if len(below) > 0 {
+		t.below[len(t.held)] = below
+	}
+	return t.Row(cells...)
 }
 
 func (t *Table) widen(column int, cell string) {
@@ -75,9 +84,13 @@ func (t *Table) Flush() error {
 		}
 		block = t.appendLine(block, titles)
 	}
-	for _, row := range t.held {
+	for i, row := range t.held {
 		block = t.appendLine(block, row)
+		for _, line := range t.below[i] {
+			block = append(block, strings.Repeat(" ", t.widths[0])+gutter+gutter+Escape(line)+"\n"...)
+		}
 	}
+	clear(t.below)
 	t.held, t.begun = t.held[:0], true
 	_, err := t.to.Write(block)
 	return err
