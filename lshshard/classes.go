@@ -20,12 +20,12 @@ type Classes struct {
 	members []Node
 }
 
-// NewClasses groups a catalog's columns. It needs no sketches. Cosine has no classes.
+// NewClasses groups a catalog's columns. It needs no sketches.
 func NewClasses(cat *catalog.Catalog) *Classes {
 	c := &Classes{starts: []uint32{0}}
 	c.first[Jaccard] = cat.ColumnCount()
 	c.add(Jaccard, group(cat, contentKey))
-	c.add(Cosine, nil)
+	c.add(Cosine, group(cat, textKey))
 	c.add(Range, group(cat, rangeKey))
 	c.add(Name, group(cat, nameKeys{}.of))
 	return c
@@ -105,6 +105,11 @@ func group[K comparable](cat *catalog.Catalog, keyOf func(*catalog.Column) (K, b
 
 func contentKey(column *catalog.Column) (uint64, bool) {
 	return column.Content, !column.Withheld && column.Content != 0
+}
+
+func textKey(column *catalog.Column) (uint64, bool) {
+	key, ok := contentKey(column)
+	return key, ok && column.Type == catalog.Text
 }
 
 type distribution struct {

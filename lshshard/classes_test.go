@@ -14,10 +14,10 @@ func TestClassesGroupEqualColumns(t *testing.T) {
 		{Name: "day", Type: catalog.Date, Content: 8, Quantiles: quantiles},
 		{Name: "customer_id", Type: catalog.Number, Content: 7, Quantiles: quantiles},
 		{Name: "days", Type: catalog.Integer, Content: 7, Quantiles: quantiles, Withheld: true},
-		{Name: "%", Type: catalog.Text},
+		{Name: "%", Type: catalog.Text, Content: 9},
 		{Name: "#", Type: catalog.Text},
 	}}}))
-	want := [ClassKinds][][]Node{Jaccard: {{0, 2}, {1}}, Range: {{0, 2}, {1}}, Name: {{0, 2}, {1, 3}, {4}, {5}}}
+	want := [ClassKinds][][]Node{Jaccard: {{0, 2}, {1}, {4}}, Cosine: {{4}}, Range: {{0, 2}, {1}}, Name: {{0, 2}, {1, 3}, {4}, {5}}}
 	next := Node(6)
 	for kind := range ClassKinds {
 		if first, end := classes.Nodes(kind); first != next || int(end-first) != len(want[kind]) {

@@ -31,6 +31,7 @@ func registry() []primitive {
 		{signature{"columns", things}, "the same things as columns", convertTo(drs.Columns)},
 		{signature{"table", things}, "the same things as tables", convertTo(drs.Tables)},
 		{signature{"jaccardContentSim", edges}, "columns with much the same values", follow(lshshard.Jaccard)},
+		{signature{"cosineSim", edges}, "columns of text with much the same words", follow(lshshard.Cosine)},
 		{signature{"rangeSim", edges}, "columns whose numbers or dates are spread alike", follow(lshshard.Range)},
 		{signature{"attributeNameSim", edges}, "columns with a similar name", follow(lshshard.Name)},
 		{signature{"overlap", edges}, "keys that hold a column's values, and columns whose values a key holds", follow(lshshard.Overlap)},

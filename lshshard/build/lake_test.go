@@ -22,6 +22,9 @@ func columnOf(name string, values []uint64) catalog.Column {
 	}
 	slices.Sort(column.Sample)
 	column.Sample = slices.Clone(column.Sample[:min(len(values), catalog.SampleSize)])
+	for _, hash := range column.Sample[:min(len(values), 128)] {
+		column.Terms = append(column.Terms, catalog.Term{Hash: uint32(hash >> 32), Count: 1 + uint32(score.Mix(hash+column.Content)%3)})
+	}
 	return column
 }
 

@@ -66,7 +66,7 @@ func TestBandsFindWhatAllPairsFind(t *testing.T) {
 	for _, edge := range graph {
 		found[[2]lshshard.Node{edge.From, edge.To}] = edge.Weight
 	}
-	for _, kind := range []lshshard.Kind{lshshard.Jaccard, lshshard.Range, lshshard.Name} {
+	for _, kind := range []lshshard.Kind{lshshard.Jaccard, lshshard.Cosine, lshshard.Range, lshshard.Name} {
 		relation, _ := score.New(kind, in.Catalog, in.Classes)
 		first, end := in.Classes.Nodes(kind)
 		pairs, hits := 0, 0

@@ -73,6 +73,15 @@ func (d distributions) Weight(a, b uint32) lshshard.Weight {
 	return edgeWeight((agreement+agreement+overlap)/3, LeastRange)
 }
 
+// Agreement is 1 less the Kolmogorov–Smirnov distance of two full lists of quantiles.
+func Agreement(a, b []float64) float64 {
+	var p, q quantiles
+	for rank := range p {
+		p[rank], q[rank] = a[rank]/2, b[rank]/2
+	}
+	return 1 - kolmogorovSmirnov(&p, &q)
+}
+
 // kolmogorovSmirnov is the widest gap between two cumulative distributions, each linear between its quantiles.
 // Equal quantiles make a step, so the gap is measured on both sides of each.
 func kolmogorovSmirnov(p, q *quantiles) float64 {

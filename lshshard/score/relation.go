@@ -35,6 +35,8 @@ func New(kind lshshard.Kind, cat *catalog.Catalog, classes *lshshard.Classes) (R
 	switch kind {
 	case lshshard.Jaccard:
 		return valueSets(specimens()), true
+	case lshshard.Cosine:
+		return newWordVectors(specimens()), true
 	case lshshard.Range:
 		return newDistributions(specimens()), true
 	case lshshard.Name:
