@@ -31,6 +31,8 @@ type Snapshot struct {
 	Graph   gindex.Reader
 	Key     values.Key
 	Values  ValueIndex
+	// Overlaps counts the values that columns share.
+	Overlaps OverlapIndex
 	// Signatures gives the sketches that Catalog has dropped.
 	Signatures Signatures
 	// Unprobed lists the sites whose probes are out of date. Any use of overlap or pkfk edges reports them as gaps.

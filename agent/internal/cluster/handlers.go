@@ -33,6 +33,9 @@ func (c *Cluster) handleCalls() {
 	handle(c, methodSearch, func(ctx context.Context, asker string, hashes []uint64) ([]query.ValueHit, error) {
 		return c.self.Search(ctx, asker, hashes)
 	})
+	handle(c, methodOverlaps, func(ctx context.Context, asker string, request member.OverlapRequest) (member.OverlapAnswer, error) {
+		return c.self.Overlaps(ctx, asker, request)
+	})
 	handle(c, methodBlobs, func(ctx context.Context, _ string, request blobsRequest) ([][]byte, error) {
 		return c.self.Blobs(ctx, request.Maker, request.Digests)
 	})

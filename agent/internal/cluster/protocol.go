@@ -11,13 +11,14 @@ import (
 
 // The peer calls.
 const (
-	methodAppend = "append"
-	methodStep   = "step"
-	methodEdges  = "edges"
-	methodRows   = "rows"
-	methodSearch = "search"
-	methodBlobs  = "blobs"
-	methodHealth = "health"
+	methodAppend   = "append"
+	methodStep     = "step"
+	methodEdges    = "edges"
+	methodRows     = "rows"
+	methodSearch   = "search"
+	methodOverlaps = "overlaps"
+	methodBlobs    = "blobs"
+	methodHealth   = "health"
 )
 
 // Long answers come in pages, each well under the limit on a peer's message.

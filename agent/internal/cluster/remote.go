@@ -127,6 +127,12 @@ func (r remote) Search(ctx context.Context, _ string, hashes []uint64) ([]query.
 	}), err
 }
 
+func (r remote) Overlaps(ctx context.Context, _ string, request member.OverlapRequest) (member.OverlapAnswer, error) {
+	answer, err := call[member.OverlapAnswer](ctx, r, searchTicks, methodOverlaps, request)
+	answer.Hits = slices.DeleteFunc(answer.Hits, func(hit query.OverlapHit) bool { return hit.ID.Site != r.site || hit.Count < 1 })
+	return answer, err
+}
+
 func (r remote) Blobs(ctx context.Context, maker string, digests []blob.Digest) ([][]byte, error) {
 	return call[[][]byte](ctx, r, bulkTicks, methodBlobs, blobsRequest{maker, digests})
 }

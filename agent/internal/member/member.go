@@ -9,6 +9,7 @@ import (
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/record"
 	"aurum/lshshard"
+	"aurum/profile/catalog"
 	"aurum/query"
 	"aurum/query/gindex"
 )
@@ -52,6 +53,22 @@ type GraphHolder interface {
 type ValueHolder interface {
 	// Search finds the columns that hold the hashes, of those that the asking site may know about.
 	Search(ctx context.Context, asker string, hashes []uint64) ([]query.ValueHit, error)
+	// Overlaps finds, among those columns, the ones that share the most values with a column or a sample.
+	Overlaps(ctx context.Context, asker string, request OverlapRequest) (OverlapAnswer, error)
+}
+
+// OverlapRequest names a column of the site that is asked, or else holds the shared sample of another site's.
+type OverlapRequest struct {
+	Column catalog.ColumnID
+	Sample []uint64
+	K      int
+}
+
+// OverlapAnswer holds the K best columns, best first.
+type OverlapAnswer struct {
+	Hits []query.OverlapHit
+	// Withheld says that the column asked about does not share its signature now.
+	Withheld bool
 }
 
 // BlobHolder serves signatures, manifests and probe results.

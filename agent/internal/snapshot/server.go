@@ -86,6 +86,7 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 		Graph:      &gindex.Scatter{Catalog: cat, Own: own, Holders: served},
 		Key:        s.Key,
 		Values:     served,
+		Overlaps:   served,
 		Signatures: served,
 		Unprobed:   record.Unprobed(plan.Sites),
 	})

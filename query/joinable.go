@@ -1,0 +1,88 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"aurum/profile/catalog"
+	"aurum/query/drs"
+)
+
+// OverlapIndex counts shared values, at every site that it can reach.
+type OverlapIndex interface {
+	// Overlaps returns each site's k best columns of other tables. The column's own site counts all of its values,
+	// and the others those of the sample, which is empty if the column is withheld.
+	Overlaps(ctx context.Context, column catalog.ColumnID, sample []uint64, k int) ([]OverlapHit, []Gap, error)
+}
+
+// OverlapHit is a column that holds some of the values asked for. One that is not in the catalog is ignored.
+type OverlapHit struct {
+	ID    catalog.ColumnID
+	Count int64
+}
+
+func (r *run) joinable(ctx context.Context, call invocation) (any, error) {
+	return r.bestForEach(ctx, call, "column", drs.Columns, r.overlapping)
+}
+
+// overlapping returns a column's k best overlaps. Weights are in proportion to the counts, so both rank alike.
+func (r *run) overlapping(ctx context.Context, column uint32, k int) ([]drs.Finding, error) {
+	snapshot := &r.engine.snapshot
+	c := snapshot.Catalog
+	id, asked := c.ColumnID(column), c.Column(column)
+	if !asked.Withheld && asked.Distinct == 0 {
+		return nil, nil
+	}
+	signature, err := snapshot.Signatures.Signature(ctx, c.TableOf(column))
+	if err != nil {
+		return nil, fmt.Errorf("reading the signature of %s: %w", id.TableID, err)
+	}
+	first, _ := c.ColumnsOf(c.TableOf(column))
+	sample := signature.Columns[column-first].Sample
+	hits, gaps, err := snapshot.Overlaps.Overlaps(ctx, id, sample, k)
+	if err != nil {
+		return nil, fmt.Errorf("counting overlaps: %w", err)
+	}
+	for _, gap := range gaps {
+		r.gaps.add(gap.Reason, gap.Site)
+	}
+	var findings []drs.Finding
+	whole := asked.Distinct
+	for _, hit := range hits {
+		other, known := c.FindColumn(hit.ID)
+		if !known {
+			continue
+		}
+		detail := drs.Detail{Count: hit.Count, Estimated: hit.ID.Site != id.Site && int64(len(sample)) < asked.Distinct}
+		if detail.Estimated {
+			detail.Count = scaleUp(hit.Count, len(sample), asked.Distinct, c.Column(other).Distinct)
+		}
+		detail.Summary = describeOverlap(detail, id, asked)
+		findings, whole = append(findings, drs.Finding{ID: other, From: column, Detail: detail}), max(whole, detail.Count)
+	}
+	for i := range findings {
+		findings[i].Weight = float64(findings[i].Detail.Count) / float64(whole)
+	}
+	slices.SortFunc(findings, func(a, b drs.Finding) int { return cmp.Or(cmp.Compare(b.Weight, a.Weight), cmp.Compare(a.ID, b.ID)) })
+	return findings[:min(k, len(findings))], nil
+}
+
+// scaleUp estimates an overlap from the hits in a uniform sample of one side. It cannot exceed the other side.
+func scaleUp(hits int64, sampled int, distinct, otherDistinct int64) int64 {
+	estimate := int64(math.Round(float64(hits) * float64(distinct) / float64(max(sampled, 1))))
+	return max(hits, min(estimate, otherDistinct))
+}
+
+func describeOverlap(detail drs.Detail, id catalog.ColumnID, asked *catalog.Column) string {
+	about := ""
+	if detail.Estimated {
+		about = "about "
+	}
+	if asked.Withheld {
+		return fmt.Sprintf("holds %d of the values of %s:%s", detail.Count, id.Table, id.Column)
+	}
+	return fmt.Sprintf("holds %s%d of the %d values of %s:%s", about, detail.Count, asked.Distinct, id.Table, id.Column)
+}
