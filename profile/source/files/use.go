@@ -76,7 +76,7 @@ func useCopy(entry Entry, content *counter, needsPath bool, do func(*File) error
 	file := &File{Entry: entry, Reader: temporary}
 	if needsPath || os.Remove(temporary.Name()) != nil { // Windows cannot remove an open file
 		file.Path = temporary.Name()
-		defer os.Remove(file.Path)
+		defer func() { _ = os.Remove(file.Path) }()
 	}
 	defer temporary.Close()
 	if file.Size, err = io.Copy(temporary, content); err == nil {

@@ -88,9 +88,10 @@ func (p *parser) members(each func(token)) {
 }
 
 func (p *parser) skip(t token) {
-	if t == '{' {
+	switch t {
+	case '{':
 		p.members(p.skip)
-	} else if t == '[' {
+	case '[':
 		p.items(p.skip)
 	}
 }

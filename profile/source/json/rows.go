@@ -139,7 +139,7 @@ func (r *reader) firstArray() {
 			r.row(t)
 			return
 		}
-		plain = plain && t == tokenString && !(startsWithDigit(r.text) && len(bytes.Trim(r.text, "0123456789+-.,:/ TZ")) == 0)
+		plain = plain && t == tokenString && (!startsWithDigit(r.text) || len(bytes.Trim(r.text, "0123456789+-.,:/ TZ")) > 0)
 		if names = append(names, string(r.text)); len(names) > nested.MaxColumns {
 			r.fail(nested.ErrColumns)
 		}

@@ -20,12 +20,12 @@ func explain(err error) error {
 	case errors.Is(err, mysqldriver.ErrInvalidConn), errors.Is(err, driver.ErrBadConn):
 		return relational.ErrLost
 	case errors.Is(err, mysqldriver.ErrUnknownPlugin), errors.Is(err, mysqldriver.ErrCleartextPassword), errors.Is(err, mysqldriver.ErrOldPassword):
-		return relational.Fault("the user's authentication plugin is not supported; use caching_sha2_password, mysql_native_password or ed25519")
+		return relational.SafeError("the user's authentication plugin is not supported; use caching_sha2_password, mysql_native_password or ed25519")
 	}
 	return nil
 }
 
-func faultOf(number uint16) relational.Fault {
+func faultOf(number uint16) relational.SafeError {
 	switch number {
 	case 1045, 1130, 1698:
 		return relational.ErrLogin
@@ -55,4 +55,4 @@ func faultOf(number uint16) relational.Fault {
 	return ""
 }
 
-const errBrokenView relational.Fault = "the view refers to something that is gone, or that its definer may not read; repair it, or exclude it"
+const errBrokenView relational.SafeError = "the view refers to something that is gone, or that its definer may not read; repair it, or exclude it"

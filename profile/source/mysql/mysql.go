@@ -29,7 +29,7 @@ func Open(cfg config.Source) (source.Source, error) {
 		return nil, relational.ErrURL
 	}
 	if !slices.Contains([]string{"", "preferred", "true", "skip-verify", "false"}, query.Get("tls")) {
-		return nil, relational.Fault("tls in the URL must be true, skip-verify, preferred or false")
+		return nil, relational.SafeError("tls in the URL must be true, skip-verify, preferred or false")
 	}
 	return relational.New(relational.Driver{
 		Connect: func(ctx context.Context) (relational.Session, error) {

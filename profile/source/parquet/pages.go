@@ -217,7 +217,7 @@ func (c *cursor) loadValues(encoding format.Encoding, data []byte, entries int) 
 	}
 	c.at, c.value, c.count, c.unread = 0, 0, entries, c.unread-int64(entries)
 	from := &c.plain
-	if c.indexed = encoding == format.PlainDictionary || encoding == format.RLEDictionary; c.indexed {
+	if c.indexed = encoding == format.PlainDictionary || encoding == format.RLEDictionary; c.indexed { //nolint:staticcheck // old files still use it
 		from = &c.dictionary
 		c.indexes, err = c.reader.decoder.indexes(c.indexes, data, values, c.dictionary.len())
 	} else {

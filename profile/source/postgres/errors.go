@@ -10,7 +10,7 @@ import (
 	"aurum/profile/source/internal/relational"
 )
 
-const errDenied relational.Fault = "permission denied; grant the role CONNECT on the database, USAGE on the schema and SELECT on the table, or exclude the table"
+const errDenied relational.SafeError = "permission denied; grant the role CONNECT on the database, USAGE on the schema and SELECT on the table, or exclude the table"
 
 func explain(err error) error {
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
@@ -26,7 +26,7 @@ func explain(err error) error {
 	return nil
 }
 
-func faultOf(state string) relational.Fault {
+func faultOf(state string) relational.SafeError {
 	switch state {
 	case "28P01":
 		return relational.ErrLogin

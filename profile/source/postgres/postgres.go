@@ -38,7 +38,7 @@ func connect(ctx context.Context, cfg config.Source) (relational.Session, error)
 	_, rest, _ := strings.Cut(cfg.URL, "://")
 	settings, err := pgconn.ParseConfig("postgres://" + rest)
 	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
-		return nil, relational.Fault("a certificate, key or service file that the URL names cannot be read")
+		return nil, relational.SafeError("a certificate, key or service file that the URL names cannot be read")
 	} else if err != nil {
 		return nil, relational.ErrURL + "; also check its parameters, such as sslmode"
 	}

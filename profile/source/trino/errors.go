@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	errNoCatalog relational.Fault = "the catalog does not exist; check its name in the URL"
-	errNoSchema  relational.Fault = "the schema does not exist, or is hidden from the user; check its name in the URL"
+	errNoCatalog relational.SafeError = "the catalog does not exist; check its name in the URL"
+	errNoSchema  relational.SafeError = "the schema does not exist, or is hidden from the user; check its name in the URL"
 )
 
 func explain(err error) error {
@@ -26,14 +26,14 @@ func explain(err error) error {
 	if !ok || failure.StatusCode < http.StatusMultipleChoices {
 		return nil
 	}
-	fault := relational.Fault("the server did not take the query; check that the URL's host, port and tls setting are those of a Trino coordinator")
+	fault := relational.SafeError("the server did not take the query; check that the URL's host, port and tls setting are those of a Trino coordinator")
 	if failure.StatusCode == http.StatusUnauthorized || failure.StatusCode == http.StatusForbidden {
 		fault = relational.ErrLogin
 	}
 	return relational.Coded(fault, fmt.Sprint("HTTP ", failure.StatusCode))
 }
 
-func faultOf(name string) relational.Fault {
+func faultOf(name string) relational.SafeError {
 	switch name {
 	case "CATALOG_NOT_FOUND":
 		return errNoCatalog

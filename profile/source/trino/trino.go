@@ -52,11 +52,11 @@ func parseTarget(text string) (target, error) {
 	_, password := address.User.Password()
 	switch {
 	case address.Hostname() == "" || at.catalog == "":
-		return target{}, relational.Fault("the URL needs a host and a catalog, as in trino://user@host:8080/catalog or trino://user@host:8080/catalog/schema")
+		return target{}, relational.SafeError("the URL needs a host and a catalog, as in trino://user@host:8080/catalog or trino://user@host:8080/catalog/schema")
 	case !slices.Contains([]string{"", "true", "skip-verify", "false"}, mode):
-		return target{}, relational.Fault("tls in the URL must be true, skip-verify or false")
+		return target{}, relational.SafeError("tls in the URL must be true, skip-verify or false")
 	case mode == "false" && (password || at.authorities != ""):
-		return target{}, relational.Fault("a password and tls_ca need TLS; remove tls=false from the URL")
+		return target{}, relational.SafeError("a password and tls_ca need TLS; remove tls=false from the URL")
 	}
 	scheme, port := "http", plainPort
 	if mode != "false" && (mode != "" || password || at.authorities != "" || address.Port() == securePort) {

@@ -22,7 +22,7 @@ func ParseURL(text string, parameters ...string) (*url.URL, error) {
 	}
 	for key := range query {
 		if !slices.Contains(parameters, key) {
-			return nil, Fault("the URL has an unknown parameter; the known ones are " + strings.Join(parameters, ", "))
+			return nil, SafeError("the URL has an unknown parameter; the known ones are " + strings.Join(parameters, ", "))
 		}
 	}
 	return address, nil
@@ -36,7 +36,7 @@ func VerifyingTLS(host, authorities string) (*tls.Config, error) {
 	}
 	settings.RootCAs = x509.NewCertPool()
 	if pem, err := os.ReadFile(authorities); err != nil || !settings.RootCAs.AppendCertsFromPEM(pem) {
-		return nil, Fault("tls_ca in the URL does not name a readable file of PEM certificates")
+		return nil, SafeError("tls_ca in the URL does not name a readable file of PEM certificates")
 	}
 	return settings, nil
 }

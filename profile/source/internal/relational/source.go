@@ -119,7 +119,7 @@ func (d *database) use(ctx context.Context, work func(context.Context, Session) 
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if fault, ok := errors.AsType[Fault](err); ok {
+	if fault, ok := errors.AsType[SafeError](err); ok {
 		return fault
 	}
 	if explained := d.explain(err); explained != nil {
@@ -129,7 +129,7 @@ func (d *database) use(ctx context.Context, work func(context.Context, Session) 
 }
 
 // Coded adds a server's code to a fault. An empty fault is one that has no wording of its own.
-func Coded(fault Fault, code string) error {
+func Coded(fault SafeError, code string) error {
 	if fault == "" {
 		fault = "the database reported an error, whose text is left out because it may quote data; see the server's log"
 	}
