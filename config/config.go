@@ -14,6 +14,11 @@ type Config struct {
 	Federation *Federation `mapstructure:"federation"` // nil for a lone agent
 	Refresh    Refresh     `mapstructure:"refresh"`
 	Sources    []Source    `mapstructure:"sources"`
+	// Glossary holds lists of words or phrases that mean the same.
+	Glossary [][]string `mapstructure:"glossary"`
+	Shapes   []Shape    `mapstructure:"shapes"`
+	// Functions is a file of SRQL functions.
+	Functions string `mapstructure:"functions"`
 }
 
 // API says where the HTTP API listens.

@@ -86,6 +86,7 @@ func (c *Config) resolvePaths(folder string) {
 		}
 	}
 	resolve(&c.DataDir)
+	resolve(&c.Functions)
 	resolve(&c.API.TLSCert)
 	resolve(&c.API.TLSKey)
 	if c.Federation != nil {

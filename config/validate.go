@@ -28,6 +28,8 @@ func (c *Config) validate() error {
 		c.API.validate("api.listen"),
 		c.Federation.validate(),
 		validateSources(c.Sources),
+		validateGlossary(c.Glossary),
+		validateShapes(c.Shapes),
 	)
 }
 

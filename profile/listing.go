@@ -57,7 +57,7 @@ func (r *refresh) listSource(ctx context.Context, src Source, known map[string]h
 		}
 		return nil
 	}
-	settings := settingsHash(src.Config)
+	settings := settingsHash(src.Config) ^ r.options.Shapes.Fingerprint()
 	r.lock.Lock()
 	for _, name := range listing.Others {
 		r.others = append(r.others, r.store.tableID(tableName{src.Name, name}))

@@ -55,7 +55,7 @@ func (r *refresh) read(ctx context.Context, j job) (*record, error) {
 	for i, column := range columns {
 		finish := func() {
 			var err error
-			if signatures[i], err = column.Finish(ctx, schema.Columns[i], rows); err != nil {
+			if signatures[i], err = column.Finish(ctx, schema.Columns[i], rows, r.options.Shapes); err != nil {
 				abort(err)
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"aurum/config"
 	"aurum/profile/catalog"
 	"aurum/profile/internal/hashset"
+	"aurum/profile/shapes"
 	"aurum/profile/source"
 	"aurum/profile/valueindex"
 )
@@ -36,6 +37,8 @@ type Source struct {
 type RefreshOptions struct {
 	// Full reads every table, whatever the evidence that it is unchanged.
 	Full bool
+	// Shapes are looked for in every column. Tables that were profiled with other shapes are read again.
+	Shapes shapes.Set
 }
 
 // Change is what a refresh found of one table.

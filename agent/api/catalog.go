@@ -73,7 +73,7 @@ func summaryOf(snapshot Snapshot, table *catalog.Table) wire.TableSummary {
 	}
 	return wire.TableSummary{
 		Table: wire.Table(table.ID), Rows: table.Rows, Columns: names,
-		Stale: snapshot.Stale(table.ID), Contact: snapshot.Contact(table.ID),
+		Stale: snapshot.Stale(table.ID), Contact: snapshot.Contact(table.ID), Family: familyOf(snapshot, table.ID),
 	}
 }
 
@@ -86,7 +86,10 @@ func profileOf(table *catalog.Table, column *catalog.Column) wire.ColumnProfile 
 		Quantiles:  column.Quantiles, Comment: column.Comment, Withheld: column.Withheld,
 	}
 	for _, pattern := range column.Patterns {
-		profile.Shapes = append(profile.Shapes, wire.Shape{Shape: pattern.Label, Percent: int(pattern.Percent)})
+		profile.Patterns = append(profile.Patterns, wire.Pattern{Pattern: pattern.Label, Percent: int(pattern.Percent)})
+	}
+	for _, shape := range column.Shapes {
+		profile.Shapes = append(profile.Shapes, wire.Shape{Shape: shape.Label, Percent: int(shape.Percent)})
 	}
 	return profile
 }

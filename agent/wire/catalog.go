@@ -52,8 +52,9 @@ type TableSummary struct {
 	Rows    int64    `json:"rows"`
 	Columns []string `json:"columns"`
 	// Stale is true when the table's last read failed, or its site is offline.
-	Stale   bool   `json:"stale"`
-	Contact string `json:"contact,omitempty"`
+	Stale   bool    `json:"stale"`
+	Contact string  `json:"contact,omitempty"`
+	Family  *Family `json:"family,omitempty"`
 }
 
 // Problem is a table that could not be read, or was read with a doubt. Without a table it concerns the source.
@@ -83,12 +84,19 @@ type ColumnProfile struct {
 	// Quantiles are rounded and evenly spaced, from least to greatest. Points in time are Unix seconds.
 	Quantiles []float64 `json:"quantiles,omitempty"`
 	Shapes    []Shape   `json:"shapes,omitempty"`
+	Patterns  []Pattern `json:"patterns,omitempty"`
 	Comment   string    `json:"comment,omitempty"`
 	// Withheld is true when the column's site shares only its name and type.
 	Withheld bool `json:"withheld,omitempty"`
 }
 
-// Shape is a form of value, such as AAA-999, and the percentage of distinct values that have it.
+// Pattern is a form of value, such as AAA-999, and the percentage of distinct values that have it.
+type Pattern struct {
+	Pattern string `json:"pattern"`
+	Percent int    `json:"percent"`
+}
+
+// Shape is a named kind of value, such as email, and the percentage of distinct values that have it.
 type Shape struct {
 	Shape   string `json:"shape"`
 	Percent int    `json:"percent"`

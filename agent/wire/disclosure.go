@@ -33,6 +33,7 @@ type DisclosedColumn struct {
 	// Quantiles are the rounded range, from least to greatest. Points in time are Unix seconds.
 	Quantiles  []float64 `json:"quantiles,omitempty"`
 	Shapes     []Shape   `json:"shapes,omitempty"`
+	Patterns   []Pattern `json:"patterns,omitempty"`
 	MeanLength int       `json:"mean_length,omitempty"`
 	// Dense marks integers that fill much of their range.
 	Dense bool `json:"dense,omitempty"`

@@ -13,7 +13,7 @@ import (
 )
 
 // defaultsVersion rises whenever the same settings come to share less, so that sites withdraw the difference at once.
-const defaultsVersion = 1
+const defaultsVersion = 2
 
 // Policy applies a site's share levels. It never changes.
 type Policy struct {

@@ -7,6 +7,7 @@ import (
 
 	"aurum/profile/catalog"
 	"aurum/profile/names"
+	"aurum/profile/shapes"
 )
 
 // minSensitivePercent is the share of a column's values that must have a telling pattern.
@@ -24,6 +25,8 @@ type kind struct {
 }
 
 const cardNumbers = "card numbers"
+
+var sensitiveShapes = map[string]string{shapes.IBAN: "bank accounts", shapes.Phone: "phone numbers"}
 
 var kinds = []kind{
 	{
@@ -96,6 +99,11 @@ func sensitiveKind(table string, column *catalog.Column) string {
 	}
 	if column.CardNumbers {
 		return "its values look like " + cardNumbers
+	}
+	for _, shape := range column.Shapes {
+		if label, found := sensitiveShapes[shape.Label]; found {
+			return "its values look like " + label
+		}
 	}
 	for i := range kinds {
 		if kinds[i].fits(column.Patterns) {

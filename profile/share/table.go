@@ -7,7 +7,7 @@ import (
 	"aurum/profile/catalog"
 )
 
-// MinDescribed is the number of distinct values from which a federated site shares a range, patterns and a length.
+// MinDescribed is the number of distinct values from which a federated site shares a range, patterns, shapes and a length.
 // Of fewer values they say nearly what the values are.
 const MinDescribed = 20
 
@@ -49,6 +49,7 @@ func (p *Policy) signature(private *catalog.Column, name string) catalog.Column 
 	}
 	if !p.cautious || private.Distinct >= MinDescribed {
 		shared.MeanLength, shared.Quantiles, shared.Patterns = private.MeanLength, private.Quantiles, private.Patterns
+		shared.Shapes = private.Shapes
 	}
 	return shared
 }

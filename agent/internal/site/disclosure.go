@@ -92,6 +92,9 @@ func describe(column *wire.DisclosedColumn, shared *catalog.Column) {
 		column.Counts = &wire.DisclosedCounts{Nulls: shared.Nulls, Values: shared.Values, Distinct: shared.Distinct}
 	}
 	for _, pattern := range shared.Patterns {
-		column.Shapes = append(column.Shapes, wire.Shape{Shape: pattern.Label, Percent: int(pattern.Percent)})
+		column.Patterns = append(column.Patterns, wire.Pattern{Pattern: pattern.Label, Percent: int(pattern.Percent)})
+	}
+	for _, shape := range shared.Shapes {
+		column.Shapes = append(column.Shapes, wire.Shape{Shape: shape.Label, Percent: int(shape.Percent)})
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"aurum/config"
 	"aurum/profile"
 	"aurum/profile/catalog"
+	"aurum/profile/shapes"
 	"aurum/profile/share"
 	"aurum/profile/values"
 )
@@ -83,6 +84,11 @@ func (s *Site) refresh(ctx context.Context, options profile.RefreshOptions) ([]p
 	if err := s.openSources(settings); err != nil {
 		return nil, err
 	}
+	known, err := shapes.New(settings.Shapes)
+	if err != nil {
+		return nil, err
+	}
+	options.Shapes = known
 	if s.mustWithdraw(policy) {
 		if err := s.publish(ctx, policy); err != nil {
 			return nil, err

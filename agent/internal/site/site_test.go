@@ -170,7 +170,7 @@ func TestDisclosureOfALoneSiteIsWhatItWouldPublish(t *testing.T) {
 	var got, want []string
 	for _, c := range report.Results {
 		if c.SharedAs != "" {
-			got = append(got, fmt.Sprint(c.SharedAs, c.Level == "schema", c.Hashes, c.TermHashes, c.Quantiles, len(c.Shapes), c.Guessable))
+			got = append(got, fmt.Sprint(c.SharedAs, c.Level == "schema", c.Hashes, c.TermHashes, c.Quantiles, len(c.Patterns), c.Guessable))
 		}
 	}
 	member := refreshed(t, open(t, newOptions(t)))

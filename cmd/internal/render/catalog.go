@@ -14,14 +14,13 @@ import (
 
 const (
 	columnListWidth = 56
-	shownShapes     = 2
-	shapeWidth      = 24
+	shownPatterns   = 2
+	patternWidth    = 24
 )
 
 // Tables lists the catalog.
-func Tables(to io.Writer, tables *wire.Tables) error {
-	names := NewNames(tables.Results)
-	return tableOf(to, tables.Results, func(t wire.TableSummary) []string {
+func Tables(to io.Writer, tables []wire.TableSummary, names Names) error {
+	return tableOf(to, tables, func(t wire.TableSummary) []string {
 		columns := runewidth.Truncate(strings.Join(t.Columns, ", "), columnListWidth, "…")
 		return []string{names.Table(t.Table), origin(t.Table), Count(t.Rows), columns, t.Contact, label(t.Stale, "stale")}
 	}, Left("TABLE"), Left("SOURCE"), Right("ROWS"), Left("COLUMNS"), Left("CONTACT"), Left("STATE"))
@@ -71,16 +70,21 @@ func DescriptionCSV(to io.Writer, description *wire.Description) error {
 	}, "site", "source", "table", "column", "type", "rows", "nulls", "distinct", "unique")
 }
 
-// likeness is a column's rounded range or, without one, its commonest shapes.
+// likeness is a column's shapes and its rounded range or, without either, its commonest patterns.
 func likeness(column wire.ColumnProfile) string {
+	var parts []string
+	for _, shape := range column.Shapes {
+		parts = append(parts, fmt.Sprintf("%s (%d%%)", shape.Shape, shape.Percent))
+	}
 	if n := len(column.Quantiles); n > 0 {
-		return "about " + quantile(column.Type, column.Quantiles[0]) + " to " + quantile(column.Type, column.Quantiles[n-1])
+		parts = append(parts, "about "+quantile(column.Type, column.Quantiles[0])+" to "+quantile(column.Type, column.Quantiles[n-1]))
 	}
-	var shapes []string
-	for _, shape := range column.Shapes[:min(len(column.Shapes), shownShapes)] {
-		shapes = append(shapes, fmt.Sprintf("%s (%d%%)", runewidth.Truncate(shape.Shape, shapeWidth, "…"), shape.Percent))
+	if len(parts) == 0 {
+		for _, pattern := range column.Patterns[:min(len(column.Patterns), shownPatterns)] {
+			parts = append(parts, fmt.Sprintf("%s (%d%%)", runewidth.Truncate(pattern.Pattern, patternWidth, "…"), pattern.Percent))
+		}
 	}
-	return strings.Join(shapes, ", ")
+	return strings.Join(parts, ", ")
 }
 
 func quantile(columnType string, value float64) string {

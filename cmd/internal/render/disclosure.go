@@ -49,6 +49,7 @@ func whatLeaves(c wire.DisclosedColumn) string {
 	add(c.Counts != nil, "counts")
 	add(len(c.Quantiles) > 0, "range")
 	add(len(c.Shapes) > 0, "shapes")
+	add(len(c.Patterns) > 0, "patterns")
 	add(c.MeanLength > 0, "length")
 	hashes := c.Hashes + c.TermHashes
 	add(hashes > 0, Count(hashes)+" hash"+label(hashes != 1, "es"))

@@ -95,3 +95,11 @@ func (s *sample) trim() {
 }
 
 func (s *sample) textOf(v *sampled) []byte { return s.text[v.start:v.end] }
+
+func (s *sample) texts() [][]byte {
+	texts := make([][]byte, len(s.values))
+	for i := range s.values {
+		texts[i] = s.textOf(&s.values[i])
+	}
+	return texts
+}

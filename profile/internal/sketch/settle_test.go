@@ -14,6 +14,7 @@ import (
 	"aurum/config"
 	"aurum/profile/catalog"
 	"aurum/profile/internal/hashset"
+	"aurum/profile/shapes"
 	"aurum/profile/source"
 	"aurum/profile/values"
 )
@@ -36,7 +37,7 @@ func settle(t *testing.T, text string, hint source.Hint, reading config.Reading)
 		t.Fatal(err)
 	}
 	warnings := table.Settle(schema, reading)
-	signature, err := table.Columns(1)[0].Finish(t.Context(), schema[0], table.Rows())
+	signature, err := table.Columns(1)[0].Finish(t.Context(), schema[0], table.Rows(), shapes.Set{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"aurum/profile/catalog"
+	"aurum/profile/shapes"
 	"aurum/profile/source"
 	"aurum/profile/values"
 )
@@ -20,7 +21,7 @@ const (
 )
 
 // Finish sorts the column's sets and returns its signature, for a table of so many rows. It is called once, after Settle.
-func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64) (catalog.Column, error) {
+func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64, known shapes.Set) (catalog.Column, error) {
 	c.seenCells, c.seenWords = seen{}, seen{}
 	defer func() {
 		samples.Put(c.sample)
@@ -50,7 +51,7 @@ func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64) (
 		}
 	})
 	if err == nil && signature.Distinct > 0 {
-		c.describe(&signature)
+		c.describe(&signature, known)
 	}
 	return signature, err
 }
@@ -130,7 +131,7 @@ func (k kinds) columnType(hint source.Hint) catalog.Type {
 }
 
 // describe fills in the statistics of a column that has values.
-func (c *Column) describe(signature *catalog.Column) {
+func (c *Column) describe(signature *catalog.Column, known shapes.Set) {
 	length := 0.0
 	for _, v := range c.sample.values {
 		length += float64(v.length)
@@ -138,6 +139,7 @@ func (c *Column) describe(signature *catalog.Column) {
 	signature.MeanLength = int(math.Round(length / float64(len(c.sample.values))))
 	if signature.Type != catalog.Binary {
 		signature.Patterns, signature.CardNumbers = c.sample.patterns(), c.sample.cardNumbers()
+		signature.Shapes = known.Of(signature.Name, signature.Type, c.sample.texts())
 	}
 	switch {
 	case signature.Type.Numeric():

@@ -17,6 +17,7 @@ import (
 	"aurum/config"
 	"aurum/profile/catalog"
 	"aurum/profile/internal/hashset"
+	"aurum/profile/shapes"
 	"aurum/profile/source"
 	"aurum/profile/values"
 )
@@ -42,7 +43,7 @@ func sign(t *testing.T, cells []string, batchRows int, memory int64) catalog.Col
 	}
 	work.Wait()
 	table.Settle(make([]source.Column, 1), config.Reading{})
-	signature, err := table.Columns(1)[0].Finish(t.Context(), source.Column{}, table.Rows())
+	signature, err := table.Columns(1)[0].Finish(t.Context(), source.Column{}, table.Rows(), shapes.Set{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -121,7 +122,7 @@ func TestListsAndBytes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, want := range []string{"binary 2 2 0", "text 2 2 1", "text 0 0 2"} {
-		c, err := table.Columns(3)[i].Finish(t.Context(), source.Column{}, table.Rows())
+		c, err := table.Columns(3)[i].Finish(t.Context(), source.Column{}, table.Rows(), shapes.Set{})
 		if got := fmt.Sprint(c.Type, " ", c.Values, c.Distinct, c.Nulls); err != nil || got != want {
 			t.Errorf("column %d: got %s (%v), want %s", i, got, err, want)
 		}
