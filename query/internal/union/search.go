@@ -1,0 +1,88 @@
+package union
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+const (
+	// shortlist is how many candidates are compared in full, beyond the number asked for.
+	shortlist = 100
+	// alignedShare is the part of a likeness that comes from aligned columns. The rest is from the tables as wholes.
+	alignedShare = 0.2
+	// witnesses is how many of the best candidates vouch for the others.
+	witnesses = 5
+	// scoreSteps rounds scores, so that the last bits of a processor's arithmetic do not order equal tables.
+	scoreSteps = 1e6
+)
+
+// Result is a table that can be united with the asked one.
+type Result struct {
+	Table   uint32
+	Score   float64 // from 0 to 1
+	Matches []Match // A is in the asked table
+}
+
+// compared is a result by its own likeness alone.
+type compared struct {
+	Result
+	whole vectors
+}
+
+// Search returns the k tables most like one, best first. Each has at least one aligned column.
+func (x *Index) Search(ctx context.Context, table uint32, k int) ([]Result, error) {
+	signature, err := x.read(ctx, table)
+	if err != nil {
+		return nil, err
+	}
+	asked := newAligner(newPortrait(signature, x.rarity))
+	candidates := x.candidates(table, &asked.whole)
+	var results []Result
+	var best []compared
+	for batch := range slices.Chunk(candidates[:min(len(candidates), k+shortlist)], shortlist) {
+		found, err := x.compare(ctx, asked, batch)
+		if err != nil {
+			return nil, err
+		}
+		if len(best) == 0 { // from the first batch, so that scores do not depend on k
+			best = found[:min(len(found), witnesses)]
+		}
+		for _, c := range found {
+			c.Score = math.Ceil((1-(1-c.Score)*(1-c.support(best)))*scoreSteps) / scoreSteps
+			results = append(results, c.Result)
+		}
+	}
+	slices.SortFunc(results, bestFirst)
+	return results[:min(len(results), k)], nil
+}
+
+// compare returns the candidates that align, best first.
+func (x *Index) compare(ctx context.Context, asked *aligner, candidates []Result) (found []compared, _ error) {
+	for _, candidate := range candidates {
+		signature, err := x.read(ctx, candidate.Table)
+		if err != nil {
+			return nil, err
+		}
+		other := newPortrait(signature, x.rarity)
+		if matches := asked.align(other); len(matches) > 0 {
+			likeness := (1-alignedShare)*asked.whole.likeness(&other.whole) + alignedShare*asked.coverage(matches)
+			found = append(found, compared{Result{candidate.Table, min(1, likeness), matches}, other.whole})
+		}
+	}
+	slices.SortFunc(found, func(a, b compared) int { return bestFirst(a.Result, b.Result) })
+	return found, nil
+}
+
+// support is how like the best other candidates a table is, which finds one that has few columns in common with the
+// asked table. No witness vouches for more than its own score, so a crowd of poor matches cannot lift itself.
+func (c *compared) support(best []compared) float64 {
+	sum, weights := 0.0, math.SmallestNonzeroFloat64
+	for i := range best {
+		if witness := &best[i]; witness.Table != c.Table {
+			sum += witness.Score * min(witness.Score, c.whole.likeness(&witness.whole))
+			weights += witness.Score
+		}
+	}
+	return sum / weights
+}
