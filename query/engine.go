@@ -4,12 +4,15 @@ package query
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"aurum/lshshard"
+	"aurum/lshshard/composite"
 	"aurum/profile/catalog"
 	"aurum/profile/values"
 	"aurum/query/gindex"
 	"aurum/query/internal/lookup"
+	"aurum/query/internal/related"
 	"aurum/query/srql"
 )
 
@@ -35,6 +38,8 @@ type Snapshot struct {
 	Overlaps OverlapIndex
 	// Signatures gives the sketches that Catalog has dropped.
 	Signatures Signatures
+	// Further completes the edges of composite keys.
+	Further composite.Further
 	// Unprobed lists the sites whose probes are out of date. Any use of overlap or pkfk edges reports them as gaps.
 	Unprobed []string
 }
@@ -65,6 +70,9 @@ type Engine struct {
 	graph      *gindex.Graph
 	index      *lookup.Index
 	primitives map[string]primitive
+	copies     func() *related.Copies
+	families   familyCache
+	topics     topicCache
 }
 
 // New returns an engine at once; its indexes are built when first needed.
@@ -74,6 +82,7 @@ func New(snapshot Snapshot) *Engine {
 		graph:      &gindex.Graph{Catalog: snapshot.Catalog, Classes: snapshot.Classes, Reader: snapshot.Graph},
 		index:      lookup.New(snapshot.Catalog),
 		primitives: map[string]primitive{},
+		copies:     sync.OnceValue(func() *related.Copies { return related.NewCopies(snapshot.Catalog, snapshot.Classes) }),
 	}
 	for _, p := range registry() {
 		e.primitives[p.name] = p
@@ -105,6 +114,7 @@ func (e *Engine) Query(ctx context.Context, program string, options Options) (*R
 		return nil, err
 	}
 	r := newRun(e, parsed)
+	r.learn(options.Vocabulary)
 	last, err := r.block(ctx, parsed.Statements, r.globals)
 	if err != nil {
 		return nil, err

@@ -1,14 +1,13 @@
 package query
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"aurum/profile/catalog"
 	"aurum/query/drs"
+	"aurum/query/internal/related"
 )
 
 // OverlapIndex counts shared values, at every site that it can reach.
@@ -66,8 +65,7 @@ func (r *run) overlapping(ctx context.Context, column uint32, k int) ([]drs.Find
 	for i := range findings {
 		findings[i].Weight = float64(findings[i].Detail.Count) / float64(whole)
 	}
-	slices.SortFunc(findings, func(a, b drs.Finding) int { return cmp.Or(cmp.Compare(b.Weight, a.Weight), cmp.Compare(a.ID, b.ID)) })
-	return findings[:min(k, len(findings))], nil
+	return related.Best(findings, k), nil
 }
 
 // scaleUp estimates an overlap from the hits in a uniform sample of one side. It cannot exceed the other side.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"aurum/query/drs"
+	"aurum/query/internal/related"
 )
 
 // Limits on searches for related tables.
@@ -15,9 +16,18 @@ const (
 
 func relatedPrimitives() []primitive {
 	k := parameter{name: "k", fallback: 10}
+	view := []parameter{{name: "names", repeated: true, optional: true}, {name: "values", optional: true}, {name: "hops", fallback: 4}, k}
 	return []primitive{
 		{signature{"joinable", []parameter{{name: "column"}, k}}, "the columns of other tables that share the most values with it", (*run).joinable},
+		{signature{"duplicates", []parameter{{name: "x", optional: true}}}, "tables that are copies or near copies, and how they differ", (*run).duplicates},
+		{signature{"schemaComplement", []parameter{{name: "table"}, k}}, "tables that join it on a key, and add columns to its rows", (*run).schemaComplement},
+		{signature{"viewSearch", view}, "sets of tables, with their joins, that together give these columns", (*run).viewSearch},
 	}
+}
+
+func (r *run) relatedGraph() *related.Graph {
+	snapshot := &r.engine.snapshot
+	return &related.Graph{Catalog: snapshot.Catalog, Classes: snapshot.Classes, Reader: snapshot.Graph}
 }
 
 // bestForEach gathers the k best findings for each item of an argument.

@@ -1,0 +1,71 @@
+package related
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"aurum/lshshard"
+	"aurum/query/gindex"
+)
+
+// maxMapped is how many tables' joins a search for views reads.
+const maxMapped = 20_000
+
+// joinMap holds, for the tables near some others, the best believed join to each neighbour, strongest first.
+type joinMap map[uint32][]lshshard.Edge
+
+// mapJoins reads the joins within some hops of the start, one batch for each hop. It reports whether it was cut short.
+func (g *Graph) mapJoins(ctx context.Context, start []uint32, hops int) (joins joinMap, cut bool, err error) {
+	joins = joinMap{}
+	seen, read := map[uint32]bool{}, 0
+	for _, table := range start {
+		seen[table] = true
+	}
+	best := map[[2]uint32]lshshard.Edge{}
+	for frontier := start; hops > 0 && len(frontier) > 0; hops-- {
+		if read+len(frontier) > maxMapped {
+			frontier, cut = frontier[:maxMapped-read], true
+		}
+		var next []uint32
+		err := g.joins(ctx, frontier, gindex.KindsOf(lshshard.PKFK), func(edge lshshard.Edge) {
+			from, to := g.Catalog.TableOf(edge.From), g.Catalog.TableOf(edge.To)
+			if held, known := best[[2]uint32{from, to}]; !known || edge.Weight > held.Weight {
+				best[[2]uint32{from, to}], best[[2]uint32{to, from}] = edge, edge.Reverse()
+			}
+			if !seen[to] {
+				seen[to], next = true, append(next, to)
+			}
+		})
+		if err != nil {
+			return nil, false, err
+		}
+		frontier, read = next, read+len(frontier)
+	}
+	for ends, edge := range best {
+		joins[ends[0]] = append(joins[ends[0]], edge)
+	}
+	for _, edges := range joins {
+		slices.SortFunc(edges, func(a, b lshshard.Edge) int { return cmp.Or(cmp.Compare(b.Weight, a.Weight), cmp.Compare(a.To, b.To)) })
+	}
+	return joins, cut, nil
+}
+
+// distances gives, for each table that can reach one of the goals, the fewest joins that it takes.
+func (g *Graph) distances(joins joinMap, goals givers) map[uint32]int {
+	distance := map[uint32]int{}
+	queue := slices.Collect(maps.Keys(goals))
+	for _, table := range queue {
+		distance[table] = 0
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, edge := range joins[queue[0]] {
+			next := g.Catalog.TableOf(edge.To)
+			if _, known := distance[next]; !known {
+				distance[next], queue = distance[queue[0]]+1, append(queue, next)
+			}
+		}
+	}
+	return distance
+}

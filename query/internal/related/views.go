@@ -1,0 +1,176 @@
+package related
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"sort"
+
+	"aurum/query/drs"
+)
+
+const (
+	// maxViewSteps bounds the joins that one search tries. Smaller views are tried first.
+	maxViewSteps = 1_000_000
+	// perJoin is what each join costs a view's score, so that of two equal views the smaller is first.
+	perJoin = 0.9
+)
+
+// givers holds, by table, the column that best meets one term.
+type givers map[uint32]drs.Match
+
+// viewSearch grows join trees from the tables that meet the rarest term.
+type viewSearch struct {
+	graph    *Graph
+	joins    joinMap
+	terms    []givers
+	distance []map[uint32]int // for each term
+	k        int
+
+	size   int // the number of joins of the views now sought
+	tables []uint32
+	path   drs.Path
+	steps  int
+	best   []drs.View
+	scores map[string]float64 // the best so far of each set of tables
+}
+
+// Views returns the k best sets of tables that meet every term within some joins, and whether a limit cut the search.
+// terms lists each term's columns. A view is minimal: without any one table it would fall apart, or meet a term worse.
+func Views(ctx context.Context, g *Graph, terms [][]drs.Match, hops, k int) (views []drs.View, truncated bool, err error) {
+	s := &viewSearch{graph: g, k: k, scores: map[string]float64{}}
+	for _, matches := range terms {
+		term := givers{}
+		for _, m := range matches {
+			if table := g.Catalog.TableOf(m.ID); m.Certainty > term[table].Certainty {
+				term[table] = m
+			}
+		}
+		s.terms = append(s.terms, term)
+	}
+	rarest := slices.MinFunc(s.terms, func(a, b givers) int { return len(a) - len(b) })
+	roots := slices.SortedFunc(maps.Keys(rarest), func(a, b uint32) int {
+		return cmp.Or(cmp.Compare(rarest[b].Certainty, rarest[a].Certainty), cmp.Compare(a, b))
+	})
+	if len(terms) == 1 {
+		hops = 0
+	}
+	if s.joins, truncated, err = g.mapJoins(ctx, roots, hops); err != nil {
+		return nil, false, err
+	}
+	for _, term := range s.terms {
+		s.distance = append(s.distance, g.distances(s.joins, term))
+	}
+	for ; s.size <= hops && s.mayImprove(); s.size++ {
+		for _, root := range roots {
+			if err := ctx.Err(); err != nil {
+				return nil, false, err
+			}
+			s.tables = append(s.tables[:0], root)
+			s.meet(0)
+		}
+	}
+	return s.best, truncated || s.steps > maxViewSteps, nil
+}
+
+// mayImprove reports whether a view of the size now sought could still be among the best.
+func (s *viewSearch) mayImprove() bool {
+	return len(s.best) < s.k || s.best[s.k-1].Score < math.Pow(perJoin, float64(s.size))
+}
+
+// giver returns the best column for a term among some tables. It has no certainty if there is none.
+func (s *viewSearch) giver(term int, tables []uint32) (best drs.Match) {
+	for _, table := range tables {
+		if m := s.terms[term][table]; m.Certainty > best.Certainty {
+			best = m
+		}
+	}
+	return best
+}
+
+// meet tries every way to meet a term and those after it: by the tree as it is, or by a branch to a better column.
+func (s *viewSearch) meet(term int) {
+	if term == len(s.terms) {
+		if len(s.path) == s.size {
+			s.offer()
+		}
+		return
+	}
+	held := s.giver(term, s.tables).Certainty
+	if held > 0 {
+		s.meet(term + 1)
+	}
+	for i := 0; held < 1 && i < len(s.tables); i++ {
+		s.branch(s.tables[i], term, held)
+	}
+}
+
+func (s *viewSearch) branch(from uint32, term int, toBeat float64) {
+	left := s.size - len(s.path)
+	if distance, reaches := s.distance[term][from]; left == 0 || !reaches || distance > left {
+		return
+	}
+	for _, edge := range s.joins[from] {
+		if s.steps++; s.steps > maxViewSteps {
+			return
+		}
+		next := s.graph.Catalog.TableOf(edge.To)
+		if slices.Contains(s.tables, next) {
+			continue
+		}
+		s.tables, s.path = append(s.tables, next), append(s.path, edge)
+		if s.terms[term][next].Certainty > toBeat {
+			s.meet(term + 1)
+		}
+		s.branch(next, term, toBeat)
+		s.tables, s.path = s.tables[:len(s.tables)-1], s.path[:len(s.path)-1]
+	}
+}
+
+// minimal reports whether each table at an end of the tree meets some term better than all the others.
+func (s *viewSearch) minimal() bool {
+	for i, table := range s.tables {
+		degree := min(i, 1)
+		for _, edge := range s.path {
+			if s.graph.Catalog.TableOf(edge.From) == table {
+				degree++
+			}
+		}
+		others, needed := slices.Concat(s.tables[:i], s.tables[i+1:]), degree != 1
+		for term := 0; !needed && term < len(s.terms); term++ {
+			needed = s.terms[term][table].Certainty > s.giver(term, others).Certainty
+		}
+		if !needed {
+			return false
+		}
+	}
+	return true
+}
+
+// offer keeps the tree if it is among the k best, and the best way to join its tables.
+func (s *viewSearch) offer() {
+	view := drs.View{Score: s.path.Certainty() * math.Pow(perJoin, float64(s.size))}
+	for term := range s.terms {
+		view.Gives = append(view.Gives, s.giver(term, s.tables))
+		view.Score *= view.Gives[term].Certainty
+	}
+	if len(s.best) == s.k && view.Score <= s.best[s.k-1].Score || !s.minimal() {
+		return
+	}
+	key := viewKey(s.tables)
+	if held, known := s.scores[key]; known {
+		if held >= view.Score {
+			return
+		}
+		s.best = slices.DeleteFunc(s.best, func(v drs.View) bool { return v.Score == held && viewKey(v.Tables) == key })
+	}
+	s.scores[key], view.Tables, view.Joins = view.Score, slices.Clone(s.tables), slices.Clone(s.path)
+	place := sort.Search(len(s.best), func(i int) bool { return s.best[i].Score < view.Score })
+	s.best = slices.Insert(s.best, place, view)
+	s.best = s.best[:min(len(s.best), s.k)]
+}
+
+func viewKey(tables []uint32) string { return fmt.Sprint(slices.Sorted(slices.Values(tables))) }
