@@ -18,6 +18,7 @@ import (
 	"aurum/config/datadir"
 	"aurum/federation"
 	"aurum/profile/values"
+	"aurum/query"
 )
 
 // Version is the program's version, set when it is linked.
@@ -46,6 +47,8 @@ type Agent struct {
 	site    *site.Site
 	duties  *duty.Runner
 
+	vocabulary atomic.Pointer[query.Vocabulary]
+
 	schedule schedule
 	tenure   atomic.Pointer[tenure]
 	moved    atomic.Bool
@@ -60,6 +63,11 @@ func Start(ctx context.Context, settings *config.Config, options Options) (*Agen
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	options.Tick = cmp.Or(options.Tick, time.Second)
 	a := &Agent{config: new(*settings), options: options, duties: duty.NewRunner(options.Tick, options.Logger), stopped: make(chan error, 1)}
+	vocabulary, err := query.LoadVocabulary(settings)
+	if err != nil {
+		return nil, err
+	}
+	a.vocabulary.Store(&vocabulary)
 	if err := a.open(); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}

@@ -72,6 +72,8 @@ func (v view) Describe(table uint32) (*catalog.Table, error) {
 	return private, err
 }
 
+func (v view) Vocabulary() query.Vocabulary { return *v.agent.vocabulary.Load() }
+
 func (v view) OtherFiles() []catalog.TableID { return v.agent.site.OtherFiles() }
 
 // Problems gives this site's own in full. Other sites learn less of them.

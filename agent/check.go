@@ -11,6 +11,7 @@ import (
 	"aurum/agent/internal/site"
 	"aurum/config"
 	"aurum/profile/source"
+	"aurum/query"
 )
 
 const (
@@ -27,6 +28,12 @@ type SourceCheck struct {
 	Tables, Checked, OtherFiles int
 	// Faults are what keeps the source or a table from being read, and Doubts what a setting could settle.
 	Faults, Doubts []string
+}
+
+// CheckFunctions returns the fault in the configuration's file of functions, if there is one.
+func CheckFunctions(settings *config.Config) error {
+	_, err := query.LoadVocabulary(settings)
+	return err
 }
 
 // Check lists each source and reads the first rows of its tables, whatever its hours. It writes nothing.

@@ -11,6 +11,7 @@ import (
 
 	"aurum/config"
 	"aurum/profile"
+	"aurum/query"
 )
 
 // schedule decides when the sources are read unasked.
@@ -55,12 +56,16 @@ func (a *Agent) refreshIsDue(now time.Time) bool {
 	return slices.ContainsFunc(settings.Sources, func(s config.Source) bool { return slices.Contains(deferred, s.Name) && s.OpenAt(now) })
 }
 
-// Reload applies an edit of the configuration: sources, refresh and the limits on value search.
+// Reload applies an edit of the configuration: sources, refresh, glossary, shapes, functions and the limits on value search.
 // If the edit is broken, or needs a restart, the agent keeps its settings, and its status says why.
 func (a *Agent) Reload(load func() (*config.Config, error)) {
 	next, err := load()
 	if err == nil {
 		err = needsRestart(a.config, next)
+	}
+	var vocabulary query.Vocabulary
+	if err == nil {
+		vocabulary, err = query.LoadVocabulary(next)
 	}
 	a.schedule.mu.Lock()
 	defer a.schedule.mu.Unlock()
@@ -72,6 +77,7 @@ func (a *Agent) Reload(load func() (*config.Config, error)) {
 		a.options.Logger.Error("keeping the old configuration", "cause", err)
 		return
 	}
+	a.vocabulary.Store(&vocabulary)
 	a.schedule.complaint, a.schedule.last = "", time.Time{}
 	if a.schedule.interrupt != nil {
 		a.schedule.interrupt()

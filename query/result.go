@@ -23,6 +23,8 @@ type Options struct {
 	Rank Ranking
 	// Why and How ask for an Explanation of the first MaxExplained results.
 	Why, How bool
+	// Vocabulary is the asked agent's glossary and functions.
+	Vocabulary Vocabulary
 }
 
 // Ranking is an order of results: "certainty" or "coverage".
@@ -127,6 +129,7 @@ type Path struct {
 type Edge struct {
 	From, To catalog.ColumnID
 	Link     lshshard.Link
+	Also     []ColumnPair // the further pairs of a composite key
 }
 
 // Class is a set of columns that are equal in what one kind scores.

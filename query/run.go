@@ -8,6 +8,7 @@ import (
 
 	"aurum/query/drs"
 	"aurum/query/gindex"
+	"aurum/query/internal/lookup"
 	"aurum/query/internal/spelling"
 	"aurum/query/srql"
 )
@@ -21,6 +22,7 @@ type run struct {
 	program   *srql.Program
 	globals   scope
 	functions map[string]*srql.Function
+	glossary  lookup.Glossary
 	gaps      gapSet
 
 	depth, steps, held int

@@ -3,8 +3,10 @@ package query
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"aurum/query/drs"
+	"aurum/query/internal/lookup"
 )
 
 // wordOfCell is the certainty of a value that was found only as a word in a longer cell.
@@ -17,16 +19,35 @@ func searchNames(grain drs.Grain) implementation {
 			return nil, err
 		}
 		var matches []drs.Match
+		details := map[uint32]drs.Detail{}
 		for _, term := range terms {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			matches = append(matches, r.engine.index.Search(grain, term)...)
+			hits := r.engine.index.Find(grain, term, r.glossary)
+			matches = lookup.AppendMatches(matches, term, hits)
 			if err := r.checkRoom(call.Pos, len(matches)); err != nil {
 				return nil, err
 			}
+			noteMatched(details, hits)
 		}
-		return r.keep(call.Pos, drs.Lookup(call.Name, grain, matches))
+		set := drs.Lookup(call.Name, grain, matches)
+		set.Details = details
+		return r.keep(call.Pos, set)
+	}
+}
+
+func noteMatched(details map[uint32]drs.Detail, hits []lookup.Hit) {
+	for _, hit := range hits {
+		matched := hit.Matched()
+		for _, id := range hit.IDs {
+			all := matched // shared by all that have the name, and never appended to
+			if earlier := details[id].Matched; earlier != nil {
+				added := slices.DeleteFunc(slices.Clone(matched), func(word string) bool { return slices.Contains(earlier, word) })
+				all = slices.Concat(earlier, added)
+			}
+			details[id] = drs.Detail{Matched: all}
+		}
 	}
 }
 

@@ -29,6 +29,8 @@ type Backend interface {
 // Snapshot is one committed snapshot, with what the agent knows of its tables now.
 type Snapshot interface {
 	Engine() *query.Engine
+	// Vocabulary is the glossary and the functions of the configuration in use.
+	Vocabulary() query.Vocabulary
 	// Stale reports whether the table's last read failed, or its site is offline.
 	Stale(catalog.TableID) bool
 	Contact(catalog.TableID) string

@@ -106,6 +106,8 @@ func (s *star) serve(t testing.TB) *client.Client {
 	return c
 }
 
+func (*star) Vocabulary() query.Vocabulary { return query.Vocabulary{} }
+
 func (*star) OtherFiles() []catalog.TableID { return nil }
 
 func (*star) Awaited() []string { return nil }

@@ -30,6 +30,7 @@ func (s *server) query(w http.ResponseWriter, r *http.Request) error {
 	ctx, cancel := context.WithTimeout(r.Context(), QueryTimeLimit)
 	defer cancel()
 	return s.respond(w, r.WithContext(ctx), func(snapshot Snapshot) (any, error) {
+		options.Vocabulary = snapshot.Vocabulary()
 		result, err := snapshot.Engine().Query(ctx, request.SRQL, options)
 		if err != nil {
 			return nil, err
@@ -60,7 +61,7 @@ func resultOf(snapshot Snapshot, found *query.Result) wire.Result {
 }
 
 func standingOf(snapshot Snapshot, table catalog.TableID) wire.Standing {
-	return wire.Standing{Contact: snapshot.Contact(table), Stale: snapshot.Stale(table)}
+	return wire.Standing{Family: familyOf(snapshot, table), Contact: snapshot.Contact(table), Stale: snapshot.Stale(table)}
 }
 
 func pathOf(snapshot Snapshot, found query.Path) wire.Path {

@@ -30,6 +30,9 @@ func (e *Error) Error() string {
 
 // ErrorAt makes the error for a position in the program.
 func (p *Program) ErrorAt(at Pos, message, suggestion string) *Error {
+	if p.Library != nil && at >= libraryStart {
+		return p.Library.errorAt(at, message, suggestion)
+	}
 	start := strings.LastIndexByte(p.Text[:at], '\n') + 1
 	before := p.Text[start:at]
 	after, _, _ := strings.Cut(p.Text[at:], "\n")

@@ -12,8 +12,7 @@ type parser struct {
 	brackets int     // how many are open; line breaks mean nothing inside them
 }
 
-// Parse reads a program. Its error is an *Error.
-func Parse(text string) (*Program, error) {
+func newParser(text string) (*parser, error) {
 	if len(text) > MaxLength {
 		start := &Program{Text: text[:MaxLength]}
 		return nil, start.ErrorAt(0, fmt.Sprintf("the query is %d bytes long, and the limit is %d", len(text), MaxLength), "split it into several queries")
@@ -28,7 +27,16 @@ func Parse(text string) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &parser{program: program, tokens: tokens}
+	return &parser{program: program, tokens: tokens}, nil
+}
+
+// Parse reads a program. Its error is an *Error.
+func Parse(text string) (*Program, error) {
+	p, err := newParser(text)
+	if err != nil {
+		return nil, err
+	}
+	program := p.program
 	if p.peek().kind == endToken {
 		return nil, p.fail(p.peek(), "the query is empty", `try schemaSearch("customer")`)
 	}

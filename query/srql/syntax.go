@@ -20,6 +20,8 @@ type Node interface{ Position() Pos }
 type Program struct {
 	Text       string
 	Statements []Node
+	// Library, if set, lets ErrorAt place the faults of its functions.
+	Library *Library
 }
 
 // Function is the statement that defines a function. Its value is that of the body's last statement.

@@ -15,6 +15,9 @@ func check(ctx context.Context, settings *config.Config, out io.Writer) error {
 	if _, err := settings.API.Certificate(); err != nil {
 		return err
 	}
+	if err := agent.CheckFunctions(settings); err != nil {
+		return err
+	}
 	fmt.Fprintln(out, "The configuration is valid.")
 	failed := 0
 	for _, source := range agent.Check(ctx, settings) {

@@ -116,13 +116,21 @@ func (f *flags) serve(ctx context.Context, settings *config.Config, loaded stamp
 		signal.Notify(hangups, syscall.SIGHUP)
 		defer signal.Stop(hangups)
 	}
+	functions := stampOf(settings.Functions)
 	running, err := agent.Start(ctx, settings, agent.Options{Logger: logger})
 	if err != nil {
 		return err
 	}
 	if f.config != "" {
-		go watch(ctx, f.config, loaded, hangups, func() {
-			running.Reload(func() (*config.Config, error) { return f.settings(nil) })
+		go watch(ctx, f.config, settings.Functions, stamps{loaded, functions}, hangups, func() string {
+			running.Reload(func() (*config.Config, error) {
+				next, err := f.settings(nil)
+				if err == nil {
+					settings = next
+				}
+				return next, err
+			})
+			return settings.Functions
 		})
 	}
 	return errors.Join(running.Serve(ctx), running.Close())

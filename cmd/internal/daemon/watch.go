@@ -24,20 +24,25 @@ func stampOf(path string) stamp {
 	return stamp{info.Size(), info.ModTime()}
 }
 
-// watch calls reload on a signal, and once an edit of the file has stood for one interval, so is not half written.
-func watch(ctx context.Context, path string, loaded stamp, hangups <-chan os.Signal, reload func()) {
+// stamps are those of the configuration and of its file of functions.
+type stamps struct{ config, functions stamp }
+
+// watch calls reload on a signal, and once an edit of either file has stood for one interval, so is not half written.
+// Reload returns the file of functions to watch from then on.
+func watch(ctx context.Context, path, functions string, loaded stamps, hangups <-chan os.Signal, reload func() string) {
+	now := func() stamps { return stamps{stampOf(path), stampOf(functions)} }
 	for seen, ticks := loaded, time.Tick(watchInterval); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-hangups:
-			loaded = stampOf(path)
-			reload()
+			loaded = now()
+			functions = reload()
 		case <-ticks:
 			before := seen
-			if seen = stampOf(path); seen == before && seen != loaded && seen.size > 0 {
+			if seen = now(); seen == before && seen != loaded && seen.config.size > 0 {
 				loaded = seen
-				reload()
+				functions = reload()
 			}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"aurum/profile/names"
-	"aurum/query/drs"
 )
 
 // Certainties of a search. A name that is just the term has 1, and falls towards partOfName as it gains other words.
@@ -30,10 +29,13 @@ type wordIndex struct {
 	phrases []phrase
 	byWord  map[string][]uint32 // ascending phrase numbers
 	byWhole map[string][]uint32 // by the words run together, so that "zipcode" finds zip_code
+
+	compounds map[string][]string // the run-together words that a word is a part of
+	byLength  map[int][]string    // the words without digits, by their number of letters
 }
 
 func indexWords(count uint32, describe func(id uint32) (name, comment string)) *wordIndex {
-	index := &wordIndex{byWord: map[string][]uint32{}, byWhole: map[string][]uint32{}}
+	index := &wordIndex{byWord: map[string][]uint32{}, byWhole: map[string][]uint32{}, compounds: map[string][]string{}, byLength: map[int][]string{}}
 	numbers := map[phraseKey]uint32{}
 	for id := range count {
 		name, comment := describe(id)
@@ -49,6 +51,7 @@ func indexWords(count uint32, describe func(id uint32) (name, comment string)) *
 			index.phrases[number].bearers = append(index.phrases[number].bearers, id)
 		}
 	}
+	index.indexVocabulary()
 	return index
 }
 
@@ -71,27 +74,6 @@ func runTogether(text string, words []string) string {
 		return text
 	}
 	return strings.Join(words, "")
-}
-
-func (w *wordIndex) search(term string) []drs.Match {
-	var matches []drs.Match
-	found := func(p phrase, certainty float64) {
-		for _, id := range p.bearers {
-			matches = append(matches, drs.Match{ID: id, Term: term, Certainty: certainty})
-		}
-	}
-	words := names.Tokens(term)
-	for _, number := range w.byWhole[runTogether(term, words)] {
-		found(w.phrases[number], 1)
-	}
-	for _, number := range w.withAll(words) {
-		if p := w.phrases[number]; p.isComment {
-			found(p, inComment)
-		} else {
-			found(p, partOfName+(1-partOfName)*min(1, float64(len(words))/float64(p.words)))
-		}
-	}
-	return matches
 }
 
 func (w *wordIndex) withAll(words []string) []uint32 {
@@ -121,12 +103,4 @@ func (x *Index) indexTableWords() *wordIndex {
 		table := x.catalog.Tables[id]
 		return withoutExtension(table.ID.Table), table.Comment
 	})
-}
-
-// Search returns the columns or tables whose name or comment has every word of the term. One may match twice.
-func (x *Index) Search(grain drs.Grain, term string) []drs.Match {
-	if grain == drs.Tables {
-		return x.tableWords().search(term)
-	}
-	return x.columnWords().search(term)
 }

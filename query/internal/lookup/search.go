@@ -1,0 +1,143 @@
+package lookup
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"aurum/profile/names"
+	"aurum/query/drs"
+)
+
+// MaxTermWords is the length of the longest term that is sought word by word. A longer one must be a whole name.
+const MaxTermWords = 32
+
+// Hit is a name or a comment that a term matched. Its slices must not be changed.
+type Hit struct {
+	// IDs are the columns or tables that have it.
+	IDs       []uint32
+	Certainty float64
+
+	text  string
+	words []string // nil if all of the text matched
+}
+
+// Matched returns the words that matched, as they are written in the name or comment.
+func (h Hit) Matched() (matched []string) {
+	if h.words == nil {
+		return []string{h.text}
+	}
+	sought := func(word string) bool { return slices.Contains(h.words, word) }
+	for written := range names.Words(h.text) {
+		if slices.ContainsFunc(names.Tokens(written), sought) && !slices.Contains(matched, written) {
+			matched = append(matched, written)
+		}
+	}
+	return matched
+}
+
+// Search returns the columns or tables whose name or comment has every word of the term. One may match twice.
+func (x *Index) Search(grain drs.Grain, term string) []drs.Match {
+	return AppendMatches(nil, term, x.Find(grain, term, Glossary{}))
+}
+
+// AppendMatches adds a match for each column or table of the hits.
+func AppendMatches(matches []drs.Match, term string, hits []Hit) []drs.Match {
+	for _, hit := range hits {
+		for _, id := range hit.IDs {
+			matches = append(matches, drs.Match{ID: id, Term: term, Certainty: hit.Certainty})
+		}
+	}
+	return matches
+}
+
+// Find is Search with synonyms, and tells what matched.
+func (x *Index) Find(grain drs.Grain, term string, glossary Glossary) (hits []Hit) {
+	w, other := x.columnWords, x.tableWords
+	if grain == drs.Tables {
+		w, other = other, w
+	}
+	s := search{wordIndex: w(), other: other, glossary: glossary, words: names.Tokens(term)}
+	progress := s.run()
+	for _, number := range s.byWhole[runTogether(term, s.words)] {
+		if p := s.phrases[number]; s.certainty(p, progress[number]) < 1 {
+			hits = append(hits, Hit{IDs: p.bearers, Certainty: 1, text: p.text})
+			delete(progress, number)
+		}
+	}
+	for _, number := range slices.Sorted(maps.Keys(progress)) {
+		p, found := s.phrases[number], progress[number]
+		hits = append(hits, Hit{IDs: p.bearers, Certainty: s.certainty(p, found), text: p.text, words: found.words})
+	}
+	return hits
+}
+
+// search is the search for one term.
+type search struct {
+	*wordIndex
+	other    func() *wordIndex // of the other grain
+	glossary Glossary
+	words    []string
+}
+
+func (s *search) certainty(p phrase, found reading) float64 {
+	switch {
+	case found.words == nil:
+		return 0
+	case p.isComment:
+		return found.certainty * inComment
+	}
+	return found.certainty * (partOfName + (1-partOfName)*min(1, found.covers/float64(p.words)))
+}
+
+// run goes through the term from left to right, and keeps for each phrase its best reading of the words so far.
+func (s *search) run() map[uint32]reading {
+	if len(s.words) > MaxTermWords {
+		return nil
+	}
+	upTo := make([]map[uint32]reading, len(s.words)+1)
+	for end := 1; end <= len(s.words); end++ {
+		upTo[end] = map[uint32]reading{}
+		for start := range end {
+			if start > 0 && len(upTo[start]) == 0 {
+				continue
+			}
+			for _, next := range s.readings(s.words[start:end]) {
+				s.extend(upTo[start], next, upTo[end])
+			}
+		}
+	}
+	return upTo[len(s.words)]
+}
+
+// extend adds a reading to each phrase that has its words. Before is nil at the start of the term.
+func (s *search) extend(before map[uint32]reading, next reading, after map[uint32]reading) {
+	for _, number := range s.withAll(next.words) {
+		whole := next
+		if before != nil {
+			earlier, found := before[number]
+			if !found {
+				continue
+			}
+			whole = reading{slices.Concat(earlier.words, next.words), earlier.covers + next.covers, min(earlier.certainty, next.certainty)}
+		}
+		if best := after[number]; whole.certainty > best.certainty || whole.certainty == best.certainty && whole.covers > best.covers {
+			after[number] = whole
+		}
+	}
+}
+
+func (s *search) readings(words []string) []reading {
+	readings := s.readingsOf(words, 1)
+	synonyms := s.glossary.synonyms[strings.Join(words, "")]
+	for _, synonym := range synonyms {
+		readings = append(readings, s.readingsOf(synonym, bySynonym)...)
+	}
+	if len(words) > 1 || len(readings) > 0 || len(synonyms) > 0 || s.byWhole[words[0]] != nil {
+		return readings
+	}
+	if typos := s.typosOf(words[0]); len(typos) > 0 && s.other().byWord[words[0]] == nil {
+		return typos
+	}
+	return nil
+}

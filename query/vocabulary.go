@@ -1,0 +1,57 @@
+package query
+
+import (
+	"path/filepath"
+
+	"aurum/config"
+	"aurum/query/internal/lookup"
+	"aurum/query/srql"
+)
+
+// Vocabulary is what an agent's configuration adds to the language. The zero value adds nothing.
+type Vocabulary struct {
+	glossary lookup.Glossary
+	library  *srql.Library
+}
+
+// LoadVocabulary reads a configuration's glossary and its file of functions. Its error is a *config.Error.
+func LoadVocabulary(settings *config.Config) (Vocabulary, error) {
+	text, err := settings.ReadFunctions()
+	if err != nil {
+		return Vocabulary{}, err
+	}
+	library, err := srql.ParseLibrary(text)
+	if err == nil {
+		err = checkCalls(library)
+	}
+	if err != nil {
+		return Vocabulary{}, &config.Error{File: settings.Functions, Message: err.Error()}
+	}
+	library.Name = filepath.Base(settings.Functions) // callers need not learn the agent's folders
+	return Vocabulary{lookup.NewGlossary(settings.Glossary), library}, nil
+}
+
+// checkCalls finds a misspelt function when the file is loaded, and not when somebody's query reaches it.
+func checkCalls(library *srql.Library) error {
+	r := newRun(&Engine{primitives: map[string]primitive{}}, &srql.Program{})
+	for _, p := range registry() {
+		r.engine.primitives[p.name] = p
+	}
+	r.learn(Vocabulary{library: library})
+	for _, call := range library.Calls() {
+		if _, found := r.engine.primitives[call.Name]; !found && r.functions[call.Name] == nil {
+			return r.unknownFunction(call)
+		}
+	}
+	return nil
+}
+
+// learn comes before the program runs, so that the program's own definitions hide the vocabulary's.
+func (r *run) learn(vocabulary Vocabulary) {
+	r.glossary, r.program.Library = vocabulary.glossary, vocabulary.library
+	if vocabulary.library != nil {
+		for _, function := range vocabulary.library.Functions {
+			r.functions[function.Name] = function
+		}
+	}
+}
