@@ -2,17 +2,21 @@ GO            ?= go
 GOLANGCI_LINT ?= golangci-lint
 PREFIX        ?= /usr/local
 TESTFLAGS     ?=
+RACE          ?= ./...
 VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
 PROGRAMS := $(notdir $(patsubst %/,%,$(dir $(wildcard cmd/*/main.go))))
 
-.PHONY: build test test-trino lint demo install clean
+.PHONY: build test test-race test-trino lint demo install clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -ldflags '-X aurum/agent.Version=$(VERSION)' -o bin/ ./cmd/...
 
 test:
 	$(GO) test $(TESTFLAGS) ./...
+
+test-race:
+	CGO_ENABLED=1 $(GO) test -race -timeout 30m $(TESTFLAGS) $(RACE)
 
 test-trino:
 	.ci/trino
