@@ -9,6 +9,7 @@ import (
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/inputs"
 	"aurum/agent/internal/record"
+	"aurum/lshshard/composite"
 	"aurum/lshshard/join"
 )
 
@@ -103,12 +104,18 @@ func (t *tenure) probeKeys(ctx context.Context) error {
 		return t.mending(ctx, err)
 	}
 	probes, err := join.Probe(ctx, cat, own.Name, t.agent.site)
+	if err != nil {
+		return err
+	}
+	reader := t.agent.site.TupleReader()
+	defer reader.Close()
+	tuples, err := composite.Probe(ctx, cat, own.Name, reader)
 	// The keys are read from the live index, so the result stands only if that has not moved on meanwhile.
 	if err != nil || !t.published(state) {
 		return err
 	}
 	defer blobs.Hold()()
-	digest, err := inputs.Put(blobs, probes)
+	digest, err := inputs.Put(blobs, &inputs.SiteProbes{Probes: *probes, Composite: tuples})
 	if err != nil {
 		return err
 	}

@@ -83,8 +83,12 @@ func edgeFilter(values url.Values) (query.EdgeFilter, error) {
 }
 
 func edgeOf(edge query.Edge) wire.Edge {
+	var also []wire.ColumnPair
+	for _, pair := range edge.Also {
+		also = append(also, wire.ColumnPair{From: columnOf(pair.From), To: columnOf(pair.To)})
+	}
 	return wire.Edge{
 		From: columnOf(edge.From), To: columnOf(edge.To), Kind: edge.Link.Kind.String(),
-		Weight: edge.Link.Weight.Float(), Declared: edge.Link.Flags&lshshard.Declared != 0,
+		Weight: edge.Link.Weight.Float(), Declared: edge.Link.Flags&lshshard.Declared != 0, Also: also,
 	}
 }

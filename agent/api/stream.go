@@ -75,6 +75,15 @@ func appendEdge(b []byte, edge wire.Edge) []byte {
 	b = appendString(append(b, `,"kind":`...), edge.Kind)
 	b = strconv.AppendFloat(append(b, `,"weight":`...), edge.Weight, 'f', -1, 64)
 	b = strconv.AppendBool(append(b, `,"declared":`...), edge.Declared)
+	opening := `,"also":[{"from":`
+	for _, pair := range edge.Also {
+		b = appendColumn(append(b, opening...), pair.From)
+		b = append(appendColumn(append(b, `,"to":`...), pair.To), '}')
+		opening = `,{"from":`
+	}
+	if len(edge.Also) > 0 {
+		b = append(b, ']')
+	}
 	return append(b, '}')
 }
 

@@ -2,6 +2,7 @@ package client
 
 import (
 	"encoding/json"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -19,8 +20,11 @@ func TestDecoderAgreesWithTheLibrary(t *testing.T) {
 	decoder := newEdgeDecoder()
 	rapid.Check(t, func(t *rapid.T) {
 		edge := wire.Edge{From: column.Draw(t, "from"), To: column.Draw(t, "to"), Kind: "name", Weight: 0.5, Declared: rapid.Bool().Draw(t, "declared")}
+		if rapid.Bool().Draw(t, "composite") {
+			edge.Also = []wire.ColumnPair{{From: column.Draw(t, "also from"), To: column.Draw(t, "also to")}}
+		}
 		line, _ := json.Marshal(edge)
-		if item, err := decoder.decode(line); err != nil || item.Edge != edge {
+		if item, err := decoder.decode(line); err != nil || !reflect.DeepEqual(item.Edge, edge) {
 			t.Fatalf("%s: got %+v, %v", line, item, err)
 		}
 	})

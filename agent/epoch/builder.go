@@ -12,6 +12,7 @@ import (
 	"aurum/agent/internal/record"
 	"aurum/lshshard"
 	"aurum/lshshard/build"
+	"aurum/lshshard/composite"
 	"aurum/lshshard/join"
 )
 
@@ -102,6 +103,11 @@ func (b *Builder) score(ctx context.Context, j *job) (*build.Worker, error) {
 	if err != nil {
 		return nil, err
 	}
+	composites, err := b.Inputs.Composites(ctx, cat, j.plan.Sites)
+	if err != nil {
+		return nil, err
+	}
+	joins = composite.Merge(cat, joins, composites)
 	worker := build.NewWorker(build.Inputs{
 		Catalog: cat,
 		Classes: lshshard.NewClasses(cat),

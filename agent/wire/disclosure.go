@@ -57,6 +57,15 @@ type DisclosedTable struct {
 	Comment     string         `json:"comment,omitempty"`
 	PrimaryKey  []string       `json:"primary_key,omitempty"`
 	ForeignKeys []DisclosedKey `json:"foreign_keys,omitempty"`
+	// Tuples are the combinations of columns that have been read in search of composite keys.
+	Tuples []DisclosedTuple `json:"tuples,omitempty"`
+}
+
+// DisclosedTuple is some columns whose values are hashed together, row by row.
+type DisclosedTuple struct {
+	Columns   []string `json:"columns"`
+	Hashes    int      `json:"hashes"`
+	Guessable bool     `json:"guessable"`
 }
 
 // DisclosedKey is a declared foreign key. Parent is a table of the same source.

@@ -7,6 +7,14 @@ type Edge struct {
 	Kind     string  `json:"kind"`
 	Weight   float64 `json:"weight"`
 	Declared bool    `json:"declared"`
+	// Also holds the further pairs of a composite key.
+	Also []ColumnPair `json:"also,omitempty"`
+}
+
+// ColumnPair is two columns that a join sets equal.
+type ColumnPair struct {
+	From Column `json:"from"`
+	To   Column `json:"to"`
 }
 
 // Class is a set of columns that are equal in what one kind scores.

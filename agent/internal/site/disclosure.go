@@ -40,7 +40,9 @@ func (s *Site) Disclosure(ctx context.Context) (wire.Disclosure, error) {
 		known[private.ID] = share.Known{Extent: share.ExtentOf(shared, decided), Stale: entry.Stale}
 		report.Results = appendColumns(report.Results, private, shared, decided)
 		if shared != nil {
-			report.Tables = append(report.Tables, disclosedTable(shared))
+			table := disclosedTable(shared)
+			table.Tuples = s.disclosedTuples(private, decided)
+			report.Tables = append(report.Tables, table)
 		}
 	}
 	sources, problems := policy.Outline(known, s.Store.Problems())

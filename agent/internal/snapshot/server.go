@@ -15,6 +15,7 @@ import (
 	"aurum/agent/internal/record"
 	"aurum/config/datadir"
 	"aurum/lshshard"
+	"aurum/lshshard/composite"
 	"aurum/profile/values"
 	"aurum/query"
 	"aurum/query/gindex"
@@ -77,6 +78,10 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 	if err != nil {
 		return err
 	}
+	composites, err := s.Inputs.Composites(ctx, cat, plan.Sites)
+	if err != nil {
+		return err
+	}
 	classes := lshshard.NewClasses(cat)
 	served.nodes = classes.End()
 	served.engine = query.New(query.Snapshot{
@@ -88,6 +93,7 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 		Values:     served,
 		Overlaps:   served,
 		Signatures: served,
+		Further:    composite.FurtherOf(composites),
 		Unprobed:   record.Unprobed(plan.Sites),
 	})
 	s.mu.Lock()

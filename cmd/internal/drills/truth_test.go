@@ -39,6 +39,9 @@ func (r *reply) add(parts ...any) { r.results = append(r.results, fmt.Sprintln(p
 
 func siteless(edge wire.Edge) wire.Edge {
 	edge.From.Site, edge.To.Site = "", ""
+	for i := range edge.Also {
+		edge.Also[i].From.Site, edge.Also[i].To.Site = "", ""
+	}
 	return edge
 }
 

@@ -22,7 +22,8 @@ func NewEdgeTable(to io.Writer, names Names) *EdgeList {
 	return &EdgeList{
 		Rows: NewTable(to, Left("KIND"), Right("WEIGHT"), Left("FROM"), Left("TO"), Left("NOTE")),
 		edgeCells: func(e wire.Edge) []string {
-			return []string{e.Kind, Score(e.Weight), names.Column(e.From), names.Column(e.To), label(e.Declared, "declared")}
+			from, to := joinEnds(e, names)
+			return []string{e.Kind, Score(e.Weight), from, to, label(e.Declared, "declared")}
 		},
 		memberCells: func(class int, kind string, column wire.Column) []string {
 			return []string{kind, Score(1), names.Column(column), "(class " + strconv.Itoa(class) + ")", ""}

@@ -1,0 +1,34 @@
+package inputs
+
+import (
+	"context"
+
+	"aurum/agent/internal/record"
+	"aurum/lshshard/composite"
+	"aurum/lshshard/join"
+	"aurum/profile/catalog"
+)
+
+// SiteProbes is the blob of one site's probe results. Each of its two parts can be decoded without the other.
+type SiteProbes struct {
+	join.Probes `msgpack:",inline"`
+	Composite   *composite.Probes
+}
+
+// Composites returns the joins on several columns that the sites' probe results and declarations show.
+func (l *Loader) Composites(ctx context.Context, cat *catalog.Catalog, sites []record.Site) ([]composite.Join, error) {
+	var all []*composite.Probes
+	for _, site := range sites {
+		if site.Probes.IsZero() {
+			continue
+		}
+		probes, err := fetch[struct{ Composite *composite.Probes }](ctx, l, site.Name, site.Probes)
+		if err != nil {
+			return nil, err
+		}
+		if probes.Composite != nil {
+			all = append(all, probes.Composite)
+		}
+	}
+	return composite.Match(cat, all)
+}

@@ -1,0 +1,120 @@
+package composite
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"aurum/lshshard"
+	"aurum/profile/catalog"
+	"aurum/profile/names"
+)
+
+const (
+	// confidence is the weight of an inferred join whose key holds all of the child, and doubt that of one which
+	// single keys explain.
+	confidence = 0.95
+	doubt      = 0.45
+	// copiedShare is how much of a column another must hold to be where it was copied from.
+	copiedShare = 0.95
+)
+
+// Merge adds an edge for each join to the single-column edges, in place of any pkfk edge on its first pair.
+// The catalog must still have its samples.
+func Merge(cat *catalog.Catalog, singles []lshshard.Edge, joins []Join) []lshshard.Edge {
+	if len(joins) == 0 {
+		return singles
+	}
+	parents, fixed := map[uint32][]Pair{}, map[Pair]bool{}
+	for _, e := range singles {
+		if e.Kind == lshshard.PKFK && e.Weight >= lshshard.BelievedKey {
+			parents[cat.TableOf(e.From)] = append(parents[cat.TableOf(e.From)], Pair{e.From, e.To})
+			fixed[Pair{e.From, e.To}] = e.Flags&lshshard.Declared != 0
+		}
+	}
+	var edges []lshshard.Edge
+	replaced := map[Pair]bool{}
+	for _, j := range joins {
+		first, weight := j.Pairs[0], confidence*j.Contained
+		_, believed := fixed[first]
+		switch {
+		case j.Declared:
+			weight = 1
+		case fixed[first] || fixed[Pair{first.Key, first.Child}]:
+			continue
+		case !believed && j.explained(cat, parents[cat.TableOf(first.Child)]):
+			weight = doubt * j.Contained
+		}
+		replaced[first], replaced[Pair{first.Key, first.Child}] = true, true
+		edges = append(edges, j.edge(cat, weight))
+	}
+	for _, e := range singles {
+		if e.Kind != lshshard.PKFK || !replaced[Pair{e.From, e.To}] {
+			edges = append(edges, e)
+		}
+	}
+	slices.SortFunc(edges, func(a, b lshshard.Edge) int {
+		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.To, b.To))
+	})
+	return edges
+}
+
+// explained reports whether the child's single keys account for the join: they lead to the same parent already,
+// or each column refers to another table, or the first was copied from one. Two tables of facts about the same
+// things agree in this way without referring to each other.
+func (j Join) explained(cat *catalog.Catalog, keys []Pair) bool {
+	parent := cat.TableOf(j.Pairs[0].Key)
+	if slices.ContainsFunc(keys, func(k Pair) bool { return cat.TableOf(k.Key) == parent && !slices.Contains(j.Pairs, k) }) {
+		return true
+	}
+	for i, p := range j.Pairs {
+		refers := slices.ContainsFunc(keys, func(k Pair) bool { return k.Child == p.Child })
+		copied := !refers && slices.ContainsFunc(keys, func(k Pair) bool {
+			return cat.TableOf(k.Key) != parent && holds(cat, cat.TableOf(k.Key), cat.Column(p.Child))
+		})
+		if copied && i == 0 {
+			return true
+		} else if !refers && !copied {
+			return false
+		}
+	}
+	return true
+}
+
+// holds reports whether some column of a table has the values of another's.
+func holds(cat *catalog.Catalog, table uint32, child *catalog.Column) bool {
+	return slices.ContainsFunc(cat.Tables[table].Columns, func(c catalog.Column) bool {
+		held, witnesses := included(child.Sample, c.Sample, c.Distinct)
+		return (!child.Dense || child.Name == c.Name) && witnesses > 0 && float64(held) >= copiedShare*float64(witnesses)
+	})
+}
+
+func (j Join) edge(cat *catalog.Catalog, weight float64) lshshard.Edge {
+	child, key := cat.ColumnID(j.Pairs[0].Child), cat.ColumnID(j.Pairs[0].Key)
+	link := lshshard.Link{
+		To: j.Pairs[0].Key, Kind: lshshard.PKFK, Flags: lshshard.Composite,
+		Weight: lshshard.WeightOf(weight), Contained: lshshard.WeightOf(j.Contained), Covered: uint8(math.Round(100 * j.Covered)),
+		NameLikeness: uint8(math.Round(100 * names.Likeness(names.Tokens(child.Column), names.Tokens(key.Column)))),
+	}
+	for flag, set := range map[lshshard.Flags]bool{
+		lshshard.Declared: j.Declared, lshshard.ChildUnique: j.ChildUnique, lshshard.KeyUnique: j.KeyUnique,
+		lshshard.SameSource: child.Site == key.Site && child.Source == key.Source,
+	} {
+		if set {
+			link.Flags |= flag
+		}
+	}
+	return lshshard.Edge{From: j.Pairs[0].Child, Link: link}
+}
+
+// Further holds the pairs of each join after its first, by that first.
+type Further map[Pair][]Pair
+
+// FurtherOf indexes joins.
+func FurtherOf(joins []Join) Further {
+	further := make(Further, len(joins))
+	for _, j := range joins {
+		further[j.Pairs[0]] = j.Pairs[1:]
+	}
+	return further
+}

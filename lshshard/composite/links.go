@@ -1,0 +1,194 @@
+package composite
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"aurum/profile/catalog"
+	"aurum/profile/names"
+)
+
+const (
+	// scoutHashes of each column look for the columns that may hold it.
+	scoutHashes = 4
+	// maxCrowd is how many columns may share a hash or a name before it says nothing, in a source or in all.
+	maxCrowd = 96
+	// minIncluded is the least share of a child column's sample that a key column must hold.
+	minIncluded = 0.7
+	// minColumnWitnesses is how many sampled values must be comparable before they can refute a name.
+	minColumnWitnesses = 3
+	// maxGrowth is how many more distinct values a child column may have than its key column.
+	maxGrowth = 1.25
+	// filterBits sizes the filter that spares most sampled hashes a look-up.
+	filterBits = 1 << 24
+)
+
+// link is a child column that may lie in a key column.
+type link struct {
+	child, key uint32
+	strength   int
+}
+
+// The parts of a link's strength.
+const (
+	byValues = 2
+	byName   = 3
+	byText   = 1 // chance explains shared text less than shared numbers and times
+)
+
+type posting struct {
+	source uint32 // zero: every source
+	hash   uint64
+}
+
+// index finds the columns that may refer to a column, by a few of their hashes and by name.
+type index struct {
+	cat      *catalog.Catalog
+	sources  []uint32 // by table
+	name     []uint64 // by column
+	full     []uint64 // by column: its table's name and its own, as in order_id for orders.id
+	table    []uint64 // by table
+	postings map[posting][]uint32
+	filter   []uint64
+}
+
+// usable reports whether a column can be a part of a key. Lists cannot.
+func usable(cat *catalog.Catalog, column uint32) bool {
+	c := cat.Column(column)
+	return !c.Withheld && c.Distinct > 1 && c.Type != catalog.Boolean && c.Type != catalog.Number &&
+		c.Values+c.Nulls <= cat.Tables[cat.TableOf(column)].Rows
+}
+
+func newIndex(cat *catalog.Catalog) *index {
+	x := &index{cat: cat, postings: map[posting][]uint32{}, filter: make([]uint64, filterBits/64)}
+	sources, phrases := map[[2]string]uint32{}, map[string]string{}
+	for t, table := range cat.Tables {
+		home := [2]string{table.ID.Site, table.ID.Source}
+		if sources[home] == 0 {
+			sources[home] = uint32(len(sources) + 1)
+		}
+		subject := subjectOf(table.ID.Table)
+		x.sources, x.table = append(x.sources, sources[home]), append(x.table, xxh3.HashString(subject))
+		for c, end := cat.ColumnsOf(uint32(t)); c < end; c++ {
+			column := cat.Column(c)
+			phrase, known := phrases[column.Name]
+			if !known {
+				phrase = strings.Join(names.Tokens(column.Name), "")
+				phrases[column.Name] = phrase
+			}
+			x.name, x.full = append(x.name, xxh3.HashString(phrase)), append(x.full, xxh3.HashString(subject+phrase))
+			if !usable(cat, c) {
+				continue
+			}
+			x.post(x.name[c], c)
+			if !column.Dense {
+				for _, hash := range column.Sample[:min(len(column.Sample), scoutHashes)] {
+					x.post(hash, c)
+				}
+			}
+		}
+	}
+	return x
+}
+
+// subjectOf returns the last word of a table's name, before any extension of a file.
+func subjectOf(table string) string {
+	table = table[strings.LastIndexAny(table, "/#")+1:]
+	if stem, rest, _ := strings.Cut(table, "."); len(rest) <= len("csv") || strings.Contains(rest, ".") || rest == "parquet" {
+		table = stem
+	}
+	if tokens := names.Tokens(table); len(tokens) > 0 {
+		return tokens[len(tokens)-1]
+	}
+	return ""
+}
+
+func (x *index) post(hash uint64, column uint32) {
+	x.filter[hash%filterBits/64] |= 1 << (hash % 64)
+	for _, p := range [...]posting{{0, hash}, {x.sources[x.cat.TableOf(column)], hash}} {
+		if len(x.postings[p]) <= maxCrowd {
+			x.postings[p] = append(x.postings[p], column)
+		}
+	}
+}
+
+func (x *index) appendPosted(columns []uint32, source uint32, hash uint64) []uint32 {
+	if x.filter[hash%filterBits/64]&(1<<(hash%64)) == 0 {
+		return columns
+	}
+	for _, p := range [...]posting{{0, hash}, {source, hash}} {
+		if posted := x.postings[p]; len(posted) <= maxCrowd {
+			return append(columns, posted...)
+		}
+	}
+	return columns
+}
+
+// suspects returns untested links into a table, by child column. A unique column needs no others to be a key.
+func (x *index) suspects(table uint32) (links []link) {
+	var children []uint32
+	for key, end := x.cat.ColumnsOf(table); key < end; key++ {
+		column := x.cat.Column(key)
+		if !usable(x.cat, key) || column.Distinct == column.Values || column.Nulls > column.Values/10 {
+			continue
+		}
+		children = children[:0]
+		for _, hash := range [...]uint64{x.name[key], x.full[key], x.table[table]} {
+			children = x.appendPosted(children, x.sources[table], hash)
+		}
+		if !column.Dense {
+			for _, hash := range column.Sample {
+				children = x.appendPosted(children, x.sources[table], hash)
+			}
+		}
+		slices.Sort(children)
+		for _, child := range slices.Compact(children) {
+			links = append(links, link{child: child, key: key})
+		}
+	}
+	slices.SortFunc(links, func(a, b link) int { return cmp.Or(cmp.Compare(a.child, b.child), cmp.Compare(a.key, b.key)) })
+	return links
+}
+
+// strength weighs the evidence for a link. Zero rules it out.
+func (x *index) strength(l link) (strength int) {
+	child, key := x.cat.Column(l.child), x.cat.Column(l.key)
+	if child.Type.Temporal() != key.Type.Temporal() || float64(child.Distinct) > maxGrowth*float64(key.Distinct) {
+		return 0
+	}
+	held, witnesses := included(child.Sample, key.Sample, key.Distinct)
+	if witnesses >= minColumnWitnesses && float64(held) < minIncluded*float64(witnesses) {
+		return 0
+	}
+	if name := x.name[l.child]; name == x.name[l.key] || name == x.full[l.key] || name == x.table[x.cat.TableOf(l.key)] {
+		strength += byName
+	}
+	if held > 0 && !child.Dense && !key.Dense {
+		strength += byValues
+	}
+	if strength > 0 && key.Type == catalog.Text {
+		strength += byText
+	}
+	return strength
+}
+
+// included compares two samples of smallest hashes. Witnesses are the child's hashes that the key's sample would
+// show if the key held them.
+func included(child, key []uint64, keyDistinct int64) (held, witnesses int) {
+	at := 0
+	for _, hash := range child {
+		for at < len(key) && key[at] < hash {
+			at++
+		}
+		if at == len(key) && int64(len(key)) < keyDistinct {
+			break
+		}
+		if witnesses++; at < len(key) && key[at] == hash {
+			held++
+		}
+	}
+	return held, witnesses
+}

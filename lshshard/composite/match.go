@@ -1,0 +1,161 @@
+package composite
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"aurum/profile/catalog"
+)
+
+const (
+	// minUniqueness is the least share of a key's rows that are distinct.
+	minUniqueness = 0.99
+	// minContained is the least share of a child's combinations that its key holds.
+	minContained = 0.9
+	// minWitnesses is how many of the child's combinations the two samples must be able to compare.
+	minWitnesses = 8
+	// containedSlack is how much less of the child a longer key may hold than a part of it, and still be preferred.
+	containedSlack = 0.05
+)
+
+// Pair is a child column and the key column that it refers to.
+type Pair struct{ Child, Key uint32 }
+
+// Join is a reference of several columns. Its first pair is the most selective, and carries its edge.
+type Join struct {
+	Pairs    []Pair
+	Declared bool
+	// Contained is the share of the child's combinations in the key, and Covered the reverse. Zero is unmeasured.
+	Contained, Covered     float64
+	ChildUnique, KeyUnique bool
+}
+
+type match struct {
+	candidate
+	Join
+}
+
+// Match returns the declared and the inferred joins. No two have the same first pair. It reads no column's sample.
+func Match(cat *catalog.Catalog, probes []*Probes) ([]Join, error) {
+	tuples := map[catalog.TableID][]catalog.Tuple{}
+	for _, p := range probes {
+		if p.Version != ProbesVersion {
+			return nil, fmt.Errorf("composite probes of site %q: format version %d is not the supported version %d", p.Site, p.Version, ProbesVersion)
+		}
+		for _, t := range p.Tables {
+			tuples[catalog.TableID{Site: p.Site, Source: t.Source, Table: t.Table}] = t.Tuples
+		}
+	}
+	matches := map[catalog.TableID][]match{}
+	for _, p := range probes {
+		for _, t := range p.Tables {
+			id := catalog.TableID{Site: p.Site, Source: t.Source, Table: t.Table}
+			for _, r := range t.References {
+				if m, found := measure(cat, tuples, id, r); found && m.Contained >= minContained && needsAll(cat, m.key, tupleOf(tuples[r.Parent], r.ParentColumns)) {
+					matches[id] = append(matches[id], m)
+				}
+			}
+		}
+	}
+	var joins []Join
+	taken := map[Pair]bool{}
+	for _, table := range cat.Tables {
+		for _, m := range choose(cat, declared(cat, tuples, table), matches[table.ID]) {
+			if first := m.Pairs[0]; !taken[first] && !taken[Pair{first.Key, first.Child}] {
+				joins, taken[first] = append(joins, m.Join), true
+			}
+		}
+	}
+	return joins, nil
+}
+
+func tupleOf(tuples []catalog.Tuple, columns []string) *catalog.Tuple {
+	if at := slices.IndexFunc(tuples, func(t catalog.Tuple) bool { return slices.Equal(t.Columns, columns) }); at >= 0 {
+		return &tuples[at]
+	}
+	return nil
+}
+
+func measure(cat *catalog.Catalog, tuples map[catalog.TableID][]catalog.Tuple, table catalog.TableID, r Reference) (m match, found bool) {
+	var childFound, keyFound bool
+	m.child, childFound = numbersOf(cat, table, r.Columns)
+	m.key, keyFound = numbersOf(cat, r.Parent, r.ParentColumns)
+	if !childFound || !keyFound || len(m.child) != len(m.key) {
+		return m, false
+	}
+	m.strength = r.Strength
+	for i := range m.child {
+		m.Pairs = append(m.Pairs, Pair{m.child[i], m.key[i]})
+	}
+	// A key within one table may pair a column with itself, which cannot carry an edge.
+	selectivity := func(p Pair) int64 {
+		if p.Child == p.Key {
+			return -1
+		}
+		return cat.Column(p.Key).Distinct
+	}
+	slices.SortStableFunc(m.Pairs, func(a, b Pair) int { return cmp.Compare(selectivity(b), selectivity(a)) })
+	child, key := tupleOf(tuples[table], r.Columns), tupleOf(tuples[r.Parent], r.ParentColumns)
+	if child != nil && key != nil && child.Distinct > 0 && key.Distinct > 0 {
+		m.ChildUnique, m.KeyUnique = child.Distinct == child.Rows, key.Distinct == key.Rows
+		if held, witnesses := included(child.Sample, key.Sample, key.Distinct); witnesses >= minWitnesses {
+			m.Contained = float64(held) / float64(witnesses)
+			m.Covered = min(1, m.Contained*float64(child.Distinct)/float64(key.Distinct))
+		}
+	}
+	return m, selectivity(m.Pairs[0]) >= 0
+}
+
+// needsAll reports whether a tuple is a key, and resolves most of the repeats that each of its columns has alone.
+func needsAll(cat *catalog.Catalog, columns []uint32, key *catalog.Tuple) bool {
+	uniqueness := float64(key.Distinct) / float64(key.Rows)
+	return uniqueness >= minUniqueness && !slices.ContainsFunc(columns, func(column uint32) bool {
+		return 1-cat.Column(column).Uniqueness() <= 2*(1-uniqueness)
+	})
+}
+
+func declared(cat *catalog.Catalog, tuples map[catalog.TableID][]catalog.Tuple, table *catalog.Table) (matches []match) {
+	for _, foreign := range table.ForeignKeys {
+		r := Reference{Columns: foreign.Columns, Parent: table.ID, ParentColumns: foreign.ParentColumns}
+		r.Parent.Table = foreign.Parent
+		if parent, found := cat.FindTable(r.Parent); found && len(r.ParentColumns) == 0 {
+			r.ParentColumns = cat.Tables[parent].PrimaryKey
+		}
+		if m, found := measure(cat, tuples, table.ID, r); found {
+			m.Declared, m.KeyUnique = true, true
+			matches = append(matches, m)
+		}
+	}
+	return matches
+}
+
+// within reports whether all of a's pairs are among b's, which has more.
+func (a match) within(b match) bool {
+	return len(a.Pairs) < len(b.Pairs) && !slices.ContainsFunc(a.Pairs, func(p Pair) bool { return !slices.Contains(b.Pairs, p) })
+}
+
+// choose adds to a table's declared joins the best parent for each of its other references.
+func choose(cat *catalog.Catalog, chosen, matches []match) []match {
+	// A longer key is needless if a part of it is unique, and otherwise better than that part.
+	minimal := slices.DeleteFunc(slices.Clone(matches), func(m match) bool {
+		return slices.ContainsFunc(matches, func(other match) bool {
+			return other.within(m) && other.KeyUnique ||
+				m.within(other) && !m.KeyUnique && other.Contained >= m.Contained-containedSlack
+		})
+	})
+	slices.SortFunc(minimal, func(a, b match) int {
+		return cmp.Or(cmp.Compare(b.merit(), a.merit()), compareCandidates(cat, a.candidate, b.candidate))
+	})
+	for _, m := range minimal {
+		if !slices.ContainsFunc(chosen, func(better match) bool { return slices.Contains(better.child, m.Pairs[0].Child) }) {
+			chosen = append(chosen, m)
+		}
+	}
+	return chosen
+}
+
+// merit ranks a table's matches: by containment first, then by the evidence of their columns, and their width.
+func (m match) merit() float64 {
+	return 100*m.Contained + float64(m.strength)/6 + 2*float64(len(m.Pairs)) + m.Covered
+}

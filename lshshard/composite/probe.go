@@ -1,0 +1,91 @@
+package composite
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"aurum/profile/catalog"
+)
+
+// ProbesVersion is the format of Probes.
+const ProbesVersion = 1
+
+// Probes is what one site has read for composite keys. It names columns, because it outlives its catalog.
+type Probes struct {
+	Version int
+	Site    string
+	Tables  []TableProbes
+}
+
+// TableProbes holds a table's tuples, and the keys that they may refer to.
+type TableProbes struct {
+	Source, Table string
+	Tuples        []catalog.Tuple
+	References    []Reference
+}
+
+// Reference is a candidate, as its child's site records it.
+type Reference struct {
+	Columns       []string
+	Parent        catalog.TableID
+	ParentColumns []string
+	Strength      int
+}
+
+// Reader reads a site's own tables.
+type Reader interface {
+	// Tuples returns the signatures of those of the wanted lists of columns that can be read and shared.
+	Tuples(ctx context.Context, table catalog.TableID, wanted [][]string) []catalog.Tuple
+}
+
+// Probe reads one site's side of every candidate. The catalog must still have its samples.
+func Probe(ctx context.Context, cat *catalog.Catalog, site string, reader Reader) (*Probes, error) {
+	candidates, err := propose(ctx, cat)
+	if err != nil {
+		return nil, err
+	}
+	wanted, references := map[uint32][][]string{}, map[uint32][]Reference{}
+	for _, c := range candidates {
+		for _, columns := range [...][]uint32{c.child, c.key} {
+			table, names := cat.TableOf(columns[0]), namesOf(cat, columns)
+			if cat.Tables[table].ID.Site == site && !slices.ContainsFunc(wanted[table], func(other []string) bool { return slices.Equal(other, names) }) {
+				wanted[table] = append(wanted[table], names)
+			}
+		}
+		if child, key := c.tables(cat); child.ID.Site == site {
+			table := cat.TableOf(c.child[0])
+			references[table] = append(references[table], Reference{namesOf(cat, c.child), key.ID, namesOf(cat, c.key), c.strength})
+		}
+	}
+	probes := &Probes{Version: ProbesVersion, Site: site}
+	for _, table := range slices.Sorted(maps.Keys(wanted)) {
+		id := cat.Tables[table].ID
+		tuples := reader.Tuples(ctx, id, wanted[table])
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		probes.Tables = append(probes.Tables, TableProbes{id.Source, id.Table, tuples, references[table]})
+	}
+	return probes, nil
+}
+
+func namesOf(cat *catalog.Catalog, columns []uint32) []string {
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = cat.Column(column).Name
+	}
+	return names
+}
+
+// numbersOf fails if a column is gone or withheld.
+func numbersOf(cat *catalog.Catalog, table catalog.TableID, names []string) (columns []uint32, found bool) {
+	for _, name := range names {
+		column, found := cat.FindColumn(catalog.ColumnID{TableID: table, Column: name})
+		if !found || cat.Column(column).Withheld {
+			return nil, false
+		}
+		columns = append(columns, column)
+	}
+	return columns, len(columns) > 1
+}

@@ -1,0 +1,144 @@
+// Package composite finds keys of two or three columns. The catalog suggests candidates, each site reads its own
+// tables among them again (Probe), and any member matches the sites' samples (Match) and makes edges (Merge).
+package composite
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"aurum/profile/catalog"
+)
+
+const (
+	// maxWidth is the most columns in an inferred key.
+	maxWidth = 3
+	// maxLinks is how many of their strongest links two tables combine.
+	maxLinks = 10
+	// maxPerWidth is how many pairs, and how many triples, two tables try.
+	maxPerWidth = 3
+	// maxTuplesPerTable bounds the work and memory of reading a table again.
+	maxTuplesPerTable = 32
+	// maxCandidatesPerKey bounds the candidates that lead into one table.
+	maxCandidatesPerKey = 512
+	// copyShare is the share of column names from which two tables are parts or versions of one.
+	copyShare = 0.8
+)
+
+// candidate pairs child columns with key columns, in the order of the key's.
+type candidate struct {
+	child, key []uint32
+	strength   int // the mean of its links, times six so that it is whole
+}
+
+func (c candidate) tables(cat *catalog.Catalog) (child, key *catalog.Table) {
+	return cat.Tables[cat.TableOf(c.child[0])], cat.Tables[cat.TableOf(c.key[0])]
+}
+
+// compareCandidates is the total order of every cap. It looks at sites last.
+func compareCandidates(cat *catalog.Catalog, a, b candidate) int {
+	if order := cmp.Or(cmp.Compare(b.strength, a.strength), cmp.Compare(len(a.key), len(b.key))); order != 0 {
+		return order
+	}
+	childA, keyA := a.tables(cat)
+	childB, keyB := b.tables(cat)
+	return cmp.Or(cmp.Compare(keyA.ID.Source, keyB.ID.Source), cmp.Compare(keyA.ID.Table, keyB.ID.Table),
+		cmp.Compare(childA.ID.Source, childB.ID.Source), cmp.Compare(childA.ID.Table, childB.ID.Table),
+		slices.Compare(a.key, b.key), slices.Compare(a.child, b.child))
+}
+
+// propose returns the candidates of a catalog that still has its samples.
+func propose(ctx context.Context, cat *catalog.Catalog) ([]candidate, error) {
+	x := newIndex(cat)
+	order := func(a, b candidate) int { return compareCandidates(cat, a, b) }
+	var all []candidate
+	for key := range uint32(len(cat.Tables)) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		var found []candidate
+		for links := x.suspects(key); len(links) > 0; {
+			child, count := cat.TableOf(links[0].child), 1
+			for count < len(links) && cat.TableOf(links[count].child) == child {
+				count++
+			}
+			if child != key && links[0].child != links[count-1].child && !x.nearCopies(child, key) {
+				found = append(found, x.combine(links[:count])...)
+			}
+			links = links[count:]
+		}
+		slices.SortFunc(found, order)
+		all = append(all, found[:min(len(found), maxCandidatesPerKey)]...)
+	}
+	slices.SortFunc(all, order)
+	return withinBudget(cat, all), nil
+}
+
+func (x *index) nearCopies(a, b uint32) bool {
+	firstA, endA := x.cat.ColumnsOf(a)
+	firstB, endB := x.cat.ColumnsOf(b)
+	sorted := func(first, end uint32) []uint64 { return slices.Sorted(slices.Values(x.name[first:end])) }
+	if slices.Equal(x.name[firstA:endA], x.name[firstB:endB]) {
+		return true
+	}
+	shared, _ := included(sorted(firstA, endA), sorted(firstB, endB), 0)
+	return float64(shared) >= copyShare*float64(max(endA-firstA, endB-firstB))
+}
+
+// combine returns the best pairs and triples of the links between two tables.
+func (x *index) combine(suspects []link) (best []candidate) {
+	var links []link
+	for _, l := range suspects {
+		if l.strength = x.strength(l); l.strength > 0 {
+			links = append(links, l)
+		}
+	}
+	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(b.strength, a.strength) })
+	links = links[:min(len(links), maxLinks)]
+	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(a.key, b.key) })
+	var byWidth [maxWidth + 1][]candidate
+	var extend func(c candidate, rest []link)
+	extend = func(c candidate, rest []link) {
+		if width := len(c.key); width > 1 && couldBeUnique(x.cat, c.key) {
+			byWidth[width] = append(byWidth[width], candidate{c.child, c.key, c.strength * 6 / width})
+		}
+		for i, l := range rest {
+			if len(c.key) < maxWidth && !slices.Contains(c.child, l.child) && !slices.Contains(c.key, l.key) {
+				extend(candidate{append(slices.Clip(c.child), l.child), append(slices.Clip(c.key), l.key), c.strength + l.strength}, rest[i+1:])
+			}
+		}
+	}
+	extend(candidate{}, links)
+	for _, found := range byWidth {
+		slices.SortFunc(found, func(a, b candidate) int { return compareCandidates(x.cat, a, b) })
+		best = append(best, found[:min(len(found), maxPerWidth)]...)
+	}
+	return best
+}
+
+func couldBeUnique(cat *catalog.Catalog, key []uint32) bool {
+	combinations, rows := 1.0, cat.Column(key[0]).Values
+	for _, column := range key {
+		combinations, rows = combinations*float64(cat.Column(column).Distinct), min(rows, cat.Column(column).Values)
+	}
+	return rows >= minWitnesses && combinations >= minUniqueness*float64(rows)
+}
+
+// withinBudget keeps, in order, the candidates for whose tuples both tables have room.
+func withinBudget(cat *catalog.Catalog, sorted []candidate) (kept []candidate) {
+	tuples := map[uint32][][]uint32{}
+	with := func(columns []uint32) [][]uint32 {
+		held := tuples[cat.TableOf(columns[0])]
+		if slices.ContainsFunc(held, func(other []uint32) bool { return slices.Equal(other, columns) }) {
+			return held
+		}
+		return append(held, columns)
+	}
+	for _, c := range sorted {
+		if child, key := with(c.child), with(c.key); max(len(child), len(key)) <= maxTuplesPerTable {
+			tuples[cat.TableOf(c.child[0])], tuples[cat.TableOf(c.key[0])] = child, key
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,148 @@
+package profile
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/vmihailenco/msgpack/v5"
+	"github.com/zeebo/xxh3"
+
+	"aurum/config"
+	"aurum/config/datadir"
+	"aurum/profile/catalog"
+	"aurum/profile/source"
+	"aurum/profile/values"
+)
+
+const (
+	tuplesFolder = "tuples"
+	tuplesFormat = 1
+	// maxStoredTuples bounds a table's file, in which tuples stay after they were last wanted.
+	maxStoredTuples = 128
+)
+
+// storedTuples is the file of one table's tuples.
+type storedTuples struct {
+	Of     tuplesOrigin
+	Tuples []catalog.Tuple
+}
+
+// tuplesOrigin is all that a table's tuples depend on.
+type tuplesOrigin struct {
+	Name                    tableName
+	Version                 string
+	Revision, Settings, Key uint64
+	Normalisation           int
+}
+
+// Locate finds a table in its source, for a read.
+type Locate func() (source.Source, source.Table, error)
+
+// Tuples returns the signature of each wanted list of a table's columns. It reads the table again only for
+// those that are not stored for this version of it.
+func (s *Store) Tuples(ctx context.Context, id catalog.TableID, wanted [][]string, reading config.Reading, locate Locate) ([]catalog.Tuple, error) {
+	stored := s.storedTuples(tableName{id.Source, id.Table})
+	tuples := make([]catalog.Tuple, len(wanted))
+	var lacking [][]string
+	for _, columns := range wanted {
+		if stored.find(columns) < 0 {
+			lacking = append(lacking, columns)
+		}
+	}
+	if len(lacking) > 0 {
+		read, err := s.readTuples(ctx, id, lacking, reading, locate)
+		if err != nil {
+			return nil, err
+		}
+		stored.Tuples = append(read, stored.Tuples...)
+		if err := s.storeTuples(storedTuples{stored.Of, stored.Tuples[:min(len(stored.Tuples), maxStoredTuples)]}); err != nil {
+			s.options.Logger.Warn("cannot store the signatures of composite keys", "cause", err)
+		}
+	}
+	for i, columns := range wanted {
+		tuples[i] = stored.Tuples[stored.find(columns)]
+	}
+	return tuples, nil
+}
+
+// StoredTuples returns the tuples that have been read of a table's current version.
+func (s *Store) StoredTuples(id catalog.TableID) []catalog.Tuple {
+	return s.storedTuples(tableName{id.Source, id.Table}).Tuples
+}
+
+// PruneTuples removes the tuples of tables that are gone.
+func (s *Store) PruneTuples() {
+	files, _ := os.ReadDir(s.path(tuplesFolder)) // there may be none yet
+	if len(files) == 0 {
+		return
+	}
+	alive := map[string]bool{}
+	for _, t := range s.sortedTables() {
+		alive[tuplesFile(t.Name)] = true
+	}
+	for _, file := range files {
+		if name := filepath.Join(tuplesFolder, file.Name()); !alive[name] {
+			s.remove(name)
+		}
+	}
+}
+
+func (t *storedTuples) find(columns []string) int {
+	return slices.IndexFunc(t.Tuples, func(tuple catalog.Tuple) bool { return slices.Equal(tuple.Columns, columns) })
+}
+
+func (s *Store) readTuples(ctx context.Context, id catalog.TableID, wanted [][]string, reading config.Reading, locate Locate) ([]catalog.Tuple, error) {
+	profile, err := s.Profile(id.Source, id.Table)
+	if err != nil {
+		return nil, err
+	}
+	scan, err := newTupleScan(s.options.Key, reading, profile, wanted)
+	if err != nil {
+		return nil, err
+	}
+	src, table, err := locate()
+	if err != nil {
+		return nil, err
+	}
+	sketches, err := scan.run(ctx, src, table)
+	tuples := make([]catalog.Tuple, len(sketches))
+	for i := range sketches {
+		tuples[i] = sketches[i].Finish(wanted[i])
+	}
+	return tuples, err
+}
+
+func tuplesFile(name tableName) string {
+	return filepath.Join(tuplesFolder, fmt.Sprintf("%x", xxh3.HashString128(name.Source+"\x00"+name.Table).Bytes()))
+}
+
+// storedTuples treats a file that is missing, damaged or outdated as empty.
+func (s *Store) storedTuples(name tableName) storedTuples {
+	s.lock.RLock()
+	t, known := s.tables[name]
+	s.lock.RUnlock()
+	if !known {
+		return storedTuples{}
+	}
+	origin := tuplesOrigin{name, t.Version, t.Revision, t.Settings, s.options.Key.Fingerprint(), values.Version}
+	var stored storedTuples
+	data, err := os.ReadFile(s.path(tuplesFile(name)))
+	if err == nil {
+		data, _, err = datadir.Unseal(data, tuplesFormat)
+	}
+	if err != nil || msgpack.Unmarshal(data, &stored) != nil || stored.Of != origin {
+		return storedTuples{Of: origin}
+	}
+	return stored
+}
+
+func (s *Store) storeTuples(stored storedTuples) error {
+	data, err := msgpack.Marshal(&stored)
+	if err != nil {
+		return err
+	}
+	return datadir.WriteDerived(s.path(tuplesFile(stored.Of.Name)), datadir.Seal(tuplesFormat, data))
+}

@@ -1,0 +1,152 @@
+package profile
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"slices"
+
+	"aurum/config"
+	"aurum/profile/catalog"
+	"aurum/profile/internal/sketch"
+	"aurum/profile/source"
+	"aurum/profile/values"
+)
+
+var errColumnsMoved = errors.New("its columns have changed since it was profiled")
+
+// tupleColumn hashes the cells of a column that some tuples need.
+type tupleColumn struct {
+	*catalog.Column
+	position int
+	// A number or date that fits both conventions is read with the one that other cells prove, or else the usual one.
+	proven, seen [2]bool
+	guessed      bool
+	hash         uint64 // of the current row's cell
+	null         bool
+}
+
+// tupleScan reads a table for its tuples.
+type tupleScan struct {
+	key        values.Key
+	reading    config.Reading
+	columns    []*tupleColumn
+	tuples     [][]*tupleColumn
+	normalizer values.Normalizer
+	reader     values.Reader
+}
+
+func newTupleScan(key values.Key, reading config.Reading, profile *catalog.Table, wanted [][]string) (*tupleScan, error) {
+	s := &tupleScan{key: key, reading: reading, tuples: make([][]*tupleColumn, len(wanted))}
+	byName := map[string]*tupleColumn{}
+	for i, names := range wanted {
+		for _, name := range names {
+			if byName[name] == nil {
+				at := slices.IndexFunc(profile.Columns, func(c catalog.Column) bool { return c.Name == name })
+				if at < 0 {
+					return nil, errColumnsMoved
+				}
+				byName[name] = &tupleColumn{Column: &profile.Columns[at], position: at}
+				s.columns = append(s.columns, byName[name])
+			}
+			s.tuples[i] = append(s.tuples[i], byName[name])
+		}
+	}
+	return s, nil
+}
+
+// run scans once. Only the end of a scan shows where the columns lie and how they are written, so a wrong
+// assumption about either costs a second scan.
+func (s *tupleScan) run(ctx context.Context, src source.Source, table source.Table) ([]sketch.Tuple, error) {
+	for range 2 {
+		sketches := make([]sketch.Tuple, len(s.tuples))
+		schema, err := src.Scan(ctx, table, source.ScanOptions{}, func(batch *source.Batch) error {
+			defer batch.Release()
+			s.add(batch, sketches)
+			return ctx.Err()
+		})
+		if err != nil {
+			return nil, err
+		}
+		settled := true
+		for _, c := range s.columns {
+			at := slices.IndexFunc(schema.Columns, func(found source.Column) bool { return found.Name == c.Name })
+			switch {
+			case at < 0:
+				return nil, errColumnsMoved
+			case at != c.position:
+				c.position, settled = at, false
+			case c.guessed && c.seen != c.proven:
+				c.proven, settled = c.seen, false
+			}
+			c.seen, c.guessed = c.proven, false
+		}
+		if settled {
+			return sketches, nil
+		}
+	}
+	return nil, errColumnsMoved
+}
+
+func (s *tupleScan) add(batch *source.Batch, sketches []sketch.Tuple) {
+	var joined []byte
+	for row := range batch.Rows {
+		for _, c := range s.columns {
+			value := s.valueOf(c, batch.Cell(row, c.position))
+			c.hash, c.null = s.key.Hash(value.Text), value.Kind == values.Null
+		}
+		for i, tuple := range s.tuples {
+			whole := true
+			joined = joined[:0]
+			for _, c := range tuple {
+				joined, whole = binary.LittleEndian.AppendUint64(joined, c.hash), whole && !c.null
+			}
+			if whole {
+				sketches[i].Add(s.key.Hash(joined))
+			}
+		}
+	}
+}
+
+func (s *tupleScan) valueOf(c *tupleColumn, cell []byte) values.Value {
+	if c.Type == catalog.Binary && len(cell) > 0 {
+		return values.Value{Kind: values.Binary, Text: cell}
+	}
+	value := s.normalizer.Normalize(cell)
+	switch {
+	case value.Kind == values.Null || c.Type == catalog.Text:
+		return value
+	case value.Kind == values.NA:
+		return values.Value{}
+	}
+	readings := s.reader.Read(cell, value)
+	if readings == nil {
+		return value
+	}
+	first, second := readings.Under[0], readings.Under[1]
+	switch {
+	case first.Kind == values.Null && second.Kind == values.Null:
+		return value
+	case second.Kind == values.Null:
+		c.seen[0] = true
+		return first
+	case first.Kind == values.Null:
+		c.seen[1] = true
+		return second
+	case slices.Equal(first.Text, second.Text):
+		return first
+	}
+	c.guessed = true
+	if c.proven[1] || !c.proven[0] && s.usuallySecond(c, readings) {
+		return second
+	}
+	return first
+}
+
+func (s *tupleScan) usuallySecond(c *tupleColumn, readings *values.Readings) bool {
+	if readings.Temporal {
+		return s.reading.DateOrder == config.DayFirst || s.reading.DateOrder != config.MonthFirst && !readings.Slashes
+	}
+	return c.Type == catalog.Integer && readings.Under[0].Kind != values.Integer ||
+		s.reading.Decimal == config.DecimalComma && readings.Under[1].Kind == values.Integer
+}
