@@ -73,6 +73,7 @@ type Engine struct {
 	copies     func() *related.Copies
 	families   familyCache
 	topics     topicCache
+	unions     unionCache
 }
 
 // New returns an engine at once; its indexes are built when first needed.

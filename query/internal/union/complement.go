@@ -1,0 +1,103 @@
+package union
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"aurum/profile/catalog"
+)
+
+const (
+	// leastAligned is the share of the asked table's columns that a table must have in order to add rows to it.
+	leastAligned = 0.5
+	// measureTrust and counterTrust discount numbers as the names of rows: a measure changes while its row stays,
+	// and a counter starts again in each table.
+	measureTrust, counterTrust = 0.1, 0.5
+)
+
+// Complement is a table that adds rows to the asked one.
+type Complement struct {
+	Result
+	// Subject is the aligned pair that best tells rows apart.
+	Subject Match
+	// New counts the values of its subject column that the asked table's lacks.
+	New       int64
+	Estimated bool
+}
+
+// Complements returns the k tables that are most like one and have the greatest share of new rows, best first.
+func (x *Index) Complements(ctx context.Context, table uint32, k int) ([]Complement, error) {
+	alike, err := x.Search(ctx, table, k+shortlist) // copies come first, and add nothing
+	if err != nil {
+		return nil, err
+	}
+	asked, err := x.read(ctx, table)
+	if err != nil {
+		return nil, err
+	}
+	var found []Complement
+	for _, result := range alike {
+		if float64(len(result.Matches)) < leastAligned*float64(len(asked.Columns)) {
+			continue
+		}
+		other, err := x.read(ctx, result.Table)
+		if err != nil {
+			return nil, err
+		}
+		subject, has := subjectOf(asked, other, result.Matches)
+		if !has {
+			continue
+		}
+		theirs := &other.Columns[subject.B]
+		if count, estimated := newValues(&asked.Columns[subject.A], theirs); count > 0 {
+			result.Score *= float64(count) / float64(theirs.Distinct)
+			found = append(found, Complement{result, subject, count, estimated})
+		}
+	}
+	slices.SortFunc(found, func(a, b Complement) int { return bestFirst(a.Result, b.Result) })
+	return found[:min(len(found), k)], nil
+}
+
+// subjectOf chooses the first of the pairs that are most nearly unique in both tables. Withheld columns cannot be one.
+func subjectOf(a, b *catalog.Table, matches []Match) (subject Match, found bool) {
+	best := 0.0
+	for _, match := range matches {
+		if worth := min(naming(&a.Columns[match.A]), naming(&b.Columns[match.B])); worth > best {
+			subject, best = match, worth
+		}
+	}
+	return subject, best > 0
+}
+
+// naming is how well a column's values name its rows, from 0 to 1.
+func naming(column *catalog.Column) float64 {
+	switch {
+	case len(column.Sample) == 0:
+		return 0
+	case column.Dense:
+		return counterTrust * column.Uniqueness()
+	case column.Type.Numeric() && column.Type != catalog.Integer:
+		return measureTrust * column.Uniqueness()
+	}
+	return column.Uniqueness()
+}
+
+// newValues counts the values of b that a lacks. Samples are the smallest hashes, so they compare only as far as a's reaches.
+func newValues(a, b *catalog.Column) (count int64, estimated bool) {
+	if a.Content == b.Content {
+		return 0, false
+	}
+	var seen, lacked int64
+	for _, hash := range b.Sample {
+		place, held := slices.BinarySearch(a.Sample, hash)
+		if place == len(a.Sample) && int64(len(a.Sample)) < a.Distinct {
+			break
+		}
+		if seen++; !held {
+			lacked++
+		}
+	}
+	estimate := int64(math.Round(float64(lacked) * float64(b.Distinct) / float64(max(seen, 1))))
+	return max(estimate, b.Distinct-a.Distinct), seen < b.Distinct
+}
