@@ -22,6 +22,8 @@ const (
 	copyCost = 9.0
 	// rivalShare is how much an equally good key counts against the best one.
 	rivalShare = 0.5
+	// temperature divides the log-odds, whose terms overlap and so overstate them. It moves no edge across one half.
+	temperature = 2.0
 )
 
 // byChild yields each child's findings, from a list sorted by child.
@@ -62,8 +64,11 @@ func (all facts) chargeStrangers(findings []finding) {
 			ranked[i].score >= max(convincing, best.score-convincing) {
 			best = ranked[i]
 		}
-		links[folders{home, all[best.key].folder}]++
 		references[home]++
+		// Nor is a match that chance explains, if names could have confirmed it and do not.
+		if p := all.pair(best.child, best.key, best.contained); !p.byChance() || !p.child.speaks() || p.named() >= clearName {
+			links[folders{home, all[best.key].folder}]++
+		}
 	}
 	charge(findings, func(f finding) float64 {
 		p := all.pair(f.child, f.key, f.contained)
@@ -138,8 +143,10 @@ func (all facts) confidence(ranked []finding) float64 {
 	if best.byChance() {
 		open := rivalShare * (1 - best.named())
 		for _, rival := range ranked[1:] {
-			against += open * math.Exp((rival.score - ranked[0].score).logOdds())
+			if !all[rival.key].isCopyOf(best.key) {
+				against += open * math.Exp((rival.score - ranked[0].score).logOdds())
+			}
 		}
 	}
-	return 1 / (1 + against)
+	return 1 / (1 + math.Pow(against, 1/temperature))
 }

@@ -93,7 +93,7 @@ func (all facts) appendGuesses(edges []lshshard.Edge, ranked []finding, declared
 		weight := min(lshshard.WeightOf(best), strongestGuess)
 		if i > 0 || len(declared) > 0 {
 			// Another parent comes first: scale the guess into the weights that are not believed.
-			alone := 1 / (1 + math.Exp(-f.score.logOdds()))
+			alone := 1 / (1 + math.Exp(-f.score.logOdds()/temperature))
 			weight = lshshard.WeightOf(min(alone, best) * (lshshard.BelievedKey - 1).Float())
 		}
 		if weight >= weakestGuess && !slices.Contains(declared, f.key) {

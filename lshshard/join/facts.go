@@ -15,6 +15,10 @@ const (
 	// minRangeDistinct is the size from which a column's range is shared. Smaller ranges are never read, so that
 	// a column scores the same at its own site and elsewhere.
 	minRangeDistinct = 20
+	// spokenShare of a folder's columns, with a familiar word in their names, show that its names have meaning.
+	spokenShare = 0.1
+	// A prefix such as ps_ marks a table if it has at most longestTag letters and fewestTagged or more columns all have it.
+	longestTag, fewestTagged = 3, 3
 )
 
 // domain says how easily a key holds a stranger's values by chance.
@@ -34,7 +38,9 @@ type column struct {
 	label, tableLabel *label
 	table, source     uint32
 	folder            uint32 // a source, or one of its folders or schemas
-	position          int
+	position, width   int
+	spoken            bool // the names in its folder have meaning, so one that does not point at a key speaks against it
+	nameless          bool // it has no name, though others in its table have
 	domain            domain
 	primary           bool    // the declared primary key, or else the first column that could be one
 	side              bool    // neither primary nor named as an identifier, so perhaps unique by accident
@@ -68,11 +74,15 @@ func newFacts(cat *catalog.Catalog) facts {
 		source := placeOf(table.ID, "")
 		folder := placeOf(table.ID, table.ID.Table[:max(strings.LastIndex(table.ID.Table, stem), 0)])
 		tableLabel, primary := labelOf(stem), primaryColumn(table)
-		first := len(all)
+		first, tag := len(all), tagOf(table)
 		for i := range table.Columns {
 			c := column{
 				Column: &table.Columns[i], label: labelOf(table.Columns[i].Name), tableLabel: tableLabel,
 				table: uint32(t), source: source, folder: folder, position: i, primary: i == primary,
+			}
+			c.width = len(table.Columns)
+			if bare := labelOf(c.Name[len(tag):]); len(bare.subject) > 0 {
+				c.label = bare
 			}
 			c.side = !c.primary && !c.label.identifier
 			c.domain = domainOf(c.Column)
@@ -82,11 +92,51 @@ func newFacts(cat *catalog.Catalog) facts {
 			}
 			all = append(all, c)
 		}
+		if slices.ContainsFunc(all[first:], func(c column) bool { return !c.label.blank() }) {
+			for i := first; i < len(all); i++ {
+				all[i].nameless = all[i].label.blank()
+			}
+		}
 		if primary >= 0 {
 			rankKeys(all[first:], &all[first+primary])
 		}
 	}
+	all.markSpoken(len(places))
 	return all
+}
+
+// tagOf returns the short prefix that all of a table's columns have, or "".
+func tagOf(table *catalog.Table) string {
+	if len(table.Columns) < fewestTagged {
+		return ""
+	}
+	first := table.Columns[0].Name
+	tag := first[:strings.IndexByte(first, '_')+1]
+	if len(tag) > longestTag+1 || isIdentifierWord(strings.ToLower(strings.TrimSuffix(tag, "_"))) ||
+		slices.ContainsFunc(table.Columns, func(c catalog.Column) bool { return !strings.HasPrefix(c.Name, tag) }) {
+		return ""
+	}
+	return tag
+}
+
+func (all facts) markSpoken(folders int) {
+	columns, familiar := make([]float64, folders), make([]float64, folders)
+	for i := range all {
+		columns[all[i].folder]++
+		familiar[all[i].folder] += when(all[i].label.familiar, 1)
+	}
+	for i := range all {
+		all[i].spoken = familiar[all[i].folder] >= spokenShare*columns[all[i].folder]
+	}
+}
+
+// speaks reports whether the column's name says what it holds.
+func (c *column) speaks() bool { return c.spoken && !c.label.blank() }
+
+// isCopyOf reports the same key in two tables of one layout.
+func (c *column) isCopyOf(other *column) bool {
+	return c.Name == other.Name && c.width == other.width && c.Distinct == other.Distinct && c.Content == other.Content &&
+		(c.label.phrase != "" || c.tableLabel.mentions(other.tableLabel) > 0)
 }
 
 // rankKeys compares a table's keys with its primary one.

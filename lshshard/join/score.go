@@ -43,6 +43,11 @@ const (
 	measureKeyCost = 3.0 // numbers named as a measure, such as a rank
 	proseKeyCost   = 2.0 // long text that is no identifier
 	proseKeyLength = 13
+	rankKeyCost    = 4.0  // more for a counter named as a measure
+	rowNumberCost  = 4.0  // a counter without a name, among columns that have names
+	derivedKeyCost = 1.5  // its table is named as a copy or an extension
+	widthBonus     = 0.15 // times the logarithm of its table's width, less that of usualWidth: the origin of a key says most about it
+	usualWidth     = 6
 
 	// The child.
 	ownIDCost      = 2.5 // named as its own table's identifier
@@ -58,13 +63,18 @@ const (
 
 	// Names.
 	roleShare       = 0.6 // a role, such as manager, names a table of people
+	superiorShare   = 0.4 // or its own table, if that has the shape of a hierarchy
 	nameBonus       = 7.0
 	sameNameShare   = 0.8  // naming the key says less than naming its table
 	sideKeyShare    = 0.3  // names say little of a key that is neither primary nor an identifier
 	clearName       = 0.25 // from here on, the next costs are waived
 	kinBonus        = 1.5  // the tables are named alike, as order and order_history are
-	unnamedCost     = 4.5  // integers: the key is named as an identifier, and the child is not
+	unnamedCost     = 4.5  // integers: the names have meaning, and the child's is not that of an identifier
 	otherNameCost   = 3.0  // both are named as identifiers, of different things
+	otherThingCost  = 2.0  // more for a run of integers, if the child's name says what else it holds
+	sameDateShare   = 0.4  // two columns named date are seldom a reference, unless one is a calendar's
+	wordListCost    = 2.0  // a few words of another name, in a long list of words
+	longestCode     = 4    // values up to this length are codes, not words
 	sameFolderBonus = 0.3
 )
 
@@ -105,16 +115,27 @@ func (p pair) covered() float64 { return p.matches() / float64(p.key.Distinct) }
 // named is how clearly the child's name points at the key, from 0 to 1.
 func (p pair) named() float64 {
 	named := sameNameShare * p.child.label.pointsAt(p.key.label)
+	if p.key.domain == calendar && p.key.home == 0 && p.key.tableLabel.phrase != "calendar" {
+		named *= sameDateShare
+	}
 	if p.child.table != p.key.table || !isKey(p.child.Column) && p.key.primary {
 		named = max(named, p.child.label.pointsAt(p.key.tableLabel), when(p.child.label.role && p.key.tableLabel.people, roleShare))
 	}
 	if p.child.table == p.key.table && p.key.primary && p.child.label.parent {
 		named = max(named, sameNameShare)
 	}
+	if p.child.label.superior && p.hierarchy() {
+		named = max(named, superiorShare)
+	}
 	if p.key.side {
 		named *= sideKeyShare
 	}
 	return named
+}
+
+// hierarchy reports a reference within one table that some rows lack, and whose values have two rows each or more.
+func (p pair) hierarchy() bool {
+	return p.child.table == p.key.table && p.key.primary && p.child.Nulls > 0 && p.child.Values >= 2*p.child.Distinct
 }
 
 func (p pair) valueTerms(named float64) float64 {
@@ -172,6 +193,8 @@ func (p pair) treeTerms() float64 {
 func (p pair) keyTerms() float64 {
 	key := p.key
 	return -when(key.label.measure && key.domain != textual, measureKeyCost) +
+		widthBonus*math.Log(float64(key.width)/usualWidth) - when(key.tableLabel.derived, derivedKeyCost) -
+		when(key.label.measure && key.domain == counter && key.home == 0, rankKeyCost) +
 		when(key.primary, primaryBonus) + homeBonus*key.home + when(key.described, describedBonus) -
 		when(key.side, sideKeyCost*(1+when(key.outranked, 1)+when(key.domain != textual || !isUnique(key.Column), 2))) -
 		when(p.byChance() && key.position > 0, lateKeyCost*(1-key.home)) -
@@ -203,11 +226,16 @@ func (p pair) nameTerms(named float64) float64 {
 	if child.table != key.table {
 		sum += kinBonus * named * child.tableLabel.mentions(key.tableLabel)
 	}
-	if key.label.identifier && key.domain != textual {
-		doubt := max(1-named/clearName, 0)
-		sum -= doubt * (when(!child.label.identifier, unnamedCost) + when(child.label.identifier, otherNameCost))
+	doubt := max(1-named/clearName, 0)
+	switch {
+	case key.domain == textual:
+		words := child.speaks() && !child.label.identifier && !key.label.identifier && key.MeanLength > longestCode
+		sum -= doubt * when(words, wordListCost) * (1 - p.covered()) * (1 - saturate(p.matches(), manyMatches))
+	case key.label.identifier || child.speaks():
+		refers := child.label.identifier && !child.label.numbered || child.label.role
+		sum -= doubt * (when(refers, otherNameCost) + when(!refers, unnamedCost+when(child.speaks() && p.byChance(), otherThingCost)))
 	}
-	return sum
+	return sum - doubt*when(p.byChance() && key.nameless, rowNumberCost)
 }
 
 // saturate grows with the logarithm of count, from 0 at one to 1 at full.
