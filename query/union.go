@@ -71,7 +71,11 @@ func (r *run) alignedFinding(table uint32, result union.Result) drs.Finding {
 	c := r.engine.Catalog()
 	ours, end := c.ColumnsOf(table)
 	theirs, _ := c.ColumnsOf(result.Table)
-	detail := drs.Detail{Summary: fmt.Sprintf("has %d of the %d columns of %s", len(result.Matches), end-ours, c.Tables[table].ID.Table)}
+	share := "every column"
+	if len(result.Matches) < int(end-ours) {
+		share = fmt.Sprintf("%d of the %d columns", len(result.Matches), end-ours)
+	}
+	detail := drs.Detail{Summary: fmt.Sprintf("has %s of %s", share, c.Tables[table].ID.Table)}
 	for _, match := range result.Matches {
 		detail.Aligned = append(detail.Aligned, drs.Pair{From: ours + uint32(match.A), To: theirs + uint32(match.B), Weight: match.Weight})
 	}

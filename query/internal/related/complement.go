@@ -88,7 +88,7 @@ func (g *Graph) complement(table, other uint32, joins []lshshard.Edge) drs.Findi
 	})
 	added := float64(len(detail.Adds))
 	if added > 0 {
-		detail.Summary = fmt.Sprintf("%s; %s", listed("joins on ", keys)[0], listed("adds ", g.names(detail.Adds))[0])
+		detail.Summary = fmt.Sprintf("%s; %s", listed("joins on ", keys)[0], counted("adds ", len(detail.Adds))[0])
 	}
 	// Each further column counts for less, so that a sure join outranks a wide table.
 	return drs.Finding{ID: other, From: table, Weight: joinWorth(best) * (added + 1) / (added + 2), Detail: detail}

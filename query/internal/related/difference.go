@@ -59,11 +59,12 @@ func (g *Graph) likeness(first, second uint32, p pairing) float64 {
 func (g *Graph) copyFinding(original, copied uint32) drs.Finding {
 	p := g.pair(original, copied)
 	finding := drs.Finding{ID: copied, From: original, Weight: 1, Detail: drs.Detail{Aligned: p.pairs, Adds: g.unpaired(copied, p)}}
-	var renamed, changed, unseen []string
+	var changed, unseen []string
+	renamed := 0
 	for _, pair := range p.pairs {
 		from, to := g.Catalog.Column(pair.From), g.Catalog.Column(pair.To)
 		if from.Name != to.Name {
-			renamed = append(renamed, from.Name+" to "+to.Name)
+			renamed++
 		}
 		if from.Withheld || to.Withheld {
 			unseen = append(unseen, to.Name)
@@ -73,8 +74,8 @@ func (g *Graph) copyFinding(original, copied uint32) drs.Finding {
 	}
 	differences := slices.Concat(
 		rowDifference(g.Catalog.Tables[copied].Rows-g.Catalog.Tables[original].Rows),
-		listed("adds ", g.names(finding.Detail.Adds)), listed("lacks ", g.names(g.unpaired(original, p))),
-		listed("renames ", renamed), listed("other values in ", changed))
+		counted("adds ", len(finding.Detail.Adds)), listed("lacks ", g.names(g.unpaired(original, p))),
+		counted("renames ", renamed), listed("other values in ", changed))
 	kind := "copy of "
 	if len(differences) > 0 {
 		kind, finding.Weight = "near copy of ", min(nearCopy, g.likeness(original, copied, p))
@@ -110,6 +111,18 @@ func rowDifference(more int64) []string {
 		return []string{"1 row " + direction}
 	default:
 		return []string{fmt.Sprintf("%d rows %s", more, direction)}
+	}
+}
+
+// counted returns one phrase, or none without columns. It is for columns that the rest of a detail names.
+func counted(lead string, columns int) []string {
+	switch columns {
+	case 0:
+		return nil
+	case 1:
+		return []string{lead + "1 column"}
+	default:
+		return []string{fmt.Sprintf("%s%d columns", lead, columns)}
 	}
 }
 

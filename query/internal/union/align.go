@@ -28,11 +28,6 @@ type Match struct {
 	Weight float64
 }
 
-// Align pairs the columns of two signatures one to one, in the order of a's columns. Some may stay unpaired.
-func Align(a, b *catalog.Table) []Match {
-	return newAligner(newPortrait(a, evenly)).align(newPortrait(b, evenly))
-}
-
 // aligner aligns one table with many.
 type aligner struct {
 	*portrait
@@ -55,7 +50,7 @@ func newAligner(p *portrait) *aligner {
 	return a
 }
 
-// align takes the likeliest pairs first.
+// align pairs columns one to one, likeliest first, and returns the pairs in the order of the aligner's columns.
 func (a *aligner) align(other *portrait) []Match {
 	var pairs []Match
 	products := make([][facets + 1]float64, len(a.columns))

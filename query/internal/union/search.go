@@ -11,6 +11,8 @@ const (
 	shortlist = 100
 	// alignedShare is the part of a likeness that comes from aligned columns. The rest is from the tables as wholes.
 	alignedShare = 0.2
+	// leastColumns must align, unless a table has fewer: one column in common makes a join, not a union.
+	leastColumns = 2
 	// witnesses is how many of the best candidates vouch for the others.
 	witnesses = 5
 	// scoreSteps rounds scores, so that the last bits of a processor's arithmetic do not order equal tables.
@@ -30,7 +32,7 @@ type compared struct {
 	whole vectors
 }
 
-// Search returns the k tables most like one, best first. Each has at least one aligned column.
+// Search returns the k tables most like one, best first.
 func (x *Index) Search(ctx context.Context, table uint32, k int) ([]Result, error) {
 	signature, err := x.read(ctx, table)
 	if err != nil {
@@ -65,7 +67,7 @@ func (x *Index) compare(ctx context.Context, asked *aligner, candidates []Result
 			return nil, err
 		}
 		other := newPortrait(signature, x.rarity)
-		if matches := asked.align(other); len(matches) > 0 {
+		if matches := asked.align(other); len(matches) >= min(leastColumns, len(asked.columns), len(other.columns)) && len(matches) > 0 {
 			likeness := (1-alignedShare)*asked.whole.likeness(&other.whole) + alignedShare*asked.coverage(matches)
 			found = append(found, compared{Result{candidate.Table, min(1, likeness), matches}, other.whole})
 		}
