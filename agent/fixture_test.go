@@ -120,7 +120,10 @@ func (s *site) ready(members int) (status *wire.Status) {
 // graph lists every edge without its sites.
 func (s *site) graph() (edges []string, answer *wire.Answer, err error) {
 	answer, err = s.Edges(s.t.Context(), client.EdgeFilter{}, func(item client.EdgeItem) error {
-		item.From.Site, item.To.Site = "", ""
+		item.From.Site, item.To.Site, item.Also = "", "", slices.Clone(item.Also)
+		for i := range item.Also {
+			item.Also[i].From.Site, item.Also[i].To.Site = "", ""
+		}
 		edges = append(edges, fmt.Sprint(item.Edge))
 		return nil
 	})

@@ -20,6 +20,7 @@ const (
 )
 
 // Merge adds an edge for each join to the single-column edges, in place of any pkfk edge on its first pair.
+// An inferred join yields to a declared edge there, and to a believed one that runs the other way.
 // The catalog must still have its samples.
 func Merge(cat *catalog.Catalog, singles []lshshard.Edge, joins []Join) []lshshard.Edge {
 	if len(joins) == 0 {
@@ -37,10 +38,11 @@ func Merge(cat *catalog.Catalog, singles []lshshard.Edge, joins []Join) []lshsha
 	for _, j := range joins {
 		first, weight := j.Pairs[0], confidence*j.Contained
 		_, believed := fixed[first]
+		_, opposed := fixed[Pair{first.Key, first.Child}]
 		switch {
 		case j.Declared:
 			weight = 1
-		case fixed[first] || fixed[Pair{first.Key, first.Child}]:
+		case fixed[first] || opposed: // a table's details repeat its columns, but are not its parent
 			continue
 		case !believed && j.explained(cat, parents[cat.TableOf(first.Child)]):
 			weight = doubt * j.Contained

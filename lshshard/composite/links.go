@@ -22,6 +22,8 @@ const (
 	minColumnWitnesses = 3
 	// maxGrowth is how many more distinct values a child column may have than its key column.
 	maxGrowth = 1.25
+	// amountUniqueness is the share of distinct values from which scattered integers are amounts, or a key alone.
+	amountUniqueness = 0.9
 	// filterBits sizes the filter that spares most sampled hashes a look-up.
 	filterBits = 1 << 24
 )
@@ -127,12 +129,19 @@ func (x *index) appendPosted(columns []uint32, source uint32, hash uint64) []uin
 	return columns
 }
 
-// suspects returns untested links into a table, by child column. A unique column needs no others to be a key.
+// couldBePart reports whether a column may be one of several in a key. A unique column needs no others, and an
+// amount that seldom repeats makes any combination unique by chance.
+func couldBePart(c *catalog.Column) bool {
+	amount := c.Type == catalog.Integer && !c.Dense && c.Uniqueness() >= amountUniqueness
+	return !amount && c.Distinct < c.Values && c.Nulls <= c.Values/10
+}
+
+// suspects returns untested links into a table, by child column.
 func (x *index) suspects(table uint32) (links []link) {
 	var children []uint32
 	for key, end := x.cat.ColumnsOf(table); key < end; key++ {
 		column := x.cat.Column(key)
-		if !usable(x.cat, key) || column.Distinct == column.Values || column.Nulls > column.Values/10 {
+		if !usable(x.cat, key) || !couldBePart(column) {
 			continue
 		}
 		children = children[:0]

@@ -52,7 +52,9 @@ func Match(cat *catalog.Catalog, probes []*Probes) ([]Join, error) {
 		for _, t := range p.Tables {
 			id := catalog.TableID{Site: p.Site, Source: t.Source, Table: t.Table}
 			for _, r := range t.References {
-				if m, found := measure(cat, tuples, id, r); found && m.Contained >= minContained && needsAll(cat, m.key, tupleOf(tuples[r.Parent], r.ParentColumns)) {
+				m, found := measure(cat, tuples, id, r)
+				key := tupleOf(tuples[r.Parent], r.ParentColumns)
+				if found && m.Contained >= minContained && needsAll(cat, m.key, key) && !hasUniquePart(key, tuples[r.Parent]) {
 					matches[id] = append(matches[id], m)
 				}
 			}
@@ -115,6 +117,14 @@ func needsAll(cat *catalog.Catalog, columns []uint32, key *catalog.Tuple) bool {
 	})
 }
 
+// hasUniquePart reports whether fewer of a key's columns are known to be unique.
+func hasUniquePart(key *catalog.Tuple, others []catalog.Tuple) bool {
+	return slices.ContainsFunc(others, func(part catalog.Tuple) bool {
+		return len(part.Columns) < len(key.Columns) && part.Distinct == part.Rows &&
+			!slices.ContainsFunc(part.Columns, func(name string) bool { return !slices.Contains(key.Columns, name) })
+	})
+}
+
 func declared(cat *catalog.Catalog, tuples map[catalog.TableID][]catalog.Tuple, table *catalog.Table) (matches []match) {
 	for _, foreign := range table.ForeignKeys {
 		r := Reference{Columns: foreign.Columns, Parent: table.ID, ParentColumns: foreign.ParentColumns}
@@ -137,17 +147,16 @@ func (a match) within(b match) bool {
 
 // choose adds to a table's declared joins the best parent for each of its other references.
 func choose(cat *catalog.Catalog, chosen, matches []match) []match {
-	// A longer key is needless if a part of it is unique, and otherwise better than that part.
-	minimal := slices.DeleteFunc(slices.Clone(matches), func(m match) bool {
+	// A longer key is better than a part of it that is only nearly unique.
+	whole := slices.DeleteFunc(slices.Clone(matches), func(m match) bool {
 		return slices.ContainsFunc(matches, func(other match) bool {
-			return other.within(m) && other.KeyUnique ||
-				m.within(other) && !m.KeyUnique && other.Contained >= m.Contained-containedSlack
+			return m.within(other) && !m.KeyUnique && other.Contained >= m.Contained-containedSlack
 		})
 	})
-	slices.SortFunc(minimal, func(a, b match) int {
+	slices.SortFunc(whole, func(a, b match) int {
 		return cmp.Or(cmp.Compare(b.merit(), a.merit()), compareCandidates(cat, a.candidate, b.candidate))
 	})
-	for _, m := range minimal {
+	for _, m := range whole {
 		if !slices.ContainsFunc(chosen, func(better match) bool { return slices.Contains(better.child, m.Pairs[0].Child) }) {
 			chosen = append(chosen, m)
 		}

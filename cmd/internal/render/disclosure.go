@@ -71,7 +71,7 @@ func disclosureSummary(d *wire.Disclosure) []string {
 	if d.ValueSearch {
 		search = "can"
 	}
-	return []string{
+	lines := []string{
 		fmt.Sprintf("Of %s, %s %s the signatures of %s, only the name and type of %s, and nothing of %s.",
 			Plural(len(d.Results), "column"), d.Site, verb, Count(levels["signatures"]), Count(levels["schema"]), Count(levels["none"])),
 		"Guessable: " + Plural(guessable, "column") + "." +
@@ -79,6 +79,14 @@ func disclosureSummary(d *wire.Disclosure) []string {
 		"Other sites " + search + " search the values of the columns with signatures.",
 		fmt.Sprintf("It also %s the names of %s, %s and %s, with contacts, row counts and keys.",
 			verb, Plural(len(d.Sources), "source"), Plural(len(d.Tables), "table"), Plural(len(d.Problems), "problem")),
-		"--format json lists all of it, and why each column is guessable.",
 	}
+	tuples := 0
+	for _, table := range d.Tables {
+		tuples += len(table.Tuples)
+	}
+	if tuples > 0 {
+		lines = append(lines, fmt.Sprintf("To find composite keys it %s hashes of %s of columns, which show what values share a row.",
+			verb, Plural(tuples, "combination")))
+	}
+	return append(lines, "--format json lists all of it, and why each column is guessable.")
 }

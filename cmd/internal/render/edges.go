@@ -59,10 +59,11 @@ func (l *EdgeList) Add(item client.EdgeItem) error {
 func edgeHeader() []string {
 	return []string{
 		"from_site", "from_source", "from_table", "from_column", "to_site", "to_source", "to_table", "to_column",
-		"kind", "weight", "declared",
+		"kind", "weight", "declared", "also",
 	}
 }
 
 func edgeCells(e wire.Edge) []string {
-	return slices.Concat(columnCells(e.From), columnCells(e.To), []string{e.Kind, Exact(e.Weight), strconv.FormatBool(e.Declared)})
+	return slices.Concat(columnCells(e.From), columnCells(e.To),
+		[]string{e.Kind, Exact(e.Weight), strconv.FormatBool(e.Declared), furtherPairs(e)})
 }

@@ -1,6 +1,10 @@
 package render
 
-import "aurum/agent/wire"
+import (
+	"strings"
+
+	"aurum/agent/wire"
+)
 
 // joinEnds names the two ends of an edge. Those of a composite key read table:a + b.
 func joinEnds(edge wire.Edge, names Names) (from, to string) {
@@ -9,4 +13,13 @@ func joinEnds(edge wire.Edge, names Names) (from, to string) {
 		from, to = from+" + "+pair.From.Column, to+" + "+pair.To.Column
 	}
 	return from, to
+}
+
+// furtherPairs writes the rest of a composite key in one cell: a = b; c = d.
+func furtherPairs(edge wire.Edge) string {
+	pairs := make([]string, len(edge.Also))
+	for i, pair := range edge.Also {
+		pairs[i] = pair.From.Column + " = " + pair.To.Column
+	}
+	return strings.Join(pairs, "; ")
 }
