@@ -51,6 +51,7 @@ func (s *server) routes() []route {
 	return []route{
 		{http.MethodGet, "/v1/status", auth.Reader, "Report the agent's health", s.status},
 		{http.MethodGet, "/v1/tables", auth.Reader, "List the tables, and those that could not be read", s.tables},
+		{http.MethodGet, "/v1/topics", auth.Reader, "List the tables in labelled groups", s.topics},
 		{http.MethodGet, "/v1/other-files", auth.Reader, "List this site's files that are of no kind that can be read", s.otherFiles},
 		{http.MethodGet, "/v1/describe", auth.Reader, "Give one table's column profiles", s.describe},
 		{http.MethodGet, "/v1/edges", auth.Reader, "Stream the edges between columns", s.edges},

@@ -75,6 +75,11 @@ func (c *Client) Tables(ctx context.Context) (*wire.Tables, error) {
 	return call[wire.Tables](ctx, c, "tables", nil, nil)
 }
 
+// Topics lists the tables in labelled groups.
+func (c *Client) Topics(ctx context.Context) (*wire.Topics, error) {
+	return call[wire.Topics](ctx, c, "topics", nil, nil)
+}
+
 // OtherFiles lists the agent's own files that are of no kind that can be read.
 func (c *Client) OtherFiles(ctx context.Context) (*wire.Files, error) {
 	return call[wire.Files](ctx, c, "other-files", nil, nil)

@@ -38,8 +38,9 @@ type Result struct {
 
 // Standing is what a reader should know before using a result's table.
 type Standing struct {
-	Contact string `json:"contact,omitempty"`
-	Stale   bool   `json:"stale,omitempty"`
+	Family  *Family `json:"family,omitempty"`
+	Contact string  `json:"contact,omitempty"`
+	Stale   bool    `json:"stale,omitempty"`
 }
 
 // ScoredColumn is one result of the columns view.

@@ -34,6 +34,7 @@ type app struct {
 	local                          []string
 	timeout                        time.Duration
 	timeoutGiven                   bool
+	expand                         bool // list every member of a family
 
 	started bool // the command line was accepted, so a later error is not one of usage
 }

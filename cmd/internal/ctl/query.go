@@ -45,6 +45,7 @@ func queryCommand(a *app) *cobra.Command {
 	}
 	command.Flags().StringVarP(&file, "file", "f", "", "read the program from this `FILE`, or from stdin if it is -")
 	command.Flags().Var(oneOf(&query.View, wire.ViewColumns, wire.ViewTables, wire.ViewPaths), "view", "how to show the results (default: as the program's value suggests)")
+	command.Flags().BoolVar(&a.expand, "expand", false, expandUsage)
 	return command
 }
 
@@ -82,6 +83,9 @@ func runQuery(ctx context.Context, s *session, query wire.Query) error {
 		names, err := s.names(ctx)
 		if err != nil {
 			return err
+		}
+		if !s.expand {
+			result = render.FoldResult(result, names)
 		}
 		return render.Result(to, result, names)
 	}

@@ -62,6 +62,7 @@ func newRoot(a *app) *cobra.Command {
 	root.AddCommand(
 		queryCommand(a),
 		tablesCommand(a),
+		topicsCommand(a),
 		describeCommand(a),
 		edgesCommand(a),
 		statusCommand(a),

@@ -2,11 +2,15 @@ package ctl
 
 import (
 	"context"
+	"io"
 
 	"github.com/spf13/cobra"
 
+	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
 )
+
+const expandUsage = "list every snapshot of a family, not one for all"
 
 func tablesCommand(a *app) *cobra.Command {
 	var otherFiles bool
@@ -22,6 +26,7 @@ func tablesCommand(a *app) *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&otherFiles, "other-files", false, "list this site's files that are of no kind that can be read")
+	command.Flags().BoolVar(&a.expand, "expand", false, expandUsage)
 	return command
 }
 
@@ -48,5 +53,12 @@ func runTables(ctx context.Context, s *session) error {
 	if len(tables.Results) == 0 {
 		s.noteNoResults()
 	}
-	return show(s, tables, &tables.Answer, render.Tables, render.TablesCSV)
+	list := func(to io.Writer, tables *wire.Tables) error {
+		shown, names := tables.Results, render.NewNames(tables.Results)
+		if !s.expand {
+			shown = render.FoldTables(shown, names)
+		}
+		return render.Tables(to, shown, names)
+	}
+	return show(s, tables, &tables.Answer, list, render.TablesCSV)
 }

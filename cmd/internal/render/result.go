@@ -78,7 +78,8 @@ func hopCells(hop wire.Hop, names Names) []string {
 		// Rounded down, so that 100% means every value.
 		matched = fmt.Sprintf("%d%% match", int(math.Round(*hop.MatchRate*1e4))/100)
 	}
-	step := "   " + names.Column(hop.From) + " → " + names.Column(hop.To)
+	from, to := joinEnds(hop.Edge, names)
+	step := "   " + from + " → " + to
 	return []string{step, hop.Kind, Score(hop.Weight), hop.Cardinality, matched}
 }
 

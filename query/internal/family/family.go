@@ -1,0 +1,130 @@
+// Package family finds the tables that are dated or numbered snapshots of one dataset.
+package family
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"aurum/profile/catalog"
+)
+
+const (
+	// MinSize is the fewest tables of a family. A pair is as often two things, such as line1 and line2, as two versions.
+	MinSize = 3
+	// minShared is the share of their columns that one snapshot has in common with the one before.
+	minShared = 0.6
+	// comparedLayouts is how many recent layouts under one name a new layout is compared with. It keeps the work linear.
+	comparedLayouts = 16
+)
+
+var (
+	letters = regexp.MustCompile(`\p{L}+`)
+	month   = regexp.MustCompile(`^(?i:jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)$`)
+	stamp   = regexp.MustCompile(`\d+([-_.:+ T]+\d+)*Z?`)
+)
+
+// Family is the snapshots of one dataset, which are all in one source.
+type Family struct {
+	// Name is the tables' name with * for what varies. No other family of the source has it.
+	Name    string
+	Members []uint32 // table numbers, ascending
+}
+
+// lineage is a family in the making.
+type lineage struct {
+	Family
+	columns []string // of the latest member
+}
+
+// namesakes are the lineages whose tables have one pattern.
+type namesakes struct {
+	lineages []*lineage
+	byLayout map[string]*lineage
+}
+
+// Find returns the family of each table, or nil for a table that has none.
+func Find(tables []*catalog.Table) []*Family {
+	groups := map[catalog.TableID]*namesakes{}
+	for number, table := range tables {
+		id := table.ID
+		if id.Table = pattern(id.Table); id == table.ID {
+			continue
+		}
+		if groups[id] == nil {
+			groups[id] = &namesakes{byLayout: map[string]*lineage{}}
+		}
+		groups[id].add(uint32(number), layout(table))
+	}
+	families := make([]*Family, len(tables))
+	for id, group := range groups {
+		large := slices.DeleteFunc(group.lineages, func(l *lineage) bool { return len(l.Members) < MinSize })
+		for i, l := range large {
+			found := &Family{Name: id.Table, Members: l.Members}
+			if i > 0 {
+				found.Name += fmt.Sprintf(" (%d)", i+1) // a pattern has no digits, so this is no other's name
+			}
+			for _, member := range found.Members {
+				families[member] = found
+			}
+		}
+	}
+	return families
+}
+
+func (n *namesakes) add(table uint32, columns []string) {
+	key := strings.Join(columns, "\x00")
+	home := n.byLayout[key]
+	if home == nil {
+		best := 0.0
+		for _, l := range n.lineages[max(0, len(n.lineages)-comparedLayouts):] {
+			if share := shared(l.columns, columns); share >= minShared && share > best {
+				home, best = l, share
+			}
+		}
+	}
+	if home == nil {
+		home = &lineage{}
+		n.lineages = append(n.lineages, home)
+	}
+	n.byLayout[key], home.columns, home.Members = home, columns, append(home.Members, table)
+}
+
+// pattern puts * for each date, time or number in a name.
+func pattern(name string) string {
+	name = letters.ReplaceAllStringFunc(name, func(word string) string {
+		if month.MatchString(word) {
+			return "0"
+		}
+		return word
+	})
+	return stamp.ReplaceAllString(name, "*")
+}
+
+// layout is a table's sorted column names. Their dates do not count, as they may move with the snapshot's.
+func layout(table *catalog.Table) []string {
+	columns, seen := make([]string, len(table.Columns)), map[string]int{}
+	for i := range table.Columns {
+		name := strings.ToLower(stamp.ReplaceAllString(table.Columns[i].Name, "*"))
+		seen[name]++
+		columns[i] = name + "#" + strconv.Itoa(seen[name])
+	}
+	slices.Sort(columns)
+	return columns
+}
+
+// shared is the Jaccard similarity of two sorted sets.
+func shared(a, b []string) float64 {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	common := 0
+	for _, name := range a {
+		if _, found := slices.BinarySearch(b, name); found {
+			common++
+		}
+	}
+	return float64(common) / float64(max(1, len(a)+len(b)-common))
+}
