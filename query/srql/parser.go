@@ -40,23 +40,31 @@ func Parse(text string) (*Program, error) {
 	if p.peek().kind == endToken {
 		return nil, p.fail(p.peek(), "the query is empty", `try schemaSearch("customer")`)
 	}
-	var last Node
-	for p.peek().kind != endToken {
-		if p.atFunction() {
-			last, err = p.function()
-		} else {
-			last, err = p.statement()
-		}
-		if err != nil {
-			return nil, err
-		}
-		program.Statements = append(program.Statements, last)
+	if program.Statements, err = p.statements(); err != nil {
+		return nil, err
 	}
+	last := program.Statements[len(program.Statements)-1]
 	if function, ok := last.(*Function); ok {
 		return nil, program.ErrorAt(function.Pos, "the query ends with a definition, so it has no result",
 			fmt.Sprintf("call %.40s(...) on a last line that is not indented", function.Name))
 	}
 	return program, nil
+}
+
+func (p *parser) statements() (all []Node, err error) {
+	for p.peek().kind != endToken {
+		var next Node
+		if p.atFunction() {
+			next, err = p.function()
+		} else {
+			next, err = p.statement()
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, next)
+	}
+	return all, nil
 }
 
 func (p *parser) peek() token { return p.tokens[0] }

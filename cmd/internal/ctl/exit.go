@@ -33,6 +33,9 @@ type usageError struct {
 
 // report tells the user of a command's error, and returns the exit status.
 func (a *app) report(err error) int {
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
 	switch {
 	case err == nil:
 		return exitComplete

@@ -61,6 +61,7 @@ func newRoot(a *app) *cobra.Command {
 	}
 	root.AddCommand(
 		queryCommand(a),
+		shellCommand(a),
 		tablesCommand(a),
 		topicsCommand(a),
 		describeCommand(a),
