@@ -126,7 +126,7 @@ func (e *Engine) Query(ctx context.Context, program string, options Options) (*R
 	}
 	result, err := e.present(ctx, set, options)
 	if err != nil {
-		return nil, err
+		return nil, r.placeRankingError(last.at, err)
 	}
 	result.Gaps = r.gaps.sorted()
 	return result, nil

@@ -15,15 +15,20 @@ func (e *Engine) present(ctx context.Context, set *drs.Set, options Options) (*R
 	case result.View != ViewPaths:
 		return result, e.presentItems(ctx, set, options, result)
 	case set.Views != nil:
-		for _, view := range cut(set.Views, result) {
+		for i, view := range cut(set.Views, result) {
 			result.Paths = append(result.Paths, e.nameView(view))
+			result.Paths[i].Explanation = e.explainView(view, i, options)
 		}
 	case set.HasPaths:
-		for _, path := range cut(set.Paths, result) {
+		if options.Rank != "" {
+			set = set.RankedBy(options.Rank)
+		}
+		for i, path := range cut(set.Paths, result) {
 			result.Paths = append(result.Paths, e.namePath(path, path.Certainty()))
+			result.Paths[i].Explanation = e.explainPath(set, path, i, options)
 		}
 	default:
-		return result, e.presentChains(ctx, set, result)
+		return result, e.presentChains(ctx, set, options, result)
 	}
 	return result, ctx.Err()
 }
@@ -38,12 +43,18 @@ func (e *Engine) presentItems(ctx context.Context, set *drs.Set, options Options
 	if err != nil {
 		return err
 	}
-	for _, item := range cut(ranked, result) {
-		detail := e.nameDetail(set.Details[item.ID])
+	for i, item := range cut(ranked, result) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		detail, explanation := e.nameDetail(set.Details[item.ID]), e.explainItem(set, item.ID, i, options)
+		if cmp.Or(options.Rank, set.Ranking) != "" {
+			detail.Estimated = false // the score is no longer the count
+		}
 		if grain == drs.Tables {
-			result.Tables = append(result.Tables, ScoredTable{ID: c.Tables[item.ID].ID, Score: item.Score, Detail: detail})
+			result.Tables = append(result.Tables, ScoredTable{c.Tables[item.ID].ID, item.Score, detail, explanation})
 		} else {
-			result.Columns = append(result.Columns, ScoredColumn{ID: c.ColumnID(item.ID), Score: item.Score, Detail: detail})
+			result.Columns = append(result.Columns, ScoredColumn{c.ColumnID(item.ID), item.Score, detail, explanation})
 		}
 	}
 	return ctx.Err()
@@ -92,10 +103,14 @@ func cut[T any](rows []T, result *Result) []T {
 }
 
 // presentChains shows a plain set as paths: the edges on each item's best chain, unless an earlier item had the same.
-func (e *Engine) presentChains(ctx context.Context, set *drs.Set, result *Result) error {
+func (e *Engine) presentChains(ctx context.Context, set *drs.Set, options Options, result *Result) error {
+	ranked, err := set.Ranked(ctx, cmp.Or(options.Rank, set.Ranking, drs.Certainty))
+	if err != nil {
+		return err
+	}
 	shown := map[lshshard.Edge][]drs.Path{} // by last hop
 	hopCount := 0
-	for _, item := range set.ByCertainty() {
+	for _, item := range ranked {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -108,13 +123,15 @@ func (e *Engine) presentChains(ctx context.Context, set *drs.Set, result *Result
 			break
 		}
 		shown[path[len(path)-1]] = append(shown[path[len(path)-1]], path)
-		result.Paths = append(result.Paths, e.namePath(path, item.Certainty))
+		named := e.namePath(path, item.Score)
+		named.Explanation = e.explainItem(set, item.ID, len(result.Paths), options)
+		result.Paths = append(result.Paths, named)
 	}
 	return nil
 }
 
 func (e *Engine) namePath(path drs.Path, score float64) Path {
-	named := Path{Score: score, Hops: make([]Edge, len(path))}
+	named := Path{Score: score, Hops: make([]Edge, len(path)), Warnings: e.warningsFor(path)}
 	for i, hop := range path {
 		named.Hops[i] = e.nameEdge(hop)
 	}

@@ -22,11 +22,15 @@ type Scored struct {
 }
 
 // Ranked returns the items best first. Equal scores are ordered by certainty, and then as in the catalog.
-func (s *Set) Ranked(_ context.Context, ranking Ranking) ([]Scored, error) {
-	if ranking == "" {
+func (s *Set) Ranked(ctx context.Context, ranking Ranking) ([]Scored, error) {
+	switch ranking {
+	case Coverage:
+		return s.byCoverage(ctx)
+	case Certainty:
+		return s.sortedBy(func(item Item) float64 { return item.Certainty }), nil
+	default:
 		return s.byScore(), nil
 	}
-	return s.sortedBy(func(item Item) float64 { return item.Certainty }), nil
 }
 
 func (s *Set) byScore() []Scored {

@@ -1,0 +1,57 @@
+package drs
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// Filter returns the items that pass a test, as a plain set.
+func (s *Set) Filter(primitive string, keep func(Item) bool) *Set {
+	set := &Set{Primitive: primitive, Grain: s.Grain, Truncated: s.Truncated, Ranking: s.Ranking}
+	for _, item := range s.Items {
+		if keep(item) {
+			set.Items = append(set.Items, item)
+			set.describe(item.ID, s, item.ID)
+		}
+	}
+	set.origins = func(id uint32) []Origin { return s.passOn(id, id+1) }
+	return set
+}
+
+// RankedBy returns the same results in another order. A path has one input, so either ranking orders paths by certainty.
+func (s *Set) RankedBy(ranking Ranking) *Set {
+	set := s.Filter("rank", func(Item) bool { return true })
+	set.Ranking, set.HasPaths, set.Views, set.originCount = ranking, s.HasPaths, s.Views, len(s.Paths)
+	set.Paths = slices.Clone(s.Paths)
+	slices.SortStableFunc(set.Paths, func(a, b Path) int { return cmp.Compare(b.Certainty(), a.Certainty()) })
+	return set
+}
+
+// Top returns the first k results in the set's own order: paths or views if it has them, and else items.
+func (s *Set) Top(ctx context.Context, k int) (*Set, error) {
+	paths, views := s.Paths[:min(k, len(s.Paths))], s.Views[:min(k, len(s.Views))]
+	kept := map[uint32]bool{}
+	for _, path := range paths {
+		for _, hop := range path {
+			kept[hop.From], kept[hop.To] = true, true
+		}
+	}
+	for _, view := range views {
+		for _, given := range view.Gives {
+			kept[given.ID] = true
+		}
+	}
+	if !s.HasPaths && s.Views == nil {
+		ranked, err := s.Ranked(ctx, s.Ranking)
+		if err != nil {
+			return nil, err
+		}
+		for _, item := range ranked[:min(k, len(ranked))] {
+			kept[item.ID] = true
+		}
+	}
+	set := s.Filter("top", func(item Item) bool { return kept[item.ID] })
+	set.HasPaths, set.Paths, set.Views = s.HasPaths, paths, views
+	return set, nil
+}
