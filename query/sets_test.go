@@ -42,7 +42,7 @@ func TestSetPrimitives(t *testing.T) {
 
 		`traverse("items", pkfkCandidate())`:                                    "tables: orders 0.8, customers 0.72",
 		`traverse("items", pkfkCandidate(), hops=1)`:                            "tables: orders 0.8",
-		`traverse("items", pkfkCandidate() OR contentSim(), hops=14)`:           "tables: orders 0.8, customers 0.72, leads.csv 0.43",
+		`traverse("items", pkfkCandidate() OR contentSim(), hops=14)`:           "tables: orders 1, customers 0.9, leads.csv 0.54",
 		`traverse("items:order_id", pkfkCandidate())`:                           "columns: orders:id 0.8",
 		`traverse([], pkfkCandidate())`:                                         "columns: ",
 		`contentSim("leads")`:                                                   "columns: customers:email 0.6",

@@ -65,9 +65,10 @@ func pathLines(path wire.Path, names Names) (lines []string) {
 
 func explanationLines(explanation wire.Explanation, names Names) (lines []string) {
 	if why := explanation.Why; why != nil {
-		lines = append(lines, "why: from "+strings.Join(why.Inputs, ", "))
+		lines = append(lines, "why: from "+listOf(why.Inputs, ", ", names.input))
 		for _, evidence := range why.Evidence {
-			lines = append(lines, "  "+names.Column(evidence.From)+" → "+names.Column(evidence.To)+": "+evidence.Text)
+			from, to := joinEnds(evidence.Edge, names)
+			lines = append(lines, "  "+from+" → "+to+": "+evidence.Text)
 		}
 		if why.Truncated {
 			lines = append(lines, "  and more")
@@ -88,4 +89,23 @@ func explanationLines(explanation wire.Explanation, names Names) (lines []string
 		}))
 	}
 	return lines
+}
+
+// input shortens the full name of a table or a column, and leaves any other text as it is.
+// A source's or a table's name may itself hold a slash or a colon, so each way to split it is tried.
+func (n Names) input(full string) string {
+	site, rest, _ := strings.Cut(full, "/")
+	for _, tail := range endings(rest, "/")[1:] {
+		table := wire.Table{Site: site, Source: rest[:len(rest)-len(tail)-1], Table: tail}
+		if name, found := n[table]; found {
+			return name
+		}
+		for _, column := range endings(tail, ":")[1:] {
+			table.Table = tail[:len(tail)-len(column)-1]
+			if name, found := n[table]; found {
+				return name + "." + column
+			}
+		}
+	}
+	return full
 }
