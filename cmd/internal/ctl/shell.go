@@ -50,6 +50,9 @@ func shellCommand(a *app) *cobra.Command {
 		},
 	}
 	p.command.Flags().Var(oneOf(&p.query.View, wire.ViewColumns, wire.ViewTables, wire.ViewPaths), "view", "how to show the results")
+	p.command.Flags().Var(oneOf(&p.query.Rank, wire.RankCertainty, wire.RankCoverage), "rank", "the order of the results")
+	p.command.Flags().BoolVar(&p.query.Why, "why", false, "show the inputs and evidence behind each result")
+	p.command.Flags().BoolVar(&p.query.How, "how", false, "show the chain of primitives that gave each result")
 	p.command.Flags().BoolVar(&a.expand, "expand", false, expandUsage)
 	return p.command
 }

@@ -21,7 +21,7 @@ An entry goes on inside brackets and after = or an operator. An empty line ends 
 .describe TABLE    show a table's column profiles
 .definitions       show the variables and functions
 .forget            drop them all
-.set FLAG [VALUE]  change a flag of the shell, such as format, view or expand
+.set FLAG [VALUE]  change a flag of the shell, such as format, view, why or expand
 .quit              leave
 
 `

@@ -120,9 +120,14 @@ func (m *Memory) neededBy(entry *Entry) (needed []*Entry) {
 	for _, primitive := range query.Primitives() {
 		delete(wanted, primitive.Name+"(")
 	}
+	known := m.Names()
 	for name := range wanted {
-		if strings.HasSuffix(name, "(") && bodies[name] == nil && !entry.defines[name] {
-			return m.entries // perhaps one of the agent's functions, which may use any name
+		if _, found := slices.BinarySearch(known, name); found || entry.defines[name] {
+			continue
+		}
+		// One of the agent's functions may use any name, and a misspelt variable's error suggests among them all.
+		if strings.HasSuffix(name, "(") || entry.uses[name] && !entry.Silent {
+			return m.entries
 		}
 	}
 	slices.Reverse(needed)

@@ -13,7 +13,7 @@ import (
 const (
 	// minSimilarity is the least at which two datasets are neighbours, and minKinship the least for two topics.
 	minSimilarity = 0.08
-	minKinship    = 0.08
+	minKinship    = 0.15
 	// flatTopics is the most topics that are listed without a second level.
 	flatTopics = 20
 	labelWords = 3
@@ -126,7 +126,9 @@ func (l labeller) label(members []int) string {
 		}
 	}
 	for word, count := range inside {
-		scores[word] *= math.Log(float64(len(l.all)+1)/float64(l.holders[word]-count+1)) * float64(count)
+		// A word that is as common everywhere, such as the only source's name, has no lift.
+		lift := float64(count) / float64(len(members)) * float64(len(l.all)+1) / float64(l.holders[word])
+		scores[word] *= math.Log(lift) * float64(count)
 	}
 	// Of equals, the longer word is less likely to be an abbreviation.
 	words := slices.SortedFunc(maps.Keys(scores), func(a, b string) int {
