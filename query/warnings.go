@@ -33,7 +33,7 @@ func (e *Engine) warningsFor(path []lshshard.Edge) (warnings []Warning) {
 		if shape.fanOut == 0 {
 			warnings = append(warnings, Warning{Kind: "multiplies", Hop: i + 1, Message: "a row of " + table + " may match many in " + e.farEnd(hop)})
 		} else if shape.fanOut >= warnedFanOut {
-			// The conversion keeps a product beyond any real table inside an int64.
+			// The bound keeps a product beyond any real table inside an int64.
 			rows := int64(min(math.Round(float64(near.Values)*shape.matched*shape.fanOut), 1<<62))
 			message := fmt.Sprintf("a row of %s matches about %.1f in %s", table, shape.fanOut, e.farEnd(hop))
 			if rows > 0 {
@@ -62,6 +62,9 @@ func (e *Engine) shapeOfJoin(hop lshshard.Edge) joinShape {
 		shared := hop.Weight.Float() / (1 + hop.Weight.Float()) * float64(near.Distinct+far.Distinct)
 		shape.matched = min(shared, float64(near.Distinct), float64(far.Distinct)) / float64(near.Distinct)
 	case hop.Flags&lshshard.Composite == 0: // otherwise one column's counts say nothing of the tuples
+		if reversed { // finer than Covered, which is a whole percentage
+			shape.matched = min(1, hop.Contained.Float()*float64(far.Distinct)/float64(near.Distinct))
+		}
 	case farUnique:
 		shape.fanOut = 1
 	case nearUnique && reversed && shape.matched > 0:
