@@ -43,7 +43,7 @@ func (t *tenure) read(use func(api.Snapshot) error) (*snapshot.Served, error) {
 	if served == nil {
 		return nil, api.ErrNoSnapshot
 	}
-	err := use(view{served, t.agent})
+	err := use(t.view(served))
 	if _, unknown := errors.AsType[*query.NameError](err); unknown && len(served.Awaited()) > 0 {
 		err = fmt.Errorf("%w (the tables of %s are not in the graph yet)", err, strings.Join(served.Awaited(), ", "))
 	}
@@ -57,8 +57,11 @@ func (b backend) Disclosure(ctx context.Context) (wire.Disclosure, error) {
 // view adds this site's private knowledge to a snapshot.
 type view struct {
 	*snapshot.Served
-	agent *Agent
+	agent  *Agent
+	engine *query.Engine
 }
+
+func (v view) Engine() *query.Engine { return v.engine }
 
 func (v view) Describe(table uint32) (*catalog.Table, error) {
 	shared := v.Engine().Catalog().Tables[table]
@@ -84,4 +87,8 @@ func (v view) Problems() []catalog.Problem {
 	}
 	others := slices.DeleteFunc(slices.Clone(v.Served.Problems()), func(p catalog.Problem) bool { return p.Site == v.agent.config.Site })
 	return append(site.Problems(), others...)
+}
+
+func (t *tenure) view(served *snapshot.Served) view {
+	return view{served, t.agent, served.Engine().With(t.cluster.State().Book)}
 }

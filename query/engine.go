@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"aurum/lshshard"
 	"aurum/lshshard/composite"
@@ -13,6 +14,7 @@ import (
 	"aurum/query/gindex"
 	"aurum/query/internal/lookup"
 	"aurum/query/internal/related"
+	"aurum/query/knowledge"
 	"aurum/query/srql"
 )
 
@@ -71,9 +73,12 @@ type Engine struct {
 	index      *lookup.Index
 	primitives map[string]primitive
 	copies     func() *related.Copies
-	families   familyCache
-	topics     topicCache
-	unions     unionCache
+	families   *familyCache
+	topics     *topicCache
+	unions     *unionCache
+	// book lies over the snapshot: see With.
+	book     knowledge.Book
+	overlaid *atomic.Pointer[Engine]
 }
 
 // New returns an engine at once; its indexes are built when first needed.
@@ -83,6 +88,10 @@ func New(snapshot Snapshot) *Engine {
 		graph:      &gindex.Graph{Catalog: snapshot.Catalog, Classes: snapshot.Classes, Reader: snapshot.Graph},
 		index:      lookup.New(snapshot.Catalog),
 		primitives: map[string]primitive{},
+		families:   &familyCache{},
+		topics:     &topicCache{},
+		unions:     &unionCache{},
+		overlaid:   &atomic.Pointer[Engine]{},
 		copies:     sync.OnceValue(func() *related.Copies { return related.NewCopies(snapshot.Catalog, snapshot.Classes) }),
 	}
 	for _, p := range registry() {

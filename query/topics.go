@@ -21,7 +21,7 @@ type topicCache struct {
 
 // Topics puts every table in one topic, the largest topic first. The result is shared, and must not be changed.
 func (e *Engine) Topics(ctx context.Context) ([]Topic, []Gap, error) {
-	cache := &e.topics
+	cache := e.topics
 	cache.mutex.Lock()
 	defer cache.mutex.Unlock()
 	if !cache.built {

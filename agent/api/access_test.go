@@ -4,6 +4,7 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -32,10 +33,16 @@ func withTokens(t *testing.T) (*auth.Store, map[auth.Role]string) {
 func TestEachRouteNeedsItsRole(t *testing.T) {
 	store, secrets := withTokens(t)
 	adminOnly := []string{"/v1/members/remove", "/v1/recover", "/v1/tokens", "/v1/tokens/revoke"}
-	barred := map[auth.Role][]string{auth.Reader: append([]string{"/v1/disclosure"}, adminOnly...), auth.Curator: adminOnly}
+	curators := []string{"/v1/disclosure"}
+	barred := map[auth.Role][]string{auth.Reader: slices.Concat(curators, adminOnly), auth.Curator: adminOnly}
 	for _, required := range []bool{false, true} {
-		api := New(newStar(1), Options{Tokens: store, RequireTokens: required})
-		for _, route := range (&server{}).routes() {
+		s := &server{tokens: store, requireTokens: required, log: slog.New(slog.DiscardHandler)}
+		routes := s.routes()
+		for i := range routes {
+			routes[i].handle = func(http.ResponseWriter, *http.Request) error { return nil }
+		}
+		api := s.mux(routes)
+		for _, route := range routes {
 			status := func(headers ...string) int {
 				return exchangeWith(api, route.method, route.pattern, "{}", headers...).Code
 			}

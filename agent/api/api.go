@@ -72,9 +72,13 @@ func New(backend Backend, options Options) http.Handler {
 	if s.log == nil {
 		s.log = slog.New(slog.DiscardHandler)
 	}
+	return s.mux(s.routes())
+}
+
+func (s *server) mux(routes []route) *http.ServeMux {
 	mux := http.NewServeMux()
 	methods := map[string][]string{}
-	for _, route := range s.routes() {
+	for _, route := range routes {
 		mux.Handle(route.method+" "+route.pattern, s.guarded(route.least, route.handle))
 		methods[route.pattern] = append(methods[route.pattern], route.method)
 	}

@@ -6,6 +6,7 @@ import (
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
 	"aurum/query"
+	"aurum/query/knowledge"
 )
 
 // Backend is what the API needs from an agent. A *wire.Error is a refusal, and reaches the caller as it is.
@@ -22,6 +23,10 @@ type Backend interface {
 	RemoveMember(ctx context.Context, site string) error
 	// Recover makes this member the only voter.
 	Recover(ctx context.Context) error
+	// Write enters the caller's entry in the log, and returns it with its id, author and time, once this member has applied it.
+	Write(ctx context.Context, entry knowledge.Entry) (knowledge.Entry, error)
+	// Book returns what the log says now.
+	Book() knowledge.Book
 	// Disclosure lists what this site shares, or would share.
 	Disclosure(ctx context.Context) (wire.Disclosure, error)
 }

@@ -17,6 +17,9 @@ import (
 
 // star is a backend with a real engine over a table "parent" and many tables "childN" that refer to it.
 type star struct {
+	// What a test does not use is left out.
+	Backend
+	Snapshot
 	engine *query.Engine
 	links  map[lshshard.Node][]lshshard.Link
 	// onRead, if set, runs before each read of the graph.

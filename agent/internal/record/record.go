@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"aurum/agent/internal/blob"
+	"aurum/query/knowledge"
 )
 
 // Format is the version of records and of the saved state.
@@ -24,6 +25,8 @@ type Record struct {
 	Begin     *Plan    `msgpack:",omitempty"`
 	Commit    *Commit  `msgpack:",omitempty"`
 	Damaged   *Damaged `msgpack:",omitempty"`
+	// Entry is a note, a decision or a view.
+	Entry *knowledge.Entry `msgpack:",omitempty"`
 }
 
 // Admit gives a site its place, or hands that place to a new node.
@@ -77,6 +80,8 @@ func (s State) Apply(r Record) (*State, error) {
 		err = s.commit(r.Commit)
 	case r.Damaged != nil:
 		s.Damaged = s.Damaged || s.Committed != nil && s.Committed.Plan.Epoch == r.Damaged.Epoch
+	case r.Entry != nil:
+		s.Book, err = s.Book.Add(*r.Entry)
 	default:
 		err = errors.New("a record is of an unknown kind")
 	}

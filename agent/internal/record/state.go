@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"aurum/agent/internal/blob"
+	"aurum/query/knowledge"
 )
 
 // State is what the log says. A State is never changed: a record makes a new one.
@@ -19,6 +20,7 @@ type State struct {
 	Committed *Snapshot
 	// Damaged asks for the committed snapshot to be built again, because a member has lost its part.
 	Damaged bool
+	Book    knowledge.Book
 }
 
 // Site is what one site has published.

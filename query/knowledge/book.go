@@ -1,0 +1,59 @@
+// Package knowledge holds what cannot be rebuilt from the sources: notes, decisions and views.
+// It is pure: the log's entries go in, and what they add up to comes out.
+package knowledge
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// MaxEntries bounds a book, which every member holds in memory.
+const MaxEntries = 1_000_000
+
+// Entry is one write. Exactly one of its pointers is set.
+type Entry struct {
+	// ID is unique, so an entry that is proposed twice, or restored, counts once.
+	ID string
+	// Author wrote it through the agent of Site, at Time, in Unix milliseconds.
+	Author, Site string
+	Time         int64
+
+	Note   *Note   `msgpack:",omitempty" json:",omitempty"`
+	Rename *Rename `msgpack:",omitempty" json:",omitempty"`
+}
+
+// Book is every entry, in the log's order. A Book is never changed: an entry makes a new one.
+type Book struct{ Entries []Entry }
+
+// Has reports whether the book holds an entry.
+func (b Book) Has(id string) bool {
+	return slices.ContainsFunc(b.Entries, func(e Entry) bool { return e.ID == id })
+}
+
+// Add returns the book with an entry, or the reason why the entry is refused.
+func (b Book) Add(entry Entry) (Book, error) {
+	if b.Has(entry.ID) {
+		return b, nil
+	}
+	if len(b.Entries) >= MaxEntries {
+		return b, fmt.Errorf("the federation holds %d notes and decisions, which is the limit", MaxEntries)
+	}
+	if err := b.check(entry); err != nil {
+		return b, err
+	}
+	return Book{Entries: append(slices.Clip(b.Entries), entry)}, nil
+}
+
+func (b Book) check(entry Entry) error {
+	switch {
+	case entry.ID == "":
+		return errors.New("an entry has no id")
+	case entry.Note != nil:
+		return entry.Note.check()
+	case entry.Rename != nil:
+		return nil
+	default:
+		return errors.New("an entry is of an unknown kind, which needs a newer version of Aurum")
+	}
+}
