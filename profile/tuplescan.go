@@ -13,6 +13,12 @@ import (
 	"aurum/profile/values"
 )
 
+// A column remembers this many cells, of up to this many bytes, to normalise each only once.
+const (
+	maxKnownCells     = 1 << 13
+	maxKnownCellBytes = 64
+)
+
 var errColumnsMoved = errors.New("its columns have changed since it was profiled")
 
 // tupleColumn hashes the cells of a column that some tuples need.
@@ -22,8 +28,13 @@ type tupleColumn struct {
 	// A number or date that fits both conventions is read with the one that other cells prove, or else the usual one.
 	proven, seen [2]bool
 	guessed      bool
-	hash         uint64 // of the current row's cell
-	null         bool
+	hashedCell                         // of the current row
+	known        map[string]hashedCell // short cells that this scan has met
+}
+
+type hashedCell struct {
+	hash uint64
+	null bool
 }
 
 // tupleScan reads a table for its tuples.
@@ -60,6 +71,9 @@ func newTupleScan(key values.Key, reading config.Reading, profile *catalog.Table
 func (s *tupleScan) run(ctx context.Context, src source.Source, table source.Table) ([]sketch.Tuple, error) {
 	for range 2 {
 		sketches := make([]sketch.Tuple, len(s.tuples))
+		for _, c := range s.columns {
+			c.known = map[string]hashedCell{}
+		}
 		schema, err := src.Scan(ctx, table, source.ScanOptions{}, func(batch *source.Batch) error {
 			defer batch.Release()
 			s.add(batch, sketches)
@@ -92,8 +106,7 @@ func (s *tupleScan) add(batch *source.Batch, sketches []sketch.Tuple) {
 	var joined []byte
 	for row := range batch.Rows {
 		for _, c := range s.columns {
-			value := s.valueOf(c, batch.Cell(row, c.position))
-			c.hash, c.null = s.key.Hash(value.Text), value.Kind == values.Null
+			c.hashedCell = s.hashOf(c, batch.Cell(row, c.position))
 		}
 		for i, tuple := range s.tuples {
 			whole := true
@@ -106,6 +119,18 @@ func (s *tupleScan) add(batch *source.Batch, sketches []sketch.Tuple) {
 			}
 		}
 	}
+}
+
+func (s *tupleScan) hashOf(c *tupleColumn, cell []byte) hashedCell {
+	hashed, known := c.known[string(cell)]
+	if !known {
+		value := s.valueOf(c, cell)
+		hashed = hashedCell{s.key.Hash(value.Text), value.Kind == values.Null}
+		if len(c.known) < maxKnownCells && len(cell) <= maxKnownCellBytes {
+			c.known[string(cell)] = hashed
+		}
+	}
+	return hashed
 }
 
 func (s *tupleScan) valueOf(c *tupleColumn, cell []byte) values.Value {

@@ -11,6 +11,8 @@ import (
 const (
 	// countedTuples is how many of its smallest hashes a Tuple counts. Up to it, the distinct count is exact.
 	countedTuples = 1 << 15
+	// recentTuples sizes the table that spares most repeats a sort.
+	recentTuples = 1 << 12
 	// densityError is four standard errors of an estimate from countedTuples hashes.
 	densityError = 0.022
 )
@@ -21,6 +23,7 @@ type Tuple struct {
 	smallest []counted
 	cut      bool // hashes above limit have been dropped
 	limit    uint64
+	recent   [recentTuples]uint16 // where in smallest a hash may be already
 }
 
 type counted struct {
@@ -33,6 +36,12 @@ func (t *Tuple) Add(hash uint64) {
 	if t.rows++; t.cut && hash > t.limit {
 		return
 	}
+	at := &t.recent[hash%recentTuples]
+	if int(*at) < len(t.smallest) && t.smallest[*at].hash == hash {
+		t.smallest[*at].rows++
+		return
+	}
+	*at = uint16(len(t.smallest))
 	if t.smallest = append(t.smallest, counted{hash, 1}); len(t.smallest) >= 2*countedTuples {
 		t.compact()
 	}
