@@ -17,6 +17,8 @@ const (
 	doubt      = 0.45
 	// copiedShare is how much of a column another must hold to be where it was copied from.
 	copiedShare = 0.95
+	// flagValues is how many values a yes-or-no column has. Any two such columns agree, so that shows nothing.
+	flagValues = 2
 )
 
 // Merge adds an edge for each join to the single-column edges, in place of any pkfk edge on its first pair.
@@ -70,6 +72,9 @@ func (j Join) explained(cat *catalog.Catalog, keys []Pair) bool {
 		return true
 	}
 	for i, p := range j.Pairs {
+		if cat.Column(p.Key).Distinct <= flagValues {
+			continue
+		}
 		refers := slices.ContainsFunc(keys, func(k Pair) bool { return k.Child == p.Child })
 		copied := !refers && slices.ContainsFunc(keys, func(k Pair) bool {
 			return cat.TableOf(k.Key) != parent && holds(cat, cat.TableOf(k.Key), cat.Column(p.Child))
