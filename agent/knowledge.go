@@ -3,11 +3,14 @@ package agent
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"strings"
 	"time"
 
 	"aurum/agent/auth"
+	"aurum/agent/internal/member"
 	"aurum/agent/internal/record"
+	"aurum/agent/wire"
 	"aurum/query/knowledge"
 )
 
@@ -18,6 +21,14 @@ func (b backend) Book() knowledge.Book { return b.tenure.Load().cluster.State().
 
 func (b backend) Write(ctx context.Context, entry knowledge.Entry) (knowledge.Entry, error) {
 	return b.enter(ctx, auth.From(ctx).Name, entry)
+}
+
+func (b backend) CatchUp(ctx context.Context) error {
+	err := b.tenure.Load().cluster.CatchUp(ctx)
+	if errors.Is(err, member.ErrNoQuorum) {
+		return &wire.Error{Code: wire.CodeNoQuorum, Message: "there is no quorum of voters, so this member may lack the latest writes", Suggestion: "see aurumctl members"}
+	}
+	return worded(err)
 }
 
 // enter stamps an entry and proposes it. One that has an id keeps it.

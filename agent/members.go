@@ -77,7 +77,10 @@ func (b backend) RemoveMember(ctx context.Context, site string) error {
 
 // write proposes a user's record, and words a refusal for the API.
 func (t *tenure) write(ctx context.Context, r record.Record) error {
-	err := t.cluster.Propose(ctx, r)
+	return worded(t.cluster.Propose(ctx, r))
+}
+
+func worded(err error) error {
 	if refusal, refused := errors.AsType[cluster.RefusalError](err); refused {
 		return &wire.Error{Code: wire.CodeRefused, Message: string(refusal)}
 	}

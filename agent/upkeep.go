@@ -18,7 +18,9 @@ func (t *tenure) startDuties(ctx context.Context) {
 	leader := &epoch.Leader{Cluster: t.cluster, Tick: options.Tick, Logger: options.Logger}
 	t.duties.Start(ctx, "serve the snapshot", t.serveCommitted)
 	t.duties.Start(ctx, "admit members", t.cluster.Govern)
+	t.duties.Start(ctx, "carry over former logs' entries", t.cluster.Carrier())
 	t.duties.Start(ctx, "publish this site", t.publisher())
+	t.duties.Start(ctx, "enter renames", t.enterRenames)
 	t.duties.Start(ctx, "fetch signatures", t.prefetcher())
 	t.duties.Start(ctx, "probe this site's keys", t.probeKeys)
 	t.duties.Start(ctx, "build a snapshot", func(ctx context.Context) error {

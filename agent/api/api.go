@@ -12,6 +12,7 @@ import (
 	"aurum/agent/auth"
 	"aurum/agent/wire"
 	"aurum/query"
+	"aurum/query/knowledge"
 )
 
 // The API's limits.
@@ -54,12 +55,23 @@ func (s *server) routes() []route {
 		{http.MethodGet, "/v1/topics", auth.Reader, "List the tables in labelled groups", s.topics},
 		{http.MethodGet, "/v1/other-files", auth.Reader, "List this site's files that are of no kind that can be read", s.otherFiles},
 		{http.MethodGet, "/v1/describe", auth.Reader, "Give one table's column profiles", s.describe},
+		{http.MethodGet, "/v1/history", auth.Reader, "List how one table has changed", s.history},
 		{http.MethodGet, "/v1/edges", auth.Reader, "Stream the edges between columns", s.edges},
 		{http.MethodPost, "/v1/query", auth.Reader, "Run an SRQL program", s.query},
 		{http.MethodGet, "/v1/members", auth.Reader, "List the federation's sites", s.members},
+		{http.MethodPost, "/v1/link", auth.Reader, "Confirm a join, or propose it", s.link},
+		{http.MethodPost, "/v1/unlink", auth.Reader, "Remove a join, or propose that", s.unlink},
+		{http.MethodGet, "/v1/proposals", auth.Reader, "List the open proposals and the most doubtful joins", s.proposals},
+		{http.MethodGet, "/v1/decisions", auth.Reader, "List every proposal and decision", s.decisions},
+		{http.MethodPost, "/v1/proposals/accept", auth.Curator, "Give a proposal effect", s.reviewBy(knowledge.Accept)},
+		{http.MethodPost, "/v1/proposals/reject", auth.Curator, "Close a proposal", s.reviewBy(knowledge.Reject)},
+		{http.MethodPost, "/v1/decisions/undo", auth.Curator, "Undo a decision", s.reviewBy(knowledge.Undo)},
 		{http.MethodGet, "/v1/disclosure", auth.Curator, "List what this site shares", s.disclosure},
+		{http.MethodPost, "/v1/verify", auth.Curator, "Replace estimates by exact figures", s.verify},
 		{http.MethodPost, "/v1/members/remove", auth.Admin, "Retire a site and its tables", s.removeMember},
 		{http.MethodPost, "/v1/recover", auth.Admin, "Make this member the only voter", s.recoverQuorum},
+		{http.MethodGet, "/v1/backup", auth.Admin, "Give all that cannot be rebuilt", s.backup},
+		{http.MethodPost, "/v1/restore", auth.Admin, "Add what a backup holds", s.restore},
 		{http.MethodGet, "/v1/tokens", auth.Admin, "List the site's tokens", s.listTokens},
 		{http.MethodPost, "/v1/tokens", auth.Admin, "Create a token", s.createToken},
 		{http.MethodPost, "/v1/tokens/revoke", auth.Admin, "Revoke a token", s.revokeToken},
@@ -95,6 +107,9 @@ func (s *server) guarded(least auth.Role, handle handler) http.HandlerFunc {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
 		caller, err := s.admit(r, least)
+		if err == nil {
+			err = s.catchUp(r)
+		}
 		if err == nil {
 			err = handle(w, r.WithContext(auth.With(r.Context(), caller)))
 		}

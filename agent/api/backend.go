@@ -27,6 +27,14 @@ type Backend interface {
 	Write(ctx context.Context, entry knowledge.Entry) (knowledge.Entry, error)
 	// Book returns what the log says now.
 	Book() knowledge.Book
+	// CatchUp returns once this member has applied every write that any member acknowledged before the call.
+	CatchUp(ctx context.Context) error
+	// Backup returns all that cannot be rebuilt.
+	Backup(ctx context.Context) (*wire.Backup, error)
+	// Restore adds what a backup holds and this agent lacks.
+	Restore(ctx context.Context, request wire.Restoration) (*wire.Restored, error)
+	// History asks a table's site how it has changed, newest first.
+	History(ctx context.Context, table catalog.TableID) ([]catalog.Event, error)
 	// Disclosure lists what this site shares, or would share.
 	Disclosure(ctx context.Context) (wire.Disclosure, error)
 }
@@ -46,4 +54,6 @@ type Snapshot interface {
 	Awaited() []string
 	// Describe returns a table's signature, in full if it is this site's own.
 	Describe(table uint32) (*catalog.Table, error)
+	// Verify counts exactly, for one table or, if it is empty, for all. The result may hold this site's rows.
+	Verify(ctx context.Context, table string) (*query.Verification, error)
 }

@@ -29,13 +29,17 @@ func parameters(r *http.Request, known ...string) (url.Values, error) {
 
 // readJSON decodes a body that is exactly one object with known fields, sent to a URL without parameters.
 func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
+	return readJSONUpTo(w, r, into, MaxRequestBytes)
+}
+
+func readJSONUpTo(w http.ResponseWriter, r *http.Request, into any, limit int64) error {
 	if _, err := parameters(r); err != nil {
 		return err
 	}
 	if kind, _, err := mime.ParseMediaType(r.Header.Get("Content-Type")); err != nil || kind != "application/json" {
 		return refuse(wire.CodeContentType, "the body must be sent as Content-Type: application/json")
 	}
-	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, MaxRequestBytes))
+	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, limit))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
 	if err == nil {
@@ -46,7 +50,7 @@ func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
 		}
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return refuse(wire.CodeTooLarge, "the body is over the limit of %d MiB", MaxRequestBytes>>20)
+		return refuse(wire.CodeTooLarge, "the body is over the limit of %d MiB", limit>>20)
 	}
 	return refuse(wire.CodeBadRequest, "the body is not the expected JSON object: %v", err)
 }

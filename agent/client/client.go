@@ -166,6 +166,9 @@ func (c *Client) newRequest(ctx context.Context, route string, parameters url.Va
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}
+	if ctx.Value(latestKey{}) != nil {
+		request.Header.Set(wire.ReadHeader, wire.ReadLatest)
+	}
 	if c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.token)
 	}

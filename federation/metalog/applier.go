@@ -36,6 +36,8 @@ type applier struct {
 	changed func()
 	index   atomic.Uint64
 	failure atomic.Pointer[error]
+	// tailRoom is how many more bytes the tail may take. It starts at 0, so a tail that a crash tore is never extended.
+	tailRoom int
 }
 
 func newApplier(options Options, machine StateMachine) (*applier, error) {
@@ -52,6 +54,7 @@ func newApplier(options Options, machine StateMachine) (*applier, error) {
 	if err != nil && !errors.Is(err, os.ErrNotExist) && !errors.Is(err, datadir.ErrDamaged) {
 		return nil, fmt.Errorf("%s: %w", a.path, err)
 	}
+	a.replayTail()
 	return a, nil
 }
 
@@ -61,7 +64,10 @@ func ReadState(dir string, machine StateMachine) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, err
 	}
-	info, err := os.Stat(a.path)
+	info, err := os.Stat(a.path + tailSuffix)
+	if err != nil {
+		info, err = os.Stat(a.path)
+	}
 	if err != nil {
 		return time.Time{}, err
 	}
@@ -93,14 +99,14 @@ func (a *applier) seal() ([]byte, error) {
 	return datadir.Seal(stateFormat, append(binary.LittleEndian.AppendUint64(nil, a.index.Load()), saved...)), err
 }
 
-func (a *applier) store() {
+func (a *applier) store(frames []byte) {
 	defer a.changed()
 	if a.path == "" {
 		return
 	}
-	sealed, err := a.seal()
-	if err == nil {
-		err = datadir.WriteFile(a.path, sealed)
+	var err error
+	if !a.extendTail(frames) {
+		err = a.storeWhole()
 	}
 	a.failure.Store(&err)
 }
@@ -109,14 +115,16 @@ func (a *applier) Apply(entry *raft.Log) any { return a.ApplyBatch([]*raft.Log{e
 
 func (a *applier) ApplyBatch(entries []*raft.Log) []any {
 	outcomes, before := make([]any, len(entries)), a.index.Load()
+	var frames []byte
 	for i, entry := range entries {
 		if entry.Type == raft.LogCommand && entry.Index > a.index.Load() {
 			outcomes[i] = a.machine.Apply(entry.Data)
+			frames = appendFrame(frames, a.index.Load(), entry.Index, entry.Data)
 			a.index.Store(entry.Index)
 		}
 	}
 	if a.index.Load() > before {
-		a.store()
+		a.store(frames)
 	} else {
 		a.changed()
 	}
@@ -136,7 +144,7 @@ func (a *applier) Restore(from io.ReadCloser) error {
 	if err := a.load(sealed); err != nil {
 		return err
 	}
-	a.store()
+	a.store(nil)
 	return nil
 }
 

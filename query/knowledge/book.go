@@ -5,7 +5,6 @@ package knowledge
 import (
 	"errors"
 	"fmt"
-	"slices"
 )
 
 // MaxEntries bounds a book, which every member holds in memory.
@@ -19,17 +18,21 @@ type Entry struct {
 	Author, Site string
 	Time         int64
 
-	Note   *Note   `msgpack:",omitempty" json:",omitempty"`
-	Rename *Rename `msgpack:",omitempty" json:",omitempty"`
+	Note     *Note     `msgpack:",omitempty" json:",omitempty"`
+	Exact    *Exact    `msgpack:",omitempty" json:",omitempty"`
+	Decision *Decision `msgpack:",omitempty" json:",omitempty"`
+	Review   *Review   `msgpack:",omitempty" json:",omitempty"`
+	Rename   *Rename   `msgpack:",omitempty" json:",omitempty"`
 }
 
 // Book is every entry, in the log's order. A Book is never changed: an entry makes a new one.
-type Book struct{ Entries []Entry }
+type Book struct {
+	Entries []Entry
+	shelf   *shelf
+}
 
 // Has reports whether the book holds an entry.
-func (b Book) Has(id string) bool {
-	return slices.ContainsFunc(b.Entries, func(e Entry) bool { return e.ID == id })
-}
+func (b Book) Has(id string) bool { return b.position(id) >= 0 }
 
 // Add returns the book with an entry, or the reason why the entry is refused.
 func (b Book) Add(entry Entry) (Book, error) {
@@ -42,15 +45,21 @@ func (b Book) Add(entry Entry) (Book, error) {
 	if err := b.check(entry); err != nil {
 		return b, err
 	}
-	return Book{Entries: append(slices.Clip(b.Entries), entry)}, nil
+	return b.grown(entry), nil
 }
 
 func (b Book) check(entry Entry) error {
 	switch {
 	case entry.ID == "":
 		return errors.New("an entry has no id")
+	case entry.Exact != nil:
+		return entry.Exact.check()
 	case entry.Note != nil:
 		return entry.Note.check()
+	case entry.Decision != nil:
+		return entry.Decision.Check()
+	case entry.Review != nil:
+		return entry.Review.check(b)
 	case entry.Rename != nil:
 		return nil
 	default:

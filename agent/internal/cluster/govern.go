@@ -29,9 +29,15 @@ func (r RefusalError) Error() string { return string(r) }
 
 // Propose implements member.Cluster. It tries again through an election, since records are safe to repeat.
 func (c *Cluster) Propose(ctx context.Context, r record.Record) error {
+	_, err := c.commit(ctx, r)
+	return err
+}
+
+// commit returns a record's index. This member has applied it by then, unless it has lost touch with the leader.
+func (c *Cluster) commit(ctx context.Context, r record.Record) (uint64, error) {
 	encoded, err := record.Encode(r)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	limited, cancel := context.WithTimeout(ctx, max(writeTicks*c.options.Tick, writeTicks*time.Second/2))
 	defer cancel()
@@ -39,22 +45,22 @@ func (c *Cluster) Propose(ctx context.Context, r record.Record) error {
 	for pause := appliedPoll; ; pause = min(2*pause, c.options.Tick/10) {
 		if done.Index == 0 {
 			if done, err = c.appendAtLeader(limited, encoded); err != nil && !errors.Is(err, member.ErrUnavailable) && limited.Err() == nil {
-				return err
+				return 0, err
 			}
 		}
 		if done.Refusal != "" {
-			return RefusalError(done.Refusal)
+			return 0, RefusalError(done.Refusal)
 		}
 		if done.Index > 0 && c.log.Applied() >= done.Index {
-			return nil
+			return done.Index, nil
 		}
 		select {
 		case <-time.After(pause):
 		case <-limited.Done():
 			if done.Index > 0 {
-				return nil
+				return done.Index, nil
 			}
-			return errors.Join(ctx.Err(), member.ErrNoQuorum)
+			return 0, errors.Join(ctx.Err(), member.ErrNoQuorum)
 		}
 	}
 }

@@ -42,13 +42,24 @@ func (s *seat) dir() string { return filepath.Join(s.home, strconv.Itoa(s.number
 
 // lastSeat returns the newest seat in home. Its node is empty if there is none.
 func lastSeat(home string) (*seat, error) {
-	last := &seat{home: home}
+	seats, err := allSeats(home)
+	if err != nil {
+		return nil, err
+	}
+	if len(seats) == 0 {
+		return &seat{home: home}, nil
+	}
+	return seats[len(seats)-1], nil
+}
+
+// allSeats returns the seats in home, oldest first, up to one that cannot be read.
+func allSeats(home string) (seats []*seat, _ error) {
 	for {
-		next := &seat{home: home, number: last.number + 1}
+		next := &seat{home: home, number: len(seats) + 1}
 		path := filepath.Join(next.dir(), seatFile)
 		data, err := os.ReadFile(path)
 		if errors.Is(err, os.ErrNotExist) {
-			return last, nil
+			return seats, nil
 		}
 		if err == nil {
 			data, _, err = datadir.Unseal(data, seatFormat)
@@ -57,9 +68,9 @@ func lastSeat(home string) (*seat, error) {
 			err = msgpack.Unmarshal(data, next)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return seats, fmt.Errorf("%s: %w", path, err)
 		}
-		last = next
+		seats = append(seats, next)
 	}
 }
 

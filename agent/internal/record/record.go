@@ -27,7 +27,12 @@ type Record struct {
 	Damaged   *Damaged `msgpack:",omitempty"`
 	// Entry is a note, a decision or a view.
 	Entry *knowledge.Entry `msgpack:",omitempty"`
+	Merge *Merge           `msgpack:",omitempty"`
 }
+
+// Merge adds the entries of a backup or of a former log, but for those that the book refuses.
+// One without entries marks a place in the log, for a member to catch up to.
+type Merge struct{ Entries []knowledge.Entry }
 
 // Admit gives a site its place, or hands that place to a new node.
 type Admit struct{ Site, Node string }
@@ -69,6 +74,7 @@ func (s State) Apply(r Record) (*State, error) {
 	case r.Recovered != nil:
 		if len(s.Sites) == 0 {
 			s = *r.Recovered
+			s.Book = s.Book.Indexed()
 		}
 	case r.Publish != nil:
 		err = s.update(r.Publish.Site, func(site *Site) { site.Manifest, site.Signatures = r.Publish.Manifest, r.Publish.Signatures })
@@ -82,6 +88,8 @@ func (s State) Apply(r Record) (*State, error) {
 		s.Damaged = s.Damaged || s.Committed != nil && s.Committed.Plan.Epoch == r.Damaged.Epoch
 	case r.Entry != nil:
 		s.Book, err = s.Book.Add(*r.Entry)
+	case r.Merge != nil:
+		s.Book = s.Book.Merge(r.Merge.Entries)
 	default:
 		err = errors.New("a record is of an unknown kind")
 	}

@@ -1,0 +1,109 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"aurum/agent/auth"
+	"aurum/agent/internal/backup"
+	"aurum/agent/wire"
+)
+
+// section is a part of a backup that only this site holds.
+type section struct {
+	name string
+	save func() ([]byte, error)
+	// prepare checks saved data and changes nothing. What it returns merges the data in, and is safe to repeat.
+	prepare func(saved []byte) (func() error, error)
+}
+
+func (a *Agent) sections() []section {
+	tokens := auth.NewStore(a.dir.Path())
+	return []section{
+		{"tokens", tokens.Export, tokens.PrepareImport},
+	}
+}
+
+func (b backend) Backup(ctx context.Context) (*wire.Backup, error) {
+	answer := &wire.Backup{Answer: wire.Done()}
+	// A backup is most wanted when the quorum is lost, so that is no reason to refuse one.
+	if b.CatchUp(ctx) != nil {
+		answer.Warnings = append(answer.Warnings, "there is no quorum of voters, so the backup may lack the latest writes")
+	}
+	file := backup.File{Site: b.config.Site, Time: time.Now().UnixMilli(), Entries: b.Book().Entries}
+	for _, part := range b.sections() {
+		data, err := part.save()
+		if err != nil {
+			return nil, err
+		}
+		file.Sections = append(file.Sections, backup.Section{Name: part.name, Data: data})
+		answer.Sections = append(answer.Sections, part.name)
+	}
+	var err error
+	answer.Entries = len(file.Entries)
+	answer.File, err = file.Encode()
+	return answer, err
+}
+
+func (b backend) Restore(ctx context.Context, request wire.Restoration) (*wire.Restored, error) {
+	answer := &wire.Restored{Answer: wire.Done(), Sections: []string{}}
+	var merges []func() error
+	file, err := backup.Decode(request.File)
+	if err == nil {
+		merges, err = b.prepareSections(file, request.Skip, answer)
+	}
+	if err != nil {
+		return nil, &wire.Error{Code: wire.CodeBadRequest, Message: "nothing was restored from the backup: " + err.Error()}
+	}
+	if err := b.CatchUp(ctx); err != nil {
+		return nil, err
+	}
+	t := b.tenure.Load()
+	lacking := b.Book().Lacking(file.Entries)
+	refused, err := t.cluster.Merge(ctx, lacking)
+	if err != nil {
+		return nil, worded(err)
+	}
+	answer.Added, answer.Present, answer.Refused = len(lacking)-len(refused), len(file.Entries)-len(lacking), len(refused)
+	if len(refused) > 0 {
+		answer.Warnings = append(answer.Warnings, fmt.Sprintf("the log refused %d entries, of which the first is %q", len(refused), refused[0].ID))
+	}
+	for _, merge := range merges {
+		if err := merge(); err != nil {
+			return nil, err
+		}
+	}
+	return answer, nil
+}
+
+// prepareSections checks every section that is to be restored, and names it in the answer.
+func (a *Agent) prepareSections(file *backup.File, skip []string, answer *wire.Restored) (merges []func() error, err error) {
+	known := map[string]section{}
+	for _, part := range a.sections() {
+		known[part.name] = part
+	}
+	for _, name := range skip {
+		if !slices.ContainsFunc(file.Sections, func(saved backup.Section) bool { return saved.Name == name }) {
+			return nil, fmt.Errorf("it has no section %q to skip", name)
+		}
+	}
+	for _, saved := range file.Sections {
+		part, found := known[saved.Name]
+		switch {
+		case slices.Contains(skip, saved.Name):
+		case file.Site != a.config.Site:
+			answer.Warnings = append(answer.Warnings, fmt.Sprintf("the section %q belongs to site %q, and was left out", saved.Name, file.Site))
+		case !found:
+			return nil, fmt.Errorf("its section %q needs a newer version of Aurum", saved.Name)
+		default:
+			merge, err := part.prepare(saved.Data)
+			if err != nil {
+				return nil, fmt.Errorf("its section %q: %w", saved.Name, err)
+			}
+			merges, answer.Sections = append(merges, merge), append(answer.Sections, saved.Name)
+		}
+	}
+	return merges, nil
+}

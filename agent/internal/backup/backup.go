@@ -1,0 +1,55 @@
+// Package backup defines the file that holds all that an agent cannot rebuild.
+package backup
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"aurum/config/datadir"
+	"aurum/federation/peer"
+	"aurum/query/knowledge"
+)
+
+// Format is the version of the file.
+const Format = 1
+
+// File is a backup.
+type File struct {
+	// Site made it, at Time, in Unix milliseconds.
+	Site string
+	Time int64
+	// Entries is the federation's book, in its order.
+	Entries  []knowledge.Entry
+	Sections []Section
+}
+
+// Section is something that only the site itself holds, in its owner's format.
+type Section struct {
+	Name string
+	Data []byte
+}
+
+// Encode returns the file behind its version and checksum.
+func (f *File) Encode() ([]byte, error) {
+	encoded, err := msgpack.Marshal(f)
+	return datadir.Seal(Format, encoded), err
+}
+
+// Decode reads a file. It fails rather than drop a field that it does not know.
+func Decode(sealed []byte) (*File, error) {
+	encoded, _, err := datadir.Unseal(sealed, Format)
+	if err != nil {
+		return nil, err
+	}
+	if err := peer.Check(encoded); err != nil {
+		return nil, fmt.Errorf("%w: %w", datadir.ErrDamaged, err)
+	}
+	decoder, file := msgpack.NewDecoder(bytes.NewReader(encoded)), &File{}
+	decoder.DisallowUnknownFields(true)
+	if err := decoder.Decode(file); err != nil {
+		return nil, fmt.Errorf("it is no backup, or was %w: %w", datadir.ErrNewer, err)
+	}
+	return file, nil
+}
