@@ -68,6 +68,7 @@ const (
 	KeyUnique                     // no value repeats in the key
 	SameSource
 	Composite // further column pairs belong to the join
+	Confirmed // a curator vouches for it; never stored, but laid over a snapshot
 )
 
 // Node is a column, by its number in the catalog, or a class, numbered after the last column.

@@ -49,6 +49,12 @@ func (e *Engine) joinGrounds(edge lshshard.Edge) string {
 	if edge.Flags&lshshard.Declared != 0 {
 		parts = append(parts, "the source declares the key")
 	}
+	if edge.Flags&lshshard.Confirmed != 0 {
+		parts = append(parts, "a curator confirmed the join")
+		if edge.Contained == 0 { // nothing else was measured
+			return strings.Join(parts, "; ")
+		}
+	}
 	switch {
 	case edge.Contained == 0: // not measured
 	case edge.Flags&lshshard.Reversed != 0:

@@ -75,6 +75,9 @@ func appendEdge(b []byte, edge wire.Edge) []byte {
 	b = appendString(append(b, `,"kind":`...), edge.Kind)
 	b = strconv.AppendFloat(append(b, `,"weight":`...), edge.Weight, 'f', -1, 64)
 	b = strconv.AppendBool(append(b, `,"declared":`...), edge.Declared)
+	if edge.Confirmed {
+		b = append(b, `,"confirmed":true`...)
+	}
 	opening := `,"also":[{"from":`
 	for _, pair := range edge.Also {
 		b = appendColumn(append(b, opening...), pair.From)

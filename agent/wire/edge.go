@@ -7,6 +7,8 @@ type Edge struct {
 	Kind     string  `json:"kind"`
 	Weight   float64 `json:"weight"`
 	Declared bool    `json:"declared"`
+	// Confirmed marks a join that a curator vouches for.
+	Confirmed bool `json:"confirmed,omitempty"`
 	// Also holds the further pairs of a composite key.
 	Also []ColumnPair `json:"also,omitempty"`
 }

@@ -80,7 +80,7 @@ func hopCells(hop wire.Hop, names Names) []string {
 	}
 	from, to := joinEnds(hop.Edge, names)
 	step := "   " + from + " → " + to
-	return []string{step, hop.Kind, Score(hop.Weight), hop.Cardinality, matched}
+	return []string{step, hop.Kind + label(hop.Confirmed, " (confirmed)"), Score(hop.Weight), hop.Cardinality, matched}
 }
 
 // ResultCSV lists a query's results with full names. A path takes one row for each hop.

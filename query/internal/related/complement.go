@@ -60,7 +60,7 @@ func joinWorth(edge lshshard.Edge) float64 {
 	switch {
 	case edge.Kind == lshshard.Overlap:
 		return mereOverlap * reach(edge)
-	case edge.Flags&lshshard.Declared != 0 && edge.Contained == 0: // its values were not compared
+	case edge.Flags&(lshshard.Declared|lshshard.Confirmed) != 0 && edge.Contained == 0: // its values were not compared
 		return edge.Weight.Float()
 	default:
 		return edge.Weight.Float() * reach(edge)

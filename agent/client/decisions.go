@@ -1,0 +1,44 @@
+package client
+
+import (
+	"context"
+	"net/url"
+	"strconv"
+
+	"aurum/agent/wire"
+)
+
+// Link confirms a join. From a reader it is a proposal.
+func (c *Client) Link(ctx context.Context, join wire.JoinRequest) (*wire.Decisions, error) {
+	return call[wire.Decisions](ctx, c, "link", nil, join)
+}
+
+// Unlink removes a join. From a reader it is a proposal.
+func (c *Client) Unlink(ctx context.Context, join wire.JoinRequest) (*wire.Decisions, error) {
+	return call[wire.Decisions](ctx, c, "unlink", nil, join)
+}
+
+// Proposals lists the open proposals, and up to so many doubtful joins.
+func (c *Client) Proposals(ctx context.Context, doubtful int) (*wire.Proposals, error) {
+	return call[wire.Proposals](ctx, c, "proposals", url.Values{"doubtful": {strconv.Itoa(doubtful)}}, nil)
+}
+
+// Accept gives a proposal effect. It needs the role curator.
+func (c *Client) Accept(ctx context.Context, id string) (*wire.Decisions, error) {
+	return call[wire.Decisions](ctx, c, "proposals/accept", nil, wire.ReviewRequest{ID: id})
+}
+
+// Reject closes a proposal. It needs the role curator.
+func (c *Client) Reject(ctx context.Context, id string) (*wire.Decisions, error) {
+	return call[wire.Decisions](ctx, c, "proposals/reject", nil, wire.ReviewRequest{ID: id})
+}
+
+// Decisions lists every proposal and decision.
+func (c *Client) Decisions(ctx context.Context) (*wire.Decisions, error) {
+	return call[wire.Decisions](ctx, c, "decisions", nil, nil)
+}
+
+// Undo ends a decision, or opens a rejected proposal again. It needs the role curator.
+func (c *Client) Undo(ctx context.Context, id string) (*wire.Decisions, error) {
+	return call[wire.Decisions](ctx, c, "decisions/undo", nil, wire.ReviewRequest{ID: id})
+}

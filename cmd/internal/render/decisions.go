@@ -1,0 +1,80 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"aurum/agent/wire"
+)
+
+// Decisions lists proposals and decisions.
+func Decisions(to io.Writer, decisions []wire.Decision, names Names) error {
+	cells := func(d wire.Decision) []string {
+		from, key := joinEnds(joinOfDecision(d), names)
+		state := d.State + label(d.Dormant, " (dormant)")
+		return []string{d.ID, d.Action, from, key, state, d.Author + "@" + d.Site, d.Time.Format(time.RFC3339), reviewsOf(d), d.Reason}
+	}
+	return tableOf(to, decisions, cells,
+		Left("ID"), Left("ACTION"), Left("FROM"), Left("TO"), Left("STATE"), Left("BY"), Left("TIME"), Left("REVIEWS"), Left("REASON"))
+}
+
+// Proposals lists the open proposals, then the doubtful joins.
+func Proposals(to io.Writer, proposals *wire.Proposals, names Names) error {
+	if err := Decisions(to, proposals.Results, names); err != nil || len(proposals.Doubtful) == 0 {
+		return err
+	}
+	if _, err := fmt.Fprintln(to, label(len(proposals.Results) > 0, "\n")+"Doubtful joins, to link or unlink:"); err != nil {
+		return err
+	}
+	cells := func(hop wire.Hop) []string {
+		from, key := joinEnds(hop.Edge, names)
+		matched := ""
+		if hop.MatchRate != nil {
+			matched = Score(*hop.MatchRate)
+		}
+		return []string{Score(hop.Weight), matched, from, key}
+	}
+	return tableOf(to, proposals.Doubtful, cells, Right("WEIGHT"), Right("MATCHED"), Left("FROM"), Left("TO"))
+}
+
+// DecisionsCSV lists proposals and decisions with full names.
+func DecisionsCSV(to io.Writer, decisions *wire.Decisions) error {
+	return ProposalsCSV(to, &wire.Proposals{Decisions: *decisions})
+}
+
+// ProposalsCSV lists the proposals, then the doubtful joins, which have a weight and the state doubtful.
+func ProposalsCSV(to io.Writer, proposals *wire.Proposals) error {
+	ends := func(e wire.Edge) []string {
+		return slices.Concat(columnCells(e.From), columnCells(e.To), []string{furtherPairs(e)})
+	}
+	var rows [][]string
+	for _, d := range proposals.Results {
+		rows = append(rows, append(ends(joinOfDecision(d)), d.State, d.ID, d.Action, d.Author, d.Site, d.Time.Format(time.RFC3339), reviewsOf(d), d.Reason, ""))
+	}
+	for _, hop := range proposals.Doubtful {
+		rows = append(rows, append(ends(hop.Edge), "doubtful", "", "", "", "", "", "", "", Exact(hop.Weight)))
+	}
+	return csvOf(to, rows, func(row []string) []string { return row },
+		"from_site", "from_source", "from_table", "from_column", "to_site", "to_source", "to_table", "to_column", "also",
+		"state", "id", "action", "author", "site", "time", "reviews", "reason", "weight")
+}
+
+func joinOfDecision(d wire.Decision) wire.Edge {
+	return wire.Edge{From: d.From, To: d.To, Also: d.Also}
+}
+
+func reviewsOf(d wire.Decision) string {
+	reviews := make([]string, len(d.Reviews))
+	for i, review := range d.Reviews {
+		reviews[i] = fmt.Sprintf("%s by %s@%s at %s", review.Action, review.Author, review.Site, review.Time.Format(time.RFC3339))
+	}
+	return strings.Join(reviews, "; ")
+}
+
+// joinOrigin says who vouches for an edge. An inferred one has nobody.
+func joinOrigin(e wire.Edge) string {
+	return label(e.Declared, "declared") + label(e.Declared && e.Confirmed, ", ") + label(e.Confirmed, "confirmed")
+}

@@ -1,0 +1,135 @@
+package knowledge
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Limits on a decision.
+const (
+	MaxJoinPairs   = 32   // pairs of columns in one join
+	MaxReasonBytes = 4096 // of its reason
+)
+
+// JoinPair is a column that refers to a key, and the key.
+type JoinPair struct{ From, To Place }
+
+// Decision says that a join is true, or that it is false.
+type Decision struct {
+	// Pairs has several items for a composite key.
+	Pairs  []JoinPair
+	Unlink bool
+	// Proposed makes it wait for a curator.
+	Proposed bool
+	Reason   string
+}
+
+// Check returns the reason why a decision cannot be entered.
+func (d *Decision) Check() error {
+	if len(d.Pairs) == 0 || len(d.Pairs) > MaxJoinPairs {
+		return fmt.Errorf("a join has from 1 to %d pairs of columns, not %d", MaxJoinPairs, len(d.Pairs))
+	}
+	if len(d.Reason) > MaxReasonBytes {
+		return fmt.Errorf("the reason has %d bytes, over the limit of %d", len(d.Reason), MaxReasonBytes)
+	}
+	for i, pair := range d.Pairs {
+		repeats := func(other JoinPair) bool { return other.From == pair.From || other.To == pair.To }
+		switch {
+		case pair.From.Column == "" || pair.To.Column == "":
+			return fmt.Errorf("pair %d of the join does not name two columns", i+1)
+		case pair.From == pair.To:
+			return fmt.Errorf("%s cannot be joined to itself", pair.From.ColumnID())
+		case pair.From.TableID() != d.Pairs[0].From.TableID() || pair.To.TableID() != d.Pairs[0].To.TableID():
+			return fmt.Errorf("pair %d of the join does not lead from %s to %s, as the first does", i+1, d.Pairs[0].From.TableID(), d.Pairs[0].To.TableID())
+		case slices.ContainsFunc(d.Pairs[:i], repeats):
+			return fmt.Errorf("pair %d of the join repeats a column", i+1)
+		}
+	}
+	return nil
+}
+
+// Subject is equal for decisions on the same join, whatever its direction and the order of its pairs.
+func (d *Decision) Subject() string {
+	pairs := make([]string, len(d.Pairs))
+	for i, pair := range d.Pairs {
+		from, to := fmt.Sprintf("%q", pair.From), fmt.Sprintf("%q", pair.To)
+		pairs[i] = min(from, to) + max(from, to)
+	}
+	slices.Sort(pairs)
+	return strings.Join(pairs, "")
+}
+
+// Action is what a curator does to a proposal or a decision.
+type Action string
+
+// The actions. Undo ends a decision, or opens a rejected proposal again.
+const (
+	Accept Action = "accept"
+	Reject Action = "reject"
+	Undo   Action = "undo"
+)
+
+// Review acts on the decision that the entry Of made.
+type Review struct {
+	Of     string
+	Action Action
+}
+
+// Standing is where a decision stands.
+type Standing string
+
+// The standings. A superseded decision is active again once the later ones on its join are undone.
+const (
+	Proposed   Standing = "proposed"
+	Active     Standing = "active"
+	Superseded Standing = "superseded"
+	Rejected   Standing = "rejected"
+	Undone     Standing = "undone"
+)
+
+func (d *Decision) firstStanding() Standing {
+	if d.Proposed {
+		return Proposed
+	}
+	return Active
+}
+
+// after returns the standing that an action leads to, or this one and false if the action does not apply.
+func (s Standing) after(action Action) (Standing, bool) {
+	switch {
+	case s == Proposed && action == Accept:
+		return Active, true
+	case s == Proposed && action == Reject:
+		return Rejected, true
+	case s == Active && action == Undo:
+		return Undone, true
+	case s == Rejected && action == Undo:
+		return Proposed, true
+	}
+	return s, false
+}
+
+func (r *Review) check(b Book) error {
+	var standing Standing
+	for i := range b.Entries {
+		switch entry := &b.Entries[i]; {
+		case entry.Decision != nil && entry.ID == r.Of:
+			standing = entry.Decision.firstStanding()
+		case entry.Review != nil && entry.Review.Of == r.Of:
+			standing, _ = standing.after(entry.Review.Action)
+		}
+	}
+	switch _, applies := standing.after(r.Action); {
+	case standing == "":
+		return fmt.Errorf("there is no proposal or decision %q", r.Of)
+	case applies:
+		return nil
+	case standing == Proposed && r.Action == Undo:
+		return errors.New(r.Of + " is only proposed: reject it instead")
+	case standing == Active:
+		return fmt.Errorf("cannot %s %s: it has already taken effect", r.Action, r.Of)
+	}
+	return fmt.Errorf("cannot %s %s: it is already %s", r.Action, r.Of, standing)
+}

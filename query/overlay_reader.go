@@ -1,0 +1,96 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"aurum/lshshard"
+	"aurum/query/gindex"
+)
+
+// amendment changes, adds or drops one link of a node.
+type amendment struct {
+	link lshshard.Link
+	drop bool
+	// replace takes nothing from the stored link, which is of another join on the same two columns.
+	replace bool
+}
+
+// amendedGraph reads a stored graph with amendments laid over it, in their order.
+type amendedGraph struct {
+	stored     gindex.Reader
+	amendments map[lshshard.Node][]amendment
+}
+
+// amend records an amendment at both ends of its edge.
+func (g *amendedGraph) amend(from lshshard.Node, a amendment) {
+	g.amendments[from] = append(g.amendments[from], a)
+	back := lshshard.Edge{From: from, Link: a.link}.Reverse()
+	a.link = back.Link
+	g.amendments[back.From] = append(g.amendments[back.From], a)
+}
+
+func (g *amendedGraph) Neighbours(ctx context.Context, request gindex.Request) (gindex.Adjacency, error) {
+	answer, err := g.stored.Neighbours(ctx, request)
+	if err != nil {
+		return answer, err
+	}
+	answer.Links = slices.Clone(answer.Links)
+	for i, node := range request.Nodes {
+		if amendments := g.amendments[node]; amendments != nil {
+			answer.Links[i] = amended(answer.Links[i], amendments, request.Kinds)
+		}
+	}
+	return answer, nil
+}
+
+// linkSlot tells apart the links of one node.
+type linkSlot struct {
+	to       lshshard.Node
+	kind     lshshard.Kind
+	reversed lshshard.Flags
+}
+
+func slotOf(link lshshard.Link) linkSlot {
+	return linkSlot{link.To, link.Kind, link.Flags & lshshard.Reversed}
+}
+
+func amended(stored []lshshard.Link, amendments []amendment, kinds gindex.KindSet) []lshshard.Link {
+	links := make(map[linkSlot]lshshard.Link, len(stored))
+	for _, link := range stored {
+		links[slotOf(link)] = link
+	}
+	for _, a := range amendments {
+		slot := slotOf(a.link)
+		switch old, found := links[slot]; {
+		case !kinds.Has(a.link.Kind):
+		case a.drop:
+			delete(links, slot)
+		case found && !a.replace:
+			links[slot] = a.over(old)
+		default:
+			links[slot] = a.link
+		}
+	}
+	row := make([]lshshard.Link, 0, len(links))
+	for _, link := range links {
+		row = append(row, link)
+	}
+	slices.SortFunc(row, func(a, b lshshard.Link) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.To, b.To), cmp.Compare(a.Flags, b.Flags))
+	})
+	return row
+}
+
+// over returns a stored link as amended. A person's confirmation measures nothing, so it keeps the evidence.
+func (a amendment) over(link lshshard.Link) lshshard.Link {
+	link.Weight = a.link.Weight
+	if a.link.Flags&lshshard.Confirmed != 0 {
+		link.Flags |= lshshard.Confirmed
+		return link
+	}
+	link.Contained, link.Covered = a.link.Contained, a.link.Covered
+	link.Flags |= a.link.Flags
+	return link
+}
