@@ -4,6 +4,8 @@ go 1.26.0
 
 require golang.org/x/sys v0.51.0
 
+require github.com/anishathalye/porcupine v1.3.1 // indirect
+
 require (
 	filippo.io/edwards25519 v1.2.0 // indirect
 	github.com/agnivade/levenshtein v1.2.2 // indirect

@@ -30,6 +30,7 @@ type app struct {
 	stdout, stderr io.Writer
 
 	address, token, caCert, format string
+	latest                         bool
 	configFile                     string // of a site to profile with no daemon
 	local                          []string
 	timeout                        time.Duration
@@ -63,9 +64,12 @@ func (a *app) connect(ctx context.Context, timeout time.Duration, command func(c
 		timeout = a.timeout
 	}
 	limited := ctx
+	if a.latest {
+		limited = client.Latest(limited)
+	}
 	if timeout != noTimeout {
 		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, timeout)
+		limited, cancel = context.WithTimeout(limited, timeout)
 		defer cancel()
 	}
 	s := &session{app: a, out: bufio.NewWriterSize(interruptible{ctx, a.stdout}, outputBuffer)}
