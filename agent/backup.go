@@ -23,6 +23,7 @@ func (a *Agent) sections() []section {
 	tokens := auth.NewStore(a.dir.Path())
 	return []section{
 		{"tokens", tokens.Export, tokens.PrepareImport},
+		{"history", a.site.Journal.Export, a.site.Journal.PrepareImport},
 	}
 }
 

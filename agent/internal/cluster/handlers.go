@@ -28,8 +28,10 @@ func (c *Cluster) handleCalls() {
 	handle(c, methodStep, func(ctx context.Context, _ string, request stepRequest) (record.Report, error) {
 		return c.self.Step(ctx, request.Plan, request.Step)
 	})
+	c.handleExactCalls()
 	handle(c, methodEdges, c.edgesPage)
 	handle(c, methodRows, c.rowsPage)
+	handle(c, methodHistory, c.history)
 	handle(c, methodSearch, func(ctx context.Context, asker string, hashes []uint64) ([]query.ValueHit, error) {
 		return c.self.Search(ctx, asker, hashes)
 	})

@@ -55,6 +55,10 @@ type ValueHolder interface {
 	Search(ctx context.Context, asker string, hashes []uint64) ([]query.ValueHit, error)
 	// Overlaps finds, among those columns, the ones that share the most values with a column or a sample.
 	Overlaps(ctx context.Context, asker string, request OverlapRequest) (OverlapAnswer, error)
+	// Shared counts the distinct values that two of the site's columns both hold.
+	Shared(ctx context.Context, asker string, request SharedRequest) (int64, error)
+	// Hashes returns a page of a column's full set of hashes, which another site gets only at the level exact.
+	Hashes(ctx context.Context, asker string, request HashesRequest) ([]uint64, error)
 }
 
 // OverlapRequest names a column of the site that is asked, or else holds the shared sample of another site's.
@@ -94,6 +98,7 @@ type Member interface {
 	GraphHolder
 	ValueHolder
 	BlobHolder
+	Historian
 	Health(ctx context.Context) (Health, error)
 }
 

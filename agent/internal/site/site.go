@@ -14,6 +14,7 @@ import (
 	"aurum/config"
 	"aurum/profile"
 	"aurum/profile/catalog"
+	"aurum/profile/history"
 	"aurum/profile/shapes"
 	"aurum/profile/share"
 	"aurum/profile/values"
@@ -27,6 +28,8 @@ type Options struct {
 	Key    values.Key
 	Blobs  *blob.Store
 	Logger *slog.Logger
+	// HistoryDir holds the tables' history. Without it none is kept.
+	HistoryDir string
 	// Changed, if set, is called after each publish. It must neither block nor refresh the site.
 	Changed func()
 }
@@ -35,6 +38,7 @@ type Options struct {
 type Site struct {
 	options Options
 	Store   *profile.Store
+	Journal *history.Journal // nil without a HistoryDir
 	sources []profile.Source
 
 	settings  atomic.Pointer[config.Config]
@@ -59,6 +63,11 @@ func Open(options Options) (*Site, error) {
 		return nil, err
 	}
 	s := &Site{options: options, Store: store}
+	if options.HistoryDir != "" {
+		if s.Journal, err = history.Open(options.HistoryDir, options.Logger); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
 	if err := s.Reconfigure(options.Config); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -97,6 +106,7 @@ func (s *Site) refresh(ctx context.Context, options profile.RefreshOptions) ([]p
 	}
 	changes, err := s.Store.Refresh(ctx, s.sources, options)
 	if err == nil {
+		s.observe(ctx)
 		err = s.publish(ctx, policy)
 	}
 	if err != nil {

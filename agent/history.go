@@ -1,0 +1,58 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+
+	"aurum/agent/internal/blob"
+	"aurum/agent/internal/record"
+	"aurum/profile/catalog"
+	"aurum/query/knowledge"
+)
+
+// renameAuthor is the author of the renames that an agent recognises.
+const renameAuthor = "aurum"
+
+func (s self) History(ctx context.Context, table catalog.TableID) ([]catalog.Event, error) {
+	return s.tenure.agent.site.History(ctx, table)
+}
+
+func (b backend) History(ctx context.Context, table catalog.TableID) ([]catalog.Event, error) {
+	return b.tenure.Load().cluster.Member(table.Site).History(ctx, table)
+}
+
+// historyDir is empty for an agent that will not live to see a change.
+func (a *Agent) historyDir() string {
+	if a.options.Ephemeral {
+		return ""
+	}
+	return a.dir.Path("history")
+}
+
+// enterRenames puts this site's renames in the log, so that notes and decisions follow them.
+func (t *tenure) enterRenames(ctx context.Context) error {
+	site := t.cluster.Self()
+	if own, _ := t.cluster.State().Site(site); own.Node != t.cluster.Node() {
+		return nil
+	}
+	return t.agent.site.EnterRenames(func(event catalog.PrivateEvent) error {
+		entry := renameEntry(site, event)
+		if t.cluster.State().Book.Has(entry.ID) {
+			return nil
+		}
+		return t.cluster.Propose(ctx, record.Record{Entry: &entry})
+	})
+}
+
+// renameEntry always makes the same entry of an event, so one that is proposed again counts once.
+func renameEntry(site string, event catalog.PrivateEvent) knowledge.Entry {
+	to := knowledge.Place{Site: site, Source: event.After.Source, Table: event.After.Table, Column: event.After.Name()}
+	from := to
+	if event.Kind == catalog.TableRenamed {
+		from.Source, from.Table = event.Before.Source, event.Before.Table
+	} else {
+		from.Column = event.Before.Name() // the rename of its table, if there is one, comes first
+	}
+	id := blob.Sum(fmt.Appendf(nil, "%d%q%q", event.Time, from, to)).String()[:entryIDLength]
+	return knowledge.Entry{ID: id, Author: renameAuthor, Site: site, Time: event.Time, Rename: &knowledge.Rename{From: from, To: to}}
+}

@@ -1,0 +1,13 @@
+package member
+
+import (
+	"context"
+
+	"aurum/profile/catalog"
+)
+
+// Historian tells how a site's own tables have changed.
+type Historian interface {
+	// History returns the events that the site shares now, newest first.
+	History(ctx context.Context, table catalog.TableID) ([]catalog.Event, error)
+}

@@ -1,0 +1,197 @@
+// Package history remembers how a site's tables change, and recognises renamed tables and columns by their content.
+package history
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vmihailenco/msgpack/v5"
+	"github.com/zeebo/xxh3"
+
+	"aurum/config/datadir"
+	"aurum/profile/catalog"
+)
+
+const (
+	// MaxEvents is how many events a table keeps. The oldest go first.
+	MaxEvents = 200
+	// maxPending bounds a table's renames that wait for the log.
+	maxPending = 10_000
+
+	format = 1
+	suffix = ".history"
+)
+
+// Name names a table within the site.
+type Name struct{ Source, Table string }
+
+func compareNames(a, b Name) int {
+	return cmp.Or(strings.Compare(a.Source, b.Source), strings.Compare(a.Table, b.Table))
+}
+
+// page is the file of one table.
+type page struct {
+	Name     Name
+	Revision uint64
+	// Gone is when the table vanished, or zero.
+	Gone int64
+	// Last is nil if the page was imported, and the table has not been read since.
+	Last            *catalog.Table
+	Events, Pending []catalog.PrivateEvent
+}
+
+// summary is what stays in memory of a page.
+type summary struct {
+	revision uint64
+	gone     int64
+}
+
+// Journal is the history of a site's tables, in one file for each. It is safe for concurrent use.
+type Journal struct {
+	dir    string
+	logger *slog.Logger
+
+	lock    sync.Mutex
+	tables  map[Name]summary
+	pending map[Name][]catalog.PrivateEvent
+	latest  int64
+}
+
+// Open opens or makes the journal in dir. A damaged file is logged, and its table starts afresh.
+// A newer format fails with datadir.ErrNewer.
+func Open(dir string, logger *slog.Logger) (*Journal, error) {
+	j := &Journal{dir: dir, logger: logger, tables: map[Name]summary{}, pending: map[Name][]catalog.PrivateEvent{}}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		if filepath.Ext(file.Name()) != suffix {
+			continue
+		}
+		p, err := j.readFile(filepath.Join(dir, file.Name()))
+		if err != nil {
+			return nil, fmt.Errorf("open the history %s: %w", file.Name(), err)
+		}
+		if p.Name != (Name{}) {
+			j.note(p)
+		}
+	}
+	return j, nil
+}
+
+func (j *Journal) path(name Name) string {
+	return filepath.Join(j.dir, fmt.Sprintf("%x%s", xxh3.HashString128(name.Source+"\x00"+name.Table).Bytes(), suffix))
+}
+
+// readFile returns an empty page for a file that is missing or damaged.
+func (j *Journal) readFile(path string) (*page, error) {
+	p := new(page)
+	sealed, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return p, nil
+	} else if err != nil {
+		return nil, err
+	}
+	payload, _, err := datadir.Unseal(sealed, format)
+	if errors.Is(err, datadir.ErrNewer) {
+		return nil, err
+	}
+	if err != nil || msgpack.Unmarshal(payload, p) != nil {
+		j.logger.Warn("a table's history is damaged, and starts afresh", "file", filepath.Base(path))
+		return new(page), nil
+	}
+	return p, nil
+}
+
+func (j *Journal) read(name Name) (*page, error) {
+	p, err := j.readFile(j.path(name))
+	if err == nil {
+		p.Name = name
+	}
+	return p, err
+}
+
+func (j *Journal) write(p *page) error {
+	p.Events, p.Pending = p.Events[max(0, len(p.Events)-MaxEvents):], p.Pending[max(0, len(p.Pending)-maxPending):]
+	payload, err := msgpack.Marshal(p)
+	if err != nil {
+		return err
+	}
+	store := datadir.WriteFile
+	if len(p.Events) <= 1 {
+		// A first reading holds no change yet, and a lake has thousands of them.
+		store = datadir.WriteDerived
+	}
+	if err := store(j.path(p.Name), datadir.Seal(format, payload)); err != nil {
+		return err
+	}
+	j.note(p)
+	return nil
+}
+
+func (j *Journal) note(p *page) {
+	j.tables[p.Name] = summary{p.Revision, p.Gone}
+	delete(j.pending, p.Name)
+	if len(p.Pending) > 0 {
+		j.pending[p.Name] = p.Pending
+		j.latest = max(j.latest, p.Pending[len(p.Pending)-1].Time)
+	}
+}
+
+func (j *Journal) remove(name Name) error {
+	if err := os.Remove(j.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	delete(j.tables, name)
+	delete(j.pending, name)
+	return nil
+}
+
+// Events returns a table's events, oldest first.
+func (j *Journal) Events(name Name) ([]catalog.PrivateEvent, error) {
+	p, err := j.read(name) // files are replaced whole, so this need not wait for Observe
+	if err != nil {
+		return nil, err
+	}
+	return p.Events, nil
+}
+
+// Pending lists the renames that are not settled yet, in the order in which they must be applied.
+func (j *Journal) Pending() (renames []catalog.PrivateEvent) {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	for _, name := range sortedNames(j.pending) {
+		renames = append(renames, j.pending[name]...)
+	}
+	slices.SortStableFunc(renames, func(a, b catalog.PrivateEvent) int { return cmp.Compare(a.Time, b.Time) })
+	return renames
+}
+
+// Settle forgets the pending renames up to a time.
+func (j *Journal) Settle(until int64) error {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	for _, name := range sortedNames(j.pending) {
+		p, err := j.read(name)
+		if err != nil {
+			return err
+		}
+		p.Pending = slices.DeleteFunc(p.Pending, func(e catalog.PrivateEvent) bool { return e.Time <= until })
+		if err := j.write(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
