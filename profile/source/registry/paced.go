@@ -45,7 +45,18 @@ func (p *paced) Scan(ctx context.Context, table source.Table, options source.Sca
 	if !p.limits.OpenAt(p.now()) {
 		return source.Schema{}, source.ErrOffHours
 	}
-	return p.Source.Scan(ctx, table, options, func(batch *source.Batch) error {
+	return p.Source.Scan(ctx, table, options, p.metered(ctx, emit))
+}
+
+func (p *paced) Sample(ctx context.Context, table source.Table, options source.SampleOptions, emit source.Emit) (source.Sample, error) {
+	if !p.limits.OpenAt(p.now()) {
+		return source.Sample{}, source.ErrOffHours
+	}
+	return sample(ctx, p.Source, table, options, p.metered(ctx, emit))
+}
+
+func (p *paced) metered(ctx context.Context, emit source.Emit) source.Emit {
+	return func(batch *source.Batch) error {
 		if !p.limits.OpenAt(p.now()) {
 			return source.ErrOffHours
 		}
@@ -54,7 +65,7 @@ func (p *paced) Scan(ctx context.Context, table source.Table, options source.Sca
 			return err
 		}
 		return p.pause(ctx, debt)
-	})
+	}
 }
 
 // charge returns how long to wait before more rows are read.

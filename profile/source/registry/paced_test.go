@@ -37,3 +37,27 @@ func TestAScanKeepsItsPaceAndEndsWithItsHours(t *testing.T) {
 		t.Fatalf("listed outside its hours: %v", err)
 	}
 }
+
+type endlessSampler struct{ endless }
+
+func (e endlessSampler) Sample(ctx context.Context, table source.Table, _ source.SampleOptions, emit source.Emit) (source.Sample, error) {
+	_, err := e.Scan(ctx, table, source.ScanOptions{}, emit)
+	return source.Sample{}, err
+}
+
+func TestASampleKeepsItsPaceAndEndsWithItsHours(t *testing.T) {
+	clock := time.Date(2024, 1, 1, 5, 59, 0, 0, time.UTC)
+	wrapped := filtered{Source: &paced{
+		Source: endlessSampler{}, limits: config.Limits{RowsPerSecond: 50, Hours: "22:00-06:00"},
+		now:   func() time.Time { return clock },
+		pause: func(_ context.Context, length time.Duration) error { clock = clock.Add(length); return nil },
+	}}
+	rows := 0
+	_, err := wrapped.Sample(t.Context(), source.Table{}, source.SampleOptions{}, func(batch *source.Batch) error { rows += batch.Rows; return nil })
+	if rows != 50*60 || !errors.Is(err, source.ErrOffHours) {
+		t.Fatalf("sampled %d rows in the last minute, then %v", rows, err)
+	}
+	if _, err := (filtered{Source: endless{}}).Sample(t.Context(), source.Table{}, source.SampleOptions{}, nil); !errors.Is(err, source.ErrNoSample) {
+		t.Fatalf("a source without a sampler gave %v", err)
+	}
+}
