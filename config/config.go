@@ -77,6 +77,7 @@ type Share string
 
 // The share levels, from the most open to the most closed.
 const (
+	ShareExact      Share = "exact"
 	ShareSignatures Share = "signatures"
 	ShareSchema     Share = "schema"
 	ShareNone       Share = "none"

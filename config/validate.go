@@ -113,7 +113,7 @@ func checkName(key, name string, maxBytes int) error {
 func forbiddenInName(r rune) bool { return r == '/' || r == ':' || unicode.IsControl(r) }
 
 func checkShare(key string, share Share) error {
-	levels := []string{string(ShareSignatures), string(ShareSchema), string(ShareNone)}
+	levels := []string{string(ShareExact), string(ShareSignatures), string(ShareSchema), string(ShareNone)}
 	if share != "" && !slices.Contains(levels, string(share)) {
 		return keyError(key, "unknown share level; %s", suggest(string(share), levels))
 	}

@@ -38,6 +38,8 @@ type Snapshot struct {
 	Values  ValueIndex
 	// Overlaps counts the values that columns share.
 	Overlaps OverlapIndex
+	// Exact reads whole sets of values.
+	Exact ExactIndex
 	// Signatures gives the sketches that Catalog has dropped.
 	Signatures Signatures
 	// Further completes the edges of composite keys.

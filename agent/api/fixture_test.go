@@ -113,4 +113,8 @@ func (*star) Vocabulary() query.Vocabulary { return query.Vocabulary{} }
 
 func (*star) OtherFiles() []catalog.TableID { return nil }
 
+func (*star) Verify(context.Context, string) (*query.Verification, error) {
+	return &query.Verification{}, nil
+}
+
 func (*star) Awaited() []string { return nil }

@@ -20,7 +20,7 @@ type DisclosedColumn struct {
 	Column
 	// SharedAs is the name that other sites see. It is empty at the level none.
 	SharedAs string `json:"shared_as"`
-	// Level is signatures, schema or none.
+	// Level is exact, signatures, schema or none.
 	Level  string `json:"share"`
 	Reason string `json:"reason"`
 
@@ -30,6 +30,8 @@ type DisclosedColumn struct {
 	// Hashes and TermHashes count the keyed hashes of whole values, and of words.
 	Hashes     int `json:"hashes"`
 	TermHashes int `json:"term_hashes"`
+	// ExactHashes counts the hashes that a member may ask for, at the level exact.
+	ExactHashes int64 `json:"exact_hashes,omitempty"`
 	// Quantiles are the rounded range, from least to greatest. Points in time are Unix seconds.
 	Quantiles  []float64 `json:"quantiles,omitempty"`
 	Shapes     []Shape   `json:"shapes,omitempty"`

@@ -53,6 +53,9 @@ type Decision struct {
 	Column, SharedAs string
 	Level            config.Share
 	Reason           string
+	// Exact marks the level exact: all that the level signatures gives, and the full set of hashes on request.
+	// Level is then signatures.
+	Exact bool
 }
 
 // Decide returns the decision on each column of a private profile, in order.
@@ -63,9 +66,12 @@ func (p *Policy) Decide(private *catalog.Table) []Decision {
 		column := &private.Columns[i]
 		set := p.setting(private.ID, column.Name)
 		d := Decision{Column: column.Name, Level: set.level, Reason: set.reason}
-		if p.cautious && set.level == config.ShareSignatures && !set.explicit {
+		if set.level == config.ShareExact {
+			d.Level, d.Exact = config.ShareSignatures, true
+		}
+		if p.cautious && d.Level == config.ShareSignatures && !set.explicit {
 			if kind := sensitiveKind(private.ID.Table, column); kind != "" {
-				d.Level, d.Reason = config.ShareSchema, kind
+				d.Level, d.Reason, d.Exact = config.ShareSchema, kind, false
 			}
 		}
 		switch {

@@ -29,7 +29,7 @@ func (p *Policy) Table(private *catalog.Table) (*catalog.Table, []Decision) {
 	if len(shared.Columns) == 0 && (len(private.Columns) > 0 || p.Hides(private.ID)) {
 		return nil, decisions
 	}
-	if len(open) > 0 || len(private.Columns) == 0 && p.setting(private.ID, "").level == config.ShareSignatures {
+	if len(open) > 0 || len(private.Columns) == 0 && slices.Contains([]config.Share{config.ShareSignatures, config.ShareExact}, p.setting(private.ID, "").level) {
 		shared.Rows, shared.Comment = private.Rows, private.Comment
 	}
 	shared.PrimaryKey = sharedKey(private.PrimaryKey, open)

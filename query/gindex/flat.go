@@ -9,7 +9,7 @@ import (
 // Flat lists the types that are stored and sent as they lie in memory: they have no pointers and no padding.
 // Every platform that Aurum is built for is little-endian.
 type Flat interface {
-	uint32 | lshshard.Link | lshshard.Edge
+	uint32 | uint64 | lshshard.Link | lshshard.Edge
 }
 
 // Bytes returns the memory of items.

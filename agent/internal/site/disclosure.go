@@ -76,6 +76,12 @@ func appendColumns(columns []wire.DisclosedColumn, private, shared *catalog.Tabl
 		}
 		if d.Level == config.ShareSignatures {
 			column.GuessableWhy = share.Guessable(&private.Columns[i])
+			if d.Exact {
+				column.Level, column.ExactHashes = string(config.ShareExact), private.Columns[i].Distinct
+				if column.ExactHashes > int64(column.Hashes) {
+					column.GuessableWhy = append(column.GuessableWhy, "all its hashes leave on request")
+				}
+			}
 			column.Guessable = len(column.GuessableWhy) > 0
 			if distinct := private.Columns[i].Distinct; distinct > 0 && distinct < share.MinDescribed {
 				column.Reason += fmt.Sprintf("; no range or shapes under %d distinct values", share.MinDescribed)

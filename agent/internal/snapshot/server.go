@@ -92,6 +92,7 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 		Key:        s.Key,
 		Values:     served,
 		Overlaps:   served,
+		Exact:      served,
 		Signatures: served,
 		Further:    composite.FurtherOf(composites),
 		Unprobed:   record.Unprobed(plan.Sites),

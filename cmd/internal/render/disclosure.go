@@ -53,6 +53,7 @@ func whatLeaves(c wire.DisclosedColumn) string {
 	add(c.MeanLength > 0, "length")
 	hashes := c.Hashes + c.TermHashes
 	add(hashes > 0, Count(hashes)+" hash"+label(hashes != 1, "es"))
+	add(c.ExactHashes > 0, "on request every value's hash ("+Count(c.ExactHashes)+")")
 	return cmp.Or(strings.Join(parts, ", "), "nothing")
 }
 
@@ -73,12 +74,15 @@ func disclosureSummary(d *wire.Disclosure) []string {
 	}
 	lines := []string{
 		fmt.Sprintf("Of %s, %s %s the signatures of %s, only the name and type of %s, and nothing of %s.",
-			Plural(len(d.Results), "column"), d.Site, verb, Count(levels["signatures"]), Count(levels["schema"]), Count(levels["none"])),
+			Plural(len(d.Results), "column"), d.Site, verb, Count(levels["signatures"]+levels["exact"]), Count(levels["schema"]), Count(levels["none"])),
 		"Guessable: " + Plural(guessable, "column") + "." +
 			label(guessable > 0, " A member could recover their values by testing guesses; `share: schema` prevents it."),
 		"Other sites " + search + " search the values of the columns with signatures.",
 		fmt.Sprintf("It also %s the names of %s, %s and %s, with contacts, row counts and keys.",
 			verb, Plural(len(d.Sources), "source"), Plural(len(d.Tables), "table"), Plural(len(d.Problems), "problem")),
+	}
+	if exact := levels["exact"]; exact > 0 {
+		lines = append(lines, fmt.Sprintf("For `verify` it %s the hash of every value of %s, with any member that asks.", verb, Plural(exact, "column")))
 	}
 	tuples := 0
 	for _, table := range d.Tables {

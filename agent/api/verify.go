@@ -1,0 +1,63 @@
+package api
+
+import (
+	"net/http"
+
+	"aurum/agent/wire"
+	"aurum/query"
+)
+
+func (s *server) verify(w http.ResponseWriter, r *http.Request) error {
+	var request wire.VerifyRequest
+	if err := readJSON(w, r, &request); err != nil {
+		return err
+	}
+	var found *query.Verification
+	var report wire.Verification
+	err := s.backend.Read(r.Context(), func(snapshot Snapshot) (err error) {
+		if found, err = snapshot.Verify(r.Context(), request.Table); err == nil {
+			report = verificationOf(answerOf(snapshot, found.Gaps), found)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, entry := range found.Entries {
+		if _, err := s.backend.Write(r.Context(), entry); err != nil {
+			return err
+		}
+		report.Recorded += len(entry.Exact.Counts)
+	}
+	return writeJSON(w, report)
+}
+
+func verificationOf(answer wire.Answer, found *query.Verification) wire.Verification {
+	answer.Truncated, answer.Warnings = found.Truncated, append(answer.Warnings, found.Warnings...)
+	report := wire.Verification{Answer: answer, Confirmed: found.Confirmed, Results: []wire.VerifiedEdge{}, Orphans: []wire.Breach{}, Duplicates: []wire.Breach{}}
+	for _, check := range found.Checks {
+		edge := wire.VerifiedEdge{
+			From: columnOf(check.From), To: columnOf(check.To), Kind: check.Kind.String(),
+			Outcome: string(check.Outcome), Estimate: check.Estimate.Float(), Reason: check.Reason,
+		}
+		if check.Outcome != query.Unverified {
+			exact := check.Exact.Float()
+			edge.Exact, edge.Shared = &exact, &check.Shared
+		}
+		report.Results = append(report.Results, edge)
+	}
+	for _, fault := range found.Breaches {
+		breach := wire.Breach{Column: columnOf(fault.Column), Count: fault.Count, Of: fault.Of, Header: fault.Header}
+		for _, example := range fault.Examples {
+			breach.Examples = append(breach.Examples, wire.ExampleRow(example))
+		}
+		if fault.Key == nil {
+			report.Duplicates = append(report.Duplicates, breach)
+			continue
+		}
+		key := columnOf(*fault.Key)
+		breach.Key = &key
+		report.Orphans = append(report.Orphans, breach)
+	}
+	return report
+}

@@ -1,0 +1,33 @@
+package cluster
+
+import (
+	"context"
+
+	"aurum/agent/internal/member"
+	"aurum/query/gindex"
+)
+
+// The peer calls that verify makes.
+const (
+	methodShared = "shared"
+	methodHashes = "hashes"
+)
+
+func (c *Cluster) handleExactCalls() {
+	handle(c, methodShared, func(ctx context.Context, asker string, request member.SharedRequest) (int64, error) {
+		return c.self.Shared(ctx, asker, request)
+	})
+	handle(c, methodHashes, func(ctx context.Context, asker string, request member.HashesRequest) ([]byte, error) {
+		page, err := c.self.Hashes(ctx, asker, request)
+		return gindex.Bytes(page), err
+	})
+}
+
+func (r remote) Shared(ctx context.Context, _ string, request member.SharedRequest) (int64, error) {
+	return call[int64](ctx, r, bulkTicks, methodShared, request)
+}
+
+func (r remote) Hashes(ctx context.Context, _ string, request member.HashesRequest) ([]uint64, error) {
+	page, err := call[[]byte](ctx, r, bulkTicks, methodHashes, request)
+	return gindex.View[uint64](page), err
+}

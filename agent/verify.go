@@ -1,0 +1,60 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+
+	"aurum/profile"
+	"aurum/profile/catalog"
+	"aurum/query"
+)
+
+func (v view) Verify(ctx context.Context, name string) (*query.Verification, error) {
+	bare, book := v.Served.Engine(), v.engine.Book()
+	if name == "" {
+		return bare.Verify(ctx, book, nil)
+	}
+	table, err := v.engine.ResolveTable(name)
+	if err != nil {
+		return nil, err
+	}
+	report, err := bare.Verify(ctx, book, &table)
+	if err != nil {
+		return nil, err
+	}
+	if id := bare.Catalog().Tables[table].ID; id.Site == v.agent.config.Site {
+		if err := v.addExamples(ctx, id, report.Breaches); err != nil {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("cannot read example rows of %s: %v", id, err))
+		}
+	}
+	return report, ctx.Err()
+}
+
+// addExamples fills in the rows behind the breaches in one of this site's tables, with one read of it.
+func (v view) addExamples(ctx context.Context, table catalog.TableID, breaches []query.Breach) (err error) {
+	var suspects []profile.Suspect
+	var own []*query.Breach
+	for i, breach := range breaches {
+		if breach.Column.TableID != table {
+			continue
+		}
+		suspect := profile.Suspect{Column: breach.Column.Column}
+		if breach.Key != nil {
+			if suspect.Hashes, err = v.engine.OrphanHashes(ctx, breach.Column, *breach.Key, profile.MaxExamples); err != nil {
+				return err
+			}
+		}
+		suspects, own = append(suspects, suspect), append(own, &breaches[i])
+	}
+	if len(suspects) == 0 {
+		return nil
+	}
+	header, found, err := v.agent.site.Examples(ctx, table, suspects)
+	for i, examples := range found {
+		own[i].Header = header
+		for _, example := range examples {
+			own[i].Examples = append(own[i].Examples, query.ExampleRow(example))
+		}
+	}
+	return err
+}

@@ -1,0 +1,48 @@
+package knowledge
+
+import (
+	"errors"
+	"fmt"
+
+	"aurum/lshshard"
+	"aurum/profile/catalog"
+)
+
+// MaxCounts is how many counts one entry holds, which keeps the log's records small.
+const MaxCounts = 256
+
+// Exact holds counts from the value indexes, for edges whose estimates they change.
+type Exact struct {
+	Tables []Stamped
+	Counts []Count
+}
+
+// Stamped is one version of a table. Counts on it lapse when its signature has another stamp.
+type Stamped struct {
+	ID    catalog.TableID
+	Stamp uint64
+}
+
+// Count is how many distinct values the two ends of an edge share. Its tables are positions in Exact.Tables.
+type Count struct {
+	_msgpack           struct{} `msgpack:",as_array"` //nolint:unused // read by the encoder
+	FromTable, ToTable int
+	From, To           string
+	Kind               lshshard.Kind
+	Shared             int64
+}
+
+func (e *Exact) check() error {
+	if len(e.Counts) == 0 || len(e.Counts) > MaxCounts || len(e.Tables) > 2*len(e.Counts) {
+		return fmt.Errorf("an entry of exact figures holds from 1 to %d counts, and only their tables", MaxCounts)
+	}
+	for _, c := range e.Counts {
+		switch {
+		case min(c.FromTable, c.ToTable) < 0 || max(c.FromTable, c.ToTable) >= len(e.Tables):
+			return errors.New("an exact count names a table that its entry lacks")
+		case c.Shared < 0 || c.Kind != lshshard.Jaccard && c.Kind != lshshard.Overlap && c.Kind != lshshard.PKFK:
+			return errors.New("an exact count is negative, or not of a jaccard, overlap or pkfk edge")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,246 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"aurum/lshshard"
+	"aurum/lshshard/join"
+	"aurum/profile/catalog"
+	"aurum/query/gindex"
+	"aurum/query/knowledge"
+)
+
+// MaxVerified is how many edges one verification takes on.
+const MaxVerified = 1_000_000
+
+// ExactIndex reads whole sets of values, as they were when the snapshot was built.
+// What a site will not or cannot give is an *Uncounted.
+type ExactIndex interface {
+	// Stamp changes whenever a table's signature does.
+	Stamp(table catalog.TableID) uint64
+	// Shared counts the distinct values that two columns of one site both hold.
+	Shared(ctx context.Context, a, b catalog.ColumnID) (int64, error)
+	// Hashes returns the next of a column's ascending hashes, after its first skip.
+	Hashes(ctx context.Context, column catalog.ColumnID, skip int64) ([]uint64, error)
+}
+
+// Uncounted is why a site gave no figure. Away means that it will give none at all for now.
+type Uncounted struct {
+	Site, Reason string
+	Away         bool
+}
+
+func (u *Uncounted) Error() string { return u.Reason }
+
+// Outcome is what verifying did to an edge.
+type Outcome string
+
+// The outcomes.
+const (
+	Confirmed  Outcome = "confirmed"
+	Corrected  Outcome = "corrected"
+	Dropped    Outcome = "dropped"
+	Found      Outcome = "found"
+	Unverified Outcome = "unverified"
+)
+
+// Check is one verified edge. Its figures are Jaccard, or for a join the share of From's values that To holds.
+type Check struct {
+	From, To        catalog.ColumnID
+	Kind            lshshard.Kind
+	Outcome         Outcome
+	Estimate, Exact lshshard.Weight
+	Shared          int64
+	Reason          string // why it is unverified
+}
+
+// Breach is where the data falls short of a key: Count of the column's Of distinct values are not in Key or,
+// without a Key, Count of its Of values repeat an earlier one.
+type Breach struct {
+	Column    catalog.ColumnID
+	Key       *catalog.ColumnID
+	Count, Of int64
+	// Header and Examples are rows, which only the column's own site fills in.
+	Header   []string
+	Examples []ExampleRow
+}
+
+// ExampleRow is a row with its place in the table, from 1.
+type ExampleRow struct {
+	Row   int64
+	Cells []string
+}
+
+// Verification is what Verify learned.
+type Verification struct {
+	// Confirmed counts the edges whose estimate was right. Checks lists the others.
+	Confirmed int
+	Checks    []Check
+	Breaches  []Breach
+	// Entries hold the figures that the book lacks. Equal figures have equal ids.
+	Entries   []knowledge.Entry
+	Gaps      []Gap
+	Warnings  []string
+	Truncated bool
+}
+
+// verifier is one run of Verify.
+type verifier struct {
+	Verification
+	engine   *Engine
+	gaps     gapSet
+	counts   map[[2]lshshard.Node]int64
+	refusals map[lshshard.Node]*Uncounted // of columns whose hashes were asked for
+	away     map[string]*Uncounted
+	keys     map[lshshard.Node]bool // that a believed foreign key refers to
+	changed  []counted
+}
+
+var errEnoughEdges = errors.New("enough edges")
+
+// Verify counts the values behind the snapshot's jaccard, overlap and pkfk edges: all of them, or those of the
+// table with this number, for which it also looks for missed ones. It is asked of the engine without an overlay.
+func (e *Engine) Verify(ctx context.Context, book knowledge.Book, table *uint32) (*Verification, error) {
+	v := &verifier{
+		engine: e, gaps: gapSet{}, counts: map[[2]lshshard.Node]int64{}, keys: map[lshshard.Node]bool{},
+		refusals: map[lshshard.Node]*Uncounted{}, away: map[string]*Uncounted{},
+	}
+	first, end := uint32(0), e.Catalog().ColumnCount()
+	if table != nil {
+		first, end = e.Catalog().ColumnsOf(*table)
+	}
+	edges, err := v.estimates(ctx, first, end)
+	if err != nil {
+		return nil, err
+	}
+	for _, edge := range edges {
+		if err := v.check(ctx, edge, true); err != nil {
+			return nil, err
+		}
+	}
+	if table != nil && !v.Truncated {
+		if err := v.findMissed(ctx, first, end, edges); err != nil {
+			return nil, err
+		}
+	}
+	v.findDuplicates(first, end)
+	v.Entries, v.Gaps = e.entriesFor(book, v.changed), v.gaps.sorted()
+	return &v.Verification, nil
+}
+
+// estimates lists once each edge that touches a range of columns. Equal sets of values need no check.
+func (v *verifier) estimates(ctx context.Context, first, end lshshard.Node) (edges []lshshard.Edge, err error) {
+	var relation gindex.Relation
+	relation[lshshard.Jaccard].On, relation[lshshard.Overlap].On, relation[lshshard.PKFK].On = true, true, true
+	v.gaps.addUnprobed(relation, &v.engine.snapshot)
+	c := v.engine.Catalog()
+	whole := first == 0 && end == c.ColumnCount()
+	err = inBatches(ctx, first, end, func(columns []lshshard.Node) error {
+		missing, err := v.engine.graph.Expand(ctx, columns, relation, func(edge lshshard.Edge) error {
+			if edge.Flags&lshshard.Reversed != 0 || edge.Kind.JoinsClasses() && edge.From > edge.To {
+				if edge.To >= first && edge.To < end {
+					return nil
+				}
+				edge = edge.Reverse()
+			}
+			// One table's list keeps them, since it also tells which edges were not missed.
+			if whole && edge.Kind == lshshard.Jaccard && exactAlready(c.Column(edge.From), c.Column(edge.To)) {
+				v.Confirmed++
+				return nil
+			}
+			if len(edges) == MaxVerified {
+				return errEnoughEdges
+			}
+			edges = append(edges, edge)
+			return nil
+		})
+		v.gaps.add(unreachableReason, missing...)
+		return err
+	})
+	if v.Truncated = errors.Is(err, errEnoughEdges); v.Truncated {
+		v.Warnings, err = append(v.Warnings, fmt.Sprintf("only the first %d edges were verified: name a table", MaxVerified)), nil
+	}
+	slices.SortFunc(edges, func(a, b lshshard.Edge) int {
+		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Kind, b.Kind))
+	})
+	return edges, err
+}
+
+// exactAlready reports whether two signatures give their Jaccard without an estimate.
+func exactAlready(a, b *catalog.Column) bool {
+	return a.Content == b.Content || max(a.Distinct, b.Distinct) <= catalog.SampleSize
+}
+
+// check measures an edge that the snapshot has, or else one that it may have missed.
+func (v *verifier) check(ctx context.Context, edge lshshard.Edge, known bool) error {
+	c := v.engine.Catalog()
+	from, to := c.Column(edge.From), c.Column(edge.To)
+	check := Check{From: c.ColumnID(edge.From), To: c.ColumnID(edge.To), Kind: edge.Kind, Estimate: edge.Contained}
+	if edge.Kind == lshshard.Jaccard {
+		if check.Estimate = edge.Weight; known && exactAlready(from, to) {
+			v.Confirmed++
+			return nil
+		}
+	}
+	shared, err := v.shared(ctx, edge)
+	if refusal, ok := errors.AsType[*Uncounted](err); ok {
+		check.Outcome, check.Reason = Unverified, refusal.Reason
+		v.Checks = append(v.Checks, check)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	count := counted{edge.From, edge.To, edge.Kind, shared}
+	fix := v.engine.correctionOf(count)
+	check.Shared, check.Exact = shared, fix.Weight
+	if edge.Kind == lshshard.PKFK {
+		if check.Exact = fix.Contained; edge.Weight >= lshshard.BelievedKey && !fix.Drop {
+			v.noteForeignKey(edge, shared)
+		}
+	}
+	switch {
+	case !known && fix.Drop:
+		return nil
+	case !known:
+		check.Outcome = Found
+	case fix.Drop:
+		check.Outcome = Dropped
+	case check.Exact == check.Estimate:
+		v.Confirmed++
+		return nil
+	default:
+		check.Outcome = Corrected
+	}
+	v.Checks, v.changed = append(v.Checks, check), append(v.changed, count)
+	return nil
+}
+
+func (v *verifier) noteForeignKey(edge lshshard.Edge, shared int64) {
+	c := v.engine.Catalog()
+	v.keys[edge.To] = true
+	if distinct := c.Column(edge.From).Distinct; shared < distinct {
+		key := c.ColumnID(edge.To)
+		v.Breaches = append(v.Breaches, Breach{Column: c.ColumnID(edge.From), Key: &key, Count: distinct - shared, Of: distinct})
+	}
+}
+
+// findDuplicates needs no value index: a signature's counts are exact.
+func (v *verifier) findDuplicates(first, end lshshard.Node) {
+	c := v.engine.Catalog()
+	for column := first; column < end; column++ {
+		if start, _ := c.ColumnsOf(c.TableOf(column)); start == column {
+			if table := c.Tables[c.TableOf(column)]; len(table.PrimaryKey) < 2 {
+				if at := join.PrimaryColumn(table); at >= 0 {
+					v.keys[start+uint32(at)] = true
+				}
+			}
+		}
+		if key := c.Column(column); v.keys[column] && key.Values > key.Distinct {
+			v.Breaches = append(v.Breaches, Breach{Column: c.ColumnID(column), Count: key.Values - key.Distinct, Of: key.Values})
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package query
+
+import (
+	"crypto/sha256"
+	"encoding/base32"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"aurum/lshshard"
+	"aurum/lshshard/join"
+	"aurum/lshshard/score"
+	"aurum/profile/catalog"
+	"aurum/query/knowledge"
+)
+
+// exactIDBytes of a digest name an entry of exact figures.
+const exactIDBytes = 10
+
+// counted is a knowledge.Count in this snapshot's numbers.
+type counted struct {
+	from, to lshshard.Node
+	kind     lshshard.Kind
+	shared   int64
+}
+
+// standingCounts lists the book's counts whose two tables still have the signatures that were counted.
+func (e *Engine) standingCounts(book knowledge.Book) (standing []counted) {
+	for _, entry := range book.Entries {
+		if entry.Exact == nil {
+			continue
+		}
+		find := func(table int, name string) (lshshard.Node, bool) {
+			stamped := entry.Exact.Tables[table]
+			column, found := e.Catalog().FindColumn(catalog.ColumnID{TableID: stamped.ID, Column: name})
+			return column, found && e.snapshot.Exact.Stamp(stamped.ID) == stamped.Stamp
+		}
+		for _, count := range entry.Exact.Counts {
+			from, fromStands := find(count.FromTable, count.From)
+			if to, toStands := find(count.ToTable, count.To); fromStands && toStands {
+				standing = append(standing, counted{from, to, count.Kind, count.Shared})
+			}
+		}
+	}
+	return standing
+}
+
+// exactCorrections is what the book's standing counts do to the edges.
+func (e *Engine) exactCorrections() (all []knowledge.Correction) {
+	for _, count := range e.standingCounts(e.book) {
+		all = append(all, e.correctionOf(count))
+	}
+	return all
+}
+
+// correctionOf applies the thresholds that built the edges. A pkfk edge's weight is a confidence, which no count
+// replaces, and a declared one stays however badly the data obeys it.
+func (e *Engine) correctionOf(count counted) knowledge.Correction {
+	c := e.Catalog()
+	from, to := c.Column(count.from), c.Column(count.to)
+	fix := knowledge.Correction{From: knowledge.ColumnPlace(c.ColumnID(count.from)), To: knowledge.ColumnPlace(c.ColumnID(count.to)), Kind: count.kind}
+	if count.kind == lshshard.Jaccard {
+		jaccard := jaccardOf(from, to, count.shared)
+		fix.Weight, fix.Drop = exactWeight(jaccard), jaccard < score.LeastJaccard
+		return fix
+	}
+	contained := shareOf(count.shared, from)
+	fix.Contained, fix.Covered = exactWeight(contained), uint8(math.Round(100*shareOf(count.shared, to)))
+	fix.Drop = contained < join.MinContained.Float()
+	if count.kind == lshshard.PKFK {
+		fix.EvidenceOnly, fix.Drop = true, fix.Drop && !declares(c, count.from, count.to)
+		return fix
+	}
+	fix.Weight = fix.Contained
+	for flag, holds := range map[lshshard.Flags]bool{
+		lshshard.ChildUnique: from.Distinct == from.Values, lshshard.KeyUnique: to.Distinct == to.Values,
+		lshshard.SameSource: fix.From.Site == fix.To.Site && fix.From.Source == fix.To.Source,
+	} {
+		if holds {
+			fix.Flags |= flag
+		}
+	}
+	return fix
+}
+
+func declares(c *catalog.Catalog, child, key lshshard.Node) bool {
+	from, parent := c.ColumnID(child), c.Tables[c.TableOf(key)]
+	return slices.ContainsFunc(c.Tables[c.TableOf(child)].ForeignKeys, func(foreign catalog.ForeignKey) bool {
+		columns := foreign.ParentColumns
+		if len(columns) == 0 {
+			columns = parent.PrimaryKey
+		}
+		return parent.ID == catalog.TableID{Site: from.Site, Source: from.Source, Table: foreign.Parent} &&
+			slices.Equal(foreign.Columns, []string{from.Column}) && slices.Equal(columns, []string{c.Column(key).Name})
+	})
+}
+
+func jaccardOf(a, b *catalog.Column, shared int64) float64 {
+	return float64(shared) / float64(max(a.Distinct+b.Distinct-shared, 1))
+}
+
+// shareOf is whole for a column without values, none of which is missing.
+func shareOf(shared int64, column *catalog.Column) float64 {
+	if column.Distinct == 0 {
+		return 1
+	}
+	return min(float64(shared)/float64(column.Distinct), 1)
+}
+
+// exactWeight keeps the full weight for all, not nearly all.
+func exactWeight(fraction float64) lshshard.Weight {
+	if fraction < 1 {
+		return min(lshshard.WeightOf(fraction), lshshard.FullWeight-1)
+	}
+	return lshshard.FullWeight
+}
+
+// entriesFor packs the counts that a book lacks. An id is a digest, so two runs at once add an entry only once.
+func (e *Engine) entriesFor(book knowledge.Book, counts []counted) (entries []knowledge.Entry) {
+	standing := map[counted]bool{}
+	for _, count := range e.standingCounts(book) {
+		standing[count] = true
+	}
+	c := e.Catalog()
+	for chunk := range slices.Chunk(slices.DeleteFunc(counts, func(count counted) bool { return standing[count] }), knowledge.MaxCounts) {
+		exact := &knowledge.Exact{}
+		place := func(column lshshard.Node) int {
+			id := c.ColumnID(column).TableID
+			at := slices.IndexFunc(exact.Tables, func(table knowledge.Stamped) bool { return table.ID == id })
+			if at < 0 {
+				at, exact.Tables = len(exact.Tables), append(exact.Tables, knowledge.Stamped{ID: id, Stamp: e.snapshot.Exact.Stamp(id)})
+			}
+			return at
+		}
+		for _, count := range chunk {
+			exact.Counts = append(exact.Counts, knowledge.Count{
+				FromTable: place(count.from), ToTable: place(count.to), From: c.Column(count.from).Name, To: c.Column(count.to).Name,
+				Kind: count.kind, Shared: count.shared,
+			})
+		}
+		digest := sha256.Sum256(fmt.Appendf(nil, "%#v", *exact))
+		entries = append(entries, knowledge.Entry{ID: strings.ToLower(base32.StdEncoding.EncodeToString(digest[:exactIDBytes])), Exact: exact})
+	}
+	return entries
+}
