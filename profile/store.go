@@ -217,6 +217,13 @@ func (s *Store) Problems() []catalog.Problem {
 	return problems
 }
 
+// Failures lists what the last refresh could not list or read, by source and table.
+func (s *Store) Failures() []catalog.Problem {
+	s.lock.RLock()
+	defer s.lock.RUnlock()
+	return mergeProblems(s.failures, nil)
+}
+
 // OtherFiles lists the files that the last refresh found to be of no kind that can be read.
 func (s *Store) OtherFiles() []catalog.TableID {
 	s.lock.RLock()

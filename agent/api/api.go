@@ -68,6 +68,7 @@ func (s *server) routes() []route {
 		{http.MethodPost, "/v1/decisions/undo", auth.Curator, "Undo a decision", s.reviewBy(knowledge.Undo)},
 		{http.MethodGet, "/v1/disclosure", auth.Curator, "List what this site shares", s.disclosure},
 		{http.MethodPost, "/v1/verify", auth.Curator, "Replace estimates by exact figures", s.verify},
+		{http.MethodPost, "/v1/refresh", auth.Curator, "Check this site's sources for change", s.refresh},
 		{http.MethodPost, "/v1/members/remove", auth.Admin, "Retire a site and its tables", s.removeMember},
 		{http.MethodPost, "/v1/recover", auth.Admin, "Make this member the only voter", s.recoverQuorum},
 		{http.MethodGet, "/v1/backup", auth.Admin, "Give all that cannot be rebuilt", s.backup},

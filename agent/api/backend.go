@@ -35,6 +35,8 @@ type Backend interface {
 	Restore(ctx context.Context, request wire.Restoration) (*wire.Restored, error)
 	// History asks a table's site how it has changed, newest first.
 	History(ctx context.Context, table catalog.TableID) ([]catalog.Event, error)
+	// Refresh checks this site's sources for change, and returns once this member serves a snapshot of them.
+	Refresh(ctx context.Context, request wire.RefreshRequest) (wire.Refreshed, error)
 	// Disclosure lists what this site shares, or would share.
 	Disclosure(ctx context.Context) (wire.Disclosure, error)
 }

@@ -128,6 +128,9 @@ func (s *Site) Problems() []catalog.Problem {
 	})
 }
 
+// Hides reports whether the share policy keeps a table out of the catalog.
+func (s *Site) Hides(id catalog.TableID) bool { return s.policy.Load().Hides(id) }
+
 // Describe returns a profile for this site's own API: the columns of the catalog, under its names, with all that
 // is known of them.
 func (s *Site) Describe(id catalog.TableID) (*catalog.Table, error) {

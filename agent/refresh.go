@@ -1,0 +1,98 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"aurum/agent/internal/record"
+	"aurum/agent/wire"
+	"aurum/profile"
+	"aurum/profile/catalog"
+)
+
+// obstacleTicks is how long a refresh waits for its snapshot while there is no leader, or a duty fails.
+const obstacleTicks = 15
+
+func (b backend) Refresh(ctx context.Context, request wire.RefreshRequest) (wire.Refreshed, error) {
+	changes, err := b.site.Refresh(ctx, profile.RefreshOptions{Full: request.Full})
+	if err != nil {
+		b.schedule.hasten() // tables that were read by then are not published yet
+		return wire.Refreshed{}, err
+	}
+	if !b.options.Ephemeral {
+		if err := b.site.Store.BuildIndex(ctx); err != nil {
+			return wire.Refreshed{}, err
+		}
+	}
+	if err := b.awaitOwnVersion(ctx); err != nil {
+		return wire.Refreshed{}, err
+	}
+	report := wire.Refreshed{Answer: b.tenure.Load().answer()}
+	for _, change := range changes {
+		id := catalog.TableID{Site: b.config.Site, Source: change.Source, Table: change.Table}
+		if b.site.Hides(id) {
+			continue
+		}
+		report.Results = append(report.Results, wire.RefreshedTable(change))
+	}
+	for _, failure := range b.site.Store.Failures() {
+		if failure.Table == "" {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("cannot read %s: %s", failure.Source, failure.Message))
+		} else if !b.site.Hides(failure.TableID) {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("cannot read %s: %s", failure.TableID, failure.Message))
+		}
+	}
+	for _, source := range slices.Compact(slices.Sorted(slices.Values(b.site.Store.Deferred()))) {
+		report.Warnings = append(report.Warnings, source+" was not checked, as this is outside its hours")
+	}
+	return report, nil
+}
+
+// hasten makes a refresh due at once.
+func (s *schedule) hasten() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.last = time.Time{}
+}
+
+// awaitOwnVersion returns once this member serves the site's newest version, or says what prevents it.
+func (a *Agent) awaitOwnVersion(ctx context.Context) error {
+	unhindered := time.Now()
+	for {
+		t := a.tenure.Load()
+		waiting, cancel := context.WithTimeout(ctx, a.options.Tick)
+		err := t.duties.Until(waiting, t.servesOwnVersion)
+		cancel()
+		if err == nil || ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if obstacle := t.obstacle(); obstacle == nil {
+			unhindered = time.Now()
+		} else if time.Since(unhindered) >= obstacleTicks*a.options.Tick {
+			return obstacle
+		}
+	}
+}
+
+func (t *tenure) servesOwnVersion() bool {
+	served, version := t.snapshots.Current(), t.agent.site.Version()
+	return served != nil && slices.ContainsFunc(served.Plan.Sites, func(site record.Site) bool {
+		return site.Name == t.cluster.Self() && site.Manifest == version.Manifest
+	})
+}
+
+func (t *tenure) obstacle() error {
+	const outcome = "the sources were read, but no snapshot shows it yet: "
+	if t.cluster.Leader() == "" {
+		return &wire.Error{Code: wire.CodeNoQuorum, Message: outcome + "there is no quorum of voters", Suggestion: "see aurumctl members"}
+	}
+	if slices.Contains(t.cluster.State().Removed, t.cluster.Node()) {
+		return &wire.Error{Code: wire.CodeRefused, Message: outcome + "this site was removed from the federation"}
+	}
+	if failure := t.duties.Failure(); failure != "" {
+		return &wire.Error{Code: wire.CodeRefused, Message: outcome + failure, Suggestion: "see aurumctl status"}
+	}
+	return nil
+}
