@@ -29,33 +29,50 @@ func (d *database) Scan(ctx context.Context, table source.Table, _ source.ScanOp
 	}
 	schema, err := nested.Read(ctx, emit, func(b *nested.Builder) error {
 		defer func() { pace = nil }()
-		return d.walk(ctx, db, table.Name, pace, b)
+		return d.walk(ctx, db, bson.D{{Key: "find", Value: table.Name}}, pace, b)
 	})
 	if err != nil {
 		return source.Schema{}, err
 	}
 	// A collection that is gone reads as an empty one.
-	found, err := d.collections(ctx, db, bson.D{{Key: "name", Value: table.Name}})
+	kind, err := d.kindOf(ctx, db, table.Name)
 	if err != nil {
 		return source.Schema{}, err
 	}
-	if len(found) == 0 {
-		return source.Schema{}, errors.New("the collection no longer exists")
-	}
-	if found[0].Type == "collection" && slices.ContainsFunc(schema.Columns, func(c source.Column) bool { return c.Name == "_id" }) {
-		schema.PrimaryKey = []string{"_id"}
-	}
+	schema.PrimaryKey = primaryKey(kind, schema)
 	return schema, nil
 }
 
-func (d *database) walk(ctx context.Context, db *mongo.Database, collection string, pace *rate.Limiter, b *nested.Builder) error {
+// plainCollection is the kind that is neither a view nor a time series.
+const plainCollection = "collection"
+
+func (d *database) kindOf(ctx context.Context, db *mongo.Database, name string) (string, error) {
+	found, err := d.collections(ctx, db, bson.D{{Key: "name", Value: name}})
+	if err != nil {
+		return "", err
+	}
+	if len(found) == 0 {
+		return "", errors.New("the collection no longer exists")
+	}
+	return found[0].Type, nil
+}
+
+func primaryKey(kind string, schema source.Schema) []string {
+	if kind == plainCollection && slices.ContainsFunc(schema.Columns, func(c source.Column) bool { return c.Name == "_id" }) {
+		return []string{"_id"}
+	}
+	return nil
+}
+
+// walk gives the documents that a command returns to a builder.
+func (d *database) walk(ctx context.Context, db *mongo.Database, command bson.D, pace *rate.Limiter, b *nested.Builder) error {
 	// The driver would turn a deadline into a second maxTimeMS.
 	query, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()
 
-	find := bson.D{{Key: "find", Value: collection}, {Key: "maxTimeMS", Value: min(max(d.cfg.Timeout().Milliseconds(), 1), math.MaxInt32)}}
-	cursor, err := db.RunCommandCursor(query, find, options.RunCmd().SetReadPreference(d.preference()))
+	command = append(slices.Clip(command), bson.E{Key: "maxTimeMS", Value: min(max(d.cfg.Timeout().Milliseconds(), 1), math.MaxInt32)})
+	cursor, err := db.RunCommandCursor(query, command, options.RunCmd().SetReadPreference(d.preference()))
 	if err != nil {
 		return d.explain(ctx, err)
 	}

@@ -42,7 +42,8 @@ func (s *session) about(ctx context.Context, table tableID, fields, view, order 
 	return slices.DeleteFunc(rows, func(row []string) bool { return row[len(row)-1] != table.name }), err
 }
 
-func (s *session) describe(ctx context.Context, name string) (statement relational.Select, schema source.Schema, err error) {
+// describe leaves the schema without columns, since their hints depend on findBooleans.
+func (s *session) describe(ctx context.Context, name string) (statement relational.Select, schema source.Schema, flags []int, err error) {
 	table := tableID{s.database, name}
 	if s.database == "" {
 		table.database, table.name = relational.SplitName(name)
@@ -50,21 +51,20 @@ func (s *session) describe(ctx context.Context, name string) (statement relation
 	statement.From = quote(table.database) + "." + quote(table.name)
 	// This takes the lock that keeps the definition as it is, and fails with the cause if the table cannot be read.
 	if _, err := s.ask(ctx, "SELECT 1 FROM "+statement.From+" LIMIT 0"); err != nil {
-		return statement, schema, err
+		return statement, schema, flags, err
 	}
-	if statement.Columns, err = s.columns(ctx, table, statement.From); err != nil {
-		return statement, schema, err
+	if statement.Columns, flags, err = s.columns(ctx, table); err != nil {
+		return statement, schema, flags, err
 	}
-	schema.Columns = statement.Described()
 	comments, err := s.about(ctx, table, "TABLE_COMMENT, TABLE_TYPE", "TABLES", "TABLE_NAME")
 	if err != nil {
-		return statement, schema, err
+		return statement, schema, flags, err
 	}
 	if len(comments) > 0 && comments[0][1] != "VIEW" { // a view's comment is always "VIEW"
 		schema.Comment = comments[0][0]
 	}
 	schema.PrimaryKey, schema.ForeignKeys, err = s.keys(ctx, table, statement)
-	return statement, schema, err
+	return statement, schema, flags, err
 }
 
 func (s *session) keys(ctx context.Context, table tableID, statement relational.Select) (primary []string, foreign []source.ForeignKey, err error) {

@@ -8,14 +8,12 @@ import (
 	"aurum/profile/source/internal/relational"
 )
 
-// columns returns the columns that the user may read.
-func (s *session) columns(ctx context.Context, table tableID, from string) ([]relational.Column, error) {
+// columns returns the columns that the user may read, and which of them findBooleans must settle.
+func (s *session) columns(ctx context.Context, table tableID) (columns []relational.Column, flags []int, err error) {
 	rows, err := s.about(ctx, table, "COLUMN_NAME, COLUMN_COMMENT, DATA_TYPE, COLUMN_TYPE, NUMERIC_PRECISION, PRIVILEGES", "COLUMNS", "ORDINAL_POSITION")
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var columns []relational.Column
-	var flags []int
 	for _, row := range rows {
 		if !strings.Contains(row[5], "select") {
 			continue
@@ -28,9 +26,9 @@ func (s *session) columns(ctx context.Context, table tableID, from string) ([]re
 		columns = append(columns, column)
 	}
 	if len(columns) == 0 {
-		return nil, relational.ErrDenied
+		return nil, nil, relational.ErrDenied
 	}
-	return columns, s.findBooleans(ctx, from, columns, flags)
+	return columns, flags, nil
 }
 
 // findBooleans settles the tinyint(1) columns. BOOLEAN is stored as that type, but so are small numbers.

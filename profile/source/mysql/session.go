@@ -151,10 +151,14 @@ func (s *session) Scan(ctx context.Context, name string, rows *relational.Writer
 	if err := s.exec(ctx, "START TRANSACTION READ ONLY"); err != nil {
 		return source.Schema{}, err
 	}
-	statement, schema, err := s.describe(ctx, name)
+	statement, schema, flags, err := s.describe(ctx, name)
 	if err != nil {
 		return schema, err
 	}
+	if err := s.findBooleans(ctx, statement.From, statement.Columns, flags); err != nil {
+		return schema, err
+	}
+	schema.Columns = statement.Described()
 	rows.Start(statement.Columns)
 	if err := s.stream(ctx, rows.Row, statement.SQL()); err != nil {
 		return schema, err

@@ -2,6 +2,7 @@
 package relational
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,6 +76,18 @@ func (d *database) List(ctx context.Context) (listing source.Listing, err error)
 }
 
 func (d *database) Scan(ctx context.Context, table source.Table, _ source.ScanOptions, emit source.Emit) (schema source.Schema, err error) {
+	err = d.read(ctx, emit, func(ctx context.Context, session Session, rows *Writer) (err error) {
+		schema, err = session.Scan(ctx, table.Name, rows)
+		return err
+	})
+	if err != nil {
+		return source.Schema{}, err
+	}
+	return schema, nil
+}
+
+// read runs work that writes rows, and returns an error of emit as it is.
+func (d *database) read(ctx context.Context, emit source.Emit, work func(context.Context, Session, *Writer) error) error {
 	var refusal error
 	rows := &Writer{emit: func(batch *source.Batch) error {
 		if refusal = emit(batch); refusal == nil {
@@ -82,17 +95,11 @@ func (d *database) Scan(ctx context.Context, table source.Table, _ source.ScanOp
 		}
 		return refusal
 	}}
-	err = d.use(ctx, func(ctx context.Context, session Session) (err error) {
-		schema, err = session.Scan(ctx, table.Name, rows)
-		return err
-	})
+	err := d.use(ctx, func(ctx context.Context, session Session) error { return work(ctx, session, rows) })
 	if err == nil {
 		err = rows.flush()
 	}
-	if refusal != nil {
-		return source.Schema{}, refusal
-	}
-	return schema, err
+	return cmp.Or(refusal, err)
 }
 
 func (d *database) Close() error {
@@ -118,6 +125,9 @@ func (d *database) use(ctx context.Context, work func(context.Context, Session) 
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
+	}
+	if errors.Is(err, source.ErrNoSample) {
+		return source.ErrNoSample
 	}
 	if fault, ok := errors.AsType[SafeError](err); ok {
 		return fault
