@@ -48,6 +48,10 @@ type Federation struct {
 // Refresh says when sources are checked for change.
 type Refresh struct {
 	Interval time.Duration `mapstructure:"interval"` // zero: only at start and on request
+	// Threshold is the share of a large table's rows that may change before it is read again.
+	Threshold float64 `mapstructure:"threshold"`
+	// MaxAge is how long a profile stands without a full read. Zero means for ever.
+	MaxAge time.Duration `mapstructure:"max_age"`
 }
 
 // Source is one database, file or folder. Exactly one of URL and Path is set.

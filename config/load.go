@@ -15,9 +15,11 @@ import (
 
 // The defaults.
 const (
-	DefaultDataDir         = "./data"
-	DefaultAPIListen       = "127.0.0.1:7420"
-	DefaultRefreshInterval = 15 * time.Minute
+	DefaultDataDir          = "./data"
+	DefaultAPIListen        = "127.0.0.1:7420"
+	DefaultRefreshInterval  = 15 * time.Minute
+	DefaultRefreshThreshold = 0.1
+	DefaultRefreshMaxAge    = 7 * 24 * time.Hour
 )
 
 // MaxFileBytes limits a configuration file or a secret file.
@@ -51,6 +53,8 @@ func load(path string) (*Config, error) {
 	v.SetDefault("data_dir", DefaultDataDir)
 	v.SetDefault("api.listen", DefaultAPIListen)
 	v.SetDefault("refresh.interval", DefaultRefreshInterval)
+	v.SetDefault("refresh.threshold", DefaultRefreshThreshold)
+	v.SetDefault("refresh.max_age", DefaultRefreshMaxAge)
 	if err := v.MergeConfigMap(settings); err != nil {
 		return nil, err
 	}

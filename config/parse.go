@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"reflect"
 	"regexp"
 	"slices"
@@ -148,6 +149,12 @@ func parseScalar(node *yaml.Node, want reflect.Type, key string) (any, error) {
 			return nil, keyError(key, "expected true or false (line %d)", node.Line)
 		}
 		return strings.EqualFold(text, "true"), nil
+	case reflect.TypeFor[float64]():
+		share, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(share) || share < 0 || share >= 1 {
+			return nil, keyError(key, "expected a share from 0 to below 1, such as 0.1 for 10%% (line %d)", node.Line)
+		}
+		return share, nil
 	case reflect.TypeFor[int]():
 		number, err := strconv.Atoi(text)
 		if err != nil || number < 1 { // zero would pass for the default

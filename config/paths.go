@@ -12,7 +12,8 @@ import (
 // ForPaths returns the settings of a lone agent over the given files, folders and URLs, with no data folder.
 // One given twice counts once. Every error is an *Error.
 func ForPaths(pathsOrURLs []string) (*Config, error) {
-	cfg := &Config{Site: LocalSite, API: API{Listen: DefaultAPIListen}, Refresh: Refresh{Interval: DefaultRefreshInterval}}
+	cfg := &Config{Site: LocalSite, API: API{Listen: DefaultAPIListen}}
+	cfg.Refresh = Refresh{Interval: DefaultRefreshInterval, Threshold: DefaultRefreshThreshold, MaxAge: DefaultRefreshMaxAge}
 	var places [][]string
 	seen := map[string]bool{}
 	for _, given := range pathsOrURLs {

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/zeebo/xxh3"
@@ -74,7 +75,7 @@ func (r *refresh) read(ctx context.Context, j job) (*record, error) {
 func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch.Column, signatures []catalog.Column) (*record, error) {
 	next := &record{
 		Name: j.name, Version: j.table.Version, Settings: j.settings, Rows: rows, Warnings: schema.Warnings,
-		file: rand.Text() + tableSuffix,
+		ReadAt: time.Now().UnixMilli(), file: rand.Text() + tableSuffix,
 	}
 	if j.known.record != nil {
 		next.Sequence = j.known.Sequence + 1

@@ -32,6 +32,7 @@ type record struct {
 	// Sequence rises with each version, and tells the later of two files that a crash left.
 	Sequence uint64
 	Version  string // as listed before the read
+	ReadAt   int64  // Unix milliseconds
 	Settings uint64
 	Revision uint64
 	Rows     int64
@@ -64,6 +65,9 @@ type held struct {
 	verified bool
 	// damaged is set when a reader finds the file unusable, and has the next refresh read the table again.
 	damaged bool
+	// cleared spares a second sample of a version, and samples counts those that found nothing.
+	cleared clearance
+	samples uint64
 }
 
 // settingsHash covers the settings that can change what is read from a source.

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,7 +17,6 @@ import (
 	"aurum/profile/internal/hashset"
 	"aurum/profile/shapes"
 	"aurum/profile/source"
-	"aurum/profile/valueindex"
 )
 
 const (
@@ -37,6 +37,10 @@ type Source struct {
 type RefreshOptions struct {
 	// Full reads every table, whatever the evidence that it is unchanged.
 	Full bool
+	// Threshold is the share of a large table's rows that may change before it is read again. Zero reads it at any sign of change.
+	Threshold float64
+	// MaxAge is how long a profile stands without a full read. Zero means for ever.
+	MaxAge time.Duration
 	// Shapes are looked for in every column. Tables that were profiled with other shapes are read again.
 	Shapes shapes.Set
 }
@@ -133,9 +137,10 @@ func (r *refresh) runJobs(ctx context.Context) error {
 }
 
 func (r *refresh) runJob(ctx context.Context, j job) error {
-	if r.unchanged(ctx, j) {
+	stands, sampled := r.unchanged(ctx, j)
+	if stands {
 		r.store.update(j.known.record, func(t *held) { t.stale, t.verified = false, true })
-		r.report(j.name, false, j.known.Rows)
+		r.reportSampled(j.name, false, j.known.Rows, sampled)
 		return nil
 	}
 	next, err := r.read(ctx, j)
@@ -143,7 +148,7 @@ func (r *refresh) runJob(ctx context.Context, j job) error {
 	switch {
 	case err == nil:
 		r.store.replace(j.name, next)
-		r.report(j.name, j.known.record == nil || j.known.Revision != next.Revision, next.Rows)
+		r.reportSampled(j.name, j.known.record == nil || j.known.Revision != next.Revision, next.Rows, sampled)
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.As(err, &failure):
@@ -158,24 +163,19 @@ func (r *refresh) runJob(ctx context.Context, j job) error {
 	return nil
 }
 
-// unchanged reports whether the stored profile can stand. A file that an earlier process wrote is checked once.
-func (r *refresh) unchanged(ctx context.Context, j job) bool {
-	t := j.known
-	if r.options.Full || t.record == nil || t.damaged || t.unread || j.table.Version == "" || t.Version != j.table.Version || t.Settings != j.settings {
-		return false
-	}
-	return t.verified || r.store.withFile(j.name, func(stored *record, f *valueindex.File) error { return stored.verify(ctx, f) }) == nil
-}
-
 func (r *refresh) keepStale(t held) {
 	r.store.update(t.record, func(t *held) { t.stale = true })
 	r.report(t.Name, false, t.Rows)
 }
 
 func (r *refresh) report(name tableName, changed bool, rows int64) {
+	r.reportSampled(name, changed, rows, 0)
+}
+
+func (r *refresh) reportSampled(name tableName, changed bool, rows, sampled int64) {
 	r.lock.Lock()
 	defer r.lock.Unlock()
-	r.changes = append(r.changes, Change{Source: name.Source, Table: name.Table, Changed: changed, Rows: rows})
+	r.changes = append(r.changes, Change{Source: name.Source, Table: name.Table, Changed: changed, Rows: rows, RowsSampled: sampled})
 }
 
 // putOff notes a source that waits for its hours.

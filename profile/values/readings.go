@@ -107,6 +107,9 @@ func BooleanPair(yes, no []byte) bool {
 	return isWord(yes) && isWord(no) && strings.Contains(booleanPairs, " "+string(yes)+"/"+string(no)+" ")
 }
 
+// BooleanWord reports whether a canonical text is one half of a BooleanPair.
+func BooleanWord(text []byte) bool { return booleanOf(text) != "" }
+
 // booleanOf returns the boolean that a canonical text may spell, or nothing.
 func booleanOf(text []byte) string {
 	switch {

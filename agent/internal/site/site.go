@@ -97,7 +97,7 @@ func (s *Site) refresh(ctx context.Context, options profile.RefreshOptions) ([]p
 	if err != nil {
 		return nil, err
 	}
-	options.Shapes = known
+	options.Shapes, options.Threshold, options.MaxAge = known, settings.Refresh.Threshold, settings.Refresh.MaxAge
 	if s.mustWithdraw(policy) {
 		if err := s.publish(ctx, policy); err != nil {
 			return nil, err

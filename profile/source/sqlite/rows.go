@@ -31,8 +31,8 @@ type rowReader struct {
 	emit    source.Emit
 }
 
-func (db *database) scanRows(table string, emit source.Emit) (source.Schema, error) {
-	stmt, _, err := db.conn.Prepare("SELECT * FROM main." + quote(table))
+func (db *database) scanRows(table, filter string, emit source.Emit) (source.Schema, error) {
+	stmt, _, err := db.conn.Prepare("SELECT * FROM main." + quote(table) + filter)
 	if err != nil {
 		return source.Schema{}, err
 	}

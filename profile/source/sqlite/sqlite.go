@@ -19,6 +19,7 @@ func Format() files.Format {
 		},
 		Tables:    tables,
 		Scan:      scan,
+		Sample:    sample,
 		Isolated:  true,
 		NeedsPath: true,
 		Revision:  revision,
@@ -45,16 +46,23 @@ func tables(ctx context.Context, file *files.File) ([]source.Table, error) {
 func scan(ctx context.Context, file *files.File, table string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
 	var schema source.Schema
 	err := read(ctx, file, func(db *database) (err error) {
-		if schema, err = db.scanRows(table, emit); err != nil {
-			return err
-		}
-		if schema.PrimaryKey, err = db.primaryKey(table); err == nil {
-			schema.ForeignKeys, err = db.foreignKeys(table)
-		}
-		if err != nil {
-			return fmt.Errorf("read the declared keys: %w", err)
-		}
-		return nil
+		schema, err = db.readTable(table, "", emit)
+		return err
 	})
 	return schema, err
+}
+
+// readTable streams the rows that pass a WHERE clause, which may be empty.
+func (db *database) readTable(table, filter string, emit source.Emit) (source.Schema, error) {
+	schema, err := db.scanRows(table, filter, emit)
+	if err != nil {
+		return schema, err
+	}
+	if schema.PrimaryKey, err = db.primaryKey(table); err == nil {
+		schema.ForeignKeys, err = db.foreignKeys(table)
+	}
+	if err != nil {
+		return schema, fmt.Errorf("read the declared keys: %w", err)
+	}
+	return schema, nil
 }

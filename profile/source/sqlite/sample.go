@@ -1,0 +1,117 @@
+package sqlite
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"aurum/profile/source"
+	"aurum/profile/source/files"
+)
+
+// maxProbesPerRow is how sparse rowids may be for probing them to pay.
+const maxProbesPerRow = 8
+
+func sample(ctx context.Context, file *files.File, table string, options source.SampleOptions, emit source.Emit) (source.Sample, error) {
+	var found source.Sample
+	err := read(ctx, file, func(db *database) error {
+		stored, err := db.column(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name = ? AND rootpage > 0`, table)
+		if err != nil {
+			return err
+		}
+		if len(stored) == 0 {
+			return source.ErrNoSample // a virtual table
+		}
+		if found.TableRows, err = db.integer("SELECT count(*) FROM main." + quote(table)); err != nil {
+			return err
+		}
+		random := rand.New(rand.NewPCG(options.Seed, 0))
+		filter, err := db.sampleFilter(table, found.TableRows, min(options.Rows, found.TableRows), random)
+		if err == nil {
+			found.Schema, err = db.readTable(table, filter, emit)
+		}
+		return err
+	})
+	return found, err
+}
+
+// sampleFilter returns a WHERE clause that gives every row the same chance, and passes at most wanted of them.
+func (db *database) sampleFilter(table string, rows, wanted int64, random *rand.Rand) (string, error) {
+	if wanted <= 0 {
+		return " WHERE 0", nil
+	}
+	first, span, err := db.rowidRange(table)
+	if err != nil {
+		return "", err
+	}
+	if span == 0 || span/maxProbesPerRow > uint64(rows) {
+		return db.filterByPosition(spread(uint64(rows), uint64(wanted), random))
+	}
+	// A probe that finds no row is dropped: to take the next one would favour the rows behind gaps.
+	offsets := spread(span, scale(uint64(wanted), span, uint64(rows)), random)
+	probes := make([]int64, len(offsets))
+	for i, at := range random.Perm(len(offsets)) { // so that the limit cuts off no one part of the table
+		probes[i] = first + int64(offsets[at])
+	}
+	list, err := json.Marshal(probes)
+	const form = ` WHERE _rowid_ IN (SELECT t._rowid_ FROM json_each('%s') AS probe CROSS JOIN main.%s AS t ON t._rowid_ = probe.value LIMIT %d)`
+	return fmt.Sprintf(form, list, quote(table), wanted), err
+}
+
+// rowidRange returns a span of zero for a table whose rowids are missing or hidden by a column.
+func (db *database) rowidRange(table string) (first int64, span uint64, err error) {
+	obstacles, err := db.column(`
+		SELECT name FROM pragma_table_list(?1) WHERE wr
+		UNION ALL SELECT name FROM pragma_table_xinfo(?1) WHERE name = '_rowid_' COLLATE NOCASE`, table)
+	if err != nil || len(obstacles) > 0 {
+		return 0, 0, err
+	}
+	if first, err = db.integer("SELECT min(_rowid_) FROM main." + quote(table)); err != nil {
+		return 0, 0, err
+	}
+	last, err := db.integer("SELECT max(_rowid_) FROM main." + quote(table))
+	return first, uint64(last-first) + 1, err
+}
+
+// filterByPosition steps over the rows, and decodes only those at the ascending positions.
+func (db *database) filterByPosition(positions []uint64) (string, error) {
+	var at uint64
+	return " WHERE aurum_sampled()", db.conn.CreateFunction("aurum_sampled", 0, sqlite3.DIRECTONLY, func(call sqlite3.Context, _ ...sqlite3.Value) {
+		chosen := len(positions) > 0 && positions[0] == at
+		if at++; chosen {
+			positions = positions[1:]
+		}
+		call.ResultBool(chosen)
+	})
+}
+
+// spread cuts the numbers below span into count equal stretches, and draws one from each. Count is at most span.
+func spread(span, count uint64, random *rand.Rand) []uint64 {
+	drawn := make([]uint64, count)
+	for i := range count {
+		start, end := scale(i, span, count), scale(i+1, span, count)
+		drawn[i] = start + random.Uint64N(end-start)
+	}
+	return drawn
+}
+
+// scale is n × by ÷ over, for an n of at most over, without overflow.
+func scale(n, by, over uint64) uint64 {
+	high, low := bits.Mul64(n, by)
+	quotient, _ := bits.Div64(high, low, over)
+	return quotient
+}
+
+// integer runs a query that gives one row.
+func (db *database) integer(sql string) (int64, error) {
+	cells, err := db.column(sql)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.ParseInt(cells[0], 10, 64)
+}
