@@ -22,8 +22,11 @@ type edgeOverlay struct {
 // overlayEdges lays the book over the graph of an engine that is not yet shared. With nothing to lay, the graph stays as it is.
 func (e *Engine) overlayEdges() {
 	o := edgeOverlay{amendedGraph{e.snapshot.Graph, map[lshshard.Node][]amendment{}}, &e.snapshot, composite.Further{}}
-	for _, correction := range e.corrections() {
-		o.correct(correction)
+	corrections := e.corrections()
+	for _, correction := range corrections {
+		if correction.Drop || !correction.EvidenceOnly {
+			o.correct(correction)
+		}
 	}
 	var links [][]composite.Pair
 	for _, ruling := range e.book.Rulings() {
@@ -41,6 +44,13 @@ func (e *Engine) overlayEdges() {
 	slices.SortStableFunc(links, func(a, b []composite.Pair) int { return cmp.Compare(len(a), len(b)) })
 	for _, pairs := range links {
 		o.link(pairs)
+	}
+	// Evidence goes last, so that it reaches the joins that only a person made.
+	for _, correction := range corrections {
+		if correction.EvidenceOnly {
+			correction.Drop = false
+			o.correct(correction)
+		}
 	}
 	if len(o.amendments) == 0 {
 		return
@@ -84,7 +94,7 @@ func (o *edgeOverlay) correct(c knowledge.Correction) {
 	} else {
 		link.Contained, link.Covered, link.NameLikeness, link.Flags = c.Contained, c.Covered, c.NameLikeness, c.Flags
 	}
-	o.amend(from, amendment{link: link, drop: c.Drop})
+	o.amend(from, amendment{link: link, drop: c.Drop, measure: c.EvidenceOnly})
 }
 
 func turned(pairs []composite.Pair) []composite.Pair {

@@ -15,6 +15,8 @@ type amendment struct {
 	drop bool
 	// replace takes nothing from the stored link, which is of another join on the same two columns.
 	replace bool
+	// measure gives a join of single columns its evidence, and neither adds a link nor changes a weight.
+	measure bool
 }
 
 // amendedGraph reads a stored graph with amendments laid over it, in their order.
@@ -67,6 +69,11 @@ func amended(stored []lshshard.Link, amendments []amendment, kinds gindex.KindSe
 		case !kinds.Has(a.link.Kind):
 		case a.drop:
 			delete(links, slot)
+		case a.measure:
+			if found && old.Flags&lshshard.Composite == 0 {
+				old.Contained, old.Covered = a.link.Contained, a.link.Covered
+				links[slot] = old
+			}
 		case found && !a.replace:
 			links[slot] = a.over(old)
 		default:

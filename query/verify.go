@@ -97,6 +97,7 @@ type verifier struct {
 	refusals map[lshshard.Node]*Uncounted // of columns whose hashes were asked for
 	away     map[string]*Uncounted
 	keys     map[lshshard.Node]bool // that a believed foreign key refers to
+	decided  decidedJoins
 	changed  []counted
 }
 
@@ -107,7 +108,7 @@ var errEnoughEdges = errors.New("enough edges")
 func (e *Engine) Verify(ctx context.Context, book knowledge.Book, table *uint32) (*Verification, error) {
 	v := &verifier{
 		engine: e, gaps: gapSet{}, counts: map[[2]lshshard.Node]int64{}, keys: map[lshshard.Node]bool{},
-		refusals: map[lshshard.Node]*Uncounted{}, away: map[string]*Uncounted{},
+		refusals: map[lshshard.Node]*Uncounted{}, away: map[string]*Uncounted{}, decided: e.decidedJoins(book),
 	}
 	first, end := uint32(0), e.Catalog().ColumnCount()
 	if table != nil {
@@ -164,7 +165,8 @@ func (v *verifier) estimates(ctx context.Context, first, end lshshard.Node) (edg
 	if v.Truncated = errors.Is(err, errEnoughEdges); v.Truncated {
 		v.Warnings, err = append(v.Warnings, fmt.Sprintf("only the first %d edges were verified: name a table", MaxVerified)), nil
 	}
-	slices.SortFunc(edges, func(a, b lshshard.Edge) int {
+	edges = append(edges, v.decided.missingFrom(edges, first, end)...)
+	slices.SortStableFunc(edges, func(a, b lshshard.Edge) int {
 		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Kind, b.Kind))
 	})
 	return edges, err
@@ -177,6 +179,9 @@ func exactAlready(a, b *catalog.Column) bool {
 
 // check measures an edge that the snapshot has, or else one that it may have missed.
 func (v *verifier) check(ctx context.Context, edge lshshard.Edge, known bool) error {
+	if v.decided.removes(edge) {
+		return nil
+	}
 	c := v.engine.Catalog()
 	from, to := c.Column(edge.From), c.Column(edge.To)
 	check := Check{From: c.ColumnID(edge.From), To: c.ColumnID(edge.To), Kind: edge.Kind, Estimate: edge.Contained}
@@ -198,7 +203,9 @@ func (v *verifier) check(ctx context.Context, edge lshshard.Edge, known bool) er
 	fix := v.engine.correctionOf(count)
 	check.Shared, check.Exact = shared, fix.Weight
 	if edge.Kind == lshshard.PKFK {
-		if check.Exact = fix.Contained; edge.Weight >= lshshard.BelievedKey && !fix.Drop {
+		linked := v.decided.confirms(edge)
+		check.Exact, fix.Drop = fix.Contained, fix.Drop && !linked
+		if linked || edge.Weight >= lshshard.BelievedKey && !fix.Drop {
 			v.noteForeignKey(edge, shared)
 		}
 	}

@@ -9,7 +9,7 @@ type Correction struct {
 	// For a kind that joins classes their order does not matter, and it holds for all members of their two classes.
 	From, To Place
 	Kind     lshshard.Kind
-	// Drop removes the edge, and the fields below are then unused.
+	// Drop removes the edge, unless a person confirmed it.
 	Drop bool
 	// EvidenceOnly leaves the weight as it is, and adds no edge that the snapshot lacks.
 	EvidenceOnly bool

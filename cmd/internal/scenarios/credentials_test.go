@@ -7,6 +7,7 @@ import (
 	"encoding/pem"
 	"net"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -15,7 +16,15 @@ import (
 
 // keep VARIABLE sets it to what the last program printed.
 func keep(ts *testscript.TestScript, _ bool, args []string) {
-	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
+	text := strings.TrimSpace(ts.ReadFile("stdout"))
+	if len(args) > 1 { // a pattern, whose first group is kept
+		match := regexp.MustCompile(args[1]).FindStringSubmatch(text)
+		if len(match) < 2 {
+			ts.Fatalf("stdout does not match %s", args[1])
+		}
+		text = match[1]
+	}
+	ts.Setenv(args[0], text)
 }
 
 // certificate CERT KEY writes a self-signed certificate for 127.0.0.1.

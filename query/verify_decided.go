@@ -1,0 +1,50 @@
+package query
+
+import (
+	"maps"
+
+	"aurum/lshshard"
+	"aurum/lshshard/composite"
+	"aurum/query/knowledge"
+)
+
+// decidedJoins holds the active decisions on joins of single columns: true for a link, false for an unlink.
+type decidedJoins map[composite.Pair]bool
+
+func (e *Engine) decidedJoins(book knowledge.Book) decidedJoins {
+	decided, names := decidedJoins{}, edgeOverlay{snapshot: &e.snapshot}
+	for _, ruling := range book.Rulings() {
+		if pairs, found := names.resolve(ruling.Pairs...); found && len(pairs) == 1 && ruling.Standing == knowledge.Active {
+			decided[pairs[0]] = !ruling.Unlink
+		}
+	}
+	return decided
+}
+
+func (d decidedJoins) confirms(edge lshshard.Edge) bool {
+	return edge.Kind == lshshard.PKFK && edge.Flags&lshshard.Composite == 0 && d[composite.Pair{Child: edge.From, Key: edge.To}]
+}
+
+// removes reports whether a decision takes an edge out of the graph.
+func (d decidedJoins) removes(edge lshshard.Edge) bool {
+	linked, ruled := d[composite.Pair{Child: edge.From, Key: edge.To}]
+	linkedBack, ruledBack := d[composite.Pair{Child: edge.To, Key: edge.From}]
+	unlinked := ruled && !linked || ruledBack && !linkedBack
+	return edge.Kind != lshshard.Jaccard && unlinked || edge.Kind == lshshard.PKFK && edge.Flags&lshshard.Composite == 0 && linkedBack
+}
+
+// missingFrom lists, in no order, the links that touch a range of columns and are not among its edges.
+func (d decidedJoins) missingFrom(edges []lshshard.Edge, first, end lshshard.Node) (missing []lshshard.Edge) {
+	left := maps.Clone(d)
+	for _, edge := range edges {
+		if d.confirms(edge) {
+			delete(left, composite.Pair{Child: edge.From, Key: edge.To})
+		}
+	}
+	for pair, linked := range left {
+		if linked && (pair.Child >= first && pair.Child < end || pair.Key >= first && pair.Key < end) {
+			missing = append(missing, lshshard.Edge{From: pair.Child, Link: lshshard.Link{To: pair.Key, Kind: lshshard.PKFK}})
+		}
+	}
+	return missing
+}
