@@ -80,6 +80,7 @@ type Engine struct {
 	unions     *unionCache
 	// book lies over the snapshot: see With.
 	book     knowledge.Book
+	notes    func() knowledge.Annotations // nil without a book
 	overlaid *atomic.Pointer[Engine]
 }
 

@@ -13,6 +13,7 @@ func (e *Engine) With(book knowledge.Book) *Engine {
 	}
 	next := *e
 	next.book = book
+	next.overlayNotes()
 	next.overlayEdges()
 	e.overlaid.Store(&next)
 	return &next

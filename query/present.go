@@ -139,5 +139,7 @@ func (e *Engine) namePath(path drs.Path, score float64) Path {
 }
 
 func (e *Engine) nameEdge(edge lshshard.Edge) Edge {
-	return Edge{From: e.Catalog().ColumnID(edge.From), To: e.Catalog().ColumnID(edge.To), Link: edge.Link, Also: e.furtherPairs(edge)}
+	named := Edge{From: e.Catalog().ColumnID(edge.From), To: e.Catalog().ColumnID(edge.To), Link: edge.Link, Also: e.furtherPairs(edge)}
+	named.Note = e.noteOnEdge(&named)
+	return named
 }

@@ -25,8 +25,8 @@ func registry() []primitive {
 	edges := []parameter{{name: "x", optional: true}, {name: "min", optional: true}}
 	ends := []parameter{{name: "a"}, {name: "b"}, {name: "relation"}, {name: "hops", fallback: 3}, {name: "limit", fallback: 1000}}
 	return slices.Concat(setPrimitives(), unionPrimitives(), relatedPrimitives(), []primitive{
-		{signature{"schemaSearch", words}, "columns whose name or comment has any of the words", searchNames(drs.Columns)},
-		{signature{"tableSearch", words}, "tables whose name or comment has any of the words", searchNames(drs.Tables)},
+		{signature{"schemaSearch", words}, "columns whose name, comment or note has any of the words", searchNames(drs.Columns)},
+		{signature{"tableSearch", words}, "tables whose name, comment or note has any of the words", searchNames(drs.Tables)},
 		{signature{"valueSearch", sought}, "columns that hold any of the values, whole or as a word", (*run).searchValues},
 		{signature{"columns", things}, "the same things as columns", convertTo(drs.Columns)},
 		{signature{"table", things}, "the same things as tables", convertTo(drs.Tables)},

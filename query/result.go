@@ -4,6 +4,7 @@ import (
 	"aurum/lshshard"
 	"aurum/profile/catalog"
 	"aurum/query/drs"
+	"aurum/query/knowledge"
 )
 
 // View is the form in which results are shown. The empty view lets the query choose.
@@ -130,6 +131,7 @@ type Edge struct {
 	From, To catalog.ColumnID
 	Link     lshshard.Link
 	Also     []ColumnPair // the further pairs of a composite key
+	Note     *knowledge.Annotation
 }
 
 // Class is a set of columns that are equal in what one kind scores.

@@ -63,6 +63,8 @@ func (s *server) routes() []route {
 		{http.MethodPost, "/v1/unlink", auth.Reader, "Remove a join, or propose that", s.unlink},
 		{http.MethodGet, "/v1/proposals", auth.Reader, "List the open proposals and the most doubtful joins", s.proposals},
 		{http.MethodGet, "/v1/decisions", auth.Reader, "List every proposal and decision", s.decisions},
+		{http.MethodGet, "/v1/notes", auth.Reader, "List the notes, or give one", s.notes},
+		{http.MethodPost, "/v1/notes/change", auth.Curator, "Set, change or remove a note", s.changeNote},
 		{http.MethodPost, "/v1/proposals/accept", auth.Curator, "Give a proposal effect", s.reviewBy(knowledge.Accept)},
 		{http.MethodPost, "/v1/proposals/reject", auth.Curator, "Close a proposal", s.reviewBy(knowledge.Reject)},
 		{http.MethodPost, "/v1/decisions/undo", auth.Curator, "Undo a decision", s.reviewBy(knowledge.Undo)},

@@ -6,6 +6,7 @@ import (
 
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
+	"aurum/query/knowledge"
 )
 
 func (s *server) tables(w http.ResponseWriter, r *http.Request) error {
@@ -20,7 +21,7 @@ func (s *server) tables(w http.ResponseWriter, r *http.Request) error {
 		for _, problem := range snapshot.Problems() {
 			tables.Problems = append(tables.Problems, wire.Problem{Table: wire.Table(problem.TableID), Message: problem.Message})
 		}
-		tables.OtherFiles = len(snapshot.OtherFiles())
+		tables.OtherFiles, tables.SourceNotes = len(snapshot.OtherFiles()), sourceNotes(snapshot.Engine())
 		return tables, nil
 	})
 }
@@ -62,6 +63,7 @@ func (s *server) describe(w http.ResponseWriter, r *http.Request) error {
 		for i := range table.Columns {
 			description.Results[i] = profileOf(table, &table.Columns[i])
 		}
+		noteDescription(snapshot.Engine(), &description)
 		return description, nil
 	})
 }
@@ -74,6 +76,7 @@ func summaryOf(snapshot Snapshot, table *catalog.Table) wire.TableSummary {
 	return wire.TableSummary{
 		Table: wire.Table(table.ID), Rows: table.Rows, Columns: names,
 		Stale: snapshot.Stale(table.ID), Contact: snapshot.Contact(table.ID), Family: familyOf(snapshot, table.ID),
+		Note: noteOf(snapshot.Engine().NoteOn(knowledge.TablePlace(table.ID))),
 	}
 }
 

@@ -90,6 +90,6 @@ func edgeOf(edge query.Edge) wire.Edge {
 	return wire.Edge{
 		From: columnOf(edge.From), To: columnOf(edge.To), Kind: edge.Link.Kind.String(),
 		Weight: edge.Link.Weight.Float(), Declared: edge.Link.Flags&lshshard.Declared != 0, Also: also,
-		Confirmed: edge.Link.Flags&lshshard.Confirmed != 0,
+		Confirmed: edge.Link.Flags&lshshard.Confirmed != 0, Note: noteOf(edge.Note),
 	}
 }

@@ -87,6 +87,10 @@ func appendEdge(b []byte, edge wire.Edge) []byte {
 	if len(edge.Also) > 0 {
 		b = append(b, ']')
 	}
+	if edge.Note != nil {
+		note, _ := json.Marshal(edge.Note) // strings and a time from the clock always encode
+		b = append(append(b, `,"note":`...), note...)
+	}
 	return append(b, '}')
 }
 

@@ -31,6 +31,8 @@ type Tables struct {
 	Problems []Problem      `json:"problems"`
 	// OtherFiles counts the answering site's files that are of no kind that can be read.
 	OtherFiles int `json:"other_files"`
+	// SourceNotes holds the notes on the sources of these tables.
+	SourceNotes []PlacedNote `json:"source_notes,omitempty"`
 }
 
 // Files lists files that hold no table.
@@ -55,6 +57,7 @@ type TableSummary struct {
 	Stale   bool    `json:"stale"`
 	Contact string  `json:"contact,omitempty"`
 	Family  *Family `json:"family,omitempty"`
+	Note    *Note   `json:"note,omitempty"`
 }
 
 // Problem is a table that could not be read, or was read with a doubt. Without a table it concerns the source.
@@ -69,6 +72,8 @@ type Description struct {
 	Table   TableSummary    `json:"table"`
 	Comment string          `json:"comment,omitempty"`
 	Results []ColumnProfile `json:"results"`
+	// SourceNote is the note on the table's source.
+	SourceNote *Note `json:"source_note,omitempty"`
 }
 
 // ColumnProfile is the profile of one column.
@@ -86,6 +91,7 @@ type ColumnProfile struct {
 	Shapes    []Shape   `json:"shapes,omitempty"`
 	Patterns  []Pattern `json:"patterns,omitempty"`
 	Comment   string    `json:"comment,omitempty"`
+	Note      *Note     `json:"note,omitempty"`
 	// Withheld is true when the column's site shares only its name and type.
 	Withheld bool `json:"withheld,omitempty"`
 }

@@ -11,6 +11,7 @@ type Edge struct {
 	Confirmed bool `json:"confirmed,omitempty"`
 	// Also holds the further pairs of a composite key.
 	Also []ColumnPair `json:"also,omitempty"`
+	Note *Note        `json:"note,omitempty"`
 }
 
 // ColumnPair is two columns that a join sets equal.

@@ -55,7 +55,7 @@ func (b Book) check(entry Entry) error {
 	case entry.Exact != nil:
 		return entry.Exact.check()
 	case entry.Note != nil:
-		return entry.Note.check()
+		return entry.Note.Check()
 	case entry.Decision != nil:
 		return entry.Decision.Check()
 	case entry.Review != nil:

@@ -1,9 +1,90 @@
 package knowledge
 
-// Note is what a person says of a place, or of the edge between two columns.
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Limits on a note.
+const (
+	MaxTextBytes  = 16 << 10
+	MaxLabelBytes = 256  // of its owner, a tag or a key
+	MaxValueBytes = 2048 // of a value in its metadata
+	MaxTags       = 64
+	MaxFields     = 64 // keys in its metadata
+)
+
+// Field is one item of metadata.
+type Field struct{ Key, Value string }
+
+// Note changes what people say of a place, or of the edges between two columns.
+// What it leaves empty stays as it was, so two people who change different parts at once both succeed.
 type Note struct {
 	On   Place
 	Text string
+	// To is the other column of an edge.
+	To    *Place   `msgpack:",omitempty" json:",omitempty"`
+	Owner string   `msgpack:",omitempty" json:",omitempty"`
+	Tags  []string `msgpack:",omitempty" json:",omitempty"`
+	// Fields sets keys. An empty value removes its key.
+	Fields []Field `msgpack:",omitempty" json:",omitempty"`
+
+	// The removals come before all of the above.
+	DropAll   bool     `msgpack:",omitempty" json:",omitempty"`
+	DropText  bool     `msgpack:",omitempty" json:",omitempty"`
+	DropOwner bool     `msgpack:",omitempty" json:",omitempty"`
+	DropTags  []string `msgpack:",omitempty" json:",omitempty"`
 }
 
-func (n *Note) check() error { return nil }
+// Target returns what the note is on.
+func (n *Note) Target() Target {
+	if n.To == nil {
+		return Target{On: n.On}
+	}
+	return Target{On: n.On, To: *n.To}
+}
+
+// Check returns the reason why a note cannot be entered.
+func (n *Note) Check() error {
+	err := cmp.Or(n.Target().check(), checkSize("text", n.Text, MaxTextBytes), checkSize("owner", n.Owner, MaxLabelBytes),
+		checkCounts(max(len(n.Tags), len(n.DropTags)), len(n.Fields)))
+	for _, tags := range [...][]string{n.Tags, n.DropTags} {
+		for _, tag := range tags {
+			err = cmp.Or(err, checkLabel("tag", tag))
+		}
+	}
+	for _, field := range n.Fields {
+		err = cmp.Or(err, checkLabel("key", field.Key), checkSize(fmt.Sprintf("value for %q", field.Key), field.Value, MaxValueBytes))
+	}
+	drops := n.DropAll || n.DropText || n.DropOwner || len(n.DropTags) > 0
+	if err == nil && !drops && n.Text == "" && n.Owner == "" && len(n.Tags)+len(n.Fields) == 0 {
+		return errors.New("the note changes nothing: give a text, an owner, tags or metadata")
+	}
+	return err
+}
+
+func checkSize(part, text string, limit int) error {
+	if len(text) > limit {
+		return fmt.Errorf("the note's %s has %d bytes, over the limit of %d", part, len(text), limit)
+	}
+	return nil
+}
+
+func checkLabel(part, label string) error {
+	if strings.TrimSpace(label) == "" {
+		return fmt.Errorf("the note has a blank %s", part)
+	}
+	return checkSize(fmt.Sprintf("%s %.20q", part, label), label, MaxLabelBytes)
+}
+
+func checkCounts(tags, fields int) error {
+	switch {
+	case tags > MaxTags:
+		return fmt.Errorf("the note would have %d tags, over the limit of %d", tags, MaxTags)
+	case fields > MaxFields:
+		return fmt.Errorf("the note would have %d keys, over the limit of %d", fields, MaxFields)
+	}
+	return nil
+}

@@ -69,6 +69,7 @@ func newRoot(a *app) *cobra.Command {
 		describeCommand(a),
 		historyCommand(a),
 		edgesCommand(a),
+		noteCommand(a),
 		linkCommand(a),
 		unlinkCommand(a),
 		proposalsCommand(a),

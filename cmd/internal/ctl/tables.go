@@ -58,7 +58,10 @@ func runTables(ctx context.Context, s *session) error {
 		if !s.expand {
 			shown = render.FoldTables(shown, names)
 		}
-		return render.Tables(to, shown, names)
+		if err := render.Tables(to, shown, names); err != nil {
+			return err
+		}
+		return render.SourceNotes(to, tables.SourceNotes)
 	}
 	return show(s, tables, &tables.Answer, list, render.TablesCSV)
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -22,8 +23,8 @@ const (
 func Tables(to io.Writer, tables []wire.TableSummary, names Names) error {
 	return tableOf(to, tables, func(t wire.TableSummary) []string {
 		columns := runewidth.Truncate(strings.Join(t.Columns, ", "), columnListWidth, "…")
-		return []string{names.Table(t.Table), origin(t.Table), Count(t.Rows), columns, t.Contact, label(t.Stale, "stale")}
-	}, Left("TABLE"), Left("SOURCE"), Right("ROWS"), Left("COLUMNS"), Left("CONTACT"), Left("STATE"))
+		return []string{names.Table(t.Table), origin(t.Table), Count(t.Rows), columns, t.Contact, label(t.Stale, "stale"), briefNote(t.Note)}
+	}, Left("TABLE"), Left("SOURCE"), Right("ROWS"), Left("COLUMNS"), Left("CONTACT"), Left("STATE"), Left("NOTE"))
 }
 
 // TablesCSV lists the catalog with full names.
@@ -51,7 +52,10 @@ func Description(to io.Writer, description *wire.Description) error {
 	if _, err := fmt.Fprintln(to, Escape(title)); err != nil {
 		return err
 	}
-	return tableOf(to, description.Results, func(c wire.ColumnProfile) []string {
+	if err := cmp.Or(writeNote(to, "On its source:", description.SourceNote), writeNote(to, "On the table:", table.Note)); err != nil {
+		return err
+	}
+	cells := func(c wire.ColumnProfile) []string {
 		if c.Withheld {
 			return []string{c.Column.Column, c.Type, "", "", "", "withheld", c.Comment}
 		}
@@ -60,7 +64,9 @@ func Description(to io.Writer, description *wire.Description) error {
 			key = "primary"
 		}
 		return []string{c.Column.Column, c.Type, Count(c.Nulls), Count(c.Distinct), key, likeness(c), c.Comment}
-	}, Left("COLUMN"), Left("TYPE"), Right("NULLS"), Right("DISTINCT"), Left("KEY"), Left("LOOKS LIKE"), Left("COMMENT"))
+	}
+	list := NewTable(to, Left("COLUMN"), Left("TYPE"), Right("NULLS"), Right("DISTINCT"), Left("KEY"), Left("LOOKS LIKE"), Left("COMMENT"))
+	return fillNoted(list, description.Results, func(c wire.ColumnProfile) (_, below []string) { return cells(c), noteLines(c.Note) })
 }
 
 // DescriptionCSV lists a table's column profiles with full names.

@@ -57,6 +57,11 @@ func pathLines(path wire.Path, names Names) (lines []string) {
 			return strconv.Quote(given.Term) + " in " + names.Column(given.Column)
 		}))
 	}
+	for i, hop := range path.Hops {
+		if hop.Note != nil {
+			lines = append(lines, fmt.Sprintf("note on hop %d: %s", i+1, briefNote(hop.Note)))
+		}
+	}
 	for _, warning := range path.Warnings {
 		lines = append(lines, fmt.Sprintf("! hop %d %s rows: %s", warning.Hop, warning.Kind, warning.Message))
 	}

@@ -23,7 +23,7 @@ func NewEdgeTable(to io.Writer, names Names) *EdgeList {
 		Rows: NewTable(to, Left("KIND"), Right("WEIGHT"), Left("FROM"), Left("TO"), Left("NOTE")),
 		edgeCells: func(e wire.Edge) []string {
 			from, to := joinEnds(e, names)
-			return []string{e.Kind, Score(e.Weight), from, to, joinOrigin(e)}
+			return []string{e.Kind, Score(e.Weight), from, to, joinParts(joinOrigin(e), briefNote(e.Note))}
 		},
 		memberCells: func(class int, kind string, column wire.Column) []string {
 			return []string{kind, Score(1), names.Column(column), "(class " + strconv.Itoa(class) + ")", ""}

@@ -14,7 +14,7 @@ const maxListedMatches = 20
 
 // NameError is a name that stands for nothing, or for more than one thing.
 type NameError struct {
-	What       string // "table", "column", or "table or column"
+	What       string // "source", "table", "column", or "table or column"
 	Name       string
 	Nearest    string   // of an unknown name, if anything is near
 	Matches    []string // of an ambiguous name: the first few

@@ -17,6 +17,7 @@ type Index struct {
 	catalog                 *catalog.Catalog
 	tables, columns         func() map[string][]uint32 // by the folded last part of a name
 	tableWords, columnWords func() *wordIndex
+	tableNotes, columnNotes func() *wordIndex // nil without notes
 }
 
 // New returns the index of a catalog.

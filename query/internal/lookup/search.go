@@ -53,11 +53,14 @@ func AppendMatches(matches []drs.Match, term string, hits []Hit) []drs.Match {
 
 // Find is Search with synonyms, and tells what matched.
 func (x *Index) Find(grain drs.Grain, term string, glossary Glossary) (hits []Hit) {
-	w, other := x.columnWords, x.tableWords
-	if grain == drs.Tables {
-		w, other = other, w
+	for _, w := range x.wordsOf(grain) {
+		s := search{wordIndex: w, isKnown: x.hasWord, glossary: glossary, words: names.Tokens(term)}
+		hits = append(hits, s.hits(term)...)
 	}
-	s := search{wordIndex: w(), other: other, glossary: glossary, words: names.Tokens(term)}
+	return hits
+}
+
+func (s *search) hits(term string) (hits []Hit) {
 	progress := s.run()
 	for _, number := range s.byWhole[runTogether(term, s.words)] {
 		if p := s.phrases[number]; s.certainty(p, progress[number]) < 1 {
@@ -75,7 +78,7 @@ func (x *Index) Find(grain drs.Grain, term string, glossary Glossary) (hits []Hi
 // search is the search for one term.
 type search struct {
 	*wordIndex
-	other    func() *wordIndex // of the other grain
+	isKnown  func(word string) bool // in any index
 	glossary Glossary
 	words    []string
 }
@@ -136,7 +139,7 @@ func (s *search) readings(words []string) []reading {
 	if len(words) > 1 || len(readings) > 0 || len(synonyms) > 0 || s.byWhole[words[0]] != nil {
 		return readings
 	}
-	if typos := s.typosOf(words[0]); len(typos) > 0 && s.other().byWord[words[0]] == nil {
+	if typos := s.typosOf(words[0]); len(typos) > 0 && !s.isKnown(words[0]) {
 		return typos
 	}
 	return nil

@@ -34,25 +34,32 @@ type wordIndex struct {
 	byLength  map[int][]string    // the words without digits, by their number of letters
 }
 
+func newWordIndex() *wordIndex {
+	return &wordIndex{byWord: map[string][]uint32{}, byWhole: map[string][]uint32{}, compounds: map[string][]string{}, byLength: map[int][]string{}}
+}
+
 func indexWords(count uint32, describe func(id uint32) (name, comment string)) *wordIndex {
-	index := &wordIndex{byWord: map[string][]uint32{}, byWhole: map[string][]uint32{}, compounds: map[string][]string{}, byLength: map[int][]string{}}
-	numbers := map[phraseKey]uint32{}
+	index, numbers := newWordIndex(), map[phraseKey]uint32{}
 	for id := range count {
 		name, comment := describe(id)
-		for _, key := range [...]phraseKey{{name, false}, {comment, true}} {
-			if key.text == "" {
-				continue
-			}
-			number, known := numbers[key]
-			if !known {
-				number = index.add(key)
-				numbers[key] = number
-			}
-			index.phrases[number].bearers = append(index.phrases[number].bearers, id)
-		}
+		index.addBearer(numbers, phraseKey{name, false}, id)
+		index.addBearer(numbers, phraseKey{comment, true}, id)
 	}
 	index.indexVocabulary()
 	return index
+}
+
+// addBearer takes ids in ascending order. Numbers holds the phrases so far.
+func (w *wordIndex) addBearer(numbers map[phraseKey]uint32, key phraseKey, id uint32) {
+	if key.text == "" {
+		return
+	}
+	number, known := numbers[key]
+	if !known {
+		number = w.add(key)
+		numbers[key] = number
+	}
+	w.phrases[number].bearers = appendOnce(w.phrases[number].bearers, id)
 }
 
 func (w *wordIndex) add(key phraseKey) uint32 {

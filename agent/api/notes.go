@@ -1,0 +1,186 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"aurum/agent/wire"
+	"aurum/query"
+	"aurum/query/knowledge"
+)
+
+func (s *server) notes(w http.ResponseWriter, r *http.Request) error {
+	values, err := parameters(r, "target", "to", "source")
+	if err != nil {
+		return err
+	}
+	names := wire.NoteTarget{Target: values.Get("target"), To: values.Get("to")}
+	if names.Source, err = strconv.ParseBool(cmp.Or(values.Get("source"), "false")); err != nil {
+		return refuse(wire.CodeBadRequest, "source must be true or false, not %q", values.Get("source"))
+	}
+	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
+		engine := snapshot.Engine()
+		if len(values) == 0 {
+			return wire.Notes{Answer: answerOf(snapshot, nil), Results: placedNotes(engine, engine.Notes().All()...)}, nil
+		}
+		target, err := resolveTarget(r.Context(), engine, names)
+		return wire.Notes{Answer: answerOf(snapshot, nil), Results: placedNotes(engine, engine.Notes().Of(target))}, err
+	})
+}
+
+func (s *server) changeNote(w http.ResponseWriter, r *http.Request) error {
+	var change wire.NoteChange
+	if err := readJSON(w, r, &change); err != nil {
+		return err
+	}
+	note := noteFor(change)
+	err := s.backend.Read(r.Context(), func(snapshot Snapshot) error {
+		engine := snapshot.Engine()
+		target, err := resolveTarget(r.Context(), engine, change.NoteTarget)
+		if err != nil {
+			return err
+		}
+		if note.On = target.On; target.IsEdge() {
+			note.To = &target.To
+		}
+		if err := cmp.Or(note.Check(), engine.Notes().CheckRoom(note)); err != nil {
+			return refuse(wire.CodeBadRequest, "%v", err)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if _, err := s.backend.Write(r.Context(), knowledge.Entry{Note: note}); err != nil {
+		return err
+	}
+	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
+		engine := snapshot.Engine()
+		return wire.Notes{Answer: wire.Done(), Results: placedNotes(engine, engine.Notes().Of(note.Target()))}, nil
+	})
+}
+
+func noteFor(change wire.NoteChange) *knowledge.Note {
+	note := &knowledge.Note{DropAll: change.Remove, Tags: trimmed(change.Tags), DropTags: trimmed(change.Untag)}
+	if change.Text != nil {
+		note.Text = strings.TrimSpace(*change.Text)
+		note.DropText = note.Text == ""
+	}
+	if change.Owner != nil {
+		note.Owner = strings.TrimSpace(*change.Owner)
+		note.DropOwner = note.Owner == ""
+	}
+	for _, key := range slices.Sorted(maps.Keys(change.Metadata)) {
+		note.Fields = append(note.Fields, knowledge.Field{Key: strings.TrimSpace(key), Value: change.Metadata[key]})
+	}
+	return note
+}
+
+func trimmed(texts []string) (all []string) {
+	for _, text := range texts {
+		all = append(all, strings.TrimSpace(text))
+	}
+	return all
+}
+
+func resolveTarget(ctx context.Context, engine *query.Engine, names wire.NoteTarget) (target knowledge.Target, err error) {
+	switch {
+	case names.Target == "":
+		return target, refuse(wire.CodeBadRequest, "name the source, table or column that the note is on")
+	case names.Source && names.To != "":
+		return target, refuse(wire.CodeBadRequest, "an edge is between two columns, so its target cannot be a source")
+	}
+	// A note can be reached by its full name even when its target has gone.
+	for _, note := range engine.Notes().All() {
+		if isNamedInFull(note.Target, names) {
+			return note.Target, nil
+		}
+	}
+	switch {
+	case names.To != "":
+		return resolveEdge(ctx, engine, names)
+	case names.Source:
+		target.On, err = engine.ResolveSource(names.Target)
+	default:
+		target.On, err = engine.ResolvePlace(names.Target)
+	}
+	return target, err
+}
+
+func isNamedInFull(target knowledge.Target, names wire.NoteTarget) bool {
+	on := target.On.FullName()
+	if !target.IsEdge() {
+		return names.To == "" && on == names.Target && (!names.Source || target.On.Table == "")
+	}
+	to := target.To.FullName()
+	return on == names.Target && to == names.To || on == names.To && to == names.Target
+}
+
+func resolveEdge(ctx context.Context, engine *query.Engine, names wire.NoteTarget) (knowledge.Target, error) {
+	pairs, err := resolveJoin(engine, []wire.JoinNames{{From: names.Target, To: names.To}})
+	if err != nil {
+		return knowledge.Target{}, err
+	}
+	target := knowledge.Target{On: pairs[0].From, To: pairs[0].To}
+	if engine.Notes().Of(target) != nil {
+		return target, nil
+	}
+	found, err := engine.MayHaveEdge(ctx, target.On, target.To)
+	if err == nil && !found {
+		err = refuse(wire.CodeName, "there is no edge between %s and %s: if they join, link them first", target.On.FullName(), target.To.FullName())
+	}
+	return target, err
+}
+
+// placedNotes leaves out the notes that are nil.
+func placedNotes(engine *query.Engine, notes ...*knowledge.Annotation) []wire.PlacedNote {
+	list := []wire.PlacedNote{}
+	for _, note := range notes {
+		if note == nil {
+			continue
+		}
+		placed := wire.PlacedNote{Kind: note.Kind(), On: wire.Place(note.On), Note: *noteOf(note), Dormant: !engine.Holds(note.On)}
+		if note.IsEdge() {
+			placed.To, placed.Dormant = new(wire.Place(note.To)), placed.Dormant || !engine.Holds(note.To)
+		}
+		list = append(list, placed)
+	}
+	return list
+}
+
+func sourceNotes(engine *query.Engine) []wire.PlacedNote {
+	var notes []*knowledge.Annotation
+	seen := map[knowledge.Place]bool{}
+	for _, table := range engine.Catalog().Tables {
+		if source := knowledge.TablePlace(table.ID).SourcePlace(); !seen[source] {
+			seen[source], notes = true, append(notes, engine.NoteOn(source))
+		}
+	}
+	return placedNotes(engine, notes...)
+}
+
+// noteDescription adds the notes on a table's source and columns.
+func noteDescription(engine *query.Engine, description *wire.Description) {
+	table := description.Table
+	description.SourceNote = noteOf(engine.NoteOn(knowledge.Place{Site: table.Site, Source: table.Source}))
+	for i := range description.Results {
+		column := &description.Results[i]
+		column.Note = noteOf(engine.NoteOn(knowledge.Place(column.Column)))
+	}
+}
+
+func noteOf(note *knowledge.Annotation) *wire.Note {
+	if note == nil {
+		return nil
+	}
+	return &wire.Note{
+		Text: note.Text, Owner: note.Owner, Tags: note.Tags, Metadata: note.Metadata,
+		Author: note.Entry.Author, Site: note.Entry.Site, Time: time.UnixMilli(note.Entry.Time).UTC(),
+	}
+}

@@ -1,0 +1,23 @@
+package client
+
+import (
+	"context"
+	"net/url"
+	"strconv"
+
+	"aurum/agent/wire"
+)
+
+// Notes returns the note on a target, if it has one. The zero target lists every note.
+func (c *Client) Notes(ctx context.Context, target wire.NoteTarget) (*wire.Notes, error) {
+	parameters := url.Values{}
+	if target != (wire.NoteTarget{}) {
+		parameters = url.Values{"target": {target.Target}, "to": {target.To}, "source": {strconv.FormatBool(target.Source)}}
+	}
+	return call[wire.Notes](ctx, c, "notes", parameters, nil)
+}
+
+// ChangeNote sets, changes or removes a note. It needs the role curator.
+func (c *Client) ChangeNote(ctx context.Context, change wire.NoteChange) (*wire.Notes, error) {
+	return call[wire.Notes](ctx, c, "notes/change", nil, change)
+}

@@ -1,0 +1,61 @@
+package wire
+
+import "time"
+
+// NoteTarget names what a note is on, as a query would.
+type NoteTarget struct {
+	// Target is a table, or else a column, or else a source.
+	Target string `json:"target"`
+	// Source says that Target is a source, even if a table or a column has that name.
+	Source bool `json:"source,omitempty"`
+	// To makes it the edge between the columns Target and To.
+	To string `json:"to,omitempty"`
+}
+
+// NoteChange changes the parts of a note that it gives. An empty text, owner or value removes that part.
+type NoteChange struct {
+	NoteTarget
+	Text     *string           `json:"text,omitempty"`
+	Owner    *string           `json:"owner,omitempty"`
+	Tags     []string          `json:"tags,omitempty"`
+	Untag    []string          `json:"untag,omitempty"`
+	Metadata map[string]string `json:"metadata,omitempty"`
+	// Remove removes the whole note, before any other part of the change.
+	Remove bool `json:"remove,omitempty"`
+}
+
+// Note is what people say of something. Author changed it last, through the agent of Site.
+type Note struct {
+	Text     string            `json:"text,omitempty"`
+	Owner    string            `json:"owner,omitempty"`
+	Tags     []string          `json:"tags,omitempty"`
+	Metadata map[string]string `json:"metadata,omitempty"`
+	Author   string            `json:"author"`
+	Site     string            `json:"site"`
+	Time     time.Time         `json:"time"`
+}
+
+// Place names a source, a table or a column.
+type Place struct {
+	Site   string `json:"site"`
+	Source string `json:"source"`
+	Table  string `json:"table,omitempty"`
+	Column string `json:"column,omitempty"`
+}
+
+// PlacedNote is a note with what it is on.
+type PlacedNote struct {
+	// Kind is source, table, column or edge. Only an edge has To.
+	Kind string `json:"kind"`
+	On   Place  `json:"on"`
+	To   *Place `json:"to,omitempty"`
+	Note
+	// Dormant says that On or To is not in the snapshot.
+	Dormant bool `json:"dormant,omitempty"`
+}
+
+// Notes lists notes. The answer to a change holds the note as it then stands, or nothing if it is gone.
+type Notes struct {
+	Answer
+	Results []PlacedNote `json:"results"`
+}

@@ -1,0 +1,95 @@
+package ctl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"aurum/agent/wire"
+	"aurum/cmd/internal/render"
+)
+
+func noteCommand(a *app) *cobra.Command {
+	var change wire.NoteChange
+	var owner string
+	var metadata []string
+	command := &cobra.Command{
+		Use:     "note [TARGET [TEXT]]",
+		Aliases: []string{"notes"},
+		Short:   "List notes, or show or change (curator) the one on a source, table, column or edge",
+		Example: `  aurumctl note orders "One row for each checkout" --owner ana --tag finance --meta refresh=daily
+  aurumctl note orders:buyer --to customers:code "Only since the merger"
+  aurumctl note orders --remove`,
+		Args: cobra.MaximumNArgs(2),
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if change.Metadata, err = parseMetadata(metadata); err != nil {
+				return err
+			}
+			if command.Flags().Changed("owner") {
+				change.Owner = &owner
+			}
+			if len(args) > 0 {
+				change.Target = args[0]
+			}
+			if len(args) > 1 {
+				change.Text = &args[1]
+			}
+			writes := change.Remove || change.Text != nil || change.Owner != nil || len(change.Tags)+len(change.Untag)+len(metadata) > 0
+			if change.Target == "" && (writes || len(args) > 0 || change.NoteTarget != wire.NoteTarget{}) {
+				return errors.New("name the source, table or column that the note is on")
+			}
+			return a.administer(command, func(ctx context.Context, s *session) error { return runNote(ctx, s, change, writes) })
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&change.To, "to", "", "the note is on the edge between TARGET and this `COLUMN`")
+	flags.BoolVar(&change.Source, "source", false, "TARGET is a source, even if a table or a column has that name")
+	flags.StringVar(&owner, "owner", "", "set the owner to this `NAME`; an empty one removes it")
+	flags.StringSliceVar(&change.Tags, "tag", nil, "add this `TAG`; repeatable")
+	flags.StringSliceVar(&change.Untag, "untag", nil, "remove this `TAG`; repeatable")
+	flags.StringArrayVar(&metadata, "meta", nil, "set `KEY=VALUE`; an empty value removes the key; repeatable")
+	flags.BoolVar(&change.Remove, "remove", false, "remove the whole note")
+	command.MarkFlagsMutuallyExclusive("to", "source")
+	return command
+}
+
+func parseMetadata(fields []string) (map[string]string, error) {
+	metadata := map[string]string{}
+	for _, field := range fields {
+		key, value, found := strings.Cut(field, "=")
+		if !found {
+			return nil, fmt.Errorf("--meta takes KEY=VALUE, not %q", field)
+		}
+		metadata[key] = value
+	}
+	return metadata, nil
+}
+
+func runNote(ctx context.Context, s *session, change wire.NoteChange, writes bool) (err error) {
+	var notes *wire.Notes
+	none := "No notes."
+	if writes {
+		none = "It has no note now."
+		notes, err = s.client.ChangeNote(ctx, change)
+	} else {
+		notes, err = s.client.Notes(ctx, change.NoteTarget)
+	}
+	if err != nil {
+		return err
+	}
+	if len(notes.Results) == 0 {
+		s.note(none)
+	}
+	table := func(to io.Writer, notes *wire.Notes) error {
+		names, err := s.names(ctx)
+		if err != nil {
+			return err
+		}
+		return render.Notes(to, notes.Results, names)
+	}
+	return show(s, notes, &notes.Answer, table, render.NotesCSV)
+}
