@@ -2,11 +2,10 @@ package sqlite
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"math/bits"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 
 	"github.com/ncruces/go-sqlite3"
 
@@ -54,13 +53,23 @@ func (db *database) sampleFilter(table string, rows, wanted int64, random *rand.
 	}
 	// A probe that finds no row is dropped: to take the next one would favour the rows behind gaps.
 	offsets := spread(span, scale(uint64(wanted), span, uint64(rows)), random)
-	probes := make([]int64, len(offsets))
-	for i, at := range random.Perm(len(offsets)) { // so that the limit cuts off no one part of the table
-		probes[i] = first + int64(offsets[at])
+	rowids := make([]string, len(offsets))
+	for i, offset := range offsets {
+		rowids[i] = strconv.FormatInt(first+int64(offset), 10)
 	}
-	list, err := json.Marshal(probes)
-	const form = ` WHERE _rowid_ IN (SELECT t._rowid_ FROM json_each('%s') AS probe CROSS JOIN main.%s AS t ON t._rowid_ = probe.value LIMIT %d)`
-	return fmt.Sprintf(form, list, quote(table), wanted), err
+	if int64(len(rowids)) > wanted {
+		if rowids, err = db.column("SELECT _rowid_ FROM main." + quote(table) + whereRowidIn(rowids)); err != nil {
+			return "", err
+		}
+		random.Shuffle(len(rowids), func(i, j int) { rowids[i], rowids[j] = rowids[j], rowids[i] }) // so that the cut favours no part of the table
+		rowids = rowids[:min(int64(len(rowids)), wanted)]
+	}
+	return whereRowidIn(rowids), nil
+}
+
+// whereRowidIn uses one JSON text, which costs SQLite far less memory than a list of expressions.
+func whereRowidIn(rowids []string) string {
+	return " WHERE _rowid_ IN (SELECT value FROM json_each('[" + strings.Join(rowids, ",") + "]'))"
 }
 
 // rowidRange returns a span of zero for a table whose rowids are missing or hidden by a column.
