@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -49,7 +50,7 @@ func (s *server) changeNote(w http.ResponseWriter, r *http.Request) error {
 		if note.On = target.On; target.IsEdge() {
 			note.To = &target.To
 		}
-		if err := cmp.Or(note.Check(), engine.Notes().CheckRoom(note)); err != nil {
+		if err := cmp.Or(note.Check(), engine.Notes().CheckRoom(note), checkEdgeNotMeant(engine, note)); err != nil {
 			return refuse(wire.CodeBadRequest, "%v", err)
 		}
 		return nil
@@ -64,6 +65,16 @@ func (s *server) changeNote(w http.ResponseWriter, r *http.Request) error {
 		engine := snapshot.Engine()
 		return wire.Notes{Answer: wire.Done(), Results: placedNotes(engine, engine.Notes().Of(note.Target()))}, nil
 	})
+}
+
+// checkEdgeNotMeant keeps two columns, given as link takes them, from replacing the first one's text.
+func checkEdgeNotMeant(engine *query.Engine, note *knowledge.Note) error {
+	if note.Target().Kind() == "column" && strings.Contains(note.Text, ":") {
+		if _, err := engine.ResolveColumn(note.Text); err == nil {
+			return fmt.Errorf("the text %q only names a column: for a note on the edge, give that column with --to", note.Text)
+		}
+	}
+	return nil
 }
 
 func noteFor(change wire.NoteChange) *knowledge.Note {
@@ -128,6 +139,9 @@ func resolveEdge(ctx context.Context, engine *query.Engine, names wire.NoteTarge
 		return knowledge.Target{}, err
 	}
 	target := knowledge.Target{On: pairs[0].From, To: pairs[0].To}
+	if target.On == target.To {
+		return target, refuse(wire.CodeBadRequest, "%s has no edge to itself", target.On.FullName())
+	}
 	if engine.Notes().Of(target) != nil {
 		return target, nil
 	}
