@@ -29,7 +29,8 @@ func (d *database) Scan(ctx context.Context, table source.Table, _ source.ScanOp
 	}
 	schema, err := nested.Read(ctx, emit, func(b *nested.Builder) error {
 		defer func() { pace = nil }()
-		return d.walk(ctx, db, bson.D{{Key: "find", Value: table.Name}}, pace, b)
+		f := flattener{b: b}
+		return d.walk(ctx, db, bson.D{{Key: "find", Value: table.Name}}, d.cfg.RowsPerSecond, pace, f.row)
 	})
 	if err != nil {
 		return source.Schema{}, err
@@ -64,8 +65,8 @@ func primaryKey(kind string, schema source.Schema) []string {
 	return nil
 }
 
-// walk gives the documents that a command returns to a builder.
-func (d *database) walk(ctx context.Context, db *mongo.Database, command bson.D, pace *rate.Limiter, b *nested.Builder) error {
+// walk gives the documents that a command returns to visit, fetching batchSize at a time unless that is zero.
+func (d *database) walk(ctx context.Context, db *mongo.Database, command bson.D, batchSize int, pace *rate.Limiter, visit func(document []byte) error) error {
 	// The driver would turn a deadline into a second maxTimeMS.
 	query, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
@@ -81,17 +82,16 @@ func (d *database) walk(ctx context.Context, db *mongo.Database, command bson.D,
 		defer cancel()
 		_ = cursor.Close(closing) // the server also ends an idle cursor by itself
 	}()
-	if d.cfg.RowsPerSecond > 0 {
-		cursor.SetBatchSize(int32(min(d.cfg.RowsPerSecond, math.MaxInt32)))
+	if batchSize > 0 {
+		cursor.SetBatchSize(int32(min(batchSize, math.MaxInt32)))
 	}
-	f := flattener{b: b}
 	for cursor.Next(query) {
 		if pace != nil {
 			if err := pace.Wait(query); err != nil {
 				return d.explain(ctx, err)
 			}
 		}
-		if err := f.row(cursor.Current); err != nil {
+		if err := visit(cursor.Current); err != nil {
 			return err
 		}
 	}
