@@ -3,11 +3,12 @@ GOLANGCI_LINT ?= golangci-lint
 PREFIX        ?= /usr/local
 TESTFLAGS     ?=
 RACE          ?= ./...
+BENCH         ?=
 VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
 PROGRAMS := $(notdir $(patsubst %/,%,$(dir $(wildcard cmd/*/main.go))))
 
-.PHONY: build test test-race test-trino lint demo install clean
+.PHONY: build bench test test-race test-trino lint demo install clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -ldflags '-X aurum/agent.Version=$(VERSION)' -o bin/ ./cmd/...
@@ -20,6 +21,9 @@ test-race:
 
 test-trino:
 	.ci/trino
+
+bench: build
+	bin/aurumbench $(BENCH)
 
 lint:
 	$(GOLANGCI_LINT) run ./...

@@ -1,0 +1,3 @@
+package bench
+
+func edgeWorkloads() []Workload { return nil }

@@ -1,0 +1,3 @@
+package bench
+
+func federationWorkloads() []Workload { return nil }

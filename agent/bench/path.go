@@ -1,0 +1,3 @@
+package bench
+
+func pathWorkloads() []Workload { return nil }

@@ -1,0 +1,3 @@
+package bench
+
+func profileWorkloads() []Workload { return nil }
