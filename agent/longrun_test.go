@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	raftboltdb "github.com/hashicorp/raft-boltdb/v2"
+	raftboltdb "github.com/hashicorp/raft-boltdb/v2" //nolint:depguard // the test counts what the store really holds
 
 	"aurum/agent/wire"
 	"aurum/federation/memnet"

@@ -54,7 +54,7 @@ func writeNursery(t *testing.T, folder string) {
 
 func describeRelated(result *wire.Result) (rows []string) {
 	for _, column := range result.Columns {
-		rows = append(rows, column.Column.Table+":"+column.Column.Column)
+		rows = append(rows, column.Table+":"+column.Column.Column)
 	}
 	for _, table := range result.Tables {
 		var aligned []string
@@ -66,7 +66,7 @@ func describeRelated(result *wire.Result) (rows []string) {
 	for _, view := range result.Paths {
 		var given []string
 		for _, gives := range view.Gives {
-			given = append(given, gives.Column.Table+":"+gives.Column.Column)
+			given = append(given, gives.Table+":"+gives.Column.Column)
 		}
 		rows = append(rows, fmt.Sprintf("%v by %d joins", given, len(view.Hops)))
 	}
@@ -162,7 +162,7 @@ func TestJoinableAgainstNaiveCounts(t *testing.T) {
 		all := near.answerTo(t, fmt.Sprintf(`joinable("%s:word", k=100)`, name)).Columns
 		found := map[string]wire.ScoredColumn{}
 		for _, column := range all {
-			found[column.Column.Table] = column
+			found[column.Table] = column
 		}
 		for otherName, other := range columns {
 			got, listed := found[otherName]

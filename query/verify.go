@@ -18,7 +18,7 @@ import (
 const MaxVerified = 1_000_000
 
 // ExactIndex reads whole sets of values, as they were when the snapshot was built.
-// What a site will not or cannot give is an *Uncounted.
+// What a site will not or cannot give is an *UncountedError.
 type ExactIndex interface {
 	// Stamp changes whenever a table's signature does.
 	Stamp(table catalog.TableID) uint64
@@ -28,13 +28,13 @@ type ExactIndex interface {
 	Hashes(ctx context.Context, column catalog.ColumnID, skip int64) ([]uint64, error)
 }
 
-// Uncounted is why a site gave no figure. Away means that it will give none at all for now.
-type Uncounted struct {
+// UncountedError is why a site gave no figure. Away means that it will give none at all for now.
+type UncountedError struct {
 	Site, Reason string
 	Away         bool
 }
 
-func (u *Uncounted) Error() string { return u.Reason }
+func (u *UncountedError) Error() string { return u.Reason }
 
 // Outcome is what verifying did to an edge.
 type Outcome string
@@ -94,8 +94,8 @@ type verifier struct {
 	engine   *Engine
 	gaps     gapSet
 	counts   map[[2]lshshard.Node]int64
-	refusals map[lshshard.Node]*Uncounted // of columns whose hashes were asked for
-	away     map[string]*Uncounted
+	refusals map[lshshard.Node]*UncountedError // of columns whose hashes were asked for
+	away     map[string]*UncountedError
 	keys     map[lshshard.Node]bool // that a believed foreign key refers to
 	decided  decidedJoins
 	changed  []counted
@@ -108,7 +108,7 @@ var errEnoughEdges = errors.New("enough edges")
 func (e *Engine) Verify(ctx context.Context, book knowledge.Book, table *uint32) (*Verification, error) {
 	v := &verifier{
 		engine: e, gaps: gapSet{}, counts: map[[2]lshshard.Node]int64{}, keys: map[lshshard.Node]bool{},
-		refusals: map[lshshard.Node]*Uncounted{}, away: map[string]*Uncounted{}, decided: e.decidedJoins(book),
+		refusals: map[lshshard.Node]*UncountedError{}, away: map[string]*UncountedError{}, decided: e.decidedJoins(book),
 	}
 	first, end := uint32(0), e.Catalog().ColumnCount()
 	if table != nil {
@@ -192,7 +192,7 @@ func (v *verifier) check(ctx context.Context, edge lshshard.Edge, known bool) er
 		}
 	}
 	shared, err := v.shared(ctx, edge)
-	if refusal, ok := errors.AsType[*Uncounted](err); ok {
+	if refusal, ok := errors.AsType[*UncountedError](err); ok {
 		check.Outcome, check.Reason = Unverified, refusal.Reason
 		v.Checks = append(v.Checks, check)
 		return nil

@@ -17,7 +17,7 @@ const sampleSlack = 2
 // shared counts the values that an edge's ends both hold. Two columns of one site are counted there, and no hash moves.
 func (v *verifier) shared(ctx context.Context, edge lshshard.Edge) (count int64, err error) {
 	if edge.Flags&lshshard.Composite != 0 {
-		return 0, &Uncounted{Reason: "a value index holds single columns, and this key is composite"}
+		return 0, &UncountedError{Reason: "a value index holds single columns, and this key is composite"}
 	}
 	pair := [2]lshshard.Node{min(edge.From, edge.To), max(edge.From, edge.To)}
 	if count, known := v.counts[pair]; known {
@@ -35,7 +35,7 @@ func (v *verifier) shared(ctx context.Context, edge lshshard.Edge) (count int64,
 	} else {
 		count, err = v.sharedAcross(ctx, edge.From, edge.To)
 	}
-	if refusal, ok := errors.AsType[*Uncounted](err); ok && refusal.Away {
+	if refusal, ok := errors.AsType[*UncountedError](err); ok && refusal.Away {
 		v.away[refusal.Site] = refusal
 		v.gaps.add("its values were not counted: "+refusal.Reason, refusal.Site)
 	} else if err == nil {
@@ -57,8 +57,8 @@ func (v *verifier) sharedAcross(ctx context.Context, from, to lshshard.Node) (co
 		}
 		return true
 	})
-	v.refusals[from], _ = errors.AsType[*Uncounted](a.err)
-	v.refusals[to], _ = errors.AsType[*Uncounted](b.err)
+	v.refusals[from], _ = errors.AsType[*UncountedError](a.err)
+	v.refusals[to], _ = errors.AsType[*UncountedError](b.err)
 	return count, err
 }
 
@@ -96,7 +96,7 @@ func (c *hashCursor) more(ctx context.Context) bool {
 	if len(c.page) == 0 && c.read < c.total && c.err == nil {
 		c.page, c.err = c.index.Hashes(ctx, c.column, c.read)
 		if c.read += int64(len(c.page)); c.err == nil && (len(c.page) == 0 || c.read > c.total) {
-			c.err = &Uncounted{Site: c.column.Site, Reason: fmt.Sprintf("the hashes of %s do not match its signature", c.column)}
+			c.err = &UncountedError{Site: c.column.Site, Reason: fmt.Sprintf("the hashes of %s do not match its signature", c.column)}
 		}
 	}
 	return c.err == nil && len(c.page) > 0

@@ -51,7 +51,7 @@ func TestMergeAgreesWithALookUpAcrossPages(t *testing.T) {
 func TestMergeRefusesHashesThatDisagreeWithTheSignature(t *testing.T) {
 	for _, claimed := range []int{2, 5} {
 		err := merge(t.Context(), cursorOver([]uint64{9}, 1), cursorOver([]uint64{1, 2, 3}, claimed), func(uint64, bool) bool { return true })
-		if _, refused := errors.AsType[*Uncounted](err); !refused {
+		if _, refused := errors.AsType[*UncountedError](err); !refused {
 			t.Errorf("3 hashes passed for %d: %v", claimed, err)
 		}
 	}

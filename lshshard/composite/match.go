@@ -141,8 +141,8 @@ func declared(cat *catalog.Catalog, tuples map[catalog.TableID][]catalog.Tuple, 
 }
 
 // within reports whether all of a's pairs are among b's, which has more.
-func (a match) within(b match) bool {
-	return len(a.Pairs) < len(b.Pairs) && !slices.ContainsFunc(a.Pairs, func(p Pair) bool { return !slices.Contains(b.Pairs, p) })
+func (m match) within(other match) bool {
+	return len(m.Pairs) < len(other.Pairs) && !slices.ContainsFunc(m.Pairs, func(p Pair) bool { return !slices.Contains(other.Pairs, p) })
 }
 
 // choose adds to a table's declared joins the best parent for each of its other references.

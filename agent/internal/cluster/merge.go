@@ -124,14 +124,14 @@ func (f formerLog) entriesFor(self string, present *record.State) []knowledge.En
 
 // renameSite changes every field Site in entries of any kind, since a lone agent often takes its name when it joins.
 func renameSite(value reflect.Value, from, to string) {
-	switch kind := value.Kind(); {
-	case kind == reflect.Pointer:
+	switch value.Kind() {
+	case reflect.Pointer:
 		renameSite(value.Elem(), from, to)
-	case kind == reflect.Slice || kind == reflect.Array:
+	case reflect.Slice, reflect.Array:
 		for i := range value.Len() {
 			renameSite(value.Index(i), from, to)
 		}
-	case kind == reflect.Struct:
+	case reflect.Struct:
 		for i := range value.NumField() {
 			if field := value.Field(i); value.Type().Field(i).Name == "Site" && field.CanSet() && field.String() == from {
 				field.SetString(to)

@@ -36,5 +36,5 @@ func uncounted(ctx context.Context, site string, err error) error {
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return &query.Uncounted{Site: site, Reason: err.Error(), Away: errors.Is(err, member.ErrUnavailable)}
+	return &query.UncountedError{Site: site, Reason: err.Error(), Away: errors.Is(err, member.ErrUnavailable)}
 }

@@ -96,7 +96,7 @@ func TestTypesViewsAndTimeout(t *testing.T) {
 		"to":{"city":"Köln"},"items":[{"sku":"a"},{"sku":"b"}]}`), false, &document))
 	_, err := db.Collection("orders").InsertOne(t.Context(), document)
 	must(t, err)
-	slow := bson.M{"$function": bson.M{"body": "function() { for (;;) {} }", "args": bson.A{}, "lang": "js"}}
+	slow := bson.M{"$function": bson.M{"body": "function() { for (const end = Date.now() + 3000; Date.now() < end;) {} }", "args": bson.A{}, "lang": "js"}}
 	must(t, db.CreateView(t.Context(), "slow", "orders", bson.A{bson.M{"$set": bson.M{"x": slow}}}))
 	scan := func(src source.Source, name string) (string, source.Schema) {
 		return sourcetest.Spell(func(emit source.Emit) (source.Schema, error) {
@@ -119,7 +119,7 @@ func TestTypesViewsAndTimeout(t *testing.T) {
 	}
 	hasty := open(t, config.Source{URL: address.String(), Limits: config.Limits{StatementTimeout: 100 * time.Millisecond}})
 	if got, _ := scan(hasty, "slow"); !strings.Contains(got, "statement_timeout") {
-		t.Errorf("an endless view gave %s", got)
+		t.Errorf("a slow view gave %s", got)
 	}
 }
 
