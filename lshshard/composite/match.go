@@ -140,7 +140,7 @@ func declared(cat *catalog.Catalog, tuples map[catalog.TableID][]catalog.Tuple, 
 	return matches
 }
 
-// within reports whether all of a's pairs are among b's, which has more.
+// within reports whether all of m's pairs are among those of other, which has more.
 func (m match) within(other match) bool {
 	return len(m.Pairs) < len(other.Pairs) && !slices.ContainsFunc(m.Pairs, func(p Pair) bool { return !slices.Contains(other.Pairs, p) })
 }

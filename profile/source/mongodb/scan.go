@@ -1,10 +1,12 @@
 package mongodb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"slices"
+	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 	"go.mongodb.org/mongo-driver/v2/mongo"
@@ -68,14 +70,17 @@ func primaryKey(kind string, schema source.Schema) []string {
 // walk gives the documents that a command returns to visit, fetching batchSize at a time unless that is zero.
 func (d *database) walk(ctx context.Context, db *mongo.Database, command bson.D, batchSize int, pace *rate.Limiter, visit func(document []byte) error) error {
 	// The driver would turn a deadline into a second maxTimeMS.
-	query, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	defer cancel()
-	defer context.AfterFunc(ctx, cancel)()
+	query, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer cancel(nil)
+	defer context.AfterFunc(ctx, func() { cancel(nil) })()
+	// A server does not always heed maxTimeMS, as in a view that runs JavaScript.
+	defer time.AfterFunc(d.cfg.Timeout(), func() { cancel(context.DeadlineExceeded) }).Stop()
+	explain := func(err error) error { return d.explain(ctx, cmp.Or(context.Cause(query), err)) }
 
 	command = append(slices.Clip(command), bson.E{Key: "maxTimeMS", Value: min(max(d.cfg.Timeout().Milliseconds(), 1), math.MaxInt32)})
 	cursor, err := db.RunCommandCursor(query, command, options.RunCmd().SetReadPreference(d.preference()))
 	if err != nil {
-		return d.explain(ctx, err)
+		return explain(err)
 	}
 	defer func() {
 		closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), connectTimeout)
@@ -88,7 +93,7 @@ func (d *database) walk(ctx context.Context, db *mongo.Database, command bson.D,
 	for cursor.Next(query) {
 		if pace != nil {
 			if err := pace.Wait(query); err != nil {
-				return d.explain(ctx, err)
+				return explain(err)
 			}
 		}
 		if err := visit(cursor.Current); err != nil {
@@ -96,7 +101,7 @@ func (d *database) walk(ctx context.Context, db *mongo.Database, command bson.D,
 		}
 	}
 	if err := cursor.Err(); err != nil {
-		return d.explain(ctx, err)
+		return explain(err)
 	}
 	return nil
 }
