@@ -89,7 +89,7 @@ func (d *database) explain(ctx context.Context, err error) error {
 		return ctx.Err()
 	case strings.Contains(text, "auth error"):
 		return errors.New("the server refused the login; check the user, the password and the URL's authSource")
-	case errors.As(err, &refusal) && refusal.IsMaxTimeMSExpiredError():
+	case errors.Is(err, errOverdue), errors.As(err, &refusal) && refusal.IsMaxTimeMSExpiredError():
 		return fmt.Errorf("reading took longer than %s; raise the source's statement_timeout", d.cfg.Timeout())
 	case refusal.Name == "Interrupted":
 		return fmt.Errorf("the server stopped the read: it was killed, or outran the source's statement_timeout of %s", d.cfg.Timeout())

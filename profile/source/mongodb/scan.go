@@ -18,6 +18,8 @@ import (
 	"aurum/profile/source/internal/nested"
 )
 
+var errOverdue = errors.New("the statement timeout has passed")
+
 // Scan implements source.Source.
 func (d *database) Scan(ctx context.Context, table source.Table, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
 	db, err := d.connect()
@@ -74,7 +76,7 @@ func (d *database) walk(ctx context.Context, db *mongo.Database, command bson.D,
 	defer cancel(nil)
 	defer context.AfterFunc(ctx, func() { cancel(nil) })()
 	// A server does not always heed maxTimeMS, as in a view that runs JavaScript.
-	defer time.AfterFunc(d.cfg.Timeout(), func() { cancel(context.DeadlineExceeded) }).Stop()
+	defer time.AfterFunc(d.cfg.Timeout(), func() { cancel(errOverdue) }).Stop()
 	explain := func(err error) error { return d.explain(ctx, cmp.Or(context.Cause(query), err)) }
 
 	command = append(slices.Clip(command), bson.E{Key: "maxTimeMS", Value: min(max(d.cfg.Timeout().Milliseconds(), 1), math.MaxInt32)})
