@@ -33,6 +33,7 @@ type outcome struct {
 func Main(args []string, stdout, stderr io.Writer) int {
 	env := bench.Env{Progress: stderr}
 	var asJSON bool
+	var plot string
 	status := 2
 	command := &cobra.Command{
 		Use:           "aurumbench [WORKLOAD...]",
@@ -51,7 +52,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 			}
 			status = 1
 			findPrograms(command.Context(), &env)
-			return measure(command.Context(), chosen, env, asJSON, stdout)
+			return measure(command.Context(), chosen, env, asJSON, plot, stdout)
 		},
 	}
 	flags := command.Flags()
@@ -61,6 +62,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	flags.StringVar(&env.Postgres, "postgres", "", "a PostgreSQL `URL` that may create databases (default $AURUM_TEST_POSTGRES)")
 	flags.StringVar(&env.Python, "python", "python3", "a Python `PROGRAM` that has datasketch")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object for each workload")
+	flags.StringVar(&plot, "plot", "", "draw what growth or million measured in this SVG `FILE`")
 	command.SetArgs(args)
 	command.SetOut(stdout)
 	command.SetErr(stderr)
@@ -122,17 +124,19 @@ func find(program string) string {
 	return path
 }
 
-func measure(ctx context.Context, workloads []bench.Workload, env bench.Env, asJSON bool, out io.Writer) error {
+func measure(ctx context.Context, workloads []bench.Workload, env bench.Env, asJSON bool, plot string, out io.Writer) error {
 	if !asJSON {
 		fmt.Fprint(out, "| work | result | target | holds |\n|---|---|---|---|\n")
 	}
 	var failed []string
+	var all []bench.Figure
 	for _, w := range workloads {
 		fmt.Fprintf(env.Progress, "%s: %s\n", w.Name, w.Summary)
 		figures, err := w.Run(ctx, env)
 		if ctx.Err() != nil {
 			return errors.New("interrupted")
 		}
+		all = append(all, figures...)
 		result := outcome{Workload: w.Name, Figures: figures}
 		if errors.As(err, new(bench.SkipError)) {
 			result.Skipped = err.Error()
@@ -146,10 +150,14 @@ func measure(ctx context.Context, workloads []bench.Workload, env bench.Env, asJ
 			return err
 		}
 	}
-	if len(failed) > 0 {
-		return fmt.Errorf("could not measure %s", strings.Join(failed, ", "))
+	var err error
+	if plot != "" {
+		err = writePlot(plot, all)
 	}
-	return nil
+	if len(failed) > 0 {
+		err = errors.Join(err, fmt.Errorf("could not measure %s", strings.Join(failed, ", ")))
+	}
+	return err
 }
 
 func (o outcome) print(out io.Writer) {
