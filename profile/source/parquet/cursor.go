@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 
@@ -59,17 +60,39 @@ func (c *cursor) fill(batch *source.Batch, rows int) error {
 	case c.leaf.rep > 0:
 		return c.fillLists(batch, rows)
 	}
-	// A run never passes the end of a page of single values.
-	cell := batch.Rows*batch.Width + c.leaf.columns[0]
-	for end := c.at + rows; c.at < end; c.at, cell = c.at+1, cell+batch.Width {
-		if c.leaf.def == 0 || c.defs[c.at] == c.leaf.def {
-			batch.Cells[cell] = batch.Keep(c.nextValue())
-		}
-	}
+	c.fillSingles(batch, rows)
 	if len(batch.Data) > MaxRowBytes {
 		return errLargeRow
 	}
 	return nil
+}
+
+// fillSingles reads a run of single values, which never passes the end of a page.
+func (c *cursor) fillSingles(batch *source.Batch, rows int) {
+	values := rows
+	if c.leaf.def > 0 {
+		values = bytes.Count(c.defs[c.at:c.at+rows], []byte{c.leaf.def})
+	}
+	spans := sized(c.reader.spans, values)
+	if c.indexed {
+		c.dictionary.keepChosen(batch, spans, c.indexes[c.value:])
+	} else {
+		c.plain.keepRun(batch, spans, c.value)
+	}
+	cells, width := batch.Cells[batch.Rows*batch.Width+c.leaf.columns[0]:], batch.Width
+	if values == rows {
+		for row, span := range spans {
+			cells[row*width] = span
+		}
+	} else {
+		next := 0
+		for row, def := range c.defs[c.at : c.at+rows] {
+			if def == c.leaf.def {
+				cells[row*width], next = spans[next], next+1
+			}
+		}
+	}
+	c.reader.spans, c.at, c.value = spans, c.at+rows, c.value+values
 }
 
 func (c *cursor) fillLists(batch *source.Batch, rows int) error {

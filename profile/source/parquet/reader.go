@@ -19,7 +19,8 @@ type reader struct {
 	held    int // bytes in the cursors' pages and dictionaries
 	decoder decoder
 	blocks  block.Expander
-	page    []byte // the page being decoded
+	page    []byte        // the page being decoded
+	spans   []source.Span // of the run being filled
 }
 
 // newReader needs the key of a map before the leaves in its scope.

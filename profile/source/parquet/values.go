@@ -3,6 +3,7 @@ package parquet
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go/format"
@@ -22,6 +23,33 @@ func (t *texts) reset()          { *t = texts{data: t.data[:0], bounds: append(t
 func (t *texts) len() int        { return len(t.bounds) - 1 }
 func (t *texts) bytes() int      { return cap(t.data) + 4*cap(t.bounds) }
 func (t *texts) at(i int) []byte { return t.data[t.bounds[i]:t.bounds[i+1]] }
+
+// keepRun copies the values from first on into a batch in one piece, and places them in spans.
+func (t *texts) keepRun(batch *source.Batch, spans []source.Span, first int) {
+	bounds := t.bounds[first : first+len(spans)+1]
+	shift := batch.Keep(t.data[bounds[0]:bounds[len(spans)]]).Start - bounds[0]
+	for i := range spans {
+		spans[i] = source.Span{Start: bounds[i] + shift, End: bounds[i+1] + shift}
+	}
+}
+
+// keepChosen is keepRun for values of a dictionary. One with fewer values than the run is copied whole, and shared.
+func (t *texts) keepChosen(batch *source.Batch, spans []source.Span, indexes []int32) {
+	// Finding all places first lets the processor wait for many cache misses at once.
+	for i, index := range indexes[:len(spans)] {
+		spans[i] = source.Span{Start: t.bounds[index], End: t.bounds[index+1]}
+	}
+	if t.len() < len(spans) {
+		shift := batch.Keep(t.data).Start
+		for i, span := range spans {
+			spans[i] = source.Span{Start: span.Start + shift, End: span.End + shift}
+		}
+		return
+	}
+	for i, span := range spans {
+		spans[i] = batch.Keep(t.data[span.Start:span.End])
+	}
+}
 
 func (t *texts) add(leaf *node, raw []byte) error {
 	start := len(t.data)
@@ -46,6 +74,8 @@ func (t *texts) add(leaf *node, raw []byte) error {
 // values decodes and spells the values of a page that uses no dictionary.
 func (d *decoder) values(out *texts, leaf *node, encoding format.Encoding, src []byte, count int) error {
 	out.reset()
+	// Room for the usual page, but never more than its stored size justifies.
+	out.data, out.bounds = slices.Grow(out.data, len(src)), slices.Grow(out.bounds, min(count, len(src)))
 	physical := leaf.Type.V
 	switch {
 	case count == 0:
