@@ -61,6 +61,15 @@ func (s *Store) Write(epoch uint64, edges map[int][]lshshard.Edge) (uint64, erro
 	return xxh3.Hash(payload), datadir.WriteDerived(s.path(epoch), datadir.Seal(format, payload))
 }
 
+// Partitions opens an epoch's partitions.
+func (s *Store) Partitions(epoch uint64) (*gindex.Partitions, error) {
+	h, err := s.load(epoch)
+	if err != nil {
+		return nil, err
+	}
+	return &h.partitions, nil
+}
+
 func (s *Store) load(epoch uint64) (*held, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
