@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync"
 
 	"aurum/lshshard"
 )
@@ -17,30 +18,59 @@ type cost = int64
 
 const costScale = 1 << 40
 
-func costOf(weight lshshard.Weight) cost {
-	return cost(-math.Log(max(weight, 1).Float()) * costScale)
-}
+// weightCosts gives the cost of every weight.
+var weightCosts = sync.OnceValue(func() *[math.MaxUint16 + 1]cost {
+	var costs [math.MaxUint16 + 1]cost
+	for weight := range costs {
+		costs[weight] = cost(-math.Log(max(lshshard.Weight(weight), 1).Float()) * costScale)
+	}
+	return &costs
+})
 
 // step is an edge of a corridor.
 type step struct {
 	lshshard.Edge
-	at   vertex // that it leaves
-	own  cost
-	rest cost // of the cheapest walk onward from its far end
+	toEnd   cost   // of the cheapest walk from here to the end that starts with this step
+	onward  uint32 // the next stage's fork at its far end
+	sibling uint32 // the step before it in its own fork
 }
 
-// corridor holds, for each hop, the edges that lie on some walk of the current length between the two ends.
-// They are ordered by the vertex that they leave, then cheapest way to the end first.
-type corridor [][]step
+// fork is the steps of a stage that leave one vertex.
+type fork struct {
+	toEnd       cost // of its cheapest step
+	at          vertex
+	last, count uint32 // its steps, as a chain of siblings
+	orderedEnd  uint32 // where its steps end in the stage's order; zero until a walk comes by
+}
 
-func (c corridor) from(hop int, v vertex) []step {
-	steps := c[hop]
-	first, _ := slices.BinarySearchFunc(steps, v, func(s step, v vertex) int { return cmp.Compare(s.at, v) })
-	end := first
-	for end < len(steps) && steps[end].at == v {
-		end++
+// stage holds the edges that are one hop of some walk of the current length between the two ends.
+type stage struct {
+	steps []step
+	forks []fork
+	order []uint32
+}
+
+// A corridor has a stage for each hop. The first has one fork at most, whatever vertices its steps leave.
+type corridor []stage
+
+// choices returns the numbers of a fork's steps, cheapest way to the end first.
+// A walk comes by few forks, so each is sorted only then.
+func (st *stage) choices(f *fork) []uint32 {
+	if f.orderedEnd == 0 {
+		first := len(st.order)
+		for i := f.last; len(st.order) < first+int(f.count); i = st.steps[i].sibling {
+			st.order = append(st.order, i)
+		}
+		slices.SortFunc(st.order[first:], func(i, j uint32) int {
+			a, b := &st.steps[i], &st.steps[j]
+			if a.toEnd != b.toEnd {
+				return cmp.Compare(a.toEnd, b.toEnd)
+			}
+			return compareEdges(a.Edge, b.Edge)
+		})
+		f.orderedEnd = uint32(len(st.order))
 	}
-	return steps[first:end]
+	return st.order[f.orderedEnd-f.count : f.orderedEnd]
 }
 
 // corridor traces each side back from the vertices where the two frontiers meet.
@@ -49,39 +79,38 @@ func (s *search) corridor(ctx context.Context) (corridor, error) {
 	if len(small.frontier()) > len(large.frontier()) {
 		small, large = large, small
 	}
-	var meeting []vertex
-	for _, v := range small.frontier() {
-		if s.marks[v]&large.frontierBit() != 0 {
-			meeting = append(meeting, v)
-		}
-	}
-	if len(meeting) == 0 {
+	s.meeting = s.marked(s.meeting, small.frontier(), large.frontierBit())
+	if len(s.meeting) == 0 {
 		return nil, nil
 	}
-	c, room := make(corridor, len(s.forward.fans)+len(s.backward.fans)), MaxPathEdges
-	for _, at := range []*side{&s.forward, &s.backward} {
-		targets := meeting
+	for i, position := range s.meeting {
+		s.meeting[i] = small.frontier()[position]
+	}
+	c, room := corridor(s.stages[:len(s.forward.fans)+len(s.backward.fans)]), MaxPathEdges
+	for _, at := range [...]*side{&s.forward, &s.backward} {
+		s.targets = append(s.targets[:0], s.meeting...)
 		for depth := len(at.fans) - 1; depth >= 0; depth-- {
-			var steps []step
-			steps, targets = s.stepsInto(&at.fans[depth], targets, room)
-			if room -= len(steps); room < 0 {
+			st := &c[depth]
+			if at == &s.backward {
+				st = &c[len(c)-1-depth]
+			}
+			st.steps = s.traceBack(st.steps[:0], &at.fans[depth], at.heads[depth], room)
+			if room -= len(st.steps); room < 0 {
 				return nil, errTooDense
 			}
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			if at == &s.forward {
-				c[depth] = steps
-				continue
+			if at == &s.backward {
+				for i := range st.steps {
+					edge := &st.steps[i].Edge
+					*edge = edge.Reverse()
+				}
 			}
-			for i := range steps {
-				steps[i].Edge = steps[i].Reverse()
-			}
-			c[len(c)-1-depth] = steps
 		}
 	}
 	if len(s.backward.fans) == 0 {
-		c[0] = slices.DeleteFunc(c[0], func(step step) bool {
+		c[0].steps = slices.DeleteFunc(c[0].steps, func(step step) bool {
 			_, asked := slices.BinarySearch(s.backward.ends, step.To)
 			return !asked
 		})
@@ -90,37 +119,37 @@ func (s *search) corridor(ctx context.Context) (corridor, error) {
 	return c, nil
 }
 
-// stepsInto returns a fan's edges that end at one of the targets, and the vertices that they start from.
-// It gives up once it has more than room.
-func (s *search) stepsInto(f *fan, targets []vertex, room int) (steps []step, starts []vertex) {
-	for _, v := range targets {
+// marked lists the positions of the vertices that have a bit, in the memory of positions.
+func (s *search) marked(positions []uint32, vertices []vertex, bit marks) []uint32 {
+	positions = slices.Grow(positions[:0], len(vertices))[:len(vertices)]
+	all, count := s.marks, 0
+	for i, v := range vertices {
+		positions[count] = uint32(i)
+		count += oneIf(all[v]&bit != 0)
+	}
+	return positions[:count]
+}
+
+// traceBack appends a fan's edges that end at one of the targets, and makes the vertices that they start from
+// the next targets. It gives up once it has more than room.
+func (s *search) traceBack(steps []step, f *fan, heads []vertex, room int) []step {
+	for _, v := range s.targets {
 		s.marks[v] |= onPath
 	}
-	isTarget := func(column lshshard.Node) bool { return s.marks[s.vertexOf(column)]&onPath != 0 }
-	add := func(from lshshard.Node, link lshshard.Link) {
-		if s.Catalog.TableOf(from) != s.Catalog.TableOf(link.To) {
-			steps = append(steps, step{Edge: lshshard.Edge{From: from, Link: link}})
-		}
+	s.hits = s.marked(s.hits, heads, onPath)
+	var targetsIn map[lshshard.Node][]lshshard.Node
+	if f.classes != nil {
+		targetsIn = map[lshshard.Node][]lshshard.Node{}
 	}
-	targetsIn := map[lshshard.Node][]lshshard.Node{}
+	hits, starts, rowStart := s.hits, s.starts[:0], 0
 	for position, column := range f.columns {
-		before := len(steps)
-		for _, link := range f.joinsAt(position) {
-			if isTarget(link.To) && link.Weight >= s.Relation[link.Kind].Min {
-				add(column, link)
-			}
+		before, row := len(steps), f.joinsAt(position)
+		for ; len(hits) > 0 && int(hits[0]) < rowStart+len(row); hits = hits[1:] {
+			steps = s.appendStep(steps, column, &row[int(hits[0])-rowStart])
 		}
+		rowStart += len(row)
 		if f.classes != nil {
-			s.classLinks(f, column, &s.Relation, func(link lshshard.Link) {
-				members, known := targetsIn[link.To]
-				if !known {
-					members = slices.DeleteFunc(slices.Clone(s.Classes.Members(link.To)), func(m lshshard.Node) bool { return !isTarget(m) })
-					targetsIn[link.To] = members
-				}
-				for _, link.To = range members {
-					add(column, link)
-				}
-			})
+			steps = s.appendClassSteps(steps, f, column, targetsIn)
 		}
 		if len(steps) > room {
 			break
@@ -129,42 +158,78 @@ func (s *search) stepsInto(f *fan, targets []vertex, room int) (steps []step, st
 			starts = append(starts, s.vertexOf(column))
 		}
 	}
-	for _, v := range targets {
+	for _, v := range s.targets {
 		s.marks[v] &^= onPath
 	}
-	return steps, starts
+	s.targets, s.starts = starts, s.targets
+	return steps
 }
 
-// price fills in the costs from the last hop back, drops dead ends, and sorts each hop.
+// appendStep leaves out an edge inside one table.
+func (s *search) appendStep(steps []step, from lshshard.Node, link *lshshard.Link) []step {
+	if first, end := s.Catalog.ColumnsOf(s.Catalog.TableOf(from)); link.To-first < end-first {
+		return steps
+	}
+	return append(steps, step{Edge: lshshard.Edge{From: from, Link: *link}})
+}
+
+// appendClassSteps appends the edges through classes from a column to the targets. targetsIn remembers each class's.
+func (s *search) appendClassSteps(steps []step, f *fan, column lshshard.Node, targetsIn map[lshshard.Node][]lshshard.Node) []step {
+	s.classLinks(f, column, &s.Relation, func(link lshshard.Link) {
+		members, known := targetsIn[link.To]
+		if !known {
+			for _, member := range s.Classes.Members(link.To) {
+				if s.marks[s.vertexOf(member)]&onPath != 0 {
+					members = append(members, member)
+				}
+			}
+			targetsIn[link.To] = members
+		}
+		for _, link.To = range members {
+			steps = s.appendStep(steps, column, &link)
+		}
+	})
+	return steps
+}
+
+// price fills in the costs from the last hop back, and gathers the steps that are no dead end into forks.
 func (s *search) price(c corridor) {
-	var onward map[vertex]cost
+	const deadEnd = math.MaxUint32
+	costs := weightCosts()
 	for hop := len(c) - 1; hop >= 0; hop-- {
-		steps := c[hop][:0]
-		for _, step := range c[hop] {
-			rest, leadsOn := onward[s.vertexOf(step.To)]
-			if leadsOn || hop == len(c)-1 {
-				step.at, step.own, step.rest = s.vertexOf(step.From), costOf(step.Weight), rest
-				steps = append(steps, step)
+		st := &c[hop]
+		for i := range st.steps {
+			st.steps[i].toEnd = costs[st.steps[i].Weight]
+		}
+		if hop < len(c)-1 { // places holds the next stage's forks, counted from 1
+			next := c[hop+1].forks
+			for i := range st.steps {
+				step := &st.steps[i]
+				if step.onward = s.places[s.vertexOf(step.To)] - 1; step.onward != deadEnd {
+					step.toEnd += next[step.onward].toEnd
+				}
+			}
+			for i := range next {
+				s.places[next[i].at] = 0
 			}
 		}
-		slices.SortFunc(steps, func(a, b step) int {
-			if a.at != b.at {
-				return cmp.Compare(a.at, b.at)
+		st.forks, st.order = st.forks[:0], st.order[:0]
+		for i := range st.steps {
+			step, at := &st.steps[i], s.nowhere
+			if step.onward == deadEnd {
+				continue
 			}
-			return compareSteps(a, b)
-		})
-		c[hop], onward = steps, map[vertex]cost{}
-		for i, step := range steps {
-			if hop > 0 && (i == 0 || step.at != steps[i-1].at) {
-				onward[step.at] = step.own + step.rest
+			if hop > 0 {
+				at = s.vertexOf(step.From)
 			}
+			if s.places[at] == 0 {
+				st.forks = append(st.forks, fork{at: at, toEnd: step.toEnd})
+				s.places[at] = uint32(len(st.forks))
+			}
+			f := &st.forks[s.places[at]-1]
+			step.sibling, f.last, f.toEnd = f.last, uint32(i), min(f.toEnd, step.toEnd)
+			f.count++
 		}
 	}
-}
-
-func compareSteps(a, b step) int {
-	if order := cmp.Compare(a.own+a.rest, b.own+b.rest); order != 0 {
-		return order
-	}
-	return compareEdges(a.Edge, b.Edge)
+	s.places[s.nowhere] = 0
 }

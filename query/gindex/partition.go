@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -16,6 +17,9 @@ type Partition struct {
 	nodes  []lshshard.Node // ascending
 	starts []uint32        // a row's first link; one extra entry ends the last row
 	links  []lshshard.Link // each row ordered by kind, then by far end
+	// buckets[b] is the position of the first node that gives at least b when shifted. It is not stored.
+	buckets []uint32
+	shift   int
 }
 
 const partitionHeader = 8 // the counts of nodes and links
@@ -42,16 +46,46 @@ func Build(edges []lshshard.Edge) *Partition {
 		p.links[i] = edge.Link
 	}
 	p.starts = append(p.starts, uint32(len(edges)))
+	p.fillBuckets()
 	return p
+}
+
+// fillBuckets makes a bucket for every few nodes, so that finding a row reads few cache lines.
+func (p *Partition) fillBuckets() {
+	const nodesPerBucket = 4
+	if len(p.nodes) == 0 {
+		return
+	}
+	p.shift = bits.Len32(p.nodes[len(p.nodes)-1] / uint32(len(p.nodes)/nodesPerBucket+1))
+	p.buckets = make([]uint32, 0, p.nodes[len(p.nodes)-1]>>p.shift+2)
+	for i, node := range p.nodes {
+		for len(p.buckets) <= int(node>>p.shift) {
+			p.buckets = append(p.buckets, uint32(i))
+		}
+	}
+	p.buckets = append(p.buckets, uint32(len(p.nodes)))
+}
+
+// wholeRow returns a node's links of every kind, without reading them.
+func (p *Partition) wholeRow(node lshshard.Node) []lshshard.Link {
+	bucket := int(node >> p.shift)
+	if bucket+1 >= len(p.buckets) {
+		return nil
+	}
+	first := int(p.buckets[bucket])
+	i, found := slices.BinarySearch(p.nodes[first:p.buckets[bucket+1]], node)
+	if !found {
+		return nil
+	}
+	return p.links[p.starts[first+i]:p.starts[first+i+1]]
 }
 
 // Row returns a node's links of the given kinds.
 func (p *Partition) Row(node lshshard.Node, kinds KindSet) []lshshard.Link {
-	i, found := slices.BinarySearch(p.nodes, node)
-	if !found {
-		return nil
-	}
-	row := p.links[p.starts[i]:p.starts[i+1]]
+	return ofKinds(p.wholeRow(node), kinds)
+}
+
+func ofKinds(row []lshshard.Link, kinds KindSet) []lshshard.Link {
 	for len(row) > 0 && !kinds.Has(row[0].Kind) {
 		row = row[1:]
 	}
@@ -105,8 +139,9 @@ func Open(data []byte) (*Partition, error) {
 		starts: View[uint32](data[4*nodes : linksAt]),
 		links:  View[lshshard.Link](data[linksAt:end]),
 	}
-	if !slices.IsSorted(p.starts) || int(p.starts[nodes]) != links {
+	if !slices.IsSorted(p.nodes) || !slices.IsSorted(p.starts) || int(p.starts[nodes]) != links {
 		return nil, ErrBadPartition
 	}
+	p.fillBuckets()
 	return p, nil
 }

@@ -45,16 +45,22 @@ const (
 	onPath      = marks(1) << 31
 )
 
-// markPool recycles the all-zero mark arrays, which are as long as the catalog.
-var markPool = sync.Pool{New: func() any { return new([]marks) }}
+// maxRecycledRoom is the most links and steps that a search may have room for, and still be kept for the next.
+const maxRecycledRoom = 1 << 20
+
+// searchPool recycles searches for their memory, above all the arrays that are as long as the catalog.
+var searchPool = sync.Pool{New: func() any { return new(search) }}
 
 // side is the search from one end. Layer i holds the vertices at the end of some walk of exactly i hops,
 // and fan i their links.
 type side struct {
 	ends     []lshshard.Node
 	firstBit int
-	layers   [][]vertex
+	layers   [MaxHops + 1][]vertex
 	fans     []fan
+	// heads has, for each fan, the vertex that each of its join links leads to.
+	heads [MaxHops][]vertex
+	exits [MaxHops][]lshshard.Node // memory for each fan's columns
 }
 
 func (s *side) frontier() []vertex { return s.layers[len(s.fans)] }
@@ -63,9 +69,18 @@ func (s *side) frontierBit() marks { return 1 << (s.firstBit + len(s.fans)) }
 type search struct {
 	*Graph
 	PathQuery
-	marks             []marks
+	// marks and places are by vertex, and all zero between searches.
+	marks  []marks
+	places []uint32
+	// nowhere is the spare vertex that links which are too weak lead to. It is in no layer.
+	nowhere           vertex
 	forward, backward side
 	missing           []string
+	stages            [MaxHops]stage
+	walk              walk
+	// These keep their memory from one use to the next.
+	meeting, targets, starts []vertex
+	hits                     []uint32
 }
 
 // Paths searches from both ends. Each further hop grows the smaller side, with one call to the Reader.
@@ -73,23 +88,40 @@ func (g *Graph) Paths(ctx context.Context, query PathQuery) (PathResult, error) 
 	if query.Hops > MaxHops {
 		return PathResult{}, fmt.Errorf("a path can have %d hops at most", MaxHops)
 	}
-	pooled := markPool.Get().(*[]marks)
-	if need := max(int(g.Catalog.ColumnCount()), len(g.Catalog.Tables)); len(*pooled) < need {
-		*pooled = make([]marks, need)
+	s := searchPool.Get().(*search)
+	s.Graph, s.PathQuery = g, query
+	s.nowhere = max(g.Catalog.ColumnCount(), uint32(len(g.Catalog.Tables)))
+	if need := int(s.nowhere) + 1; len(s.marks) < need {
+		s.marks, s.places = make([]marks, need), make([]uint32, need)
 	}
-	s := &search{Graph: g, PathQuery: query, marks: *pooled}
 	s.start(&s.forward, query.From, forwardBit)
 	s.start(&s.backward, query.To, backwardBit)
 	result, err := s.run(ctx)
-	for _, layers := range [][][]vertex{s.forward.layers, s.backward.layers} {
-		for _, layer := range layers {
+	s.recycle()
+	return result, err
+}
+
+// recycle wipes the marks, and lets go of the snapshot.
+func (s *search) recycle() {
+	room := cap(s.walk.edges)
+	for _, at := range [...]*side{&s.forward, &s.backward} {
+		for depth, layer := range at.layers[:len(at.fans)+1] {
 			for _, v := range layer {
 				s.marks[v] = 0
 			}
+			if depth > 0 {
+				room += cap(at.heads[depth-1])
+			}
 		}
+		clear(at.fans)
 	}
-	markPool.Put(pooled)
-	return result, err
+	for i := range s.stages {
+		room += cap(s.stages[i].steps)
+	}
+	s.Graph, s.PathQuery, s.missing = nil, PathQuery{}, nil
+	if room <= maxRecycledRoom {
+		searchPool.Put(s)
+	}
 }
 
 func (s *search) run(ctx context.Context) (PathResult, error) {
@@ -139,14 +171,13 @@ func (s *search) reach(layer []vertex, bit marks, column lshshard.Node) []vertex
 }
 
 func (s *search) start(at *side, ends []lshshard.Node, firstBit int) {
-	ends = slices.Clone(ends)
-	slices.Sort(ends)
-	*at = side{ends: slices.Compact(ends), firstBit: firstBit}
-	var layer []vertex
+	at.ends = append(at.ends[:0], ends...)
+	slices.Sort(at.ends)
+	at.ends, at.firstBit, at.fans = slices.Compact(at.ends), firstBit, at.fans[:0]
+	at.layers[0] = at.layers[0][:0]
 	for _, column := range at.ends {
-		layer = s.reach(layer, at.frontierBit(), column)
+		at.layers[0] = s.reach(at.layers[0], at.frontierBit(), column)
 	}
-	at.layers = append(make([][]vertex, 0, s.Hops+1), layer)
 }
 
 // exits lists the columns by which a path can leave a side's frontier.
@@ -157,12 +188,13 @@ func (s *search) exits(at *side) []lshshard.Node {
 	if !s.Tables {
 		return at.frontier()
 	}
-	var columns []lshshard.Node
+	columns := at.exits[len(at.fans)][:0]
 	for _, table := range at.frontier() {
 		for column, end := s.Catalog.ColumnsOf(table); column < end; column++ {
 			columns = append(columns, column)
 		}
 	}
+	at.exits[len(at.fans)] = columns
 	return columns
 }
 
@@ -173,19 +205,11 @@ func (s *search) grow(ctx context.Context, at *side) error {
 		return err
 	}
 	s.missing = union(s.missing, missing)
+	depth := len(at.fans)
 	at.fans = append(at.fans, f)
-	bit, links := at.frontierBit(), 0
-	for _, row := range f.joins {
-		links += len(row)
-	}
-	layer := make([]vertex, 0, min(links, len(s.marks)))
-	for _, row := range f.joins {
-		for i := range row {
-			if link := &row[i]; link.Weight >= s.Relation[link.Kind].Min {
-				layer = s.reach(layer, bit, link.To)
-			}
-		}
-	}
+	at.heads[depth] = s.headsOf(f.joins, at.heads[depth])
+	bit := at.frontierBit()
+	layer := s.reachAll(at.layers[depth+1], bit, at.heads[depth])
 	if f.classes != nil {
 		entered := map[lshshard.Node]bool{}
 		for _, column := range f.columns {
@@ -199,6 +223,56 @@ func (s *search) grow(ctx context.Context, at *side) error {
 			})
 		}
 	}
-	at.layers = append(at.layers, layer)
+	at.layers[depth+1] = layer
 	return nil
+}
+
+// headsOf lists the vertex at the far end of each link, in the memory of heads.
+func (s *search) headsOf(rows [][]lshshard.Link, heads []vertex) []vertex {
+	count := 0
+	for _, row := range rows {
+		count += len(row)
+	}
+	heads = slices.Grow(heads[:0], count)[:count]
+	rest := heads
+	for _, row := range rows {
+		for i := range row {
+			rest[i] = row[i].To
+			if row[i].Weight < s.Relation[row[i].Kind].Min {
+				rest[i] = s.nowhere
+			}
+		}
+		rest = rest[len(row):]
+	}
+	if s.Tables {
+		cat := s.Catalog
+		for i, column := range heads {
+			if column != s.nowhere {
+				heads[i] = cat.TableOf(column)
+			}
+		}
+	}
+	return heads
+}
+
+// reachAll makes the layer with the given bit from heads, in the memory of layer.
+func (s *search) reachAll(layer []vertex, bit marks, heads []vertex) []vertex {
+	layer = slices.Grow(layer[:0], len(heads))[:len(heads)]
+	marked, count := s.marks, 0
+	marked[s.nowhere] = bit
+	for _, v := range heads {
+		layer[count] = v
+		count += oneIf(marked[v]&bit == 0)
+		marked[v] |= bit
+	}
+	marked[s.nowhere] = 0
+	return layer[:count]
+}
+
+// oneIf lets a loop count without a branch, which on a graph's edges would often be guessed wrong.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }

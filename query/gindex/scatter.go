@@ -38,10 +38,14 @@ func (s *Scatter) Neighbours(ctx context.Context, request Request) (Adjacency, e
 	var pending []int
 	for i, node := range request.Nodes {
 		if own := s.Own[lshshard.PartitionOf(s.Catalog, node)]; own != nil {
-			answer.Links[i] = own.Row(node, request.Kinds)
+			answer.Links[i] = own.wholeRow(node)
 		} else {
 			pending = append(pending, i)
 		}
+	}
+	// In a loop of their own, the first reads of many rows wait for memory together.
+	for i, row := range answer.Links {
+		answer.Links[i] = ofKinds(row, request.Kinds)
 	}
 	if len(pending) > 0 {
 		return answer, s.gather(ctx, request, pending, &answer)
