@@ -11,6 +11,10 @@ import (
 // crowdSize is the most classes in a bucket whose pairs are all compared.
 const crowdSize = 100
 
+// dealSize is the most classes in a bucket that one member compares alone. A larger one could outweigh all its other
+// work, so its classes are dealt out to all members.
+const dealSize = 16
+
 // bandKey names a bucket. Its lowest bit says that the bucket is crowded.
 type bandKey uint32
 
@@ -29,10 +33,12 @@ func (k bandKey) shard() int { return int(uint64(k) * lshshard.Shards >> 32) }
 type keyTable struct {
 	classes, bands int
 	keys           []bandKey
+	counters       []uint8 // see markCrowds
+	mask           bandKey
 }
 
 func newKeyTable(ctx context.Context, relation score.Relation, classes int) (*keyTable, error) {
-	t := &keyTable{classes, relation.Bands(), make([]bandKey, classes*relation.Bands())}
+	t := &keyTable{classes: classes, bands: relation.Bands(), keys: make([]bandKey, classes*relation.Bands())}
 	err := eachSpan(ctx, classes, func(first, end int) {
 		keys := make([]uint64, t.bands)
 		for class := first; class < end; class++ {
@@ -59,12 +65,11 @@ func (t *keyTable) row(class uint32) []bandKey {
 // markCrowds counts keys in a small array for each band. Keys that share a counter are marked together, which
 // is rare and costs little: a small bucket fits in a window.
 func (t *keyTable) markCrowds(ctx context.Context) error {
-	mask := bandKey(1)<<bits.Len(uint(t.classes)) - 1
-	counters := make([]uint8, t.bands*(int(mask)+1))
-	counter := func(band int, key bandKey) *uint8 { return &counters[band*(int(mask)+1)+int(key>>1&mask)] }
+	t.mask = bandKey(1)<<bits.Len(uint(t.classes)) - 1
+	t.counters = make([]uint8, t.bands*(int(t.mask)+1))
 	for class := range uint32(t.classes) {
 		for band, key := range t.row(class) {
-			if count := counter(band, key); key != unposted && *count <= crowdSize {
+			if count := t.counter(band, key); key != unposted && *count <= crowdSize {
 				*count++
 			}
 		}
@@ -73,12 +78,17 @@ func (t *keyTable) markCrowds(ctx context.Context) error {
 		for class := first; class < end; class++ {
 			row := t.row(uint32(class))
 			for band, key := range row {
-				if *counter(band, key) > crowdSize {
+				if *t.counter(band, key) > crowdSize {
 					row[band] |= crowdedBit
 				}
 			}
 		}
 	})
+}
+
+// counter is at least the size of a key's bucket, up to a crowd.
+func (t *keyTable) counter(band int, key bandKey) *uint8 {
+	return &t.counters[band*(int(t.mask)+1)+int(key>>1&t.mask)]
 }
 
 // meetUncrowded reports whether two classes share an uncrowded bucket in one of the first bands.
