@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	membersChains = 18
+	membersChains = 12
 	// membersGrowth is how many times larger the second lake is.
 	membersGrowth = 4
 	// busiestTarget is the most band work for one member, in even shares.

@@ -24,6 +24,9 @@ const (
 	benchTicks = 60
 )
 
+// The pause after an epoch that found a member unavailable starts at this part of a tick, and doubles up to half a tick.
+const firstPausesPerTick = 50
+
 // Leader starts the epochs that are due. One goroutine uses it, on the member that leads the log.
 type Leader struct {
 	Cluster member.Cluster
@@ -32,10 +35,11 @@ type Leader struct {
 
 	dueSince time.Time
 	benched  map[string]time.Time
+	pause    time.Duration
 }
 
 // Resign forgets what this member was waiting for as leader.
-func (l *Leader) Resign() { l.dueSince, l.benched = time.Time{}, nil }
+func (l *Leader) Resign() { l.dueSince, l.benched, l.pause = time.Time{}, nil, 0 }
 
 // Lead builds a snapshot if one is due.
 func (l *Leader) Lead(ctx context.Context) error {
@@ -55,12 +59,16 @@ func (l *Leader) Lead(ctx context.Context) error {
 	began := time.Now()
 	err := l.run(ctx, *plan)
 	if err == nil {
-		l.dueSince = time.Time{}
+		l.dueSince, l.pause = time.Time{}, 0
 		l.Logger.Info("committed a snapshot", "snapshot", plan.Epoch, "members", len(plan.Workers), "took", time.Since(began).Round(time.Millisecond))
 		return nil
 	}
+	if errors.Is(err, member.ErrUnavailable) {
+		l.backOff(ctx)
+		return err
+	}
 	failed, byWorker := errors.AsType[*workerError](err)
-	if !byWorker || len(plan.Workers) == 1 || ctx.Err() != nil || errors.Is(err, member.ErrUnavailable) {
+	if !byWorker || len(plan.Workers) == 1 || ctx.Err() != nil {
 		return err
 	}
 	l.Logger.Warn("building without a member for a while", "site", failed.worker, "cause", err)
@@ -69,6 +77,15 @@ func (l *Leader) Lead(ctx context.Context) error {
 	}
 	l.benched[failed.worker] = time.Now().Add(benchTicks * l.Tick)
 	return fmt.Errorf("%s is %w", failed.worker, member.ErrUnavailable)
+}
+
+// backOff keeps failed epochs from filling the log: each one's Begin record wakes the leader for the next at once.
+func (l *Leader) backOff(ctx context.Context) {
+	l.pause = min(max(2*l.pause, l.Tick/firstPausesPerTick), l.Tick/2)
+	select {
+	case <-ctx.Done():
+	case <-time.After(l.pause):
+	}
 }
 
 // patience is how many ticks an epoch that is due should still wait.

@@ -31,6 +31,9 @@ type Loader struct {
 	fullID blob.Digest
 	// light holds the last catalog's tables without their sketches. Snapshots share them.
 	light map[blob.Digest]*catalog.Table
+
+	// pulling has a lock for each maker. Several duties want a new version at once, and it should travel only once.
+	pulling sync.Map
 }
 
 // Manifests returns the manifest of each site.
@@ -183,6 +186,17 @@ func (l *Loader) pullSignatures(ctx context.Context, sites []record.Site) ([]blo
 func (l *Loader) pull(ctx context.Context, maker string, digests []blob.Digest) error {
 	lacking := slices.DeleteFunc(slices.Clone(digests), l.Blobs.Has)
 	if len(lacking) == 0 {
+		return nil
+	}
+	stored, _ := l.pulling.LoadOrStore(maker, make(chan struct{}, 1))
+	turn := stored.(chan struct{})
+	select {
+	case turn <- struct{}{}:
+		defer func() { <-turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if lacking = slices.DeleteFunc(lacking, l.Blobs.Has); len(lacking) == 0 {
 		return nil
 	}
 	holders := l.Cluster.Alive()
