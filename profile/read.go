@@ -20,6 +20,9 @@ import (
 // sharedRows is the size from which a table's columns are worth finishing on several cores.
 const sharedRows = 1000
 
+// maxSharedBytes is the largest batch that is handed to a helper, so that huge rows do not pile up in memory.
+const maxSharedBytes = 32 * source.BatchBytes
+
 // sourceError is a failure of the source, as opposed to one of the store's own disk.
 type sourceError struct{ error }
 
@@ -33,13 +36,18 @@ func (r *refresh) read(ctx context.Context, j job) (*record, error) {
 
 	var work sync.WaitGroup
 	schema, err := j.source.Scan(ctx, j.table, source.ScanOptions{Concurrent: true}, func(batch *source.Batch) error {
-		r.helpers.do(&work, func() {
+		add := func() {
 			defer batch.Release()
 			if err := table.Add(batch); err != nil {
 				abort(err)
 			}
 			r.store.progress.rows.Add(int64(batch.Rows))
-		})
+		}
+		if len(batch.Data) > maxSharedBytes {
+			add()
+		} else {
+			r.helpers.do(&work, add)
+		}
 		return context.Cause(ctx)
 	})
 	work.Wait()

@@ -92,7 +92,7 @@ func (s *Store) Refresh(ctx context.Context, sources []Source, options RefreshOp
 	s.progress.start()
 	defer s.progress.running.Store(false)
 
-	r := &refresh{store: s, options: options, budget: hashset.NewBudget(memoryBudget), helpers: make(helpers, runtime.GOMAXPROCS(0))}
+	r := &refresh{store: s, options: options, budget: hashset.NewBudget(memoryBudget), helpers: make(helpers, runtime.GOMAXPROCS(0)+spareHelpers)}
 	if err = r.list(ctx, sources); err == nil {
 		err = r.runJobs(ctx)
 	}

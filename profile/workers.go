@@ -32,17 +32,16 @@ func (s *Store) take(ctx context.Context, t turn) (context.Context, func(), erro
 // helpers bounds the goroutines that assist those reading tables.
 type helpers chan struct{}
 
-// do gives a job to a free helper, or else does it at once, so that no queue builds up.
+// spareHelpers keep the cores busy while others wait for a column.
+const spareHelpers = 2
+
+// do waits for a free helper, so that no queue builds up. A reader that did the job itself would leave the others unfed.
 func (h helpers) do(jobs *sync.WaitGroup, job func()) {
-	select {
-	case h <- struct{}{}:
-		jobs.Go(func() {
-			defer func() { <-h }()
-			job()
-		})
-	default:
+	h <- struct{}{}
+	jobs.Go(func() {
+		defer func() { <-h }()
 		job()
-	}
+	})
 }
 
 // Progress says how far the running refresh, or else the last one, has come.

@@ -44,6 +44,13 @@ type Normalizer struct {
 
 // Normalize returns the value of a cell. It does not change the cell.
 func (n *Normalizer) Normalize(cell []byte) Value {
+	if value, ok := plainNumber(cell); ok {
+		return value
+	}
+	return n.normalizeAny(cell)
+}
+
+func (n *Normalizer) normalizeAny(cell []byte) Value {
 	text := n.fold(bytes.TrimSpace(cell))
 	if len(text) == 0 {
 		return Value{}
@@ -79,8 +86,8 @@ func (n *Normalizer) infinite(spelling string) Value {
 
 // fold returns text case-folded and in NFC, without a copy if it is lower-case ASCII.
 func (n *Normalizer) fold(text []byte) []byte {
-	for i, c := range text {
-		if c-'A' < 26 || c >= utf8.RuneSelf {
+	for i := foldedPrefix(text); i < len(text); i++ {
+		if c := text[i]; c-'A' < 26 || c >= utf8.RuneSelf {
 			return n.foldFrom(text, i)
 		}
 	}

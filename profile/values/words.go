@@ -8,6 +8,13 @@ import (
 // AppendWords appends the words of a canonical text: what stands between spaces, trimmed of punctuation,
 // and the alphanumeric parts of that. They are slices of text, still to be normalised.
 func AppendWords(words [][]byte, text []byte) [][]byte {
+	if letters, ok := markPlain(text); ok {
+		return appendMarked(words, text, letters)
+	}
+	return appendAnyWords(words, text)
+}
+
+func appendAnyWords(words [][]byte, text []byte) [][]byte {
 	var start, end, parts int // the current token, and its parts so far
 	for i := 0; i < len(text); {
 		from := i

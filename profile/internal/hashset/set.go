@@ -2,6 +2,7 @@
 package hashset
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -22,6 +23,13 @@ type Set struct {
 	hashes []uint64
 	runs   []run
 	err    error
+	// behind delivers the run that is being spilled in the background, if there is one.
+	behind chan spilled
+}
+
+type spilled struct {
+	run run
+	err error
 }
 
 // New returns an empty set that lives in space.
@@ -44,8 +52,37 @@ func (s *Set) makeRoom() {
 		s.hashes = append(make([]uint64, 0, size), s.hashes...)
 		return
 	}
+	if cap(s.hashes) == maxCapacity && s.spillBehind() {
+		return
+	}
 	if s.hashes = SortDistinct(s.hashes); len(s.hashes) > cap(s.hashes)/4 {
 		s.spill()
+	}
+}
+
+// spillBehind sorts and spills on another goroutine, so that those who wait to add to this set do not stand idle.
+func (s *Set) spillBehind() bool {
+	spare := s.space.takeSpare()
+	if spare == nil {
+		return false
+	}
+	s.catchUp()
+	full, space, behind := s.hashes, s.space, make(chan spilled, 1)
+	s.hashes, s.behind = spare, behind
+	space.spilling.Go(func() {
+		full = SortDistinct(full)
+		r := space.reserve(int64(len(full)))
+		err := space.extend(&r, full)
+		space.spare <- full[:0]
+		behind <- spilled{r, err}
+	})
+	return true
+}
+
+func (s *Set) catchUp() {
+	if s.behind != nil {
+		done := <-s.behind
+		s.runs, s.err, s.behind = append(s.runs, done.run), cmp.Or(s.err, done.err), nil
 	}
 }
 
@@ -61,7 +98,7 @@ func (s *Set) spill() {
 // Finish sorts the set. Nothing may be added afterwards.
 func (s *Set) Finish(ctx context.Context) error {
 	s.hashes = SortDistinct(s.hashes)
-	if len(s.runs) == 0 {
+	if s.catchUp(); len(s.runs) == 0 {
 		return s.err
 	}
 	if s.spill(); s.err != nil {

@@ -1,10 +1,12 @@
 package hashset
 
 import (
+	"errors"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -48,6 +50,48 @@ func TestFailedSpillIsReported(t *testing.T) {
 		set.Add(hash)
 	}
 	if set.Err() == nil || set.Finish(t.Context()) == nil {
+		t.Error("hashes were lost without an error")
+	}
+}
+
+func fillBeyondCapacity(set *Set, distinct uint64) {
+	for i := range uint64(3*maxCapacity + 1) {
+		set.Add(i % distinct * 0x9e3779b97f4a7c15)
+	}
+}
+
+func TestSetsShareTheSpareBuffer(t *testing.T) {
+	const memory, distinct = 3 * maxCapacity * hashBytes, 2 * maxCapacity
+	budget := NewBudget(memory)
+	space := NewSpace(budget, t.TempDir())
+	sets := []Set{New(space), New(space)}
+	var work sync.WaitGroup
+	for i := range sets {
+		work.Go(func() { fillBeyondCapacity(&sets[i], distinct) })
+	}
+	work.Wait()
+	for i := range sets {
+		var got []uint64
+		if err := errors.Join(sets[i].Finish(t.Context()), sets[i].Each(func(hashes []uint64) { got = append(got, hashes...) })); err != nil {
+			t.Fatal(err)
+		}
+		if !slices.IsSorted(got) || len(got) != distinct || len(slices.Compact(got)) != distinct {
+			t.Errorf("got %d hashes, want %d ascending ones", len(got), distinct)
+		}
+	}
+	if space.Close(); budget.free.Load() != memory {
+		t.Errorf("%d of %d bytes came back", budget.free.Load(), memory)
+	}
+}
+
+func TestFailedBackgroundSpillIsReported(t *testing.T) {
+	space := NewSpace(NewBudget(1<<30), filepath.Join(t.TempDir(), "gone"))
+	defer space.Close()
+	set := New(space)
+	for hash := range uint64(maxCapacity + 1) {
+		set.Add(hash)
+	}
+	if set.Finish(t.Context()) == nil {
 		t.Error("hashes were lost without an error")
 	}
 }

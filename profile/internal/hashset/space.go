@@ -15,11 +15,14 @@ const (
 )
 
 // Budget is the memory that all tables being read share.
-type Budget struct{ free atomic.Int64 }
+type Budget struct {
+	size int64
+	free atomic.Int64
+}
 
 // NewBudget returns a budget of so many bytes.
 func NewBudget(bytes int64) *Budget {
-	b := new(Budget)
+	b := &Budget{size: bytes}
 	b.free.Store(bytes)
 	return b
 }
@@ -31,11 +34,16 @@ type Space struct {
 	end    atomic.Int64 // in hashes
 	create func() (*os.File, error)
 	file   *os.File
+
+	// spare is the one buffer that a full set may swap for its own, which is then spilled in the background.
+	spare    chan []uint64
+	spilling sync.WaitGroup
 }
 
 // NewSpace returns a space that spills into a temporary file in dir.
 func NewSpace(budget *Budget, dir string) *Space {
-	s := &Space{budget: budget}
+	s := &Space{budget: budget, spare: make(chan []uint64, 1)}
+	s.spare <- nil
 	s.create = sync.OnceValues(func() (*os.File, error) {
 		var err error
 		s.file, err = os.CreateTemp(dir, "spill-*.tmp")
@@ -55,8 +63,30 @@ func (s *Space) Take(hashes int) bool {
 	return true
 }
 
+// TakeSurplus is like Take for memory that only saves time. It leaves a third of the budget to the sets.
+func (s *Space) TakeSurplus(hashes int) bool {
+	return s.budget.free.Load()-int64(hashes)*hashBytes >= s.budget.size/3 && s.Take(hashes)
+}
+
+// takeSpare returns an empty buffer of the greatest capacity, or nil if it is in use or the budget lacks it.
+func (s *Space) takeSpare() []uint64 {
+	select {
+	case spare := <-s.spare:
+		if spare != nil {
+			return spare
+		}
+		if s.Take(maxCapacity) {
+			return make([]uint64, 0, maxCapacity)
+		}
+		s.spare <- nil
+	default:
+	}
+	return nil
+}
+
 // Close returns the memory and removes the file.
 func (s *Space) Close() {
+	s.spilling.Wait()
 	s.budget.free.Add(s.taken.Swap(0))
 	if s.file != nil {
 		_ = s.file.Close()

@@ -2,15 +2,13 @@ package sketch
 
 import (
 	"bytes"
+	"math/bits"
 	"sync"
 
 	"aurum/profile/internal/hashset"
 	"aurum/profile/source"
 	"aurum/profile/values"
 )
-
-// strideCells is how many cells are hashed before any is looked up.
-const strideCells = 256
 
 // kinds is a set of kinds of value.
 type kinds uint16
@@ -36,9 +34,8 @@ type scratch struct {
 	cell, word values.Normalizer
 	reader     values.Reader
 	spans      []source.Span
-	hashes     [strideCells]uint64
+	hashes     [strideHashes]uint64
 	words      [][]byte
-	loaded     uint64
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -49,8 +46,12 @@ func newColumn(key values.Key, space *hashset.Space) *Column {
 
 // addCells adds the cells that the scratch's spans place in data.
 func (c *Column) addCells(s *scratch, data []byte, binary bool, counts *tally) {
+	slots := maxSeenSlots
+	if c.kinds&(1<<values.Text) != 0 {
+		slots = maxTextSlots
+	}
 	for spans := s.spans; len(spans) > 0; {
-		stride := spans[:min(len(spans), strideCells)]
+		stride := spans[:min(len(spans), strideHashes)]
 		spans = spans[len(stride):]
 		hashes := s.hashes[:len(stride)]
 		for i, span := range stride {
@@ -63,8 +64,12 @@ func (c *Column) addCells(s *scratch, data []byte, binary bool, counts *tally) {
 			counts[present] += int64(len(stride))
 			continue
 		}
-		s.loaded = c.seenCells.expect(hashes, c.space)
-		for i, hash := range hashes {
+		c.seenCells.prepare(slots, c.space)
+		others := c.seenCells.sift(hashes)
+		counts[present] += int64(len(hashes) - bits.OnesCount64(others))
+		for ; others != 0; others &= others - 1 {
+			i := bits.TrailingZeros64(others)
+			hash := hashes[i]
 			found := c.seenCells.find(hash)
 			if found == unseen {
 				found = c.addNewCell(s, data[stride[i].Start:stride[i].End], hash)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"math/bits"
 
 	"aurum/profile/internal/hashset"
 	"aurum/profile/values"
@@ -18,6 +19,7 @@ type gathered struct {
 	key             values.Key
 	space           *hashset.Space
 	seenWords       seen
+	waiting         []uint64 // hashes of words that are not yet in Words
 	kinds           kinds
 	least, greatest float64
 	sample          *sample
@@ -57,12 +59,19 @@ func (g *gathered) addValue(hash uint64, value values.Value) {
 
 func (g *gathered) addWords(s *scratch, text []byte) {
 	s.words = values.AppendWords(s.words[:0], text)
-	g.seenWords.expect(nil, g.space)
+	g.seenWords.prepare(maxSeenSlots, g.space)
 	for _, word := range s.words {
 		if len(word) == len(text) {
 			continue
 		}
 		hash := g.key.Hash(word)
+		if values.AllDigits(word) {
+			// Such words are many, and need no normalising, so they can wait without their text.
+			if g.waiting = append(g.waiting, hash); len(g.waiting) == strideHashes {
+				g.flushWords()
+			}
+			continue
+		}
 		if g.seenWords.find(hash) != unseen {
 			continue
 		}
@@ -74,8 +83,23 @@ func (g *gathered) addWords(s *scratch, text []byte) {
 	}
 }
 
+// flushWords moves the waiting words into the set. Looked up together, their cache misses overlap.
+func (g *gathered) flushWords() {
+	if len(g.waiting) == 0 {
+		return
+	}
+	for others := g.seenWords.sift(g.waiting); others != 0; others &= others - 1 {
+		if hash := g.waiting[bits.TrailingZeros64(others)]; g.seenWords.find(hash) == unseen {
+			g.seenWords.store(hash, present)
+			g.Words.Add(hash)
+		}
+	}
+	g.waiting = g.waiting[:0]
+}
+
 // absorb takes in all that another has gathered, which is then spent.
 func (g *gathered) absorb(ctx context.Context, other *gathered) error {
+	other.flushWords()
 	g.kinds |= other.kinds
 	g.least, g.greatest = min(g.least, other.least), max(g.greatest, other.greatest)
 	g.sample.absorb(other.sample)

@@ -22,6 +22,7 @@ const (
 
 // Finish sorts the column's sets and returns its signature, for a table of so many rows. It is called once, after Settle.
 func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64, known shapes.Set) (catalog.Column, error) {
+	c.flushWords()
 	c.seenCells, c.seenWords = seen{}, seen{}
 	defer func() {
 		samples.Put(c.sample)
