@@ -3,6 +3,7 @@ package lshshard
 import (
 	"math"
 	"strings"
+	"sync"
 
 	"aurum/profile/catalog"
 	"aurum/profile/names"
@@ -24,10 +25,16 @@ type Classes struct {
 func NewClasses(cat *catalog.Catalog) *Classes {
 	c := &Classes{starts: []uint32{0}}
 	c.first[Jaccard] = cat.ColumnCount()
-	c.add(Jaccard, group(cat, contentKey))
-	c.add(Cosine, group(cat, textKey))
-	c.add(Range, group(cat, rangeKey))
-	c.add(Name, group(cat, nameKeys{}.of))
+	var groups [ClassKinds][]uint32
+	var grouping sync.WaitGroup
+	grouping.Go(func() { groups[Jaccard] = group(cat, contentKey) })
+	grouping.Go(func() { groups[Cosine] = group(cat, textKey) })
+	grouping.Go(func() { groups[Range] = group(cat, rangeKey) })
+	grouping.Go(func() { groups[Name] = group(cat, nameKeys{}.of) })
+	grouping.Wait()
+	for kind := range ClassKinds {
+		c.add(kind, groups[kind])
+	}
 	return c
 }
 

@@ -27,9 +27,7 @@ type setLake []poolSubset
 
 type poolSubset struct {
 	family uint64
-	// first and end are the half-open range of the family's columns.
-	first, end int
-	has        [largestPool / 64]uint64
+	has    [largestPool / 64]uint64
 }
 
 // newSetLake makes hubs, and then families, half of which are a single column.
@@ -47,7 +45,7 @@ func newSetLake(columns int) setLake {
 		end := min(first+size, columns, (first/hubPeriod+1)*hubPeriod)
 		pool := int(smallestPool * math.Pow(largestPool/smallestPool, random.Float64()))
 		for len(lake) < end {
-			column, share := poolSubset{family: family, first: first, end: end}, 0.5+random.Float64()/2
+			column, share := poolSubset{family: family}, 0.5+random.Float64()/2
 			for value := range pool {
 				if value == 0 || hub == 1 || random.Float64() < share {
 					column.has[value/64] |= 1 << (value % 64)
@@ -56,6 +54,7 @@ func newSetLake(columns int) setLake {
 			lake = append(lake, column)
 		}
 	}
+	random.Shuffle(len(lake), func(i, j int) { lake[i], lake[j] = lake[j], lake[i] }) // or caches would flatter both sides
 	return lake
 }
 
@@ -114,10 +113,14 @@ func (l setLake) minHashes() []uint32 {
 
 // recall is the share of true neighbours that were found, counting up to build.MaxNeighbours for a column.
 func (l setLake) recall(found [][]uint32) float64 {
+	families := map[uint64][]int{}
+	for column := range l {
+		families[l[column].family] = append(families[l[column].family], column)
+	}
 	hits, wanted := 0, 0
 	for column := range l {
 		own, truths, right := &l[column], 0, 0
-		for other := own.first; other < own.end; other++ {
+		for _, other := range families[own.family] {
 			if other != column && own.resembles(&l[other]) {
 				truths++
 			}

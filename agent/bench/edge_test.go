@@ -24,7 +24,7 @@ func TestEdgesFindsTheTrueNeighbours(t *testing.T) {
 
 func TestRecallCountsOnlyTrueNeighboursUpToTheCap(t *testing.T) {
 	lake := newSetLake(hubColumns) // all equal
-	lake = append(lake, poolSubset{family: 99, first: hubColumns, end: hubColumns + 1, has: lake[0].has})
+	lake = append(lake, poolSubset{family: 99, has: lake[0].has})
 	found := make([][]uint32, len(lake))
 	for column := range hubColumns {
 		found[column] = []uint32{uint32(column), hubColumns}

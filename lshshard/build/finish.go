@@ -60,9 +60,7 @@ func (w *Worker) groupByStart(own *partitionSet, received [][]lshshard.Edge) [][
 }
 
 func (w *Worker) eachOwnEdge(own *partitionSet, capped *neighbours, received [][]lshshard.Edge, visit func(lshshard.Edge)) {
-	for edge := range capped.edges(own.holds) {
-		visit(edge)
-	}
+	capped.visit(0, len(capped.lists), own, visit)
 	for _, edges := range received {
 		for _, edge := range edges {
 			visit(edge)

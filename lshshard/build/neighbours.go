@@ -1,7 +1,7 @@
 package build
 
 import (
-	"iter"
+	"context"
 	"math"
 	"slices"
 	"sync"
@@ -12,7 +12,11 @@ import (
 // MaxNeighbours is how many neighbours a class keeps. It may end up with more, since an edge stays if either end keeps it.
 const MaxNeighbours = 64
 
-const lockStripes = 1024
+const (
+	lockStripes = 1024
+	// firstRoom is enough for most classes that have neighbours at all.
+	firstRoom = 4
+)
 
 // neighbour packs a weight and a node so that ascending order is best first: by weight, then by lower node.
 type neighbour uint64
@@ -44,7 +48,13 @@ func (n *neighbours) offer(from, to lshshard.Node, weight lshshard.Weight) {
 	lock.Lock()
 	defer lock.Unlock()
 	list, candidate := n.lists[from-n.first], newNeighbour(to, weight)
-	if len(list) == MaxNeighbours && candidate >= list[MaxNeighbours-1] {
+	if list == nil {
+		list = make([]neighbour, 0, firstRoom)
+	}
+	if len(list) == 0 || candidate > list[len(list)-1] {
+		if len(list) < MaxNeighbours {
+			n.lists[from-n.first] = append(list, candidate)
+		}
 		return
 	}
 	if place, known := slices.BinarySearch(list, candidate); !known {
@@ -52,32 +62,52 @@ func (n *neighbours) offer(from, to lshshard.Node, weight lshshard.Weight) {
 	}
 }
 
-// edges yields the edges of the wanted classes. A nil receiver has none.
-func (n *neighbours) edges(wanted func(from lshshard.Node) bool) iter.Seq[lshshard.Edge] {
-	return func(yield func(lshshard.Edge) bool) {
-		if n == nil {
-			return
-		}
-		for kind := range lshshard.ClassKinds {
-			for from, end := n.classes.Nodes(kind); from < end; from++ {
-				if !wanted(from) {
-					continue
-				}
-				for _, to := range n.lists[from-n.first] {
-					if !yield(lshshard.Edge{From: from, Link: to.link(kind)}) {
-						return
-					}
+// visit passes on the edges of the wanted classes in a half-open range of lists.
+func (n *neighbours) visit(first, end int, wanted *partitionSet, visit func(lshshard.Edge)) {
+	for kind := range lshshard.ClassKinds {
+		from, to := n.classes.Nodes(kind)
+		for from, to = max(from, n.first+lshshard.Node(first)), min(to, n.first+lshshard.Node(end)); from < to; from++ {
+			if list := n.lists[from-n.first]; len(list) > 0 && wanted.holds(from) {
+				for _, other := range list {
+					visit(lshshard.Edge{From: from, Link: other.link(kind)})
 				}
 			}
 		}
 	}
 }
 
-// collect counts first, because growing a slice of millions of edges would double its memory.
-func collect(edges iter.Seq[lshshard.Edge]) []lshshard.Edge {
-	count := 0
-	for range edges {
-		count++
+// collect lists the edges from some partitions into others, or into any if that is nil. A nil receiver has none.
+// It counts first, because growing a slice of millions of edges would double its memory.
+func (n *neighbours) collect(from, into *partitionSet, reversed bool) []lshshard.Edge {
+	if n == nil {
+		return nil
 	}
-	return slices.AppendSeq(make([]lshshard.Edge, 0, count), edges)
+	places := make([]int, len(n.lists)/spanSize+2)
+	_ = eachSpan(context.Background(), len(n.lists), func(first, end int) { // only cancelling fails it
+		count := 0
+		n.visit(first, end, from, func(edge lshshard.Edge) {
+			if into == nil || into.holds(edge.To) {
+				count++
+			}
+		})
+		places[first/spanSize+1] = count
+	})
+	for span := 1; span < len(places); span++ {
+		places[span] += places[span-1]
+	}
+	edges := make([]lshshard.Edge, places[len(places)-1])
+	_ = eachSpan(context.Background(), len(n.lists), func(first, end int) {
+		place := places[first/spanSize]
+		n.visit(first, end, from, func(edge lshshard.Edge) {
+			if into != nil && !into.holds(edge.To) {
+				return
+			}
+			if reversed {
+				edge.From, edge.To = edge.To, edge.From
+			}
+			edges[place] = edge
+			place++
+		})
+	})
+	return edges
 }

@@ -69,7 +69,7 @@ func (w *Worker) Score(ctx context.Context) (Work, error) {
 
 // Offered returns, after Score, the best candidates that start in a member's partitions.
 func (w *Worker) Offered(member string) []lshshard.Edge {
-	return collect(w.offered.Load().edges(w.storedBy(member).holds))
+	return w.offered.Load().collect(w.storedBy(member), nil, false)
 }
 
 // Cap takes what every member offered to this one, itself included, and keeps the best neighbours of each class.
@@ -96,14 +96,7 @@ func (w *Worker) Cap(ctx context.Context, offered [][]lshshard.Edge) error {
 // Of a partition's two owners, only the first tells.
 func (w *Worker) Kept(member string) []lshshard.Edge {
 	led := w.partitionsWhere(func(owners []string) bool { return slices.Index(owners, w.in.Self) == 0 })
-	kept, theirs := w.kept.Load().edges(led.holds), w.storedBy(member)
-	return collect(func(yield func(lshshard.Edge) bool) {
-		for edge := range kept {
-			if theirs.holds(edge.To) && !yield(edge.Reverse()) {
-				return
-			}
-		}
-	})
+	return w.kept.Load().collect(led, w.storedBy(member), true)
 }
 
 type partitionSet struct {

@@ -135,13 +135,14 @@ func TestClassesInAHubGetStrongNeighbours(t *testing.T) {
 }
 
 func TestNeighboursAreTheBestInAnyOrder(t *testing.T) {
-	classes := lshshard.NewClasses(randomLake(1, 10, 1))
+	cat := randomLake(1, 10, 1)
+	classes := lshshard.NewClasses(cat)
 	from, _ := classes.Nodes(lshshard.Jaccard)
 	best, random := newNeighbours(classes), rand.New(rand.NewPCG(1, 1))
 	for _, i := range random.Perm(600) {
 		best.offer(from, lshshard.Node(i/2), lshshard.Weight(i/2%3))
 	}
-	edges := collect(best.edges(func(lshshard.Node) bool { return true }))
+	edges := best.collect(newWorkers(cat, 1, nil)[0].storedBy("site0"), nil, false)
 	if len(edges) != MaxNeighbours {
 		t.Fatalf("kept %d neighbours", len(edges))
 	}

@@ -24,13 +24,15 @@ func minHashKeys(set []uint64, rows int, keys []uint64) {
 	}
 	var filled [maxBins]bool
 	bins := uint64(rows * len(keys))
-	for empty, salt := bins, bins; empty > 0; salt += golden {
+	for empty, salt := bins, bins; ; salt += golden {
 		for _, element := range set {
 			hash := Mix(element + salt)
 			if bin := (hash >> 32) * bins >> 32; !filled[bin] {
 				filled[bin] = true
-				empty--
-				keys[int(bin)/rows] += Mix(element ^ (bin+1)*golden)
+				keys[uint32(bin)/uint32(rows)] += Mix(element ^ (bin+1)*golden)
+				if empty--; empty == 0 {
+					return
+				}
 			}
 		}
 	}

@@ -34,7 +34,7 @@ func New(kind lshshard.Kind, cat *catalog.Catalog, classes *lshshard.Classes) (R
 	}
 	switch kind {
 	case lshshard.Jaccard:
-		return valueSets(specimens()), true
+		return newValueSets(specimens()), true
 	case lshshard.Cosine:
 		return newWordVectors(specimens()), true
 	case lshshard.Range:

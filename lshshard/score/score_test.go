@@ -29,7 +29,8 @@ func TestJaccardAgainstTrueSets(t *testing.T) {
 		want, total := float64(c.shared)/float64(c.sizeA+c.sizeB-c.shared), 0.0
 		for trial := range trials {
 			first := trial * 10000
-			total += math.Abs(jaccard(integers(first, c.sizeA), integers(first+c.sizeA-c.shared, c.sizeB)) - want)
+			sets := newValueSets([]*catalog.Column{integers(first, c.sizeA), integers(first+c.sizeA-c.shared, c.sizeB)})
+			total += math.Abs(jaccard(sets[0], sets[1]) - want)
 		}
 		if total/trials > c.meanError {
 			t.Errorf("%+v: the mean error is %.4f", c, total/trials)
@@ -37,8 +38,29 @@ func TestJaccardAgainstTrueSets(t *testing.T) {
 	}
 }
 
+func TestCountSharedAgainstASearch(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for trial := range 300 {
+		var a, b []uint64
+		want := 0
+		for hash := range uint64(trial % 30) {
+			side := random.IntN(3)
+			if side != 0 {
+				a = append(a, hash)
+			}
+			if side != 1 {
+				b = append(b, hash)
+			}
+			want += oneIf(side == 2)
+		}
+		if got := countShared(a, b); got != want {
+			t.Fatalf("trial %d: counted %d, want %d", trial, got, want)
+		}
+	}
+}
+
 func TestDifferentSetsNeverWeighOne(t *testing.T) {
-	if got := (valueSets{integers(0, 50000), integers(0, 50001)}).Weight(0, 1); got != lshshard.FullWeight-1 {
+	if got := newValueSets([]*catalog.Column{integers(0, 50000), integers(0, 50001)}).Weight(0, 1); got != lshshard.FullWeight-1 {
 		t.Errorf("the weight is %d", got)
 	}
 }
