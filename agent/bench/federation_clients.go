@@ -45,7 +45,8 @@ type crowd struct {
 }
 
 func measureClients(ctx context.Context, env Env) ([]Figure, error) {
-	tables := fleetTables(env, crowdChains)
+	// With fewer chains, a table could not have another second parent in each epoch.
+	tables := max(fleetTables(env, crowdChains), (crowdEpochs+2)*fleetLayers)
 	var idle, busy []crowdReply
 	var truths []crowdTruth
 	err := withFleet(ctx, env, crowdMembers, func(ctx context.Context, f *fleet) error {

@@ -16,15 +16,13 @@ const (
 	fleetRows = 300
 	// fleetLayers is the length of a chain of tables. Joins link neighbouring layers only, so its ends are 5 hops apart.
 	fleetLayers = 6
-	// fleetFewestChains lets a table have another second parent in each epoch of a crowd.
-	fleetFewestChains = crowdEpochs + 2
 )
 
 // fleetLake is a folder of sources, whose tables have keys, shared categories, numbers, dates and text.
 type fleetLake string
 
 // fleetTables is a number of tables at the run's scale, in whole chains.
-func fleetTables(env Env, chains int) int { return max(fleetFewestChains, env.scaled(chains)) * fleetLayers }
+func fleetTables(env Env, chains int) int { return max(2, env.scaled(chains)) * fleetLayers }
 
 func (l fleetLake) folder(source int) string {
 	return filepath.Join(string(l), fmt.Sprintf("source%02d", source))

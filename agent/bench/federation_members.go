@@ -34,7 +34,7 @@ func measureMembers(ctx context.Context, env Env, sizes ...int) (figures []Figur
 				return err
 			}
 			figures = append(figures, share, traffic)
-			graph, err := f.members[size-1].graphSum(ctx)
+			graph, _, err := f.members[size-1].graphSum(ctx)
 			if i == 0 {
 				firstGraph = graph
 			} else if err == nil && graph != firstGraph {
@@ -51,7 +51,7 @@ func measureMembers(ctx context.Context, env Env, sizes ...int) (figures []Figur
 
 // traffic counts every byte between members while they take in a lake, and then a larger one with other values.
 func (f *fleet) traffic(ctx context.Context, env Env, tables int) (Figure, error) {
-	var sent, columns [2]float64
+	var sent, columns, edges [2]float64
 	for version, count := range []int{tables, tables * membersGrowth} {
 		before, began := f.network.Sent.Load(), time.Now()
 		status, err := f.load(ctx, count, version)
@@ -61,16 +61,20 @@ func (f *fleet) traffic(ctx context.Context, env Env, tables int) (Figure, error
 		sent[version], columns[version] = float64(f.network.Sent.Load()-before), float64(status.Columns)
 		env.say("%d members, %d columns: %.1f MB sent in %.1f s, up to snapshot %d",
 			len(f.members), status.Columns, sent[version]/1e6, time.Since(began).Seconds(), status.Snapshot)
+		if _, edges[version], err = f.members[0].graphSum(ctx); err != nil {
+			return Figure{}, err
+		}
 	}
 	members := float64(len(f.members))
 	growth, each := sent[1]/sent[0], sent[1]/columns[1]/members
 	return Figure{
 		Work:   fmt.Sprintf("%d members: bytes sent, from %.0f to %.0f columns", len(f.members), columns[0], columns[1]),
-		Result: fmt.Sprintf("%.2f×; %.0f bytes a column for each member", growth, each),
+		Result: fmt.Sprintf("%.2f×, for %.2f× the edges; %.0f bytes a column for each member", growth, edges[1]/edges[0], each),
 		Target: fmt.Sprintf("at most %d×", membersGrowth),
 		Holds:  growth <= membersGrowth,
 		Values: map[string]float64{
 			"members": members, "small_columns": columns[0], "columns": columns[1], "small_bytes": sent[0], "bytes": sent[1], "growth": growth,
+			"small_edges": edges[0], "edges": edges[1],
 			"bytes_per_column_per_member":       each,
 			"bytes_per_added_column_per_member": (sent[1] - sent[0]) / (columns[1] - columns[0]) / members,
 		},
@@ -107,15 +111,16 @@ func (f *fleet) share(ctx context.Context) (Figure, error) {
 	}, nil
 }
 
-// graphSum is a checksum of all edges, whatever their order and their sites.
-func (m *fleetMember) graphSum(ctx context.Context) (sum uint64, _ error) {
+// graphSum counts all edges, with a checksum that ignores their order and their sites.
+func (m *fleetMember) graphSum(ctx context.Context) (sum uint64, edges float64, _ error) {
 	answer, err := m.Edges(ctx, client.EdgeFilter{}, func(item client.EdgeItem) error {
 		item.From.Site, item.To.Site = "", ""
+		edges++
 		sum += xxh3.HashString(fmt.Sprint(item.From, item.To, item.Kind, item.Weight, len(item.Also)))
 		return nil
 	})
 	if err == nil && (!answer.Complete || sum == 0) {
 		err = fmt.Errorf("the graph is empty, or lacks sites %v", answer.Missing)
 	}
-	return sum, err
+	return sum, edges, err
 }
