@@ -3,6 +3,7 @@ package catalog
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 )
 
@@ -11,7 +12,18 @@ import (
 type Catalog struct {
 	Tables  []*Table
 	first   []uint32 // table → its first column; one extra entry ends the last table
-	tableOf []uint32
+	columns uint32
+	// blocks tell a column's table in two bits a column, so that a walk over a large graph finds them in the cache.
+	blocks []columnBlock
+	filled []uint32 // the tables that have columns; nil if all do
+}
+
+const blockColumns = 32
+
+// columnBlock stands for blockColumns columns in a row.
+type columnBlock struct {
+	ended uint32 // how many tables end in earlier blocks, not counting those without columns
+	lasts uint32 // a bit for each column that is its table's last
 }
 
 // CompareTables orders by source, table, then site, so that the order does not depend on where a source lives.
@@ -24,19 +36,35 @@ func New(tables []*Table) *Catalog {
 	slices.SortFunc(tables, func(a, b *Table) int { return CompareTables(a.ID, b.ID) })
 	c := &Catalog{Tables: tables, first: make([]uint32, 1, len(tables)+1)}
 	for t, table := range tables {
-		for range table.Columns {
-			c.tableOf = append(c.tableOf, uint32(t))
+		end := c.first[t] + uint32(len(table.Columns))
+		if c.first = append(c.first, end); len(table.Columns) == 0 {
+			continue
 		}
-		c.first = append(c.first, uint32(len(c.tableOf)))
+		last := end - 1
+		for len(c.blocks) <= int(last/blockColumns) {
+			c.blocks = append(c.blocks, columnBlock{ended: uint32(len(c.filled))})
+		}
+		c.blocks[last/blockColumns].lasts |= 1 << (last % blockColumns)
+		c.filled = append(c.filled, uint32(t))
+	}
+	if c.columns = c.first[len(tables)]; len(c.filled) == len(tables) {
+		c.filled = nil
 	}
 	return c
 }
 
 // ColumnCount is the number of columns of all tables.
-func (c *Catalog) ColumnCount() uint32 { return uint32(len(c.tableOf)) }
+func (c *Catalog) ColumnCount() uint32 { return c.columns }
 
 // TableOf returns the number of a column's table.
-func (c *Catalog) TableOf(column uint32) uint32 { return c.tableOf[column] }
+func (c *Catalog) TableOf(column uint32) uint32 {
+	block := c.blocks[column/blockColumns]
+	table := block.ended + uint32(bits.OnesCount32(block.lasts&(1<<(column%blockColumns)-1)))
+	if c.filled != nil {
+		return c.filled[table]
+	}
+	return table
+}
 
 // ColumnsOf returns the half-open range of a table's column numbers.
 func (c *Catalog) ColumnsOf(table uint32) (first, end uint32) {
@@ -45,13 +73,13 @@ func (c *Catalog) ColumnsOf(table uint32) (first, end uint32) {
 
 // Column returns a column's signature.
 func (c *Catalog) Column(column uint32) *Column {
-	table := c.tableOf[column]
+	table := c.TableOf(column)
 	return &c.Tables[table].Columns[column-c.first[table]]
 }
 
 // ColumnID returns a column's full name.
 func (c *Catalog) ColumnID(column uint32) ColumnID {
-	return ColumnID{c.Tables[c.tableOf[column]].ID, c.Column(column).Name}
+	return ColumnID{c.Tables[c.TableOf(column)].ID, c.Column(column).Name}
 }
 
 // FindTable returns the number of the table with exactly this name.

@@ -27,6 +27,9 @@ var weightCosts = sync.OnceValue(func() *[math.MaxUint16 + 1]cost {
 	return &costs
 })
 
+// deadEnd stands for the fork of a vertex that has none.
+const deadEnd = math.MaxUint32
+
 // step is an edge of a corridor.
 type step struct {
 	lshshard.Edge
@@ -167,10 +170,12 @@ func (s *search) traceBack(steps []step, f *fan, heads []vertex, room int) []ste
 
 // appendStep leaves out an edge inside one table.
 func (s *search) appendStep(steps []step, from lshshard.Node, link *lshshard.Link) []step {
-	if first, end := s.Catalog.ColumnsOf(s.Catalog.TableOf(from)); link.To-first < end-first {
+	if s.Catalog.TableOf(from) == s.Catalog.TableOf(link.To) {
 		return steps
 	}
-	return append(steps, step{Edge: lshshard.Edge{From: from, Link: *link}})
+	steps = append(steps, step{})
+	steps[len(steps)-1].From, steps[len(steps)-1].Link = from, *link
+	return steps
 }
 
 // appendClassSteps appends the edges through classes from a column to the targets. targetsIn remembers each class's.
@@ -194,7 +199,6 @@ func (s *search) appendClassSteps(steps []step, f *fan, column lshshard.Node, ta
 
 // price fills in the costs from the last hop back, and gathers the steps that are no dead end into forks.
 func (s *search) price(c corridor) {
-	const deadEnd = math.MaxUint32
 	costs := weightCosts()
 	for hop := len(c) - 1; hop >= 0; hop-- {
 		st := &c[hop]
@@ -213,23 +217,37 @@ func (s *search) price(c corridor) {
 				s.places[next[i].at] = 0
 			}
 		}
-		st.forks, st.order = st.forks[:0], st.order[:0]
-		for i := range st.steps {
-			step, at := &st.steps[i], s.nowhere
-			if step.onward == deadEnd {
-				continue
-			}
-			if hop > 0 {
-				at = s.vertexOf(step.From)
-			}
-			if s.places[at] == 0 {
-				st.forks = append(st.forks, fork{at: at, toEnd: step.toEnd})
-				s.places[at] = uint32(len(st.forks))
-			}
-			f := &st.forks[s.places[at]-1]
+		s.gatherForks(st, hop == 0)
+	}
+	s.places[s.nowhere] = 0
+}
+
+// gatherForks chains a stage's steps by the vertex that they leave, or all in one, and notes the forks in places.
+func (s *search) gatherForks(st *stage, single bool) {
+	steps, places, count := st.steps, s.places, uint32(0)
+	forks := slices.Grow(st.forks[:0], len(steps))[:len(steps)]
+	for i := range steps {
+		step, at := &steps[i], s.nowhere
+		if step.onward == deadEnd {
+			continue
+		}
+		if !single {
+			at = s.vertexOf(step.From)
+		}
+		// A new fork is always written, and counts only if the vertex has none.
+		spare := &forks[count]
+		spare.toEnd, spare.at, spare.count, spare.orderedEnd = math.MaxInt64, at, 0, 0
+		isNew := uint32(oneIf(places[at] == 0))
+		count += isNew
+		places[at] += isNew * count
+		step.sibling = places[at] - 1 // its fork, until the next loop
+	}
+	for i := range steps {
+		if step := &steps[i]; step.onward != deadEnd {
+			f := &forks[step.sibling]
 			step.sibling, f.last, f.toEnd = f.last, uint32(i), min(f.toEnd, step.toEnd)
 			f.count++
 		}
 	}
-	s.places[s.nowhere] = 0
+	st.forks, st.order = forks[:count], st.order[:0]
 }

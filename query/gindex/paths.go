@@ -106,9 +106,7 @@ func (s *search) recycle() {
 	room := cap(s.walk.edges)
 	for _, at := range [...]*side{&s.forward, &s.backward} {
 		for depth, layer := range at.layers[:len(at.fans)+1] {
-			for _, v := range layer {
-				s.marks[v] = 0
-			}
+			s.wipe(layer)
 			if depth > 0 {
 				room += cap(at.heads[depth-1])
 			}
@@ -121,6 +119,22 @@ func (s *search) recycle() {
 	s.Graph, s.PathQuery, s.missing = nil, PathQuery{}, nil
 	if room <= maxRecycledRoom {
 		searchPool.Put(s)
+	}
+}
+
+// wipe zeroes a layer's marks. For a large layer it is quicker to zero them all.
+func (s *search) wipe(layer []vertex) {
+	const marksPerCacheLine = 16
+	all := s.marks[:s.nowhere]
+	if s.Tables {
+		all = all[:len(s.Catalog.Tables)]
+	}
+	if len(layer) > len(all)/marksPerCacheLine {
+		clear(all)
+		return
+	}
+	for _, v := range layer {
+		all[v] = 0
 	}
 }
 
