@@ -61,26 +61,36 @@ func (r *refresh) read(ctx context.Context, j job) (*record, error) {
 	schema.Warnings = slices.Concat(schema.Warnings, table.Settle(schema.Columns, j.reading))
 	rows, columns := table.Rows(), table.Columns(len(schema.Columns))
 	signatures := make([]catalog.Column, len(columns))
-	for i, column := range columns {
-		finish := func() {
-			var err error
-			if signatures[i], err = column.Finish(ctx, schema.Columns[i], rows, r.options.Shapes); err != nil {
-				abort(err)
+	finished := make([]sync.WaitGroup, len(columns))
+	finish := func(i int) {
+		defer finished[i].Done()
+		var err error
+		if signatures[i], err = columns[i].Finish(ctx, schema.Columns[i], rows, r.options.Shapes); err != nil {
+			abort(err)
+		}
+	}
+	for i := range finished {
+		finished[i].Add(1)
+	}
+	defer work.Wait()
+	// Early columns are written while later ones are finished.
+	work.Go(func() {
+		for i := range columns {
+			if rows < sharedRows {
+				finish(i)
+			} else {
+				r.helpers.do(&work, func() { finish(i) })
 			}
 		}
-		if rows < sharedRows {
-			finish()
-		} else {
-			r.helpers.do(&work, finish)
-		}
-	}
-	if work.Wait(); ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	return r.store.write(j, schema, rows, columns, signatures)
+	})
+	return r.store.write(j, schema, rows, columns, func(i int) (catalog.Column, error) {
+		finished[i].Wait()
+		return signatures[i], context.Cause(ctx)
+	})
 }
 
-func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch.Column, signatures []catalog.Column) (*record, error) {
+// write stores a table. signatureOf waits until a column is finished.
+func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch.Column, signatureOf func(int) (catalog.Column, error)) (*record, error) {
 	next := &record{
 		Name: j.name, Version: j.table.Version, Settings: j.settings, Rows: rows, Warnings: schema.Warnings,
 		ReadAt: time.Now().UnixMilli(), file: rand.Text() + tableSuffix,
@@ -101,10 +111,14 @@ func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch
 	}
 	defer w.Discard()
 	for i, column := range columns {
-		if schema.Columns[i].Unnamed && signatures[i].Values == 0 {
+		signature, err := signatureOf(i)
+		if err != nil {
+			return nil, err
+		}
+		if schema.Columns[i].Unnamed && signature.Values == 0 {
 			continue
 		}
-		lists := columnLists{Name: signatures[i].Name}
+		lists := columnLists{Name: signature.Name}
 		if err := column.Values.Each(w.Append); err != nil {
 			return nil, err
 		}
@@ -113,7 +127,7 @@ func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch
 			return nil, err
 		}
 		lists.Words = w.EndList()
-		next.Columns, profile.Columns = append(next.Columns, lists), append(profile.Columns, signatures[i])
+		next.Columns, profile.Columns = append(next.Columns, lists), append(profile.Columns, signature)
 	}
 	encoded, err := msgpack.Marshal(&profile)
 	if err != nil {

@@ -9,11 +9,11 @@ import (
 	"aurum/agent/wire"
 )
 
-// Polls come a twentieth of the time waited so far apart, within these bounds, so waiting adds little to any job.
+// Polls come a hundredth of the time waited so far apart, within these bounds, so waiting adds little to any job.
 const (
 	shortestPoll = 2 * time.Millisecond
 	longestPoll  = 200 * time.Millisecond
-	pollsPerWait = 20
+	pollsPerWait = 100
 )
 
 // WaitOptions say what Wait waits for.
