@@ -76,22 +76,20 @@ func (st *stage) choices(f *fork) []uint32 {
 	return st.order[f.orderedEnd-f.count : f.orderedEnd]
 }
 
-// corridor traces each side back from the vertices where the two frontiers meet.
-func (s *search) corridor(ctx context.Context) (corridor, error) {
+// meet lists the vertices that are in both frontiers.
+func (s *search) meet() {
 	small, large := &s.forward, &s.backward
 	if len(small.frontier()) > len(large.frontier()) {
 		small, large = large, small
 	}
-	s.meeting = s.marked(s.meeting, small.frontier(), large.frontierBit())
-	if len(s.meeting) == 0 {
-		return nil, nil
-	}
-	for i, position := range s.meeting {
-		s.meeting[i] = small.frontier()[position]
-	}
+	s.meeting = small.reached.shared(s.meeting[:0], small.frontier(), large.reached)
+}
+
+// corridor traces each side back from some of the meeting vertices.
+func (s *search) corridor(ctx context.Context, meeting []vertex) (corridor, error) {
 	c, room := corridor(s.stages[:len(s.forward.fans)+len(s.backward.fans)]), MaxPathEdges
 	for _, at := range [...]*side{&s.forward, &s.backward} {
-		s.targets = append(s.targets[:0], s.meeting...)
+		s.targets = append(s.targets[:0], meeting...)
 		for depth := len(at.fans) - 1; depth >= 0; depth-- {
 			st := &c[depth]
 			if at == &s.backward {
@@ -122,24 +120,13 @@ func (s *search) corridor(ctx context.Context) (corridor, error) {
 	return c, nil
 }
 
-// marked lists the positions of the vertices that have a bit, in the memory of positions.
-func (s *search) marked(positions []uint32, vertices []vertex, bit marks) []uint32 {
-	positions = slices.Grow(positions[:0], len(vertices))[:len(vertices)]
-	all, count := s.marks, 0
-	for i, v := range vertices {
-		positions[count] = uint32(i)
-		count += oneIf(all[v]&bit != 0)
-	}
-	return positions[:count]
-}
-
 // traceBack appends a fan's edges that end at one of the targets, and makes the vertices that they start from
 // the next targets. It gives up once it has more than room.
 func (s *search) traceBack(steps []step, f *fan, heads []vertex, room int) []step {
 	for _, v := range s.targets {
-		s.marks[v] |= onPath
+		s.onPath.add(v)
 	}
-	s.hits = s.marked(s.hits, heads, onPath)
+	s.hits = s.onPath.find(s.hits[:0], heads)
 	var targetsIn map[lshshard.Node][]lshshard.Node
 	if f.classes != nil {
 		targetsIn = map[lshshard.Node][]lshshard.Node{}
@@ -161,9 +148,7 @@ func (s *search) traceBack(steps []step, f *fan, heads []vertex, room int) []ste
 			starts = append(starts, s.vertexOf(column))
 		}
 	}
-	for _, v := range s.targets {
-		s.marks[v] &^= onPath
-	}
+	s.onPath.empty(s.targets)
 	s.targets, s.starts = starts, s.targets
 	return steps
 }
@@ -184,7 +169,7 @@ func (s *search) appendClassSteps(steps []step, f *fan, column lshshard.Node, ta
 		members, known := targetsIn[link.To]
 		if !known {
 			for _, member := range s.Classes.Members(link.To) {
-				if s.marks[s.vertexOf(member)]&onPath != 0 {
+				if s.onPath.has(s.vertexOf(member)) {
 					members = append(members, member)
 				}
 			}

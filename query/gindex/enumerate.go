@@ -41,12 +41,25 @@ type walk struct {
 
 // best returns the most certain paths that are exactly as long as the two sides are deep.
 func (s *search) best(ctx context.Context, wanted int) ([][]lshshard.Edge, error) {
-	c, err := s.corridor(ctx)
-	if c == nil || len(c[0].forks) == 0 {
+	if s.meet(); len(s.meeting) == 0 {
+		return nil, nil
+	}
+	if picked, ceiling := s.shortlist(wanted); len(picked) > 0 {
+		if paths, err := s.bestThrough(ctx, picked, wanted, ceiling); err != nil || len(paths) == wanted {
+			return paths, err
+		}
+	}
+	return s.bestThrough(ctx, s.meeting, wanted, math.MaxInt64)
+}
+
+// bestThrough returns the cheapest paths that pass one of the meeting vertices and cost less than the ceiling.
+func (s *search) bestThrough(ctx context.Context, meeting []vertex, wanted int, ceiling cost) ([][]lshshard.Edge, error) {
+	c, err := s.corridor(ctx, meeting)
+	if err != nil || len(c[0].forks) == 0 {
 		return nil, err
 	}
 	w := &s.walk
-	w.corridor, w.wanted, w.bound, w.found, w.edges, w.taken = c, wanted, math.MaxInt64, w.found[:0], w.edges[:0], 0
+	w.corridor, w.wanted, w.bound, w.found, w.edges, w.taken = c, wanted, ceiling, w.found[:0], w.edges[:0], 0
 	if err := w.descend(ctx, s.Catalog, 0, &c[0].forks[0], 0); err != nil {
 		return nil, err
 	}

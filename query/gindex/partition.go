@@ -66,23 +66,50 @@ func (p *Partition) fillBuckets() {
 	p.buckets = append(p.buckets, uint32(len(p.nodes)))
 }
 
-// wholeRow returns a node's links of every kind, without reading them.
-func (p *Partition) wholeRow(node lshshard.Node) []lshshard.Link {
-	bucket := int(node >> p.shift)
-	if bucket+1 >= len(p.buckets) {
+// lookup is the search for one node's row. Each of its steps waits for memory once,
+// so a caller with many nodes takes each step for all of them before the next.
+type lookup struct {
+	in         *Partition
+	node       lshshard.Node
+	first, end uint32 // the node's position is in this range, if it has one
+}
+
+func (l *lookup) findBucket() {
+	l.first, l.end = 0, 0
+	if bucket := int(l.node >> l.in.shift); bucket+1 < len(l.in.buckets) {
+		l.first, l.end = l.in.buckets[bucket], l.in.buckets[bucket+1]
+	}
+}
+
+// narrow ends the range where the node lies if its bucket has no gaps, as among one table's columns.
+func (l *lookup) narrow() {
+	if l.first < l.end {
+		l.end = l.first + 1 + min(l.end-l.first-1, l.node-l.in.nodes[l.first])
+	}
+}
+
+// row returns the node's links of every kind, without reading them.
+func (l *lookup) row() []lshshard.Link {
+	if l.first == l.end {
 		return nil
 	}
-	first := int(p.buckets[bucket])
-	i, found := slices.BinarySearch(p.nodes[first:p.buckets[bucket+1]], node)
-	if !found {
-		return nil
+	p, at := l.in, int(l.end-1)
+	if p.nodes[at] != l.node {
+		i, found := slices.BinarySearch(p.nodes[l.first:at], l.node)
+		if !found {
+			return nil
+		}
+		at = int(l.first) + i
 	}
-	return p.links[p.starts[first+i]:p.starts[first+i+1]]
+	return p.links[p.starts[at]:p.starts[at+1]]
 }
 
 // Row returns a node's links of the given kinds.
 func (p *Partition) Row(node lshshard.Node, kinds KindSet) []lshshard.Link {
-	return ofKinds(p.wholeRow(node), kinds)
+	l := lookup{in: p, node: node}
+	l.findBucket()
+	l.narrow()
+	return ofKinds(l.row(), kinds)
 }
 
 func ofKinds(row []lshshard.Link, kinds KindSet) []lshshard.Link {

@@ -36,15 +36,6 @@ type PathResult struct {
 // A vertex is what a path stops at: a table or a column, as the query says.
 type vertex = uint32
 
-// marks has a bit for each layer of each side that a vertex is in, and one for scratch use.
-type marks = uint32
-
-const (
-	forwardBit  = 0
-	backwardBit = MaxHops + 1
-	onPath      = marks(1) << 31
-)
-
 // maxRecycledRoom is the most links and steps that a search may have room for, and still be kept for the next.
 const maxRecycledRoom = 1 << 20
 
@@ -54,23 +45,22 @@ var searchPool = sync.Pool{New: func() any { return new(search) }}
 // side is the search from one end. Layer i holds the vertices at the end of some walk of exactly i hops,
 // and fan i their links.
 type side struct {
-	ends     []lshshard.Node
-	firstBit int
-	layers   [MaxHops + 1][]vertex
-	fans     []fan
+	ends    []lshshard.Node
+	layers  [MaxHops + 1][]vertex
+	fans    []fan
+	reached vertexSet // the frontier
 	// heads has, for each fan, the vertex that each of its join links leads to.
 	heads [MaxHops][]vertex
 	exits [MaxHops][]lshshard.Node // memory for each fan's columns
 }
 
 func (s *side) frontier() []vertex { return s.layers[len(s.fans)] }
-func (s *side) frontierBit() marks { return 1 << (s.firstBit + len(s.fans)) }
 
 type search struct {
 	*Graph
 	PathQuery
-	// marks and places are by vertex, and all zero between searches.
-	marks  []marks
+	// The sets and places are by vertex, and all zero between searches.
+	onPath vertexSet
 	places []uint32
 	// nowhere is the spare vertex that links which are too weak lead to. It is in no layer.
 	nowhere           vertex
@@ -79,8 +69,8 @@ type search struct {
 	stages            [MaxHops]stage
 	walk              walk
 	// These keep their memory from one use to the next.
-	meeting, targets, starts []vertex
-	hits                     []uint32
+	meeting, targets, starts, picked []vertex
+	hits, through, budgets           []uint32
 }
 
 // Paths searches from both ends. Each further hop grows the smaller side, with one call to the Reader.
@@ -90,26 +80,29 @@ func (g *Graph) Paths(ctx context.Context, query PathQuery) (PathResult, error) 
 	}
 	s := searchPool.Get().(*search)
 	s.Graph, s.PathQuery = g, query
-	s.nowhere = max(g.Catalog.ColumnCount(), uint32(len(g.Catalog.Tables)))
-	if need := int(s.nowhere) + 1; len(s.marks) < need {
-		s.marks, s.places = make([]marks, need), make([]uint32, need)
+	s.nowhere = g.Catalog.ColumnCount()
+	if query.Tables {
+		s.nowhere = uint32(len(g.Catalog.Tables))
 	}
-	s.start(&s.forward, query.From, forwardBit)
-	s.start(&s.backward, query.To, backwardBit)
+	need := int(s.nowhere) + 1
+	if len(s.places) < need {
+		s.places = make([]uint32, need)
+	}
+	s.onPath = s.onPath.resized(need)
+	s.start(&s.forward, query.From)
+	s.start(&s.backward, query.To)
 	result, err := s.run(ctx)
 	s.recycle()
 	return result, err
 }
 
-// recycle wipes the marks, and lets go of the snapshot.
+// recycle empties the sets, and lets go of the snapshot.
 func (s *search) recycle() {
 	room := cap(s.walk.edges)
 	for _, at := range [...]*side{&s.forward, &s.backward} {
-		for depth, layer := range at.layers[:len(at.fans)+1] {
-			s.wipe(layer)
-			if depth > 0 {
-				room += cap(at.heads[depth-1])
-			}
+		at.reached.empty(at.frontier())
+		for _, heads := range at.heads[:len(at.fans)] {
+			room += cap(heads)
 		}
 		clear(at.fans)
 	}
@@ -119,22 +112,6 @@ func (s *search) recycle() {
 	s.Graph, s.PathQuery, s.missing = nil, PathQuery{}, nil
 	if room <= maxRecycledRoom {
 		searchPool.Put(s)
-	}
-}
-
-// wipe zeroes a layer's marks. For a large layer it is quicker to zero them all.
-func (s *search) wipe(layer []vertex) {
-	const marksPerCacheLine = 16
-	all := s.marks[:s.nowhere]
-	if s.Tables {
-		all = all[:len(s.Catalog.Tables)]
-	}
-	if len(layer) > len(all)/marksPerCacheLine {
-		clear(all)
-		return
-	}
-	for _, v := range layer {
-		all[v] = 0
 	}
 }
 
@@ -174,23 +151,23 @@ func (s *search) vertexOf(column lshshard.Node) vertex {
 	return column
 }
 
-// reach adds a column's vertex to the layer with the given bit.
-func (s *search) reach(layer []vertex, bit marks, column lshshard.Node) []vertex {
+// reach adds a column's vertex to the layer that a side is gaining.
+func (s *search) reach(at *side, layer []vertex, column lshshard.Node) []vertex {
 	v := s.vertexOf(column)
-	if s.marks[v]&bit != 0 {
+	if at.reached.has(v) {
 		return layer
 	}
-	s.marks[v] |= bit
+	at.reached.add(v)
 	return append(layer, v)
 }
 
-func (s *search) start(at *side, ends []lshshard.Node, firstBit int) {
+func (s *search) start(at *side, ends []lshshard.Node) {
 	at.ends = append(at.ends[:0], ends...)
 	slices.Sort(at.ends)
-	at.ends, at.firstBit, at.fans = slices.Compact(at.ends), firstBit, at.fans[:0]
+	at.ends, at.fans, at.reached = slices.Compact(at.ends), at.fans[:0], at.reached.resized(int(s.nowhere)+1)
 	at.layers[0] = at.layers[0][:0]
 	for _, column := range at.ends {
-		at.layers[0] = s.reach(at.layers[0], at.frontierBit(), column)
+		at.layers[0] = s.reach(at, at.layers[0], column)
 	}
 }
 
@@ -220,10 +197,12 @@ func (s *search) grow(ctx context.Context, at *side) error {
 	}
 	s.missing = union(s.missing, missing)
 	depth := len(at.fans)
+	at.reached.empty(at.frontier())
 	at.fans = append(at.fans, f)
 	at.heads[depth] = s.headsOf(f.joins, at.heads[depth])
-	bit := at.frontierBit()
-	layer := s.reachAll(at.layers[depth+1], bit, at.heads[depth])
+	at.reached.add(s.nowhere) // so that it is never new
+	layer := at.reached.addAll(at.layers[depth+1], at.heads[depth])
+	at.reached.remove(s.nowhere)
 	if f.classes != nil {
 		entered := map[lshshard.Node]bool{}
 		for _, column := range f.columns {
@@ -231,7 +210,7 @@ func (s *search) grow(ctx context.Context, at *side) error {
 				if !entered[link.To] {
 					entered[link.To] = true
 					for _, member := range s.Classes.Members(link.To) {
-						layer = s.reach(layer, bit, member)
+						layer = s.reach(at, layer, member)
 					}
 				}
 			})
@@ -250,37 +229,19 @@ func (s *search) headsOf(rows [][]lshshard.Link, heads []vertex) []vertex {
 	heads = slices.Grow(heads[:0], count)[:count]
 	rest := heads
 	for _, row := range rows {
-		for i := range row {
-			rest[i] = row[i].To
-			if row[i].Weight < s.Relation[row[i].Kind].Min {
-				rest[i] = s.nowhere
-			}
-		}
+		s.fillHeads(rest[:len(row)], row)
 		rest = rest[len(row):]
-	}
-	if s.Tables {
-		cat := s.Catalog
-		for i, column := range heads {
-			if column != s.nowhere {
-				heads[i] = cat.TableOf(column)
-			}
-		}
 	}
 	return heads
 }
 
-// reachAll makes the layer with the given bit from heads, in the memory of layer.
-func (s *search) reachAll(layer []vertex, bit marks, heads []vertex) []vertex {
-	layer = slices.Grow(layer[:0], len(heads))[:len(heads)]
-	marked, count := s.marks, 0
-	marked[s.nowhere] = bit
-	for _, v := range heads {
-		layer[count] = v
-		count += oneIf(marked[v]&bit == 0)
-		marked[v] |= bit
+func (s *search) fillHeads(heads []vertex, row []lshshard.Link) {
+	for i := range row {
+		heads[i] = s.vertexOf(row[i].To)
+		if row[i].Weight < s.Relation[row[i].Kind].Min {
+			heads[i] = s.nowhere
+		}
 	}
-	marked[s.nowhere] = 0
-	return layer[:count]
 }
 
 // oneIf lets a loop count without a branch, which on a graph's edges would often be guessed wrong.

@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"runtime"
 	"slices"
 	"sync"
 
 	"aurum/lshshard"
 	"aurum/profile/catalog"
 )
+
+// lookupBatch is how many rows are looked up side by side.
+const lookupBatch = 32
 
 // ErrExpired means that an owner no longer has the snapshot. The query should start again on a newer one.
 var ErrExpired = errors.New("the snapshot has expired")
@@ -36,21 +40,55 @@ type Scatter struct {
 func (s *Scatter) Neighbours(ctx context.Context, request Request) (Adjacency, error) {
 	answer := Adjacency{Links: make([][]lshshard.Link, len(request.Nodes))}
 	var pending []int
-	for i, node := range request.Nodes {
-		if own := s.Own[lshshard.PartitionOf(s.Catalog, node)]; own != nil {
-			answer.Links[i] = own.wholeRow(node)
-		} else {
-			pending = append(pending, i)
-		}
-	}
-	// In a loop of their own, the first reads of many rows wait for memory together.
-	for i, row := range answer.Links {
-		answer.Links[i] = ofKinds(row, request.Kinds)
+	for first := 0; first < len(request.Nodes); first += lookupBatch {
+		pending = s.readOwn(request, first, answer.Links, pending)
 	}
 	if len(pending) > 0 {
 		return answer, s.gather(ctx, request, pending, &answer)
 	}
 	return answer, ctx.Err()
+}
+
+// readOwn fills in the batch of rows from first on, and appends the positions of those held elsewhere to pending.
+func (s *Scatter) readOwn(request Request, first int, rows [][]lshshard.Link, pending []int) []int {
+	var lookups [lookupBatch]lookup
+	var positions [lookupBatch]int
+	nodes, count := request.Nodes, 0
+	for i := first; i < min(first+lookupBatch, len(nodes)); i++ {
+		if own := s.Own[lshshard.PartitionOf(s.Catalog, nodes[i])]; own != nil {
+			lookups[count], positions[count] = lookup{in: own, node: nodes[i]}, i
+			count++
+		} else {
+			pending = append(pending, i)
+		}
+	}
+	for i := range count {
+		lookups[i].findBucket()
+	}
+	for i := range count {
+		lookups[i].narrow()
+	}
+	for i := range count {
+		rows[positions[i]] = lookups[i].row()
+	}
+	batch := rows[first:min(first+lookupBatch, len(rows))]
+	preload(batch)
+	for i, row := range batch {
+		batch[i] = ofKinds(row, request.Kinds)
+	}
+	return pending
+}
+
+// preload reads a link in each of the first cache lines of each row. In so short a loop, the reads wait for memory together.
+func preload(rows [][]lshshard.Link) {
+	const linksPerLine = 5
+	var read lshshard.Node
+	for _, row := range rows {
+		if last := len(row) - 1; last >= 0 {
+			read |= row[0].To | row[min(linksPerLine, last)].To | row[min(2*linksPerLine, last)].To | row[min(3*linksPerLine, last)].To | row[last].To
+		}
+	}
+	runtime.KeepAlive(read)
 }
 
 func (s *Scatter) gather(ctx context.Context, request Request, pending []int, answer *Adjacency) error {
