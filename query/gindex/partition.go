@@ -66,50 +66,55 @@ func (p *Partition) fillBuckets() {
 	p.buckets = append(p.buckets, uint32(len(p.nodes)))
 }
 
-// lookup is the search for one node's row. Each of its steps waits for memory once,
-// so a caller with many nodes takes each step for all of them before the next.
+// lookup is the search for the rows of consecutive nodes, such as a table's columns. Each of its steps
+// waits for memory once, so a caller with many takes each step for all of them before the next.
 type lookup struct {
 	in         *Partition
-	node       lshshard.Node
-	first, end uint32 // the node's position is in this range, if it has one
+	node       lshshard.Node     // the lowest
+	rows       [][]lshshard.Link // to be filled in, one for each node
+	first, end uint32            // the positions of the node's bucket
 }
 
 func (l *lookup) findBucket() {
-	l.first, l.end = 0, 0
+	l.first, l.end = uint32(len(l.in.nodes)), uint32(len(l.in.nodes))
 	if bucket := int(l.node >> l.in.shift); bucket+1 < len(l.in.buckets) {
 		l.first, l.end = l.in.buckets[bucket], l.in.buckets[bucket+1]
 	}
 }
 
-// narrow ends the range where the node lies if its bucket has no gaps, as among one table's columns.
-func (l *lookup) narrow() {
-	if l.first < l.end {
-		l.end = l.first + 1 + min(l.end-l.first-1, l.node-l.in.nodes[l.first])
+// findNode moves first to the node's position, or else to that of the next higher node.
+func (l *lookup) findNode() {
+	if l.first == l.end {
+		return
 	}
+	// Among one table's columns there are seldom gaps, so a guess saves the search.
+	nodes := l.in.nodes[l.first:l.end]
+	at := int(min(l.end-l.first-1, l.node-nodes[0]))
+	if nodes[at] != l.node {
+		at, _ = slices.BinarySearch(nodes, l.node)
+	}
+	l.first += uint32(at)
 }
 
-// row returns the node's links of every kind, without reading them.
-func (l *lookup) row() []lshshard.Link {
-	if l.first == l.end {
-		return nil
-	}
-	p, at := l.in, int(l.end-1)
-	if p.nodes[at] != l.node {
-		i, found := slices.BinarySearch(p.nodes[l.first:at], l.node)
-		if !found {
-			return nil
+// fillRows gives each node its links of every kind, without reading them.
+func (l *lookup) fillRows() {
+	p, at := l.in, int(l.first)
+	for i := range l.rows {
+		if at < len(p.nodes) && p.nodes[at] == l.node+lshshard.Node(i) {
+			l.rows[i] = p.links[p.starts[at]:p.starts[at+1]]
+			at++
 		}
-		at = int(l.first) + i
 	}
-	return p.links[p.starts[at]:p.starts[at+1]]
 }
 
 // Row returns a node's links of the given kinds.
 func (p *Partition) Row(node lshshard.Node, kinds KindSet) []lshshard.Link {
-	l := lookup{in: p, node: node}
+	var rows [1][]lshshard.Link
+	l := lookup{in: p, node: node, rows: rows[:]}
 	l.findBucket()
-	l.narrow()
-	return ofKinds(l.row(), kinds)
+	l.findNode()
+	l.fillRows()
+	return ofKinds(rows[0], kinds)
 }
 
 func ofKinds(row []lshshard.Link, kinds KindSet) []lshshard.Link {

@@ -12,7 +12,7 @@ import (
 	"aurum/profile/catalog"
 )
 
-// lookupBatch is how many rows are looked up side by side.
+// lookupBatch is how many lookups run side by side.
 const lookupBatch = 32
 
 // ErrExpired means that an owner no longer has the snapshot. The query should start again on a newer one.
@@ -40,43 +40,53 @@ type Scatter struct {
 func (s *Scatter) Neighbours(ctx context.Context, request Request) (Adjacency, error) {
 	answer := Adjacency{Links: make([][]lshshard.Link, len(request.Nodes))}
 	var pending []int
-	for first := 0; first < len(request.Nodes); first += lookupBatch {
-		pending = s.readOwn(request, first, answer.Links, pending)
+	var memory [lookupBatch]lookup
+	var own, previous *Partition
+	batch := memory[:0]
+	for i, node := range request.Nodes {
+		previous, own = own, s.Own[lshshard.PartitionOf(s.Catalog, node)]
+		if own == nil {
+			pending = append(pending, i)
+			continue
+		}
+		if own == previous && node == request.Nodes[i-1]+1 {
+			last := &batch[len(batch)-1]
+			last.rows = last.rows[:len(last.rows)+1]
+			continue
+		}
+		if len(batch) == lookupBatch {
+			readRows(batch, request.Kinds)
+			batch = batch[:0]
+		}
+		batch = append(batch, lookup{in: own, node: node, rows: answer.Links[i : i+1]})
 	}
+	readRows(batch, request.Kinds)
 	if len(pending) > 0 {
 		return answer, s.gather(ctx, request, pending, &answer)
 	}
 	return answer, ctx.Err()
 }
 
-// readOwn fills in the batch of rows from first on, and appends the positions of those held elsewhere to pending.
-func (s *Scatter) readOwn(request Request, first int, rows [][]lshshard.Link, pending []int) []int {
-	var lookups [lookupBatch]lookup
-	var positions [lookupBatch]int
-	nodes, count := request.Nodes, 0
-	for i := first; i < min(first+lookupBatch, len(nodes)); i++ {
-		if own := s.Own[lshshard.PartitionOf(s.Catalog, nodes[i])]; own != nil {
-			lookups[count], positions[count] = lookup{in: own, node: nodes[i]}, i
-			count++
-		} else {
-			pending = append(pending, i)
+// readRows takes each step for a whole batch before the next.
+func readRows(batch []lookup, kinds KindSet) {
+	for i := range batch {
+		batch[i].findBucket()
+	}
+	for i := range batch {
+		batch[i].findNode()
+	}
+	for i := range batch {
+		batch[i].fillRows()
+	}
+	for i := range batch {
+		preload(batch[i].rows)
+	}
+	for i := range batch {
+		rows := batch[i].rows
+		for j, row := range rows {
+			rows[j] = ofKinds(row, kinds)
 		}
 	}
-	for i := range count {
-		lookups[i].findBucket()
-	}
-	for i := range count {
-		lookups[i].narrow()
-	}
-	for i := range count {
-		rows[positions[i]] = lookups[i].row()
-	}
-	batch := rows[first:min(first+lookupBatch, len(rows))]
-	preload(batch)
-	for i, row := range batch {
-		batch[i] = ofKinds(row, request.Kinds)
-	}
-	return pending
 }
 
 // preload reads a link in each of the first cache lines of each row. In so short a loop, the reads wait for memory together.
