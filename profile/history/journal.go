@@ -60,6 +60,7 @@ type Journal struct {
 	logger *slog.Logger
 
 	lock    sync.Mutex
+	noting  sync.Mutex // for the goroutines of an Observe, which holds lock
 	tables  map[Name]summary
 	pending map[Name][]catalog.PrivateEvent
 	latest  int64
@@ -142,6 +143,8 @@ func (j *Journal) write(p *page) error {
 }
 
 func (j *Journal) note(p *page) {
+	j.noting.Lock()
+	defer j.noting.Unlock()
 	j.tables[p.Name] = summary{p.Revision, p.Gone}
 	delete(j.pending, p.Name)
 	if len(p.Pending) > 0 {
@@ -154,6 +157,8 @@ func (j *Journal) remove(name Name) error {
 	if err := os.Remove(j.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	j.noting.Lock()
+	defer j.noting.Unlock()
 	delete(j.tables, name)
 	delete(j.pending, name)
 	return nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"aurum/config/datadir"
 	"aurum/profile"
 	"aurum/profile/catalog"
 )
@@ -20,7 +21,7 @@ const (
 	MaxGone  = 10_000
 )
 
-// Profiles is a site's present tables. A profile.Store is one.
+// Profiles is a site's present tables. A profile.Store is one. It must allow concurrent calls.
 type Profiles interface {
 	Entries() []profile.Entry
 	Profile(source, table string) (*catalog.Table, error)
@@ -54,14 +55,17 @@ func (j *Journal) Observe(ctx context.Context, profiles Profiles, now time.Time)
 	if err != nil {
 		return err
 	}
-	for _, entry := range slices.Concat(changed, appeared) {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		name := Name{entry.Source, entry.Table}
-		err = errors.Join(err, j.record(profiles, entry, cmp.Or(formerly[name], name)))
+	entries := slices.Concat(changed, appeared)
+	failures, stamp := make([]error, len(entries)), j.latest
+	err = datadir.EachFile(ctx, len(entries), func(i int) error {
+		name := Name{entries[i].Source, entries[i].Table}
+		failures[i] = j.record(profiles, entries[i], cmp.Or(formerly[name], name), stamp)
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	return errors.Join(err, j.forget(present))
+	return errors.Join(append(failures, j.forget(present))...)
 }
 
 func (j *Journal) markGone(present map[Name]bool) error {
@@ -119,7 +123,7 @@ func (j *Journal) recognise(profiles Profiles, appeared []profile.Entry, present
 }
 
 // record continues the page of former with a table's present profile.
-func (j *Journal) record(profiles Profiles, entry profile.Entry, former Name) error {
+func (j *Journal) record(profiles Profiles, entry profile.Entry, former Name, stamp int64) error {
 	private, err := profiles.Profile(entry.Source, entry.Table)
 	if err != nil {
 		return err
@@ -130,7 +134,7 @@ func (j *Journal) record(profiles Profiles, entry profile.Entry, former Name) er
 	}
 	next := reading(private)
 	if p.Last != nil || len(p.Events) == 0 {
-		for _, event := range compare(p.Last, next, j.latest) {
+		for _, event := range compare(p.Last, next, stamp) {
 			p.Events = append(p.Events, event)
 			if event.Kind == catalog.TableRenamed || event.Kind == catalog.ColumnRenamed {
 				p.Pending = append(p.Pending, event)

@@ -3,15 +3,13 @@ package inputs
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/member"
 	"aurum/agent/internal/record"
+	"aurum/config/datadir"
 	"aurum/lshshard/join"
 	"aurum/profile/catalog"
 	"aurum/profile/values"
@@ -117,19 +115,11 @@ func (l *Loader) load(ctx context.Context, sites []record.Site, sketches bool) (
 		return nil, err
 	}
 	tables, light := make([]*catalog.Table, len(digests)), make([]*catalog.Table, len(digests))
-	readers, ctx := errgroup.WithContext(ctx)
-	stride := runtime.GOMAXPROCS(0)
-	for first := range stride {
-		readers.Go(func() (err error) {
-			for i := first; i < len(digests) && err == nil; i += stride {
-				if tables[i], light[i], err = l.table(digests[i], sketches); err == nil {
-					err = ctx.Err()
-				}
-			}
-			return err
-		})
-	}
-	if err := readers.Wait(); err != nil {
+	err = datadir.EachFile(ctx, len(digests), func(i int) (err error) {
+		tables[i], light[i], err = l.table(digests[i], sketches)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	l.light = make(map[blob.Digest]*catalog.Table, len(digests))

@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/inputs"
@@ -95,19 +92,10 @@ func (s *Site) publish(ctx context.Context, policy *share.Policy) error {
 
 func (s *Site) publishTables(ctx context.Context, policy *share.Policy, entries []profile.Entry) ([]*publishedTable, error) {
 	tables := make([]*publishedTable, len(entries))
-	writers, ctx := errgroup.WithContext(ctx)
-	stride := runtime.GOMAXPROCS(0)
-	for first := range stride {
-		writers.Go(func() (err error) {
-			for i := first; i < len(entries) && err == nil; i += stride {
-				if tables[i], err = s.publishTable(policy, entries[i]); err == nil {
-					err = ctx.Err()
-				}
-			}
-			return err
-		})
-	}
-	return tables, writers.Wait()
+	return tables, datadir.EachFile(ctx, len(entries), func(i int) (err error) {
+		tables[i], err = s.publishTable(policy, entries[i])
+		return err
+	})
 }
 
 // publishTable returns nil for a damaged profile, which must not hold up a withdrawal. The store lists it as a problem.
