@@ -17,6 +17,10 @@ const (
 	cosineTokens = 128
 	// logUnit is the fixed-point 1 of log2. Weights stay under 2^16 for counts up to 2^24 and 2^32 classes.
 	logUnit = 256
+	// wordFilterBits sizes the filter of a column's words, so that a full list of terms leaves most of it clear.
+	wordFilterBits = 2048
+	// leastSharedPercent is just under the square of LeastCosine, so that rounding cannot matter.
+	leastSharedPercent = 100*LeastCosine*LeastCosine - 1
 )
 
 // wordVector weighs in whole numbers, so that sums are exact.
@@ -24,6 +28,7 @@ type wordVector struct {
 	terms   []catalog.Term
 	weights []uint16
 	square  uint64 // of its length
+	filter  [wordFilterBits / 64]uint64
 }
 
 type wordVectors []wordVector
@@ -43,6 +48,7 @@ func newWordVectors(columns []*catalog.Column) wordVectors {
 			weight := (logUnit + log2(term.Count)) * (all - min(all, log2(holders[term.Hash]))) / (logUnit * 4)
 			v.weights[t] = uint16(min(weight, math.MaxUint16))
 			v.square += uint64(v.weights[t]) * uint64(v.weights[t])
+			v.filter[term.Hash%wordFilterBits/64] |= 1 << (term.Hash % 64)
 		}
 		vectors[i] = v
 	}
@@ -71,8 +77,22 @@ func (s wordVectors) Keys(class uint32, keys []uint64) {
 	minHashKeys(tokens, cosineRows, keys)
 }
 
+// mayResemble spares the merge for most pairs that meet by chance, of which a larger catalog has more for each class.
+// The squared cosine is at most the share of v's squared length that lies in words of the other.
+func (v *wordVector) mayResemble(other *wordVector) bool {
+	var shared uint64
+	for t, term := range v.terms {
+		weight := uint64(v.weights[t])
+		shared += weight * weight * (other.filter[term.Hash%wordFilterBits/64] >> (term.Hash % 64) & 1)
+	}
+	return 100*float64(shared) >= leastSharedPercent*float64(v.square)
+}
+
 func (s wordVectors) Weight(a, b uint32) lshshard.Weight {
 	p, q, product := &s[a], &s[b], uint64(0)
+	if !p.mayResemble(q) {
+		return 0
+	}
 	for i, j := 0, 0; i < len(p.terms) && j < len(q.terms); {
 		x, y := p.terms[i].Hash, q.terms[j].Hash
 		if x == y {
