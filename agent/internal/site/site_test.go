@@ -147,6 +147,7 @@ func TestWithdrawalComesBeforeTheRead(t *testing.T) {
 	restart("1 false true; 2 false false")
 
 	source.Share = config.ShareNone
+	check(t, s.Reconfigure(options.Config))
 	if manifest := manifestOf(t, refreshed(t, s)); manifest.Tables != nil || manifest.Sources != nil {
 		t.Errorf("a hidden source shows %+v", manifest)
 	}
