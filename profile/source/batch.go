@@ -27,6 +27,8 @@ type Batch struct {
 	Items []Item
 	// Binary marks the columns whose cells are raw bytes. It may be shorter than Width, and is never changed.
 	Binary []bool
+	// Empty lists, ascending, the indexes in Cells of those that are empty text and not null. Only a Selector sets it.
+	Empty []int
 }
 
 var batches = sync.Pool{New: func() any { return new(Batch) }}
