@@ -23,6 +23,7 @@ type Entry struct {
 	Decision *Decision `msgpack:",omitempty" json:",omitempty"`
 	Review   *Review   `msgpack:",omitempty" json:",omitempty"`
 	Rename   *Rename   `msgpack:",omitempty" json:",omitempty"`
+	View     *View     `msgpack:",omitempty" json:",omitempty"`
 }
 
 // Book is every entry, in the log's order. A Book is never changed: an entry makes a new one.
@@ -62,6 +63,8 @@ func (b Book) check(entry Entry) error {
 		return entry.Review.check(b)
 	case entry.Rename != nil:
 		return nil
+	case entry.View != nil:
+		return b.Views().CheckChange(entry.View)
 	default:
 		return errors.New("an entry is of an unknown kind, which needs a newer version of Aurum")
 	}

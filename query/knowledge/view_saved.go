@@ -1,0 +1,114 @@
+package knowledge
+
+import (
+	"maps"
+	"slices"
+
+	"aurum/profile/catalog"
+)
+
+// SavedView is a view that has not been dropped, with its origins under their present names. It must not be changed.
+type SavedView struct {
+	View
+	// Entry created it. Entry.View has the names that its SQL uses.
+	Entry *Entry
+}
+
+// Column returns the column with a name, or nil.
+func (v *View) Column(name string) *ViewColumn {
+	if at := slices.IndexFunc(v.Columns, func(c ViewColumn) bool { return c.Name == name }); at >= 0 {
+		return &v.Columns[at]
+	}
+	return nil
+}
+
+// Views holds the present views. The zero value has none.
+type Views struct {
+	saved   map[catalog.TableID]*SavedView
+	dropped map[catalog.TableID]bool
+	ordered []*SavedView
+}
+
+// Views adds up the book's views and renames.
+func (b Book) Views() Views {
+	all := Views{saved: map[catalog.TableID]*SavedView{}, dropped: map[catalog.TableID]bool{}}
+	for position := range b.Entries {
+		switch entry := &b.Entries[position]; {
+		case entry.View != nil && entry.View.Drop:
+			delete(all.saved, entry.View.ID)
+			all.dropped[entry.View.ID] = true
+		case entry.View != nil:
+			all.saved[entry.View.ID] = &SavedView{View: *entry.View, Entry: entry}
+			delete(all.dropped, entry.View.ID)
+		// Only its entry names a view and its columns, whatever the profiler takes for a rename.
+		case entry.Rename != nil && all.Of(entry.Rename.From.TableID()) == nil:
+			for _, view := range all.saved {
+				view.follow(entry.Rename)
+			}
+		}
+	}
+	all.ordered = slices.SortedFunc(maps.Values(all.saved), func(a, b *SavedView) int {
+		return comparePlaces(TablePlace(a.ID), TablePlace(b.ID))
+	})
+	return all
+}
+
+// follow copies what it changes, which the entry shares.
+func (v *SavedView) follow(rename *Rename) {
+	at := slices.Index(v.Uses, rename.From.TableID())
+	if at < 0 {
+		return
+	}
+	renamed := func(columns []catalog.ColumnID) (all []catalog.ColumnID) {
+		for _, column := range columns {
+			all = append(all, rename.Follow(ColumnPlace(column)).ColumnID())
+		}
+		return all
+	}
+	v.Uses, v.Columns, v.Conditions = slices.Clone(v.Uses), slices.Clone(v.Columns), renamed(v.Conditions)
+	v.Uses[at] = rename.Follow(TablePlace(v.Uses[at])).TableID()
+	for i := range v.Columns {
+		v.Columns[i].Origins = renamed(v.Columns[i].Origins)
+	}
+}
+
+// Of returns the view with an id, or nil.
+func (s Views) Of(id catalog.TableID) *SavedView { return s.saved[id] }
+
+// All lists the views in the order of their names.
+func (s Views) All() []*SavedView { return s.ordered }
+
+// Using lists the views that name a table or a view.
+func (s Views) Using(id catalog.TableID) (users []*SavedView) {
+	for _, view := range s.ordered {
+		if slices.Contains(view.Uses, id) {
+			users = append(users, view)
+		}
+	}
+	return users
+}
+
+// Ancestors lists the columns that a view's column is made from, through any number of views, nearest first.
+func (s Views) Ancestors(column catalog.ColumnID) []catalog.ColumnID {
+	if s.Of(column.TableID) == nil {
+		return nil
+	}
+	found, seen := []catalog.ColumnID{column}, map[catalog.ColumnID]bool{column: true}
+	for i := 0; i < len(found); i++ {
+		for _, origin := range s.origins(found[i]) {
+			if !seen[origin] {
+				seen[origin], found = true, append(found, origin)
+			}
+		}
+	}
+	return found[1:]
+}
+
+func (s Views) origins(id catalog.ColumnID) []catalog.ColumnID {
+	if view := s.Of(id.TableID); view != nil {
+		if column := view.Column(id.Column); column != nil {
+			return column.Origins
+		}
+	}
+	return nil
+}

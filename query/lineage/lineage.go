@@ -1,0 +1,40 @@
+// Package lineage traces the columns of a SQLite SELECT to the columns of its tables.
+// Share levels depend on it, so it refuses what it cannot trace, and in doubt names every possible origin.
+package lineage
+
+import (
+	"aurum/profile/catalog"
+	"aurum/query/knowledge"
+)
+
+// ColumnsOf finds a table by the name that a statement gives it, unquoted, with a dot after any schema.
+type ColumnsOf = func(table string) (catalog.TableID, []string, error)
+
+// Analysis is the lineage of a statement. Its lists of origins and tables are sorted.
+type Analysis struct {
+	Columns []Column
+	// Conditions are the columns that filter, join, group or order the rows. They may be origins too.
+	Conditions []catalog.ColumnID
+	Tables     []catalog.TableID
+}
+
+// Column is a column of the result.
+type Column struct {
+	// Name is empty for an expression without an alias, since its text may hold values.
+	Name    string
+	Origins []catalog.ColumnID
+}
+
+// View returns the log's record of the statement, saved under an id.
+func (a *Analysis) View(id catalog.TableID) *knowledge.View {
+	view := &knowledge.View{ID: id, Conditions: a.Conditions, Uses: a.Tables}
+	for _, column := range a.Columns {
+		view.Columns = append(view.Columns, knowledge.ViewColumn(column))
+	}
+	return view
+}
+
+// Analyze traces one SELECT. An error of columnsOf is returned as it is.
+func Analyze(statement string, columnsOf ColumnsOf) (*Analysis, error) {
+	return analyze(statement, columnsOf)
+}
