@@ -41,7 +41,7 @@ type clearance struct {
 // unchanged reports whether the stored profile can stand, and how many rows it sampled to tell.
 func (r *refresh) unchanged(ctx context.Context, j job) (stands bool, sampled int64) {
 	t := j.known
-	if r.options.Full || t.record == nil || t.damaged || t.unread || t.Settings != j.settings || r.tooOld(t.record) {
+	if r.options.Full || t.record == nil || !t.Placed || t.damaged || t.unread || t.Settings != j.settings || r.tooOld(t.record) {
 		return false, 0
 	}
 	now := clearance{j.table.Version, r.options.Threshold}

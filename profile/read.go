@@ -93,7 +93,7 @@ func (r *refresh) read(ctx context.Context, j job) (*record, error) {
 func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch.Column, signatureOf func(int) (catalog.Column, error)) (*record, error) {
 	next := &record{
 		Name: j.name, Version: j.table.Version, Settings: j.settings, Rows: rows, Warnings: schema.Warnings,
-		ReadAt: time.Now().UnixMilli(), file: rand.Text() + tableSuffix,
+		ReadAt: time.Now().UnixMilli(), Placed: true, OwnNulls: schema.OwnNulls, file: rand.Text() + tableSuffix,
 	}
 	if j.known.record != nil {
 		next.Sequence = j.known.Sequence + 1
@@ -118,7 +118,7 @@ func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch
 		if schema.Columns[i].Unnamed && signature.Values == 0 {
 			continue
 		}
-		lists := columnLists{Name: signature.Name}
+		lists := columnLists{Name: signature.Name, Position: i, Reading: column.Reading(), Derived: slices.Contains(schema.Derived, signature.Name)}
 		if err := column.Values.Each(w.Append); err != nil {
 			return nil, err
 		}

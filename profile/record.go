@@ -13,6 +13,7 @@ import (
 	"aurum/config"
 	"aurum/config/datadir"
 	"aurum/profile/catalog"
+	"aurum/profile/internal/sketch"
 	"aurum/profile/valueindex"
 )
 
@@ -38,14 +39,20 @@ type record struct {
 	Rows     int64
 	Warnings []string
 	Columns  []columnLists
+	// Placed is clear in a record from before columns had a position and a reading. Its table is read again.
+	Placed   bool
+	OwnNulls bool
 
 	file string
 }
 
-// columnLists places a column's hashes in its table's file.
+// columnLists places a column's hashes in its table's file, and its cells in the source.
 type columnLists struct {
 	Name          string
 	Values, Words valueindex.List
+	Position      int // in the source's rows
+	Reading       sketch.Reading
+	Derived       bool `msgpack:",omitempty"` // listed in source.Schema.Derived
 }
 
 // header is the header of a table's file.

@@ -1,6 +1,9 @@
 package source
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // A batch is full at either bound, so that it stays in the processor's cache.
 const (
@@ -71,4 +74,10 @@ func (b *Batch) Cell(row, column int) []byte {
 	}
 	span := b.Cells[row*b.Width+column]
 	return b.Data[span.Start:span.End]
+}
+
+// IsEmptyText reports whether a cell is listed in Empty.
+func (b *Batch) IsEmptyText(row, column int) bool {
+	_, found := slices.BinarySearch(b.Empty, row*b.Width+column)
+	return found && column < b.Width
 }

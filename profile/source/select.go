@@ -8,6 +8,18 @@ import (
 // ErrNoSelect says that a source cannot choose this table's columns itself. It comes before any row.
 var ErrNoSelect = errors.New("the source cannot select from the table")
 
+// ErrNoColumn says that a selected column is not in the table. It comes before any row.
+var ErrNoColumn = errors.New("the table has no such column")
+
+// Select passes a selection to a source, if that is a Selector.
+func Select(ctx context.Context, src Source, table Table, selection Selection, emit Emit) error {
+	selector, able := src.(Selector)
+	if !able {
+		return ErrNoSelect
+	}
+	return selector.Select(ctx, table, selection, emit)
+}
+
 // Selector is a source that can leave out columns and rows where they are stored.
 type Selector interface {
 	// Select streams rows whose cell i belongs to selection.Columns[i], spelt as Scan spells them.

@@ -1,7 +1,10 @@
 // Package source is the contract between the profiler and every kind of database or file.
 package source
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // Source lists tables and streams their rows. It never writes, and is safe for concurrent use.
 // No error or warning from it holds a cell or a password.
@@ -54,8 +57,17 @@ type Schema struct {
 	ForeignKeys []ForeignKey
 	// DoubtfulNames says that the columns' names may be data, such as a guessed header. They then stay at the site.
 	DoubtfulNames bool
+	// OwnNulls says that the format has a null of its own, so that text such as N/A is only text.
+	OwnNulls bool
+	// Derived names the columns that a Selector cannot find by name, such as the keys of a map.
+	Derived []string
 	// Warnings tell the owner of doubts about a table that was read all the same.
 	Warnings []string
+}
+
+// Index returns the position of a column, or -1.
+func (s Schema) Index(name string) int {
+	return slices.IndexFunc(s.Columns, func(c Column) bool { return c.Name == name })
 }
 
 // Column is one column of a schema. Names are distinct within a table.

@@ -35,7 +35,7 @@ func (k Key) Hash(canonical []byte) uint64 { return xxh3.HashSeed(canonical, k.s
 func (k Key) SearchHashes(text string) []uint64 {
 	cell := []byte(text)
 	value := new(Normalizer).Normalize(cell)
-	spellings := [][]byte{value.Text, []byte(booleanOf(value.Text))}
+	spellings := [][]byte{value.Text, []byte(BooleanOf(value.Text))}
 	if readings := new(Reader).Read(cell, value); readings != nil {
 		spellings = append(spellings, readings.Written.Text, readings.Under[0].Text, readings.Under[1].Text)
 	}

@@ -108,10 +108,10 @@ func BooleanPair(yes, no []byte) bool {
 }
 
 // BooleanWord reports whether a canonical text is one half of a BooleanPair.
-func BooleanWord(text []byte) bool { return booleanOf(text) != "" }
+func BooleanWord(text []byte) bool { return BooleanOf(text) != "" }
 
-// booleanOf returns the boolean that a canonical text may spell, or nothing.
-func booleanOf(text []byte) string {
+// BooleanOf returns the boolean that a canonical text may spell, or nothing.
+func BooleanOf(text []byte) string {
 	switch {
 	case !isWord(text):
 	case strings.Contains(booleanPairs, " "+string(text)+"/"):

@@ -24,6 +24,7 @@ type Column struct {
 	// sides holds the values that count only under some outcomes, by the set of those.
 	sides   [anyOutcome]*gathered
 	outcome outcomes
+	keepsNA bool
 }
 
 // tally counts cells by class.

@@ -105,6 +105,7 @@ func (c *Column) decideNA() {
 	if 2*codes <= len(c.sample.values) {
 		return
 	}
+	c.keepsNA = true
 	c.cells[present] += c.cells[undecided]
 	c.items[present] += c.items[undecided]
 	code := []byte("na")

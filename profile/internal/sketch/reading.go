@@ -1,0 +1,23 @@
+package sketch
+
+import "aurum/profile/values"
+
+// Reading is how a column's cells were read in the end.
+type Reading struct {
+	// Typed says that numbers or dates were read as people type them, under Convention.
+	Typed      bool              `msgpack:",omitempty"`
+	Convention values.Convention `msgpack:",omitempty"`
+	// KeepsNA says that NA is a code, and not a null marker.
+	KeepsNA bool `msgpack:",omitempty"`
+	// List says that some row has several values.
+	List bool `msgpack:",omitempty"`
+}
+
+// Reading is valid after Finish.
+func (c *Column) Reading() Reading {
+	reading := Reading{Typed: c.outcome != asWritten, KeepsNA: c.keepsNA, List: c.items != tally{}}
+	if c.outcome == underSecond {
+		reading.Convention = values.Comma
+	}
+	return reading
+}
