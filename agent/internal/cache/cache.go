@@ -1,0 +1,264 @@
+// Package cache keeps chosen columns of tables as Parquet files, and answers reads from them.
+package cache
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"aurum/config/datadir"
+	"aurum/profile"
+	"aurum/profile/catalog"
+	"aurum/profile/source"
+	"aurum/query/sql"
+)
+
+const (
+	indexFile   = "index"
+	indexFormat = 1
+)
+
+// Why a copy cannot be made or kept.
+var (
+	ErrNotAllowed = errors.New("it may not be cached")
+	ErrChanged    = errors.New("it changed while it was read")
+)
+
+// State says whether a copy is used. Only a valid one has a file.
+type State string
+
+// The states of a copy.
+const (
+	Valid   State = "valid"
+	Changed State = "changed"
+	Damaged State = "damaged"
+)
+
+// Copy describes the cached columns of one table.
+type Copy struct {
+	Table   catalog.TableID
+	Columns []string
+	// Binary marks those of Columns whose cells are raw bytes.
+	Binary      []bool
+	Rows, Bytes int64
+	// ReadAt is when the read of the source began.
+	ReadAt   time.Time
+	Author   string
+	State    State
+	Edition  profile.Edition
+	File     string
+	Checksum uint64
+}
+
+// Standing gives a table's present edition. It returns ErrNotAllowed if one of the columns may not be kept.
+type Standing func(table catalog.TableID, columns []string) (profile.Edition, error)
+
+// Store holds at most one copy of each table. It is safe for concurrent use.
+type Store struct {
+	dir      string
+	standing Standing
+	log      *slog.Logger
+
+	lock   sync.Mutex
+	copies map[catalog.TableID]Copy
+}
+
+// Open opens the copies in dir, and deletes every file there that may not be kept.
+func Open(dir string, standing Standing, log *slog.Logger) (*Store, error) {
+	s := &Store{dir: dir, standing: standing, log: cmp.Or(log, slog.New(slog.DiscardHandler)), copies: map[catalog.TableID]Copy{}}
+	err := s.load()
+	if errors.Is(err, datadir.ErrDamaged) {
+		s.log.Warn("emptying the cache", "cause", err)
+		err = s.save()
+	}
+	if err == nil {
+		err = s.removeStrays()
+	}
+	if err == nil {
+		err = s.Prune()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("open the cache: %w", err)
+	}
+	return s, nil
+}
+
+func (s *Store) path(file string) string { return filepath.Join(s.dir, file) }
+
+func (s *Store) load() error {
+	data, err := os.ReadFile(s.path(indexFile))
+	if err != nil {
+		return unlessAbsent(err)
+	}
+	if data, _, err = datadir.Unseal(data, indexFormat); err != nil {
+		return err
+	}
+	var copies []Copy
+	if err := msgpack.Unmarshal(data, &copies); err != nil {
+		return fmt.Errorf("%w: %w", datadir.ErrDamaged, err)
+	}
+	for _, c := range copies {
+		c.ReadAt = c.ReadAt.UTC()
+		s.copies[c.Table] = c
+	}
+	return nil
+}
+
+func (s *Store) save() error {
+	data, err := msgpack.Marshal(s.sorted())
+	if err != nil {
+		return err
+	}
+	return datadir.WriteFile(s.path(indexFile), datadir.Seal(indexFormat, data))
+}
+
+func (s *Store) sorted() []Copy {
+	return slices.SortedFunc(maps.Values(s.copies), func(a, b Copy) int { return catalog.CompareTables(a.Table, b.Table) })
+}
+
+// removeStrays deletes what a crash or a damaged index left.
+func (s *Store) removeStrays() error {
+	entries, err := os.ReadDir(s.dir)
+	if err != nil {
+		return unlessAbsent(err)
+	}
+	kept := map[string]bool{indexFile: true}
+	for _, c := range s.copies {
+		kept[c.File] = true
+	}
+	for _, entry := range entries {
+		if !kept[entry.Name()] {
+			err = errors.Join(err, s.remove(entry.Name()))
+		}
+	}
+	return err
+}
+
+func (s *Store) remove(file string) error {
+	if file == "" {
+		return nil
+	}
+	return unlessAbsent(os.Remove(s.path(file)))
+}
+
+func unlessAbsent(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+// Add reads columns of a table from its source. They replace its former copy, which stays if the read fails.
+func (s *Store) Add(ctx context.Context, table *sql.Table, columns []sql.Column, author string) (Copy, error) {
+	c := Copy{Table: table.ID, ReadAt: time.Now().UTC().Truncate(time.Second), Author: author, State: Valid}
+	for _, column := range columns {
+		c.Columns = append(c.Columns, column.Name)
+	}
+	var err error
+	if c.Edition, err = s.standing(c.Table, c.Columns); err != nil {
+		return Copy{}, err
+	}
+	err = write(s.dir, &c, columns, func(emit source.Emit) error {
+		return table.Read(ctx, source.Selection{Columns: c.Columns}, emit)
+	})
+	if err != nil {
+		return Copy{}, err
+	}
+	if err := s.install(c); err != nil {
+		return Copy{}, err
+	}
+	return c, nil
+}
+
+// install looks at the table's standing again, since a read can take hours.
+func (s *Store) install(c Copy) error {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	edition, err := s.standing(c.Table, c.Columns)
+	if err == nil && edition.ChangedSince(c.Edition) {
+		err = ErrChanged
+	}
+	if err == nil {
+		err = s.remove(s.copies[c.Table].File)
+	}
+	if err != nil {
+		return errors.Join(err, s.remove(c.File))
+	}
+	s.copies[c.Table] = c
+	return s.save()
+}
+
+// List returns the copies, by table.
+func (s *Store) List() ([]Copy, error) {
+	err := s.Prune()
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.sorted(), err
+}
+
+// Drop deletes a table's copy, and reports whether there was one.
+func (s *Store) Drop(table catalog.TableID) (bool, error) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	c, found := s.copies[table]
+	if !found {
+		return false, nil
+	}
+	return true, s.forget(c)
+}
+
+// Prune deletes the copies that may no longer be kept, and the files of those whose table has changed.
+func (s *Store) Prune() (err error) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	for _, c := range s.copies {
+		_, failure := s.review(c)
+		err = errors.Join(err, failure)
+	}
+	return err
+}
+
+// review holds a copy against its table's standing, and reports whether it can be used.
+func (s *Store) review(c Copy) (usable bool, err error) {
+	edition, err := s.standing(c.Table, c.Columns)
+	switch {
+	case errors.Is(err, ErrNotAllowed):
+		s.log.Info("deleting a cached copy", "table", c.Table, "cause", err)
+		return false, s.forget(c)
+	case err != nil || c.State != Valid:
+		return false, err
+	case edition.ChangedSince(c.Edition):
+		return false, s.invalidate(c, Changed)
+	}
+	return true, nil
+}
+
+func (s *Store) forget(c Copy) error {
+	if err := s.remove(c.File); err != nil {
+		return err
+	}
+	delete(s.copies, c.Table)
+	return s.save()
+}
+
+// invalidate deletes a copy's rows, but keeps it listed so that its owner can see why.
+func (s *Store) invalidate(c Copy, why State) error {
+	s.log.Info("a cached copy is no longer used", "table", c.Table, "state", why)
+	if err := s.remove(c.File); err != nil {
+		return err
+	}
+	c.State, c.File, c.Bytes = why, "", 0
+	s.copies[c.Table] = c
+	return s.save()
+}

@@ -1,0 +1,37 @@
+package profile
+
+import (
+	"cmp"
+
+	"aurum/config"
+)
+
+// Edition is all the evidence that a store has of a table's rows. It is stricter than a revision, which stays
+// the same when values only trade places, or when a sample finds few changes.
+type Edition struct {
+	Revision, Settings uint64
+	// Profiled is the source's version of the table at its last full read, and Sampled a later one. A restart forgets that.
+	Profiled, Sampled string
+}
+
+// Edition returns the present edition of a source's table, if the store knows it.
+func (s *Store) Edition(settings config.Source, table string) (Edition, bool) {
+	s.lock.RLock()
+	defer s.lock.RUnlock()
+	t, known := s.tables[tableName{settings.Name, table}]
+	if !known {
+		return Edition{}, false
+	}
+	return Edition{Revision: t.Revision, Settings: settingsHash(settings), Profiled: t.Version, Sampled: t.cleared.version}, true
+}
+
+// ChangedSince reports whether there is any sign that the rows are no longer those of an earlier edition.
+func (e Edition) ChangedSince(was Edition) bool {
+	if e.Revision != was.Revision || e.Settings != was.Settings {
+		return true
+	}
+	if e.Sampled == "" && e.Profiled == was.Profiled {
+		return false
+	}
+	return cmp.Or(e.Sampled, e.Profiled) != cmp.Or(was.Sampled, was.Profiled)
+}
