@@ -13,6 +13,7 @@ import (
 
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/duty"
+	"aurum/agent/internal/rows"
 	"aurum/agent/internal/site"
 	"aurum/config"
 	"aurum/config/datadir"
@@ -45,6 +46,7 @@ type Agent struct {
 	key     values.Key
 	blobs   *blob.Store
 	site    *site.Site
+	rows    *rows.Service
 	duties  *duty.Runner
 
 	vocabulary atomic.Pointer[query.Vocabulary]
@@ -109,7 +111,7 @@ func (a *Agent) open() (err error) {
 		return err
 	}
 	a.onClose(a.site.Close)
-	return nil
+	return a.openSQL()
 }
 
 func (a *Agent) wake() {

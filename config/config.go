@@ -13,12 +13,15 @@ type Config struct {
 	API        API         `mapstructure:"api"`
 	Federation *Federation `mapstructure:"federation"` // nil for a lone agent
 	Refresh    Refresh     `mapstructure:"refresh"`
+	SQL        SQL         `mapstructure:"sql"`
 	Sources    []Source    `mapstructure:"sources"`
 	// Glossary holds lists of words or phrases that mean the same.
 	Glossary [][]string `mapstructure:"glossary"`
 	Shapes   []Shape    `mapstructure:"shapes"`
 	// Functions is a file of SRQL functions.
 	Functions string `mapstructure:"functions"`
+	// Trino maps sources to catalogs, for the SQL that is written for a join.
+	Trino []TrinoCatalog `mapstructure:"trino"`
 }
 
 // API says where the HTTP API listens.
@@ -64,6 +67,8 @@ type Source struct {
 	Exclude []string     `mapstructure:"exclude"`
 	Share   Share        `mapstructure:"share"`
 	Columns []ColumnRule `mapstructure:"columns"`
+	// SQL lets statements read the source's rows.
+	SQL bool `mapstructure:"sql"`
 	// Views includes a database's views.
 	Views   bool `mapstructure:"views"`
 	Reading `mapstructure:",squash"`

@@ -50,7 +50,7 @@ func (s *server) identify(r *http.Request) (auth.Caller, error) {
 		if s.requireTokens {
 			return auth.Caller{}, refuse(wire.CodeUnauthorized, "this agent needs a token; `aurumd token create` makes one on its host")
 		}
-		return auth.Caller{Name: auth.LocalName, Role: auth.Admin}, nil
+		return auth.Caller{Name: auth.LocalName, Role: auth.Admin, SQL: true}, nil
 	}
 	scheme, secret, _ := strings.Cut(given[0], " ")
 	if len(given) > 1 || !strings.EqualFold(scheme, "Bearer") {

@@ -78,7 +78,7 @@ func TestWithTokensAnyHostButNoOtherOrigin(t *testing.T) {
 func TestTheBackendsRefusalsPassThrough(t *testing.T) {
 	for code, want := range map[string]int{wire.CodeNoQuorum: 503, wire.CodeRefused: 409} {
 		s := &star{refusal: fmt.Errorf("wrapped: %w", refuse(code, "no"))}
-		if response := exchange(s, "POST", "/v1/recover", "{}"); response.Code != want || s.caller != (auth.Caller{Name: "local", Role: auth.Admin}) {
+		if response := exchange(s, "POST", "/v1/recover", "{}"); response.Code != want || s.caller != (auth.Caller{Name: "local", Role: auth.Admin, SQL: true}) {
 			t.Errorf("%s: got %d for %v", code, response.Code, s.caller)
 		}
 	}

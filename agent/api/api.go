@@ -58,6 +58,7 @@ func (s *server) routes() []route {
 		{http.MethodGet, "/v1/history", auth.Reader, "List how one table has changed", s.history},
 		{http.MethodGet, "/v1/edges", auth.Reader, "Stream the edges between columns", s.edges},
 		{http.MethodPost, "/v1/query", auth.Reader, "Run an SRQL program", s.query},
+		{http.MethodPost, "/v1/sql", auth.Reader, "Stream the rows of a statement; needs the permission sql", s.runSQL},
 		{http.MethodGet, "/v1/members", auth.Reader, "List the federation's sites", s.members},
 		{http.MethodPost, "/v1/link", auth.Reader, "Confirm a join, or propose it", s.link},
 		{http.MethodPost, "/v1/unlink", auth.Reader, "Remove a join, or propose that", s.unlink},

@@ -6,7 +6,9 @@ import (
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
 	"aurum/query"
+	"aurum/query/joinsql"
 	"aurum/query/knowledge"
+	"aurum/query/sql"
 )
 
 // Backend is what the API needs from an agent. A *wire.Error is a refusal, and reaches the caller as it is.
@@ -37,6 +39,8 @@ type Backend interface {
 	History(ctx context.Context, table catalog.TableID) ([]catalog.Event, error)
 	// Refresh checks this site's sources for change, and returns once this member serves a snapshot of them.
 	Refresh(ctx context.Context, request wire.RefreshRequest) (wire.Refreshed, error)
+	// SQL runs the caller's statement over this site's sources.
+	SQL(ctx context.Context, statement string, sink sql.Sink) (wire.SQLEnd, error)
 	// Disclosure lists what this site shares, or would share.
 	Disclosure(ctx context.Context) (wire.Disclosure, error)
 }
@@ -49,6 +53,8 @@ type Snapshot interface {
 	// Stale reports whether the table's last read failed, or its site is offline.
 	Stale(catalog.TableID) bool
 	Contact(catalog.TableID) string
+	// Place says how another engine reaches a table.
+	Place(catalog.TableID) joinsql.Place
 	Problems() []catalog.Problem
 	// OtherFiles lists this site's files that are of no kind that can be read.
 	OtherFiles() []catalog.TableID

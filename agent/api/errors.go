@@ -45,8 +45,12 @@ func (s *server) explain(r *http.Request, err error) *wire.Error {
 
 func httpStatus(code string) int {
 	switch code {
-	case wire.CodeBadRequest, wire.CodeSRQL:
+	case wire.CodeBadRequest, wire.CodeSRQL, wire.CodeSQL:
 		return http.StatusBadRequest
+	case wire.CodeSource:
+		return http.StatusBadGateway
+	case wire.CodeBusy:
+		return http.StatusTooManyRequests
 	case wire.CodeUnauthorized:
 		return http.StatusUnauthorized
 	case wire.CodeRefused:

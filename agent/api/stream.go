@@ -53,7 +53,8 @@ func (s *stream) class(class query.Class) error {
 	return s.sendFrom(streamChunk)
 }
 
-func (s *stream) finish(end wire.StreamEnd) {
+// finish takes a wire.StreamEnd or a wire.SQLEnd.
+func (s *stream) finish(end any) {
 	object, _ := json.Marshal(end) // strings and integers always encode
 	s.pending = append(s.pending, "\n"+wire.StreamClosing...)
 	s.pending = append(append(s.pending, object[1:]...), '\n')

@@ -24,11 +24,11 @@ func (s *server) createToken(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(w, r, &request); err != nil {
 		return err
 	}
-	token, secret, err := s.tokens.Create(request.Name, auth.Role(request.Role))
+	token, secret, err := s.tokens.Grant(auth.Caller{Name: request.Name, Role: auth.Role(request.Role), SQL: request.SQL})
 	if err != nil {
 		return tokenRefusal(err)
 	}
-	s.log.Info("token created", "name", token.Name, "role", token.Role, "by", auth.From(r.Context()).Name)
+	s.log.Info("token created", "name", token.Name, "role", token.Role, "sql", token.SQL, "by", auth.From(r.Context()).Name)
 	return writeJSON(w, wire.NewToken{Answer: wire.Done(), Token: tokenOf(token), Secret: secret})
 }
 
@@ -54,7 +54,7 @@ func TokenList(tokens []auth.Token) *wire.Tokens {
 }
 
 func tokenOf(token auth.Token) wire.Token {
-	return wire.Token{Name: token.Name, Role: string(token.Role), Created: token.Created}
+	return wire.Token{Name: token.Name, Role: string(token.Role), Created: token.Created, SQL: token.SQL}
 }
 
 func tokenRefusal(err error) error {

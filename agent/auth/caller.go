@@ -37,6 +37,8 @@ func (r Role) check() error {
 type Caller struct {
 	Name string
 	Role Role
+	// SQL is the permission to read rows, which no role implies.
+	SQL bool
 }
 
 type callerKey struct{}

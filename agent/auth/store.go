@@ -32,6 +32,7 @@ type Token struct {
 	Name    string    `json:"name"`
 	Role    Role      `json:"role"`
 	Created time.Time `json:"created"`
+	SQL     bool      `json:"sql,omitempty"`
 }
 
 // Store is a site's tokens. Every call reads the file, so what another process changes counts at once.
@@ -40,12 +41,18 @@ type Store struct{ path string }
 // NewStore returns the store in a data folder, which must exist.
 func NewStore(dataDir string) *Store { return &Store{filepath.Join(dataDir, "tokens")} }
 
-// Create adds a token and returns its secret, of which only a hash is kept.
+// Create is Grant for a token that has only a role.
 func (s *Store) Create(name string, role Role) (token Token, secret string, err error) {
+	return s.Grant(Caller{Name: name, Role: role})
+}
+
+// Grant adds a token for a caller and returns its secret, of which only a hash is kept.
+func (s *Store) Grant(holder Caller) (token Token, secret string, err error) {
+	name, role := holder.Name, holder.Role
 	if err := errors.Join(checkName(name), role.check()); err != nil {
 		return Token{}, "", err
 	}
-	token, secret = Token{name, role, time.Now().UTC().Truncate(time.Second)}, secretPrefix+rand.Text()
+	token, secret = Token{name, role, time.Now().UTC().Truncate(time.Second), holder.SQL}, secretPrefix+rand.Text()
 	err = s.change(func(entries []entry) ([]entry, error) {
 		at, taken := find(entries, name)
 		if taken {
@@ -89,7 +96,7 @@ func (s *Store) Identify(secret string) (Caller, error) {
 	hash, caller, err := hashOf(secret), Caller{}, ErrWrongToken
 	for _, entry := range entries {
 		if subtle.ConstantTimeCompare(entry.Hash, hash) == 1 {
-			caller, err = Caller{entry.Name, entry.Role}, nil
+			caller, err = Caller{entry.Name, entry.Role, entry.SQL}, nil
 		}
 	}
 	return caller, err

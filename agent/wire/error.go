@@ -6,6 +6,9 @@ import "fmt"
 const (
 	CodeBadRequest   = "bad_request"
 	CodeSRQL         = "srql"
+	CodeSQL          = "sql"
+	CodeSource       = "source" // it could not be read
+	CodeBusy         = "busy"
 	CodeName         = "name"         // unknown or ambiguous
 	CodeUnauthorized = "unauthorized" // no token, or a wrong one
 	CodeRefused      = "refused"      // not in the present state

@@ -7,6 +7,7 @@ type Token struct {
 	Name    string    `json:"name"`
 	Role    string    `json:"role"`
 	Created time.Time `json:"created"`
+	SQL     bool      `json:"sql"`
 }
 
 // Tokens lists a site's tokens.
@@ -19,6 +20,8 @@ type Tokens struct {
 type TokenRequest struct {
 	Name string `json:"name"`
 	Role string `json:"role"`
+	// SQL lets the token read rows.
+	SQL bool `json:"sql,omitempty"`
 }
 
 // NewToken is the only answer that ever holds a token's secret.

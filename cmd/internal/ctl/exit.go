@@ -56,7 +56,7 @@ func (a *app) report(err error) int {
 	}
 	if refusal, ok := errors.AsType[*wire.Error](err); ok {
 		message += lineOf(refusal.Excerpt)
-		if refusal.Code == wire.CodeSRQL || refusal.Code == wire.CodeBadRequest || refusal.Code == wire.CodeTooLarge {
+		if refusal.Code == wire.CodeSRQL || refusal.Code == wire.CodeSQL || refusal.Code == wire.CodeBadRequest || refusal.Code == wire.CodeTooLarge {
 			status = exitUsage
 		}
 	}

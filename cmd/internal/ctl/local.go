@@ -13,7 +13,11 @@ import (
 // localSettings returns the settings of an agent that reaches no other site, and needs no token.
 func (s *session) localSettings() (*config.Config, error) {
 	if s.configFile == "" {
-		return config.ForPaths(s.local)
+		settings, err := config.ForPaths(s.local)
+		if err == nil {
+			settings.AllowSQL()
+		}
+		return settings, err
 	}
 	settings, err := config.Load(s.configFile)
 	if err != nil {

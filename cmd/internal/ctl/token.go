@@ -24,14 +24,15 @@ func tokenCommand(a *app) *cobra.Command {
 }
 
 func createTokenCommand(a *app) *cobra.Command {
-	role := string(auth.Reader)
+	request := wire.TokenRequest{Role: string(auth.Reader)}
 	command := &cobra.Command{
 		Use:   "create NAME",
 		Short: "Print a new token, which cannot be shown again",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.administer(command, func(ctx context.Context, s *session) error {
-				token, err := s.client.CreateToken(ctx, wire.TokenRequest{Name: args[0], Role: role})
+				request.Name = args[0]
+				token, err := s.client.CreateToken(ctx, request)
 				if err != nil {
 					return err
 				}
@@ -39,7 +40,8 @@ func createTokenCommand(a *app) *cobra.Command {
 			})
 		},
 	}
-	command.Flags().Var(oneOf(&role, string(auth.Reader), string(auth.Curator), string(auth.Admin)), "role", "what the token may do")
+	command.Flags().Var(oneOf(&request.Role, string(auth.Reader), string(auth.Curator), string(auth.Admin)), "role", "what the token may do")
+	command.Flags().BoolVar(&request.SQL, "sql", false, "let the token read rows with SQL, which no role does")
 	return command
 }
 

@@ -30,7 +30,7 @@ const (
 type flags struct {
 	config, listen, dataDir string
 	logLevel                slog.Level
-	check                   bool
+	check, sql              bool
 	accepted                bool // the command line was accepted, so a later error is not one of usage
 }
 
@@ -64,6 +64,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	command.PersistentFlags().StringVar(&f.dataDir, "data-dir", "", "keep profiles and the graph in this `FOLDER`, in place of data_dir")
 	command.Flags().TextVar(&f.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug, info, warn or error")
 	command.Flags().BoolVar(&f.check, "check", false, "validate the settings, try each source, and exit")
+	command.Flags().BoolVar(&f.sql, "sql", false, "let SQL read the rows of the PATHs; without tokens, every user of this machine then can")
 	command.AddCommand(tokenCommand(&f))
 	command.SetArgs(args)
 	command.SetOut(stdout)
@@ -83,6 +84,8 @@ func (f *flags) settings(paths []string) (settings *config.Config, err error) {
 	switch {
 	case (f.config == "") == (len(paths) == 0):
 		return nil, errors.New("give either --config FILE, or the files and folders to read; see 'aurumd --help'")
+	case f.config != "" && f.sql:
+		return nil, errors.New("--sql goes with paths; in a configuration, set `sql: true` on each source")
 	case f.config != "":
 		settings, err = config.Load(f.config)
 	default:
@@ -90,6 +93,9 @@ func (f *flags) settings(paths []string) (settings *config.Config, err error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if f.sql {
+		settings.AllowSQL()
 	}
 	if f.listen != "" {
 		if err := settings.OverrideListen("--listen", f.listen); err != nil {

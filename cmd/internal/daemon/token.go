@@ -24,10 +24,11 @@ Run it as the user that the agent runs as.`,
 		RunE:    func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	var role string
+	var sql bool
 	create := &cobra.Command{
 		Use: "create NAME", Short: "Print a new token, which cannot be shown again", Args: cobra.ExactArgs(1),
 		RunE: f.withTokens(func(command *cobra.Command, store *auth.Store, args []string) error {
-			_, secret, err := store.Create(args[0], auth.Role(role))
+			_, secret, err := store.Grant(auth.Caller{Name: args[0], Role: auth.Role(role), SQL: sql})
 			if err == nil {
 				_, err = fmt.Fprintln(command.OutOrStdout(), secret)
 			}
@@ -35,6 +36,7 @@ Run it as the user that the agent runs as.`,
 		}),
 	}
 	create.Flags().StringVar(&role, "role", string(auth.Reader), "the token's `ROLE`: reader, curator or admin")
+	create.Flags().BoolVar(&sql, "sql", false, "let the token read rows with SQL, which no role does")
 	list := &cobra.Command{
 		Use: "list", Short: "List the tokens' names and roles", Args: cobra.NoArgs,
 		RunE: f.withTokens(func(command *cobra.Command, store *auth.Store, _ []string) error {

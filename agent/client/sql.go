@@ -1,0 +1,93 @@
+package client
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+
+	"aurum/agent/wire"
+)
+
+// RowSink receives the result of a statement.
+type RowSink interface {
+	Columns([]wire.SQLColumn) error
+	// Row gets nil, int64, float64, bool, string or []byte for each column, and must not keep the slice.
+	Row([]any) error
+}
+
+// SQL runs a statement, and hands its rows to sink as they arrive. It needs the permission sql.
+// After any error, the rows seen so far are only a part of the result.
+func (c *Client) SQL(ctx context.Context, statement string, sink RowSink) (*wire.SQLEnd, error) {
+	var head struct{ Columns []wire.SQLColumn }
+	var row []any
+	return c.streamRows(ctx, statement, func(line []byte, first, last bool) (err error) {
+		switch {
+		case last:
+			return nil
+		case first:
+			if err := json.Unmarshal([]byte(string(line)+"]}"), &head); err != nil {
+				return c.unreadable(err)
+			}
+			return sink.Columns(head.Columns)
+		}
+		if row, err = wire.ParseRow(row[:0], bytes.TrimSuffix(line, []byte(","))); err != nil {
+			return c.unreadable(err)
+		}
+		if len(row) != len(head.Columns) {
+			return c.unreadable(errors.New("a row does not fit the columns"))
+		}
+		return sink.Row(row)
+	})
+}
+
+// CopySQL writes the API's JSON object as it arrives, which is faster than decoding it. Give it a buffered writer.
+func (c *Client) CopySQL(ctx context.Context, statement string, to io.Writer) (*wire.SQLEnd, error) {
+	return c.streamRows(ctx, statement, func(line []byte, _, _ bool) error {
+		if _, err := to.Write(line); err != nil {
+			return err
+		}
+		_, err := io.WriteString(to, "\n")
+		return err
+	})
+}
+
+func (c *Client) streamRows(ctx context.Context, statement string, visit func(line []byte, first, last bool) error) (*wire.SQLEnd, error) {
+	response, err := c.open(ctx, "sql", nil, wire.SQLRequest{SQL: statement})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Close() }()
+	lines := bufio.NewScanner(response)
+	lines.Buffer(make([]byte, streamBuffer), maxResultBytes)
+	for first := true; lines.Scan() && lines.Err() == nil; first = false {
+		line := lines.Bytes()
+		if first && !bytes.HasPrefix(line, []byte(wire.SQLOpening)) {
+			return nil, c.unreadable(errors.New("it is not a stream of rows"))
+		}
+		fields, last := bytes.CutPrefix(line, []byte(wire.StreamClosing))
+		if err := visit(line, first, last); err != nil {
+			return nil, err
+		}
+		if last {
+			return c.endOfRows(fields)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return nil, c.unreadable(err)
+	}
+	return nil, c.unreadable(io.ErrUnexpectedEOF)
+}
+
+func (c *Client) endOfRows(fields []byte) (*wire.SQLEnd, error) {
+	end := new(wire.SQLEnd)
+	if err := json.Unmarshal(append([]byte("{"), fields...), end); err != nil {
+		return nil, c.unreadable(err)
+	}
+	if end.Error != nil {
+		return nil, end.Error
+	}
+	return end, nil
+}

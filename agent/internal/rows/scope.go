@@ -1,0 +1,102 @@
+package rows
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+
+	"aurum/agent/wire"
+	"aurum/config"
+	"aurum/profile"
+	"aurum/profile/catalog"
+	"aurum/query/sql"
+)
+
+// Names is the catalog in which a statement's names are looked up.
+type Names interface {
+	Resolve(name string) (catalog.TableID, error)
+	Contact(catalog.TableID) string
+}
+
+// Scope is the tables of one statement. It opens their sources for itself, so a refresh never closes one under it.
+type Scope struct {
+	service  *Service
+	names    Names
+	settings *config.Config
+	limits   sql.Limits
+
+	mu     sync.Mutex
+	opened []profile.Source
+	known  map[string]bool // the names of tables and columns, in lower case
+}
+
+// NewScope begins a statement under the present settings. The caller closes it.
+func (s *Service) NewScope(names Names) *Scope {
+	return &Scope{service: s, names: names, settings: s.options.Site.Settings(), limits: s.Limits(), known: map[string]bool{}}
+}
+
+// Table is the statement's sql.Tables.
+func (s *Scope) Table(ctx context.Context, name string) (*sql.Table, error) {
+	id, err := s.names.Resolve(name)
+	if err != nil {
+		return nil, refuse(wire.CodeName, "%v", err)
+	}
+	s.learn(name)
+	table, err := s.TableOf(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	for _, column := range table.Columns {
+		s.learn(column.Name)
+	}
+	return table, nil
+}
+
+// TableOf returns a table of the catalog, if SQL may read it here.
+func (s *Scope) TableOf(_ context.Context, id catalog.TableID) (*sql.Table, error) {
+	if id.Site != s.settings.Site {
+		whom := "its owner, who has named no contact"
+		if contact := s.names.Contact(id); contact != "" {
+			whom = contact
+		}
+		return nil, refuse(wire.CodeForbidden, "%s is at the site %s, and rows never leave their site: ask %s", id, id.Site, whom)
+	}
+	return s.sourceTable(id)
+}
+
+// conclude says what the statement did.
+func (s *Scope) conclude(summary sql.Summary) wire.SQLEnd {
+	end := wire.SQLEnd{Answer: wire.Done(), Rows: summary.Rows}
+	if end.Truncated = summary.Truncated; end.Truncated {
+		end.Warnings = append(end.Warnings, fmt.Sprintf("the result stops at the limit of %d rows (sql.max_rows)", s.limits.Rows))
+	}
+	for _, scan := range summary.Scans {
+		end.Scans = append(end.Scans, wire.SQLScan{Table: wire.Table(scan.Table), Rows: scan.Rows})
+	}
+	return end
+}
+
+func (s *Scope) learn(name string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.known[strings.ToLower(name)] = true
+}
+
+func (s *Scope) knows(name string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.known[strings.ToLower(name)]
+}
+
+// Close closes the statement's sources.
+func (s *Scope) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, open := range s.opened {
+		if err := open.Source.Close(); err != nil {
+			s.service.options.Logger.Warn("a source did not close cleanly", "source", open.Name, "cause", err)
+		}
+	}
+	s.opened = nil
+}

@@ -1,0 +1,135 @@
+// Package rows runs SQL over a site's own sources: who may read what, within which limits, and on the record.
+package rows
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"sync"
+	"time"
+
+	"aurum/agent/internal/site"
+	"aurum/agent/wire"
+	"aurum/query/sql"
+)
+
+// Options is what a service is made from.
+type Options struct {
+	Site   *site.Site
+	Logger *slog.Logger
+	// TempDir is the service's own folder, where statements spill. It is emptied at the start.
+	TempDir string
+}
+
+// Service runs a site's statements.
+type Service struct {
+	options Options
+	alive   context.Context
+	end     context.CancelFunc
+	active  sync.WaitGroup
+
+	mu      sync.Mutex
+	running int
+}
+
+// Open starts a service.
+func Open(options Options) (*Service, error) {
+	if err := errors.Join(os.RemoveAll(options.TempDir), os.MkdirAll(options.TempDir, 0o700)); err != nil {
+		return nil, err
+	}
+	s := &Service{options: options}
+	s.alive, s.end = context.WithCancel(context.Background())
+	return s, nil
+}
+
+// Close stops the running statements, and waits for them.
+func (s *Service) Close() error {
+	s.mu.Lock()
+	s.end()
+	s.mu.Unlock()
+	s.active.Wait()
+	return nil
+}
+
+// Limits are those of a statement that starts now.
+func (s *Service) Limits() sql.Limits {
+	set := s.options.Site.Settings().SQL.OrDefaults()
+	return sql.Limits{Time: set.TimeLimit, MemoryBytes: int64(set.MemoryMiB) << 20, Rows: int64(set.MaxRows), TempDir: s.options.TempDir}
+}
+
+// Run runs an author's statement, and logs it. Unless ctx ends, its error is a *wire.Error.
+func (s *Service) Run(ctx context.Context, names Names, author, statement string, sink sql.Sink) (wire.SQLEnd, error) {
+	scope, began := s.NewScope(names), time.Now()
+	defer scope.Close()
+	summary, err := s.run(ctx, scope, statement, sink)
+	end := scope.conclude(summary)
+	outcome := "done"
+	if refusal, ok := errors.AsType[*wire.Error](err); ok {
+		outcome = refusal.Code // its message may quote the statement
+	} else if err != nil {
+		outcome = "abandoned"
+	}
+	s.options.Logger.Info("sql", "by", author, "statement", mask(statement, scope.knows), "outcome", outcome,
+		"rows", summary.Rows, "truncated", summary.Truncated, "took", time.Since(began).Round(time.Millisecond))
+	return end, err
+}
+
+func (s *Service) run(ctx context.Context, scope *Scope, statement string, sink sql.Sink) (sql.Summary, error) {
+	if err := s.enter(); err != nil {
+		return sql.Summary{}, err
+	}
+	defer s.leave()
+	running, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(s.alive, cancel)()
+	summary, err := sql.Run(running, scope.Table, statement, scope.limits, sink)
+	switch {
+	case err == nil:
+		return summary, nil
+	case ctx.Err() != nil:
+		return summary, ctx.Err()
+	case s.alive.Err() != nil:
+		return summary, errStopping
+	}
+	return summary, Refusal(err)
+}
+
+var errStopping = refuse(wire.CodeRefused, "the agent is stopping")
+
+func (s *Service) enter() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.alive.Err() != nil {
+		return errStopping
+	}
+	if most := s.options.Site.Settings().SQL.OrDefaults().MaxStatements; s.running >= most {
+		return refuse(wire.CodeBusy, "the agent already runs as many statements as it may (sql.max_statements: %d): try again later", most)
+	}
+	s.running++
+	s.active.Add(1)
+	return nil
+}
+
+func (s *Service) leave() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.running--
+	s.active.Done()
+}
+
+// Refusal turns the engine's error into one for the statement's author. It may quote values, so it is never logged.
+func Refusal(err error) *wire.Error {
+	if refusal, ok := errors.AsType[*wire.Error](err); ok {
+		return refusal
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return refuse(wire.CodeTimeLimit, "%v (see sql.time_limit)", err)
+	}
+	return refuse(wire.CodeSQL, "%v", err)
+}
+
+func refuse(code, format string, args ...any) *wire.Error {
+	return &wire.Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,143 @@
+package rows
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"time"
+
+	"aurum/agent/internal/site"
+	"aurum/agent/wire"
+	"aurum/config"
+	"aurum/profile"
+	"aurum/profile/catalog"
+	"aurum/profile/source"
+	"aurum/query/sql"
+)
+
+// read streams a selection of a table, by the columns' private names.
+type read = func(context.Context, source.Selection, source.Emit) error
+
+// sourceTable returns a table of one of this site's sources, with the columns of the catalog under its names.
+func (s *Scope) sourceTable(id catalog.TableID) (*sql.Table, error) {
+	home := s.service.options.Site
+	own, found := sourceNamed(s.settings, id.Source)
+	if !found || home.Hides(id) {
+		return nil, unknownTable(id)
+	}
+	if !own.SQL {
+		return nil, refuse(wire.CodeForbidden, "SQL is off for the source %s: its owner turns it on with `sql: true` on that source, or with `aurumd --sql PATH`", own.Name)
+	}
+	opened, err := s.open(own)
+	if err != nil {
+		return nil, unreadable(id, err)
+	}
+	stored, err := home.Store.Rows(opened, id.Table)
+	if err != nil {
+		return nil, unreadable(id, err)
+	}
+	decisions, err := home.Decisions(id)
+	if err != nil {
+		return nil, unreadable(id, err)
+	}
+	table, private := &sql.Table{ID: id, Rows: stored.Count}, map[string]string{}
+	for _, column := range stored.Columns {
+		if decision, decided := decisions[column.Name]; decided && decision.Level != config.ShareNone {
+			table.Columns = append(table.Columns, sql.Column{Name: decision.SharedAs, Type: column.Type})
+			private[decision.SharedAs] = column.Name
+		}
+	}
+	if len(table.Columns) == 0 {
+		return nil, unknownTable(id)
+	}
+	rows := fromSource(own, id, stored)
+	table.Read = renamed(id, private, s.whileUnchanged(own, rows))
+	return table, nil
+}
+
+func (s *Scope) open(own config.Source) (profile.Source, error) {
+	opened, err := site.OpenSource(s.settings, own)
+	if err == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.opened = append(s.opened, opened)
+	}
+	return opened, err
+}
+
+// fromSource reads the source itself, within its hours.
+func fromSource(own config.Source, id catalog.TableID, stored *profile.Rows) read {
+	return func(ctx context.Context, selection source.Selection, emit source.Emit) error {
+		if !own.OpenAt(time.Now()) {
+			return refuse(wire.CodeRefused, "the source %s may be read only in its hours, %s", own.Name, own.Hours)
+		}
+		var stopped error
+		err := stored.Read(ctx, selection, func(batch *source.Batch) error {
+			stopped = emit(batch)
+			return stopped
+		})
+		if err == nil || stopped != nil || ctx.Err() != nil {
+			return err
+		}
+		return unreadable(id, err)
+	}
+}
+
+// whileUnchanged ends a read once its source has other settings, since they may withdraw what it reads.
+func (s *Scope) whileUnchanged(own config.Source, rows read) read {
+	return func(ctx context.Context, selection source.Selection, emit source.Emit) error {
+		checked := s.settings
+		return rows(ctx, selection, func(batch *source.Batch) error {
+			if now := s.service.options.Site.Settings(); now != checked {
+				if present, _ := sourceNamed(now, own.Name); !reflect.DeepEqual(present, own) {
+					return refuse(wire.CodeRefused, "the settings of the source %s changed while the statement ran: run it again", own.Name)
+				}
+				checked = now
+			}
+			return emit(batch)
+		})
+	}
+}
+
+// renamed takes a selection by the catalog's names. No other column can be reached through it.
+func renamed(id catalog.TableID, private map[string]string, rows read) read {
+	return func(ctx context.Context, selection source.Selection, emit source.Emit) error {
+		selection = source.Selection{Columns: slices.Clone(selection.Columns), Filters: slices.Clone(selection.Filters)}
+		var names []*string
+		for i := range selection.Columns {
+			names = append(names, &selection.Columns[i])
+		}
+		for i := range selection.Filters {
+			names = append(names, &selection.Filters[i].Column)
+		}
+		for _, name := range names {
+			stored, shown := private[*name]
+			if !shown {
+				return refuse(wire.CodeName, "%s has no column %q", id, *name)
+			}
+			*name = stored
+		}
+		return rows(ctx, selection, emit)
+	}
+}
+
+func sourceNamed(settings *config.Config, name string) (config.Source, bool) {
+	at := slices.IndexFunc(settings.Sources, func(own config.Source) bool { return own.Name == name })
+	if at < 0 {
+		return config.Source{}, false
+	}
+	return settings.Sources[at], true
+}
+
+// unknownTable is the same for a table that is hidden and one that is gone.
+func unknownTable(id catalog.TableID) error {
+	return refuse(wire.CodeName, "unknown table %q", id.String())
+}
+
+func unreadable(id catalog.TableID, cause error) error {
+	if errors.Is(cause, profile.ErrUnknown) {
+		return unknownTable(id)
+	}
+	return refuse(wire.CodeSource, "cannot read %s: %v", id, cause)
+}

@@ -1,0 +1,33 @@
+package wire
+
+// SQLRequest asks for one statement to be run.
+type SQLRequest struct {
+	SQL string `json:"sql"`
+}
+
+// SQLColumn is a column of a result. It has a type only if it comes straight from a table.
+type SQLColumn struct {
+	Name string `json:"name"`
+	Type string `json:"type,omitempty"`
+}
+
+// A result is laid out like any streamed answer, but its first line is SQLOpening, the columns, and SQLResults.
+// Each result is a row: see AppendRow.
+const (
+	SQLOpening = `{"columns":`
+	SQLResults = `,"results":[`
+)
+
+// SQLEnd holds the fields that follow a result's rows. With an Error, the rows stop short.
+type SQLEnd struct {
+	Answer
+	Rows  int64     `json:"rows"`
+	Scans []SQLScan `json:"scans,omitempty"`
+	Error *Error    `json:"error,omitempty"`
+}
+
+// SQLScan is one reading of a table.
+type SQLScan struct {
+	Table
+	Rows int64 `json:"rows"`
+}
