@@ -36,5 +36,10 @@ func (a *Analysis) View(id catalog.TableID) *knowledge.View {
 
 // Analyze traces one SELECT. An error of columnsOf is returned as it is.
 func Analyze(statement string, columnsOf ColumnsOf) (*Analysis, error) {
-	return analyze(statement, columnsOf)
+	parsed, err := parse(statement)
+	if err != nil {
+		return nil, err
+	}
+	t := &tracer{statement: statement, columnsOf: columnsOf, tables: map[catalog.TableID]bool{}}
+	return t.analysis(parsed)
 }

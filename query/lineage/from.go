@@ -1,0 +1,157 @@
+package lineage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"aurum/profile/catalog"
+)
+
+var (
+	jsonFunctions = wordSet("json_each json_tree jsonb_each jsonb_tree")
+	jsonColumns   = []string{"key", "value", "type", "atom", "id", "parent", "fullkey", "path"}
+	jsonHidden    = []string{"json", "root"}
+)
+
+// from fills a scope with the columns of its sources. It leaves their ON to the caller.
+func (t *tracer) from(traced *relation, sources []*source, s *scope) {
+	var functions []*source
+	made := map[*source]origins{}
+	for _, item := range sources {
+		var columns []*visible
+		switch {
+		case item.arguments != nil:
+			functions, made[item] = append(functions, item), origins{}
+			columns = t.function(item, made[item])
+		case item.nested != nil:
+			columns = t.nested(traced, item, s)
+		default:
+			columns = t.plain(traced, item, s)
+		}
+		for _, column := range columns {
+			if item.alias != nil {
+				column.tables = append(column.tables, fold(*item.alias))
+			} else if item.table != nil {
+				column.tables = []string{fold(item.table[len(item.table)-1].text)}
+			}
+		}
+		t.merge(item, s.columns, columns)
+		s.columns = append(s.columns, columns...)
+	}
+	// A function may read any other item, even a later function.
+	for range functions {
+		for _, item := range functions {
+			if t.spend(1) {
+				t.expression(made[item], item.arguments, s)
+				t.add(traced.compared, made[item])
+			}
+		}
+	}
+	for _, column := range s.columns {
+		for _, partner := range column.partners {
+			t.add(traced.conditions, column.origins)
+			t.add(traced.conditions, partner.origins)
+		}
+	}
+}
+
+// merge pairs the columns that USING or NATURAL joins.
+func (t *tracer) merge(item *source, left, right []*visible) {
+	if !item.natural && item.using == nil || !t.spend(len(left)*len(right)/8) {
+		return
+	}
+	for _, column := range right {
+		named := slices.ContainsFunc(item.using, func(n name) bool { return fold(n.text) == column.key })
+		for _, other := range left {
+			if other.key == column.key && (named || item.natural && !column.hidden && !other.hidden) {
+				column.merged, other.partners = true, append(other.partners, column)
+			}
+		}
+	}
+	for _, n := range item.using {
+		if !slices.ContainsFunc(right, func(column *visible) bool { return column.merged && column.key == fold(n.text) }) {
+			t.fail(n.offset, "the column %q is not on both sides of the join", n.text)
+		}
+	}
+}
+
+func (t *tracer) function(item *source, made origins) (columns []*visible) {
+	if !jsonFunctions[fold(dotted(item.table))] {
+		t.fail(item.offset, "the columns of the table function %q are not known", dotted(item.table))
+	}
+	for i, name := range slices.Concat(jsonColumns, jsonHidden) {
+		columns = append(columns, &visible{output: output{name: name, origins: made}, key: name, hidden: i >= len(jsonColumns)})
+	}
+	return columns
+}
+
+func (t *tracer) nested(traced *relation, item *source, s *scope) []*visible {
+	inner := &scope{with: s.with, outer: s.outer}
+	t.from(traced, item.nested, inner)
+	for _, joined := range item.nested {
+		// SQLite reorders and renames the columns of such a join.
+		if joined.natural || joined.using != nil || item.natural || item.using != nil {
+			t.fail(item.offset, "a join in brackets needs ON, not USING or NATURAL")
+		}
+		t.expression(traced.conditions, &joined.on, inner)
+	}
+	return inner.columns
+}
+
+// plain returns the columns of a subquery, a common table or a table.
+func (t *tracer) plain(traced *relation, item *source, s *scope) []*visible {
+	var part *relation
+	if item.query != nil {
+		part = t.query(item.query, s.with, s.outer, nil)
+	} else if bound := s.with.find(item.table); bound != nil {
+		part = t.commonTable(bound, s.outer)
+	} else {
+		return t.table(item)
+	}
+	t.absorb(traced, part)
+	return t.uniquelyNamed(part.columns, item.offset)
+}
+
+func (t *tracer) table(item *source) (columns []*visible) {
+	if t.err != nil {
+		return nil
+	}
+	id, names, err := t.columnsOf(dotted(item.table))
+	if t.err = err; !t.spend(len(names)) {
+		return nil
+	}
+	t.tables[id] = true
+	for _, name := range names {
+		origin := origins{catalog.ColumnID{TableID: id, Column: name}: true}
+		columns = append(columns, &visible{output: output{name: name, origins: origin}, key: fold(name)})
+	}
+	return columns
+}
+
+// numberedNames is how many repeats of a name SQLite numbers in order. It gives further ones random numbers.
+const numberedNames = 4
+
+// uniquelyNamed names a subquery's columns as SQLite does: a second id is id:1.
+func (t *tracer) uniquelyNamed(outputs []output, offset int) (columns []*visible) {
+	t.spend(len(outputs))
+	taken := map[string]bool{}
+	for i, column := range outputs {
+		if isTruth(column.name) {
+			column.name = fmt.Sprint("column", i+1)
+		}
+		for n := 1; taken[fold(column.name)] && t.err == nil; n++ {
+			if n > numberedNames {
+				t.fail(offset, "too many of its columns have one name: rename them with AS")
+			}
+			stem, numbered := strings.CutSuffix(strings.TrimRight(column.name, "0123456789"), ":")
+			if !numbered {
+				stem = column.name
+			}
+			column.name = fmt.Sprint(stem, ":", n)
+		}
+		taken[fold(column.name)] = true
+		columns = append(columns, &visible{output: column, key: fold(column.name)})
+	}
+	return columns
+}

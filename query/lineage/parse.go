@@ -1,0 +1,267 @@
+package lineage
+
+import (
+	"fmt"
+	"strings"
+)
+
+// MaxDepth is how deep brackets, subqueries and common tables may nest.
+const MaxDepth = 1000
+
+// parser keeps its first error, and from then on sees only the end of the statement.
+type parser struct {
+	statement string
+	tokens    []token
+	at, depth int
+	err       error
+}
+
+func parse(statement string) (*query, error) {
+	tokens, err := tokenize(statement)
+	if err != nil {
+		return nil, err
+	}
+	p := &parser{statement: statement, tokens: tokens}
+	q := p.query()
+	for p.take(";") {
+	}
+	if p.peek(0).kind != endToken {
+		p.fail("expected the end of one SELECT")
+	}
+	return q, p.err
+}
+
+func (p *parser) peek(ahead int) token { return p.tokens[min(p.at+ahead, len(p.tokens)-1)] }
+
+func (p *parser) next() token {
+	t := p.peek(0)
+	p.at++
+	return t
+}
+
+func (p *parser) fail(cause string) {
+	if p.err == nil {
+		p.err = errorAt(p.statement, p.peek(0).offset, cause)
+	}
+	p.at = len(p.tokens)
+}
+
+// take passes the keys if they all come next.
+func (p *parser) take(keys ...string) bool {
+	for i, key := range keys {
+		if p.peek(i).key != key {
+			return false
+		}
+	}
+	p.at += len(keys)
+	return true
+}
+
+func (p *parser) expect(key string) {
+	if !p.take(key) {
+		p.fail("expected " + strings.ToUpper(key))
+	}
+}
+
+func (p *parser) list(item func()) {
+	for item(); p.take(","); {
+		item()
+	}
+}
+
+// descend returns the function that comes back up.
+func (p *parser) descend() func() {
+	if p.depth++; p.depth > MaxDepth {
+		p.fail(fmt.Sprintf("it is nested over %d deep", MaxDepth))
+	}
+	return func() { p.depth-- }
+}
+
+func (p *parser) name() name {
+	if !p.peek(0).isName() {
+		p.fail("expected a name")
+	}
+	t := p.next()
+	return name{t.text, t.offset}
+}
+
+func (p *parser) dottedName() []name {
+	names := []name{p.name()}
+	for p.take(".") {
+		names = append(names, p.name())
+	}
+	return names
+}
+
+func (p *parser) alias() *string {
+	t := p.peek(0)
+	if p.take("as") || t.isName() && !joinWords[t.key] && t.key != "indexed" && !p.atWindowClause() {
+		return new(p.name().text)
+	}
+	return nil
+}
+
+func (p *parser) atWindowClause() bool {
+	return p.peek(0).key == "window" && p.peek(1).isName() && p.peek(2).key == "as"
+}
+
+func (p *parser) atQuery() bool {
+	key := p.peek(0).key
+	return key == "select" || key == "values" || key == "with"
+}
+
+func (p *parser) query() *query {
+	defer p.descend()()
+	q := &query{}
+	if p.take("with") {
+		p.take("recursive") // SQLite lets a table name itself without it
+		p.list(func() { q.with = append(q.with, p.commonTable()) })
+	}
+	q.cores = []*core{p.core("")}
+	for operator := p.compoundOperator(); operator != ""; operator = p.compoundOperator() {
+		q.cores = append(q.cores, p.core(operator))
+	}
+	if p.take("order", "by") {
+		p.list(func() { q.order = append(q.order, p.sortTerm(&expression{})) })
+	}
+	if p.take("limit") {
+		if p.expression(&q.limit); p.take("offset") || p.take(",") {
+			p.expression(&q.limit)
+		}
+	}
+	return q
+}
+
+func (p *parser) compoundOperator() string {
+	for _, operator := range [...]string{"union all", "union", "intersect", "except"} {
+		if p.take(strings.Fields(operator)...) {
+			return operator
+		}
+	}
+	return ""
+}
+
+func (p *parser) commonTable() *commonTable {
+	table := &commonTable{name: p.name()}
+	if p.take("(") {
+		p.list(func() { table.columns = append(table.columns, p.name().text) })
+		p.expect(")")
+	}
+	p.expect("as")
+	_ = p.take("materialized") || p.take("not", "materialized")
+	p.expect("(")
+	table.query = p.query()
+	p.expect(")")
+	return table
+}
+
+func (p *parser) core(operator string) *core {
+	c := &core{operator: operator, offset: p.peek(0).offset, windows: map[string]*expression{}}
+	if p.take("values") {
+		p.list(func() { p.valuesRow(c) })
+		return c
+	}
+	p.expect("select")
+	c.distinct = !p.take("all") && p.take("distinct")
+	p.list(func() { c.results = append(c.results, p.result()) })
+	if p.take("from") {
+		c.from = p.sources()
+	}
+	if p.take("where") {
+		p.expression(&c.filter)
+	}
+	if p.take("group", "by") {
+		p.list(func() { c.group = append(c.group, p.expression(&expression{})) })
+	}
+	if p.take("having") {
+		p.expression(&c.filter)
+	}
+	if p.take("window") {
+		p.list(func() {
+			key := fold(p.name().text)
+			if c.windows[key] == nil {
+				c.windows[key] = &expression{}
+			}
+			p.expect("as")
+			p.window(c.windows[key])
+		})
+	}
+	return c
+}
+
+// valuesRow adds a row's expressions to those above them.
+func (p *parser) valuesRow(c *core) {
+	p.expect("(")
+	i := 0
+	p.list(func() {
+		if i == len(c.results) {
+			c.results = append(c.results, result{value: &expression{}, alias: new(fmt.Sprint("column", i+1))})
+		}
+		p.expression(c.results[i].value)
+		i++
+	})
+	p.expect(")")
+}
+
+func (p *parser) result() result {
+	if p.take("*") {
+		return result{}
+	}
+	if p.peek(1).key == "." && p.peek(2).key == "*" {
+		table := p.name()
+		p.take(".", "*")
+		return result{table: &table}
+	}
+	start := p.peek(0).offset
+	r := result{value: p.expression(&expression{})}
+	r.text = strings.TrimSpace(p.statement[start:p.peek(0).offset])
+	r.alias = p.alias()
+	return r
+}
+
+func (p *parser) sources() []*source {
+	defer p.descend()()
+	all := []*source{p.source()}
+	if first := all[0]; first.nested != nil && first.alias == nil {
+		all = first.nested
+	}
+	for {
+		natural, worded := false, false
+		for joinWords[p.peek(0).key] {
+			natural, worded = p.next().key == "natural" || natural, true
+		}
+		if worded {
+			p.expect("join")
+		} else if !p.take("join") && !p.take(",") {
+			return all
+		}
+		s := p.source()
+		s.natural = natural
+		if p.take("on") {
+			p.expression(&s.on)
+		} else if p.take("using", "(") {
+			p.list(func() { s.using = append(s.using, p.name()) })
+			p.expect(")")
+		}
+		all = append(all, s)
+	}
+}
+
+func (p *parser) source() *source {
+	s := &source{offset: p.peek(0).offset}
+	if p.take("(") {
+		if p.atQuery() {
+			s.query = p.query()
+		} else {
+			s.nested = p.sources()
+		}
+		p.expect(")")
+	} else if s.table = p.dottedName(); p.take("(") {
+		s.arguments = &expression{}
+		p.list(func() { p.expression(s.arguments) })
+		p.expect(")")
+	}
+	s.alias = p.alias()
+	p.take("not", "indexed")
+	return s
+}

@@ -1,0 +1,92 @@
+package lineage
+
+// query is a whole SELECT, with its unions.
+type query struct {
+	with  []*commonTable
+	cores []*core
+	order []*expression
+	limit expression
+}
+
+// commonTable is one table of a WITH.
+type commonTable struct {
+	name    name
+	columns []string
+	query   *query
+}
+
+// core is one SELECT or VALUES of a query.
+type core struct {
+	// operator joins it to those before it: union, union all, intersect or except.
+	operator string
+	distinct bool
+	results  []result
+	from     []*source
+	// filter holds WHERE and HAVING.
+	filter  expression
+	group   []*expression
+	windows map[string]*expression
+	offset  int
+}
+
+// result is an expression, or a star with any table before it.
+type result struct {
+	value *expression
+	table *name
+	alias *string
+	// text names a column without an alias within the statement.
+	text string
+}
+
+// source is one item of a FROM: a table, a table function with its arguments, a subquery, or a join in brackets.
+type source struct {
+	table     []name
+	arguments *expression
+	query     *query
+	nested    []*source
+
+	alias   *string
+	natural bool
+	using   []name
+	on      expression
+	offset  int
+}
+
+type name struct {
+	text   string
+	offset int
+}
+
+// expression is only what an expression reads: how its operators bind does not change that.
+type expression struct {
+	// references are columns, each after any schema and table.
+	references [][]name
+	subqueries []subquery
+	windows    []name
+	// picksRow says that it calls min or max, which choose the row that a group's other columns come from.
+	picksRow bool
+	// operands and operators tell a lone column or number from the rest. Brackets and COLLATE do not count.
+	operands, operators int
+	number              int
+}
+
+type subquery struct {
+	query  *query
+	exists bool
+}
+
+// column returns the reference that is the whole expression, or nil.
+func (e *expression) column() []name {
+	if e.operands == 1 && e.operators == 0 && len(e.references) == 1 {
+		return e.references[0]
+	}
+	return nil
+}
+
+// ordinal returns the position, from 1, that a term of GROUP BY or ORDER BY may stand for, or 0.
+func (e *expression) ordinal() int {
+	if e.operands == 1 {
+		return e.number
+	}
+	return 0
+}
