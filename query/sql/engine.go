@@ -1,0 +1,109 @@
+package sql
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/vfs"
+)
+
+const (
+	// Limits.MemoryBytes is kept between these: SQLite needs the first to start, and has 32-bit addresses.
+	minMemoryBytes = 4 << 20
+	maxMemoryBytes = 4<<30 - 1<<20
+	// The page cache and each sort take a share of the memory, and spill beyond it.
+	cacheShare    = 8
+	maxCacheBytes = 128 << 20
+)
+
+// engine is one SQLite connection, which serves one statement.
+type engine struct {
+	ctx       context.Context
+	db        *sqlite3.Conn
+	statement string
+	tables    []*virtualTable
+	named     map[string]*virtualTable // by folded name
+	scans     []Scan
+	readers   sync.WaitGroup
+	// learning is set while the statement is first planned, and trusted while the engine runs SQL of its own.
+	learning, trusted bool
+	madeUp            int
+	// failure is the first error of ours that went through SQLite, which keeps only its text.
+	failure error
+}
+
+var engineCount atomic.Int64
+
+// withEngine runs job on a new engine within the limits. No reader outlives it.
+func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (err error) {
+	if limits.Time > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limits.Time, &LimitError{Time, int64(limits.Time)})
+		defer cancel()
+	}
+	memory := min(max(cmp.Or(limits.MemoryBytes, maxMemoryBytes), minMemoryBytes), maxMemoryBytes)
+	reading, stopReading := context.WithCancel(ctx)
+	e := &engine{ctx: reading, named: map[string]*virtualTable{}}
+	files := fmt.Sprint("aurum-sql-", engineCount.Add(1))
+	vfs.Register(files, &scratch{dir: limits.TempDir, fail: e.fail})
+	defer vfs.Unregister(files)
+	defer func() {
+		stopReading()
+		e.readers.Wait()
+		e.close()
+	}()
+	defer func() {
+		switch cause := recover(); {
+		case isOutOfMemory(cause):
+			err = &LimitError{Memory, memory}
+		case cause != nil:
+			panic(cause)
+		case err != nil && ctx.Err() != nil:
+			err = context.Cause(ctx)
+		}
+	}()
+
+	if e.db, err = sqlite3.OpenContext(sqlite3.WithMaxMemory(ctx, memory), "file:?vfs="+files); err != nil {
+		return err
+	}
+	e.db.SetInterrupt(ctx)
+	e.db.Limit(sqlite3.LIMIT_ATTACHED, 0)
+	settings := fmt.Sprintf("PRAGMA journal_mode=OFF; PRAGMA analysis_limit=10000; PRAGMA cache_size=-%d", min(memory/cacheShare, maxCacheBytes)>>10)
+	if err := errors.Join(e.db.Exec(settings), e.db.CreateCollation(momentCollation, compareMoments), e.db.SetAuthorizer(e.authorize)); err != nil {
+		return err
+	}
+	return job(e)
+}
+
+// isOutOfMemory recognises the panic with which the library reports it.
+func isOutOfMemory(cause any) bool {
+	err, ok := cause.(error)
+	return ok && err.Error() == "sqlite3: out of memory"
+}
+
+func (e *engine) close() {
+	if e.db == nil {
+		return
+	}
+	_ = e.db.Close() // nothing is kept
+}
+
+func (e *engine) fail(err error) error {
+	if e.failure == nil {
+		e.failure = err
+	}
+	return err
+}
+
+// runError explains an error that came while rows were read.
+func (e *engine) runError(err error) error {
+	if e.failure != nil {
+		return e.failure
+	}
+	return withoutValues(err)
+}

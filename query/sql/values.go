@@ -1,0 +1,114 @@
+package sql
+
+import (
+	"bytes"
+	"strconv"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"aurum/profile/catalog"
+)
+
+// declaredTypes give each type the affinity that it needs, and tell the types of a result's columns apart.
+var declaredTypes = map[catalog.Type]string{
+	catalog.Integer:   "INTEGER",
+	catalog.Number:    "REAL",
+	catalog.Text:      "TEXT",
+	catalog.Date:      "DATE_TEXT",
+	catalog.Timestamp: "TIMESTAMP_TEXT",
+	catalog.Boolean:   "BOOLEAN",
+	catalog.Binary:    "BLOB",
+}
+
+func typeDeclaredAs(declared string) catalog.Type {
+	for t, name := range declaredTypes {
+		if name == declared {
+			return t
+		}
+	}
+	return ""
+}
+
+// momentCollation orders dates and timestamps, so that a date equals its midnight.
+const momentCollation = "moment"
+
+func compareMoments(a, b []byte) int {
+	const day = len("2006-01-02")
+	if len(a) < day || len(b) < day || !bytes.Equal(a[:day], b[:day]) {
+		return bytes.Compare(a, b)
+	}
+	return bytes.Compare(clock(a[day:]), clock(b[day:]))
+}
+
+// clock is the time that follows a date, without the zeros at its end.
+func clock(rest []byte) []byte { return bytes.TrimRight(bytes.TrimLeft(rest, " T"), "0:.") }
+
+// value is a cell as SQLite holds it. Its bytes belong to the batch.
+type value struct {
+	kind    sqlite3.Datatype
+	integer int64
+	real    float64
+	bytes   []byte
+}
+
+// parseCell reads a cell that is not null. One that does not fit its column's type stays text.
+// A view's computed column has no type, and holds numbers where they are spelt as SQL would spell them.
+func parseCell(cell []byte, t catalog.Type) value {
+	switch t {
+	case catalog.Binary:
+		return value{kind: sqlite3.BLOB, bytes: cell}
+	case catalog.Boolean:
+		if string(cell) == "true" {
+			return value{kind: sqlite3.INTEGER, integer: 1}
+		} else if string(cell) == "false" {
+			return value{kind: sqlite3.INTEGER}
+		}
+	case catalog.Integer, "":
+		if n, err := strconv.ParseInt(string(cell), 10, 64); err == nil && (t != "" || strconv.FormatInt(n, 10) == string(cell)) {
+			return value{kind: sqlite3.INTEGER, integer: n}
+		}
+		if !bytes.ContainsRune(cell, '.') {
+			break
+		}
+		fallthrough
+	case catalog.Number:
+		if f, err := strconv.ParseFloat(string(cell), 64); err == nil {
+			return value{kind: sqlite3.FLOAT, real: f}
+		}
+	}
+	return value{kind: sqlite3.TEXT, bytes: cell}
+}
+
+func (v value) result(ctx sqlite3.Context) {
+	switch v.kind {
+	case sqlite3.INTEGER:
+		ctx.ResultInt64(v.integer)
+	case sqlite3.FLOAT:
+		ctx.ResultFloat(v.real)
+	case sqlite3.TEXT:
+		ctx.ResultRawText(v.bytes)
+	case sqlite3.BLOB:
+		ctx.ResultBlob(v.bytes)
+	default:
+		ctx.ResultNull()
+	}
+}
+
+func resultValue(stmt *sqlite3.Stmt, column int, t catalog.Type) any {
+	switch stmt.ColumnType(column) {
+	case sqlite3.INTEGER:
+		n := stmt.ColumnInt64(column)
+		if t == catalog.Boolean && (n == 0 || n == 1) {
+			return n == 1
+		}
+		return n
+	case sqlite3.FLOAT:
+		return stmt.ColumnFloat(column)
+	case sqlite3.TEXT:
+		return stmt.ColumnText(column)
+	case sqlite3.BLOB:
+		return stmt.ColumnBlob(column, []byte{})
+	default:
+		return nil
+	}
+}
