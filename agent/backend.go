@@ -14,6 +14,7 @@ import (
 	"aurum/profile/catalog"
 	"aurum/query"
 	"aurum/query/gindex"
+	"aurum/query/joinsql"
 )
 
 // catchUpTicks is how long a query whose snapshot expired waits for this member to serve a newer one.
@@ -76,6 +77,8 @@ func (v view) Describe(table uint32) (*catalog.Table, error) {
 }
 
 func (v view) Vocabulary() query.Vocabulary { return *v.agent.vocabulary.Load() }
+
+func (v view) Place(id catalog.TableID) joinsql.Place { return v.agent.site.Place(id) }
 
 func (v view) OtherFiles() []catalog.TableID { return v.agent.site.OtherFiles() }
 

@@ -69,6 +69,8 @@ type Source struct {
 	Columns []ColumnRule `mapstructure:"columns"`
 	// SQL lets statements read the source's rows.
 	SQL bool `mapstructure:"sql"`
+	// Cache lets its rows be kept in the data folder. It changes nothing that is read, so no hash of the settings covers it.
+	Cache bool `mapstructure:"cache" json:"-"`
 	// Views includes a database's views.
 	Views   bool `mapstructure:"views"`
 	Reading `mapstructure:",squash"`

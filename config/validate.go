@@ -30,6 +30,7 @@ func (c *Config) validate() error {
 		validateSources(c.Sources),
 		validateGlossary(c.Glossary),
 		validateShapes(c.Shapes),
+		c.validateTrino(),
 	)
 }
 

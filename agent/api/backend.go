@@ -40,7 +40,11 @@ type Backend interface {
 	// Refresh checks this site's sources for change, and returns once this member serves a snapshot of them.
 	Refresh(ctx context.Context, request wire.RefreshRequest) (wire.Refreshed, error)
 	// SQL runs the caller's statement over this site's sources.
-	SQL(ctx context.Context, statement string, sink sql.Sink) (wire.SQLEnd, error)
+	SQL(ctx context.Context, request wire.SQLRequest, sink sql.Sink) (wire.SQLEnd, error)
+	// Cache lists this site's cached copies, AddToCache makes one, and DropFromCache deletes one.
+	Cache() (wire.Cache, error)
+	AddToCache(ctx context.Context, request wire.CacheRequest) (wire.Cache, error)
+	DropFromCache(ctx context.Context, table string) error
 	// Disclosure lists what this site shares, or would share.
 	Disclosure(ctx context.Context) (wire.Disclosure, error)
 }

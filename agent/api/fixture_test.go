@@ -13,6 +13,7 @@ import (
 	"aurum/profile/catalog"
 	"aurum/query"
 	"aurum/query/gindex"
+	"aurum/query/joinsql"
 )
 
 // star is a backend with a real engine over a table "parent" and many tables "childN" that refer to it.
@@ -108,6 +109,8 @@ func (s *star) serve(t testing.TB) *client.Client {
 	}
 	return c
 }
+
+func (*star) Place(catalog.TableID) joinsql.Place { return joinsql.Place{} }
 
 func (*star) Vocabulary() query.Vocabulary { return query.Vocabulary{} }
 

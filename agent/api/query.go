@@ -26,6 +26,9 @@ func (s *server) query(w http.ResponseWriter, r *http.Request) error {
 	default:
 		return refuse(wire.CodeBadRequest, "unknown rank %q: use certainty or coverage", request.Rank)
 	}
+	if err := checkDialect(request.SQL); err != nil {
+		return err
+	}
 	options := query.Options{View: query.View(request.View), Rank: query.Ranking(request.Rank), Why: request.Why, How: request.How}
 	ctx, cancel := context.WithTimeout(r.Context(), QueryTimeLimit)
 	defer cancel()
@@ -35,7 +38,7 @@ func (s *server) query(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return nil, err
 		}
-		return resultOf(snapshot, result), nil
+		return withSQL(snapshot, result, request.SQL)
 	})
 }
 

@@ -20,6 +20,7 @@ import (
 	"aurum/profile/catalog"
 	"aurum/query"
 	"aurum/query/gindex"
+	"aurum/query/joinsql"
 )
 
 const (
@@ -164,3 +165,5 @@ func (a pathAPI) paths(ctx context.Context, c pathCase, pair pathEnds) (*wire.Re
 		a.catalog.ColumnID(pair[0]).String(), a.catalog.ColumnID(pair[1]).String(), c.hops, cmp.Or(c.limit, query.MaxResults))
 	return a.client.Query(ctx, wire.Query{SRQL: program})
 }
+
+func (pathBackend) Place(catalog.TableID) joinsql.Place { return joinsql.Place{} }

@@ -25,6 +25,8 @@ type Query struct {
 	Rank string `json:"rank,omitempty"`
 	Why  bool   `json:"why,omitempty"`
 	How  bool   `json:"how,omitempty"`
+	// SQL is a dialect, in which each path or view is then written as a join.
+	SQL string `json:"sql,omitempty"`
 }
 
 // Result is the answer to a query. Only the list that View names is filled, best first; in JSON it is "results".
@@ -71,6 +73,7 @@ type Path struct {
 	Tables   []Table   `json:"tables,omitempty"`
 	Gives    []Given   `json:"gives,omitempty"`
 	Warnings []Warning `json:"warnings,omitempty"`
+	SQL      *JoinSQL  `json:"sql,omitempty"`
 	Explanation
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -46,6 +47,7 @@ func queryCommand(a *app) *cobra.Command {
 	command.Flags().StringVarP(&file, "file", "f", "", "read the program from this `FILE`, or from stdin if it is -")
 	command.Flags().Var(oneOf(&query.View, wire.ViewColumns, wire.ViewTables, wire.ViewPaths), "view", "how to show the results (default: as the program's value suggests)")
 	command.Flags().Var(oneOf(&query.Rank, wire.RankCertainty, wire.RankCoverage), "rank", "the order of the results (default: as the program chooses)")
+	command.Flags().Var(oneOf(&query.SQL, api.Dialects()...), "sql", "write each result of path or viewSearch as a join for this engine")
 	command.Flags().BoolVar(&query.Why, "why", false, "show the inputs behind each result, and the evidence for each edge")
 	command.Flags().BoolVar(&query.How, "how", false, "show the chain of primitives that gave each result")
 	command.Flags().BoolVar(&a.expand, "expand", false, expandUsage)
@@ -87,10 +89,19 @@ func runQuery(ctx context.Context, s *session, query wire.Query) error {
 		if err != nil {
 			return err
 		}
+		if query.SQL != "" {
+			return render.JoinSQL(to, result, names)
+		}
 		if !s.expand {
 			result = render.FoldResult(result, names)
 		}
 		return render.Result(to, result, names)
 	}
-	return show(s, result, &result.Answer, table, render.ResultCSV)
+	if query.SQL == "" {
+		return show(s, result, &result.Answer, table, render.ResultCSV)
+	}
+	if len(result.Paths) > 0 && !slices.ContainsFunc(result.Paths, func(path wire.Path) bool { return path.SQL != nil && path.SQL.Statement != "" }) {
+		s.warn("no result can be written for --sql " + query.SQL)
+	}
+	return show(s, result, &result.Answer, table, render.JoinSQLCSV)
 }

@@ -1,0 +1,37 @@
+package joinsql
+
+import (
+	"strings"
+
+	"aurum/profile/catalog"
+)
+
+// Extract is the columns of one table that a join needs, as a CSV file to ask of its owner.
+type Extract struct {
+	Table   catalog.TableID
+	Contact string
+	Columns []string
+	File    string
+	// Statement gives the file's rows on the built-in engine of the table's site.
+	Statement string
+}
+
+// extracts asks for each table once, however often the join uses it.
+func (p *plan) extracts(written *SQL) (relations []string) {
+	taken, files := names{}, map[catalog.TableID]string{}
+	for _, u := range p.uses {
+		if files[u.ID] == "" {
+			files[u.ID] = taken.claim(plainWord(u.ID.Site+" "+u.ID.Source+" "+stem(u.ID.Table))) + ".csv"
+			extract := Extract{Table: u.ID, Contact: u.Contact, Columns: p.needed(u.Table), File: files[u.ID]}
+			quoted := make([]string, len(extract.Columns))
+			for i, column := range extract.Columns {
+				quoted[i] = Aurum.Quote(column)
+			}
+			extract.Statement = "SELECT " + strings.Join(quoted, ", ") + " FROM " + Aurum.Quote(u.ID.String())
+			written.Extracts = append(written.Extracts, extract)
+		}
+		relations = append(relations, readCSV+"("+literal(files[u.ID])+", header = true, delim = ',', "+everyRow+")")
+	}
+	written.Notes = []string{"Run this with DuckDB, in the folder that holds the extracts."}
+	return relations
+}
