@@ -19,7 +19,7 @@ func TestAnotherStoreSeesChangesAtOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if caller, err := reader.Identify(secret); err != nil || caller != (Caller{"ana@example.org", Curator}) {
+	if caller, err := reader.Identify(secret); err != nil || caller != (Caller{Name: "ana@example.org", Role: Curator}) {
 		t.Errorf("got %v, %v", caller, err)
 	}
 	if stored, err := os.ReadFile(writer.path); err != nil || bytes.Contains(stored, []byte(strings.TrimPrefix(secret, secretPrefix))) {

@@ -8,8 +8,10 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"aurum/agent/internal/cache"
 	"aurum/agent/internal/site"
 	"aurum/agent/wire"
 	"aurum/query/sql"
@@ -21,6 +23,8 @@ type Options struct {
 	Logger *slog.Logger
 	// TempDir is the service's own folder, where statements spill. It is emptied at the start.
 	TempDir string
+	// CacheDir holds the cached copies.
+	CacheDir string
 }
 
 // Service runs a site's statements.
@@ -29,6 +33,9 @@ type Service struct {
 	alive   context.Context
 	end     context.CancelFunc
 	active  sync.WaitGroup
+
+	cache       *cache.Store
+	cachePruned atomic.Bool
 
 	mu      sync.Mutex
 	running int
@@ -40,6 +47,10 @@ func Open(options Options) (*Service, error) {
 		return nil, err
 	}
 	s := &Service{options: options}
+	var err error
+	if s.cache, err = cache.Open(options.CacheDir, s.standing, options.Logger); err != nil {
+		return nil, err
+	}
 	s.alive, s.end = context.WithCancel(context.Background())
 	return s, nil
 }
@@ -60,10 +71,13 @@ func (s *Service) Limits() sql.Limits {
 }
 
 // Run runs an author's statement, and logs it. Unless ctx ends, its error is a *wire.Error.
-func (s *Service) Run(ctx context.Context, names Names, author, statement string, sink sql.Sink) (wire.SQLEnd, error) {
+func (s *Service) Run(ctx context.Context, names Names, author string, request wire.SQLRequest, sink sql.Sink) (wire.SQLEnd, error) {
 	scope, began := s.NewScope(names), time.Now()
 	defer scope.Close()
-	summary, err := s.run(ctx, scope, statement, sink)
+	if !request.NoCache {
+		scope.cached = s.cache.Use()
+	}
+	summary, err := s.run(ctx, scope, request.SQL, sink)
 	end := scope.conclude(summary)
 	outcome := "done"
 	if refusal, ok := errors.AsType[*wire.Error](err); ok {
@@ -71,7 +85,7 @@ func (s *Service) Run(ctx context.Context, names Names, author, statement string
 	} else if err != nil {
 		outcome = "abandoned"
 	}
-	s.options.Logger.Info("sql", "by", author, "statement", mask(statement, scope.knows), "outcome", outcome,
+	s.options.Logger.Info("sql", "by", author, "statement", mask(request.SQL, scope.knows), "outcome", outcome,
 		"rows", summary.Rows, "truncated", summary.Truncated, "took", time.Since(began).Round(time.Millisecond))
 	return end, err
 }
@@ -124,10 +138,20 @@ func Refusal(err error) *wire.Error {
 	if refusal, ok := errors.AsType[*wire.Error](err); ok {
 		return refusal
 	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		return refuse(wire.CodeTimeLimit, "%v (see sql.time_limit)", err)
+	if limit, ok := errors.AsType[*sql.LimitError](err); ok {
+		switch limit.Resource {
+		case sql.Time:
+			return refuse(wire.CodeTimeLimit, "%v: narrow it, or raise sql.time_limit", err)
+		case sql.Memory:
+			return refuse(wire.CodeRefused, "%v: narrow it, or raise sql.memory_mib", err)
+		default:
+			return refuse(wire.CodeRefused, "%v: narrow it", err)
+		}
 	}
-	return refuse(wire.CodeSQL, "%v", err)
+	if _, ok := errors.AsType[*sql.StatementError](err); ok {
+		return refuse(wire.CodeSQL, "%v", err)
+	}
+	return refuse(wire.CodeInternal, "%v", err)
 }
 
 func refuse(code, format string, args ...any) *wire.Error {

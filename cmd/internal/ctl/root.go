@@ -44,7 +44,7 @@ func newRoot(a *app) *cobra.Command {
 	flags.Var(oneOf(&a.format, formatTable, formatJSON, formatCSV), "format", "how to print results")
 	flags.StringVar(&a.token, "token", "", "the API `token` (default $AURUM_TOKEN)")
 	flags.StringVar(&a.caCert, "ca-cert", "", "trust the authorities in this PEM `FILE`, not the system's (default $AURUM_CA_CERT)")
-	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, 0 for never (default 2m; never for --local, edges, refresh and status --wait)")
+	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, 0 for never (default 2m; never for --local, edges, sql, refresh and status --wait)")
 	flags.BoolVar(&a.latest, "latest", false, "wait until the agent has every acknowledged note and decision; needs a quorum")
 	root.MarkFlagsMutuallyExclusive("addr", "local")
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {
@@ -62,12 +62,14 @@ func newRoot(a *app) *cobra.Command {
 	}
 	root.AddCommand(
 		queryCommand(a),
+		sqlCommand(a),
 		shellCommand(a),
 		tablesCommand(a),
 		topicsCommand(a),
 		verifyCommand(a),
 		describeCommand(a),
 		historyCommand(a),
+		lineageCommand(a),
 		edgesCommand(a),
 		noteCommand(a),
 		linkCommand(a),
@@ -75,6 +77,7 @@ func newRoot(a *app) *cobra.Command {
 		proposalsCommand(a),
 		decisionsCommand(a),
 		undoCommand(a),
+		cacheCommand(a),
 		statusCommand(a),
 		refreshCommand(a),
 		membersCommand(a),
