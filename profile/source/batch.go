@@ -65,7 +65,9 @@ func (b *Batch) EndRow() {
 }
 
 // Full reports whether the batch should be emitted.
-func (b *Batch) Full() bool { return len(b.Data) >= BatchBytes || len(b.Cells) >= BatchCells }
+func (b *Batch) Full() bool {
+	return len(b.Data) >= BatchBytes || len(b.Cells) >= BatchCells || b.Width == 0 && b.Rows >= BatchCells
+}
 
 // Cell returns one cell, which is empty if null.
 func (b *Batch) Cell(row, column int) []byte {

@@ -78,6 +78,8 @@ type Format struct {
 	Scan func(ctx context.Context, file *File, table string, options source.ScanOptions, emit source.Emit) (source.Schema, error)
 	// Sample reads part of one table, as a source.Sampler does. It may be nil.
 	Sample func(ctx context.Context, file *File, table string, options source.SampleOptions, emit source.Emit) (source.Sample, error)
+	// Select reads some columns of one table, as a source.Selector does. It may be nil.
+	Select func(ctx context.Context, file *File, table string, selection source.Selection, emit source.Emit) error
 	// Isolated means that Scan itself guards against writers, so that the file may change meanwhile.
 	Isolated bool
 	// Streams means that the format only reads in order, so that an unpacked file needs no temporary copy.

@@ -64,6 +64,7 @@ func (u *union) add(name string, schema source.Schema) (source.Emit, error) {
 	}
 	u.schema.Comment = cmp.Or(u.schema.Comment, schema.Comment)
 	u.schema.DoubtfulNames = u.schema.DoubtfulNames || schema.DoubtfulNames
+	u.schema.OwnNulls = u.schema.OwnNulls || schema.OwnNulls
 	for _, warning := range schema.Warnings {
 		u.warn(name, warning)
 	}

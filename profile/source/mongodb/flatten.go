@@ -11,6 +11,7 @@ import (
 	"go.mongodb.org/mongo-driver/v2/bson"
 	"go.mongodb.org/mongo-driver/v2/x/bsonx/bsoncore"
 
+	"aurum/profile/source"
 	"aurum/profile/source/internal/nested"
 )
 
@@ -30,49 +31,71 @@ func (f *flattener) row(document []byte) error {
 	return f.b.EndRow()
 }
 
-// entries walks a document or an array: a length, elements, and a zero byte.
-func (f *flattener) entries(data []byte, keyed bool) {
+// eachElement walks a document or an array, which is a length, elements and a zero byte, until visit returns false.
+func eachElement(data []byte, visit func(key []byte, value bson.RawValue) bool) (sound bool) {
 	_, rest, ok := bsoncore.ReadLength(data)
-	if keyed {
-		f.b.BeginObject()
-	} else {
-		f.b.BeginList()
-	}
-	for ok && len(rest) > 1 && f.b.Err() == nil {
+	for ok && len(rest) > 1 {
 		var element bsoncore.Element
 		if element, rest, ok = bsoncore.ReadElement(rest); !ok {
 			break
 		}
 		value, err := element.ValueErr()
-		if ok = err == nil && value.Validate() == nil; !ok {
+		if ok = err == nil && value.Validate() == nil; !ok || !visit(element.KeyBytes(), bson.RawValue{Type: bson.Type(value.Type), Value: value.Data}) {
 			break
 		}
-		if keyed {
-			f.b.Key(element.KeyBytes())
-		}
-		f.value(bson.RawValue{Type: bson.Type(value.Type), Value: value.Data})
 	}
+	return ok
+}
+
+func (f *flattener) entries(data []byte, keyed bool) {
+	if keyed {
+		f.b.BeginObject()
+	} else {
+		f.b.BeginList()
+	}
+	sound := eachElement(data, func(key []byte, value bson.RawValue) bool {
+		if f.b.Err() != nil {
+			return false
+		}
+		if keyed {
+			f.b.Key(key)
+		}
+		f.value(value)
+		return true
+	})
 	f.b.End()
-	f.damaged = f.damaged || !ok
+	f.damaged = f.damaged || !sound
 }
 
 func (f *flattener) value(v bson.RawValue) {
-	text := f.scratch[:0]
-	add := f.b.Text
-	switch v.Type {
-	case bson.TypeEmbeddedDocument, bson.TypeArray:
+	if v.Type == bson.TypeEmbeddedDocument || v.Type == bson.TypeArray {
 		f.entries(v.Value, v.Type == bson.TypeEmbeddedDocument)
 		return
+	}
+	var hint source.Hint
+	switch f.scratch, hint = appendValue(f.scratch[:0], v); hint {
+	case source.HintNumber:
+		f.b.Number(f.scratch)
+	case source.HintBinary:
+		f.b.Bytes(f.scratch)
+	case source.HintNone:
+		f.b.Text(f.scratch)
+	}
+}
+
+// appendValue spells a value that is neither a document nor an array.
+func appendValue(text []byte, v bson.RawValue) (_ []byte, hint source.Hint) {
+	switch v.Type {
 	case bson.TypeString, bson.TypeSymbol, bson.TypeJavaScript:
 		if len(v.Value) > 4 {
 			text = append(text, v.Value[4:len(v.Value)-1]...)
 		}
 	case bson.TypeInt32, bson.TypeInt64:
-		text, add = strconv.AppendInt(text, v.AsInt64(), 10), f.b.Number
+		text, hint = strconv.AppendInt(text, v.AsInt64(), 10), source.HintNumber
 	case bson.TypeDouble:
-		text, add = appendFloat(text, v.Double()), f.b.Number
+		text, hint = appendFloat(text, v.Double()), source.HintNumber
 	case bson.TypeDecimal128:
-		text, add = append(text, v.Decimal128().String()...), f.b.Number
+		text, hint = append(text, v.Decimal128().String()...), source.HintNumber
 	case bson.TypeBoolean:
 		text = strconv.AppendBool(text, v.Boolean())
 	case bson.TypeObjectID:
@@ -87,7 +110,7 @@ func (f *flattener) value(v bson.RawValue) {
 		if id, err := uuid.FromBytes(data); err == nil && (subtype == bson.TypeBinaryUUID || subtype == bson.TypeBinaryUUIDOld) {
 			text = append(text, id.String()...)
 		} else {
-			text, add = append(text, data...), f.b.Bytes
+			text, hint = append(text, data...), source.HintBinary
 		}
 	case bson.TypeRegex:
 		pattern, flags, _ := v.RegexOK()
@@ -96,8 +119,7 @@ func (f *flattener) value(v bson.RawValue) {
 	default:
 		text = append(text, v.String()...)
 	}
-	add(text)
-	f.scratch = text
+	return text, hint
 }
 
 // appendFloat uses an exponent only where JSON would.

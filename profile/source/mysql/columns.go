@@ -18,10 +18,10 @@ func (s *session) columns(ctx context.Context, table tableID) (columns []relatio
 		if !strings.Contains(row[5], "select") {
 			continue
 		}
-		if strings.HasPrefix(row[3], "tinyint(1)") {
-			flags = append(flags, len(columns))
-		}
 		column := columnOf(row[0], row[2], row[4])
+		if strings.HasPrefix(row[3], "tinyint(1)") {
+			flags, column.Comparison = append(flags, len(columns)), relational.Incomparable
+		}
 		column.Comment = row[1]
 		columns = append(columns, column)
 	}
@@ -51,7 +51,7 @@ func (s *session) findBooleans(ctx context.Context, from string, columns []relat
 }
 
 func columnOf(name, dataType, precision string) relational.Column {
-	column := relational.Column{Name: name, Expression: quote(name)}
+	column := relational.Column{Name: name, Expression: quote(name), Comparison: comparisonOf(dataType)}
 	switch strings.ToLower(dataType) {
 	case "tinyint", "smallint", "mediumint", "int", "bigint", "year":
 		column.Spelling = relational.Number

@@ -92,6 +92,9 @@ func (c *cursor) fillSingles(batch *source.Batch, rows int) {
 			}
 		}
 	}
+	if c.reader.selecting {
+		c.markEmpty(batch, rows)
+	}
 	c.reader.spans, c.at, c.value = spans, c.at+rows, c.value+values
 }
 

@@ -44,6 +44,7 @@ func Format(config.Reading) files.Format {
 	return files.Format{
 		Extensions: []string{".parquet", ".parq", ".pq"},
 		Recognise:  func(file *files.File) bool { return startsWithMagic(file) },
+		Select:     selectRows,
 		Scan: func(ctx context.Context, file *files.File, _ string, options source.ScanOptions, emit source.Emit) (source.Schema, error) {
 			return scan(ctx, file, file.Size, options, emit)
 		},
@@ -84,7 +85,7 @@ func scan(ctx context.Context, file io.ReaderAt, size int64, options source.Scan
 	if err := work.Wait(); err != nil {
 		return source.Schema{}, err
 	}
-	schema := source.Schema{Columns: t.columns}
+	schema := source.Schema{Columns: t.columns, OwnNulls: true}
 	for _, leaf := range t.leaves {
 		if leaf.repaired.Load() {
 			schema.Warnings = append(schema.Warnings, fmt.Sprintf("column %q holds text that is not UTF-8; such bytes were read as U+FFFD", leaf.path))

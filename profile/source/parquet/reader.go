@@ -21,6 +21,8 @@ type reader struct {
 	blocks  block.Expander
 	page    []byte        // the page being decoded
 	spans   []source.Span // of the run being filled
+	// selecting tells empty text from null.
+	selecting bool
 }
 
 // newReader needs the key of a map before the leaves in its scope.

@@ -100,25 +100,29 @@ func (s *session) describe(ctx context.Context, name string) (statement relation
 
 func quote(name string) string { return relational.Quote(`"`, name) }
 
-// The built-in types whose text needs a hint or another spelling. Their ids never change.
+// The built-in types that have a hint, a spelling or a comparison of their own. Their ids never change.
 const (
 	typeBool        = 16
 	typeBytea       = 17
 	typeInt8        = 20
 	typeInt2        = 21
 	typeInt4        = 23
+	typeText        = 25
 	typeOID         = 26
 	typeFloat4      = 700
 	typeFloat8      = 701
 	typeMoney       = 790
 	typeChar        = 1042
+	typeVarchar     = 1043
+	typeDate        = 1082
 	typeTimestamp   = 1114
 	typeTimestampTZ = 1184
 	typeNumeric     = 1700
+	typeUUID        = 2950
 )
 
 func (a attribute) column() relational.Column {
-	column := relational.Column{Name: a.Name, Comment: a.Comment, Expression: quote(a.Name)}
+	column := relational.Column{Name: a.Name, Comment: a.Comment, Expression: quote(a.Name), Comparison: a.comparison()}
 	switch a.Type {
 	case typeBool:
 		column.Spelling = relational.Boolean

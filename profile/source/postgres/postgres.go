@@ -70,11 +70,7 @@ func (s *session) transact(ctx context.Context, work func() error) error {
 
 // ask decodes the one JSON value that a query of the catalog returns. It leaves answer alone if there is none.
 func (s *session) ask(ctx context.Context, answer any, query string, arguments ...string) error {
-	values := make([][]byte, len(arguments))
-	for i, argument := range arguments {
-		values[i] = []byte(argument)
-	}
-	result := s.conn.ExecParams(ctx, query, values, nil, nil, nil).Read()
+	result := s.conn.ExecParams(ctx, query, parameters(arguments), nil, nil, nil).Read()
 	if result.Err != nil || len(result.Rows) == 0 || len(result.Rows[0][0]) == 0 {
 		return result.Err
 	}
@@ -88,16 +84,28 @@ func (s *session) Scan(ctx context.Context, name string, rows *relational.Writer
 			return err
 		}
 		rows.Start(statement.Columns)
-		result := s.conn.ExecParams(ctx, statement.SQL(), nil, nil, nil, nil)
-		for result.NextRow() {
-			if err := rows.Row(result.Values()); err != nil {
-				return err // closing the result would drain it; the session is closed instead
-			}
-		}
-		_, err := result.Close()
-		return err
+		return s.stream(ctx, rows, statement.SQL())
 	})
 	return schema, err
+}
+
+func (s *session) stream(ctx context.Context, rows *relational.Writer, query string, arguments ...string) error {
+	result := s.conn.ExecParams(ctx, query, parameters(arguments), nil, nil, nil)
+	for result.NextRow() {
+		if err := rows.Row(result.Values()); err != nil {
+			return err // closing the result would drain it; the session is closed instead
+		}
+	}
+	_, err := result.Close()
+	return err
+}
+
+func parameters(arguments []string) [][]byte {
+	values := make([][]byte, len(arguments))
+	for i, argument := range arguments {
+		values[i] = []byte(argument)
+	}
+	return values
 }
 
 func (s *session) Ping(ctx context.Context) error { return s.conn.Ping(ctx) }

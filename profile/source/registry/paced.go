@@ -55,6 +55,13 @@ func (p *paced) Sample(ctx context.Context, table source.Table, options source.S
 	return sample(ctx, p.Source, table, options, p.metered(ctx, emit))
 }
 
+func (p *paced) Select(ctx context.Context, table source.Table, selection source.Selection, emit source.Emit) error {
+	if !p.limits.OpenAt(p.now()) {
+		return source.ErrOffHours
+	}
+	return source.Select(ctx, p.Source, table, selection, p.metered(ctx, emit))
+}
+
 func (p *paced) metered(ctx context.Context, emit source.Emit) source.Emit {
 	return func(batch *source.Batch) error {
 		if !p.limits.OpenAt(p.now()) {

@@ -29,6 +29,8 @@ type rowReader struct {
 	columns []column
 	batch   *source.Batch
 	emit    source.Emit
+	// selecting tells empty text from null.
+	selecting bool
 }
 
 func (db *database) scanRows(table, filter string, emit source.Emit) (source.Schema, error) {
@@ -37,27 +39,38 @@ func (db *database) scanRows(table, filter string, emit source.Emit) (source.Sch
 		return source.Schema{}, err
 	}
 	defer stmt.Close()
-	width := stmt.ColumnCount()
-	r := rowReader{stmt: stmt, columns: make([]column, width), batch: source.NewBatch(width), emit: emit}
+	r := newRowReader(stmt, stmt.ColumnCount(), emit)
+	if err := r.readAll(); err != nil {
+		return source.Schema{}, err
+	}
+	return r.schema(), nil
+}
+
+func newRowReader(stmt *sqlite3.Stmt, width int, emit source.Emit) *rowReader {
+	r := &rowReader{stmt: stmt, columns: make([]column, width), batch: source.NewBatch(width), emit: emit}
 	for i := range r.columns {
 		r.columns[i].boolean = strings.HasPrefix(strings.ToUpper(stmt.ColumnDeclType(i)), "BOOL")
 	}
-	for stmt.Step() && stmt.Err() == nil {
+	return r
+}
+
+func (r *rowReader) readAll() error {
+	for r.stmt.Step() && r.stmt.Err() == nil {
 		if err := r.readRow(); err != nil {
-			return source.Schema{}, err
+			return err
 		}
 	}
-	if err := stmt.Err(); err != nil {
+	if err := r.stmt.Err(); err != nil {
 		// Only the code is kept: the message from a generated column can quote a cell.
 		code := sqlite3.ERROR
 		errors.As(err, &code)
-		return source.Schema{}, fmt.Errorf("read the rows: %w", code)
+		return fmt.Errorf("read the rows: %w", code)
 	}
 	if err := r.flush(nil); err != nil {
-		return source.Schema{}, err
+		return err
 	}
 	r.batch.Release()
-	return r.schema(), nil
+	return nil
 }
 
 func (r *rowReader) readRow() error {
@@ -82,6 +95,9 @@ func (r *rowReader) readRow() error {
 	for i := range r.columns {
 		start := len(r.batch.Data)
 		r.batch.Data = r.appendCell(r.batch.Data, i)
+		if r.selecting && len(r.batch.Data) == start && r.columns[i].kind != sqlite3.NULL {
+			r.batch.Empty = append(r.batch.Empty, len(r.batch.Cells))
+		}
 		r.batch.Cells = append(r.batch.Cells, source.Span{Start: uint32(start), End: uint32(len(r.batch.Data))})
 	}
 	r.batch.EndRow()
@@ -143,7 +159,7 @@ func (r *rowReader) schema() source.Schema {
 	for i := range names {
 		names[i] = r.stmt.ColumnName(i)
 	}
-	schema := source.Schema{Columns: make([]source.Column, len(names))}
+	schema := source.Schema{Columns: make([]source.Column, len(names)), OwnNulls: true}
 	for i, column := range r.columns {
 		described := &schema.Columns[i]
 		// SQLite's names are distinct, and its keys refer to them exactly. Only the empty name needs another.

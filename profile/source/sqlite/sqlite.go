@@ -20,6 +20,7 @@ func Format() files.Format {
 		Tables:    tables,
 		Scan:      scan,
 		Sample:    sample,
+		Select:    selectRows,
 		Isolated:  true,
 		NeedsPath: true,
 		Revision:  revision,

@@ -63,8 +63,11 @@ type cell []byte
 func (c *cell) Scan(value any) (err error) {
 	switch value := value.(type) {
 	case nil:
-		*c = (*c)[:0]
+		*c = nil
 	case string:
+		if *c == nil {
+			*c = cell{} // empty text is not null
+		}
 		*c = append((*c)[:0], value...)
 	default:
 		*c, err = json.Marshal(plain(value))

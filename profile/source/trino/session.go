@@ -87,18 +87,37 @@ func (s *session) checkSchema(ctx context.Context) error {
 	return err
 }
 
-func (s *session) Scan(ctx context.Context, name string, rows *relational.Writer) (schema source.Schema, err error) {
-	namespace, table := relational.SplitName(name)
+func (s *session) describe(ctx context.Context, namespace, table string) (relational.Select, error) {
 	statement := relational.Select{From: quote(s.catalog) + "." + quote(namespace) + "." + quote(table)}
 	columns, err := s.ask(ctx, "SHOW COLUMNS FROM "+statement.From) // name, type, extra, comment
-	if err != nil {
-		return schema, err
-	}
-	if len(columns) == 0 {
-		return schema, relational.ErrDenied
+	if err == nil && len(columns) == 0 {
+		err = relational.ErrDenied
 	}
 	for _, column := range columns {
 		statement.Columns = append(statement.Columns, columnOf(column[0], column[1], column[3]))
+	}
+	return statement, err
+}
+
+// Select leaves filters to the reader.
+func (s *session) Select(ctx context.Context, name string, selection source.Selection, rows *relational.Writer) error {
+	namespace, table := relational.SplitName(name)
+	statement, err := s.describe(ctx, namespace, table)
+	if err == nil {
+		statement, err = statement.Only(selection.Columns)
+	}
+	if err != nil {
+		return err
+	}
+	rows.Start(statement.Columns)
+	return s.stream(ctx, statement.SQL(), rows.Row)
+}
+
+func (s *session) Scan(ctx context.Context, name string, rows *relational.Writer) (schema source.Schema, err error) {
+	namespace, table := relational.SplitName(name)
+	statement, err := s.describe(ctx, namespace, table)
+	if err != nil {
+		return schema, err
 	}
 	schema.Columns = statement.Described()
 	comments, err := s.ask(ctx, "SELECT comment FROM system.metadata.table_comments WHERE catalog_name = "+literal(s.catalog)+

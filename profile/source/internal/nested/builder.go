@@ -188,5 +188,11 @@ func (b *Builder) Finish() (source.Schema, error) {
 	if b.err != nil {
 		return source.Schema{}, b.err
 	}
-	return source.Schema{Columns: describe(b.rows.columns)}, nil
+	schema := source.Schema{Columns: describe(b.rows.columns), OwnNulls: true}
+	for i, f := range b.rows.columns {
+		if name := schema.Columns[i].Name; !f.plain() || name != f.name(false) {
+			schema.Derived = append(schema.Derived, name)
+		}
+	}
+	return schema, nil
 }

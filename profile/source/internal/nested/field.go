@@ -107,6 +107,12 @@ func (f *field) name(quote bool) string {
 	return f.parent.name(quote) + "." + key
 }
 
+// plain reports whether a field's name, split at its dots, gives the keys that lead to it.
+func (f *field) plain() bool {
+	above := f.parent
+	return above != nil && f != above.keys && f != above.values && !strings.Contains(f.key, ".") && (above.parent == nil || above.plain())
+}
+
 func describe(fields []*field) []source.Column {
 	names, uses := make([]string, len(fields)), map[string]int{}
 	for i, f := range fields {

@@ -1,6 +1,7 @@
 package relational
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,8 @@ type Column struct {
 	Expression string
 	Spelling   Spelling
 	// Split is set if the column holds lists.
-	Split Splitter
+	Split      Splitter
+	Comparison Comparison
 }
 
 // Splitter calls item for each value of a list that is not null. The bytes are the splitter's again once item returns.
@@ -32,7 +34,7 @@ func (s Select) SQL() string {
 	for i, column := range s.Columns {
 		expressions[i] = column.Expression
 	}
-	return "SELECT " + strings.Join(expressions, ", ") + " FROM " + s.From
+	return "SELECT " + cmp.Or(strings.Join(expressions, ", "), "1") + " FROM " + s.From
 }
 
 // Described returns the columns as a schema has them.

@@ -35,6 +35,8 @@ type Session interface {
 	List(ctx context.Context) (source.Listing, error)
 	// Scan reads the listed table of that name in one transaction.
 	Scan(ctx context.Context, name string, rows *Writer) (source.Schema, error)
+	// Select is Scan for some columns. It may leave out rows that fail a filter.
+	Select(ctx context.Context, name string, selection source.Selection, rows *Writer) error
 	// Ping fails if the connection broke while it was idle.
 	Ping(ctx context.Context) error
 	// Close also stops on the server whatever the session still runs.
@@ -83,6 +85,7 @@ func (d *database) Scan(ctx context.Context, table source.Table, _ source.ScanOp
 	if err != nil {
 		return source.Schema{}, err
 	}
+	schema.OwnNulls = true
 	return schema, nil
 }
 
@@ -128,6 +131,9 @@ func (d *database) use(ctx context.Context, work func(context.Context, Session) 
 	}
 	if errors.Is(err, source.ErrNoSample) {
 		return source.ErrNoSample
+	}
+	if errors.Is(err, source.ErrNoColumn) {
+		return source.ErrNoColumn
 	}
 	if fault, ok := errors.AsType[SafeError](err); ok {
 		return fault

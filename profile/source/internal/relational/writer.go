@@ -10,6 +10,8 @@ type Writer struct {
 	batch   *source.Batch
 	column  int          // whose list is being split
 	item    func([]byte) // addItem, bound once
+	// selecting tells empty values from nil ones.
+	selecting bool
 }
 
 // Start sets the columns of the rows to come.
@@ -22,6 +24,9 @@ func (w *Writer) Start(columns []Column) {
 
 // Row copies one value for each column; an empty one is null. An error ends the scan.
 func (w *Writer) Row(values [][]byte) error {
+	if len(w.columns) == 0 {
+		values = nil // the statement selects a constant
+	}
 	if len(values) != len(w.columns) {
 		return ErrChanged
 	}
@@ -41,6 +46,9 @@ func (w *Writer) Row(values [][]byte) error {
 			batch.Add(value)
 		default:
 			batch.Cells = append(batch.Cells, w.keep(column.Spelling, value))
+		}
+		if last := len(batch.Cells) - 1; w.selecting && value != nil && w.columns[i].Split == nil && batch.Cells[last].Start == batch.Cells[last].End {
+			batch.Empty = append(batch.Empty, last)
 		}
 	}
 	if batch.EndRow(); batch.Full() {

@@ -1,0 +1,106 @@
+package parquet
+
+import (
+	"context"
+	"slices"
+
+	"aurum/profile/source"
+	"aurum/profile/source/files"
+)
+
+// selectRows reads the pages of the selected columns only. It ignores filters.
+func selectRows(ctx context.Context, file *files.File, _ string, selection source.Selection, emit source.Emit) error {
+	t, err := open(ctx, file, file.Size)
+	if err != nil {
+		return err
+	}
+	wanted := make([]int, len(selection.Columns))
+	for i, name := range selection.Columns {
+		if wanted[i] = (source.Schema{Columns: t.columns}).Index(name); wanted[i] < 0 {
+			return source.ErrNoColumn
+		}
+	}
+	// Without columns, the first one still vouches for the footer's count of rows.
+	read := wanted
+	if len(read) == 0 {
+		read = []int{0}
+	}
+	leaves, places := t.narrow(read)
+	binary := make([]bool, len(wanted))
+	for i := range wanted {
+		wanted[i] = places[wanted[i]]
+		binary[i] = t.binary[wanted[i]]
+	}
+	r := t.newReader(leaves)
+	r.selecting = true
+	for group := range t.groups {
+		if err := r.emitGroup(ctx, group, func(batch *source.Batch) error { return emit(pick(batch, wanted, binary)) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// narrow lays the table out again with only the leaves that some columns need, and says where their columns went.
+func (t *table) narrow(wanted []int) (leaves []*node, places map[int]int) {
+	needed := map[*node]bool{}
+	for _, leaf := range t.leaves {
+		if slices.ContainsFunc(leaf.columns, func(column int) bool { return slices.Contains(wanted, column) }) {
+			for n := leaf; n != nil; n = n.scope {
+				needed[n] = true
+			}
+		}
+	}
+	columns, binary := t.columns, t.binary
+	t.columns, t.binary, places = nil, nil, map[int]int{}
+	for _, leaf := range t.leaves {
+		if !needed[leaf] {
+			continue
+		}
+		leaves = append(leaves, leaf)
+		for slot, column := range leaf.columns {
+			if _, placed := places[column]; !placed {
+				places[column] = len(t.columns)
+				t.columns, t.binary = append(t.columns, columns[column]), append(t.binary, binary[column])
+			}
+			leaf.columns[slot] = places[column]
+		}
+	}
+	return leaves, places
+}
+
+// pick rearranges a batch to hold the wanted columns.
+func pick(batch *source.Batch, wanted []int, binary []bool) *source.Batch {
+	slices.Sort(batch.Empty)
+	picked := source.NewBatch(len(wanted))
+	picked.Binary, picked.Rows = binary, batch.Rows
+	for row := range batch.Rows {
+		for _, column := range wanted {
+			span := batch.Cells[row*batch.Width+column]
+			if span.Start == span.End && batch.IsEmptyText(row, column) {
+				picked.Empty = append(picked.Empty, len(picked.Cells))
+			}
+			picked.Cells = append(picked.Cells, span)
+		}
+	}
+	for _, item := range batch.Items {
+		for i, column := range wanted {
+			if column == item.Column {
+				picked.Items = append(picked.Items, source.Item{Row: item.Row, Column: i, Span: item.Span})
+			}
+		}
+	}
+	picked.Data, batch.Data = batch.Data, picked.Data
+	batch.Release()
+	return picked
+}
+
+// markEmpty notes the cells of the next rows that have a value, but no text.
+func (c *cursor) markEmpty(batch *source.Batch, rows int) {
+	for row := range rows {
+		index := (batch.Rows+row)*batch.Width + c.leaf.columns[0]
+		if span := batch.Cells[index]; span.Start == span.End && (c.leaf.def == 0 || c.defs[c.at+row] == c.leaf.def) {
+			batch.Empty = append(batch.Empty, index)
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package sqlite
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"aurum/profile/source"
+	"aurum/profile/source/files"
+)
+
+func selectRows(ctx context.Context, file *files.File, table string, selection source.Selection, emit source.Emit) error {
+	return read(ctx, file, func(db *database) error {
+		names, err := db.column(`SELECT name FROM pragma_table_xinfo(?)`, table)
+		if err != nil {
+			return err
+		}
+		quoted := make([]string, len(selection.Columns))
+		for i, name := range selection.Columns {
+			if !slices.Contains(names, name) {
+				if slices.Contains(names, "") { // it goes by a made-up name
+					return source.ErrNoSelect
+				}
+				return source.ErrNoColumn
+			}
+			quoted[i] = quote(name)
+		}
+		where, arguments := conditions(names, selection.Filters)
+		stmt, _, err := db.conn.Prepare("SELECT " + cmp.Or(strings.Join(quoted, ", "), "1") + " FROM main." + quote(table) + " WHERE " + where)
+		if err != nil {
+			return err
+		}
+		defer stmt.Close()
+		if err := bind(stmt, arguments); err != nil {
+			return err
+		}
+		r := newRowReader(stmt, len(quoted), emit)
+		r.selecting = true
+		return r.readAll()
+	})
+}
+
+// conditions keeps every cell of another storage class than a filter's value, since only its conversion can tell.
+// Numbers sort before text and text before blobs, so that ranges say this in a way that an index can serve.
+func conditions(names []string, filters []source.Filter) (where string, arguments []any) {
+	all := []string{"1"}
+	for _, filter := range filters {
+		if !slices.Contains(names, filter.Column) {
+			continue
+		}
+		name := quote(filter.Column) + " COLLATE BINARY"
+		var bounds []string
+		for _, bound := range filter.Numbers() {
+			bounds, arguments = append(bounds, fmt.Sprintf("%s %s ?", name, bound.Op)), append(arguments, bound.Value)
+		}
+		if len(bounds) > 0 {
+			all = append(all, fmt.Sprintf("(%s OR %s >= '')", strings.Join(bounds, " AND "), name))
+		}
+		// Only equality, because a database in UTF-16 orders text differently.
+		if text, isText := filter.Text(); isText && filter.Op == source.Equal {
+			all, arguments = append(all, fmt.Sprintf("(%[1]s = ? OR %[1]s < '' OR %[1]s >= x'')", name)), append(arguments, text)
+		}
+	}
+	return strings.Join(all, " AND "), arguments
+}
+
+func bind(stmt *sqlite3.Stmt, arguments []any) (err error) {
+	for i, argument := range arguments {
+		switch value := argument.(type) {
+		case float64:
+			err = stmt.BindFloat(i+1, value)
+		case string:
+			err = stmt.BindText(i+1, value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
