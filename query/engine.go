@@ -81,6 +81,7 @@ type Engine struct {
 	// book lies over the snapshot: see With.
 	book     knowledge.Book
 	notes    func() knowledge.Annotations // nil without a book
+	views    func() knowledge.Views       // nil without a book
 	overlaid *atomic.Pointer[Engine]
 }
 

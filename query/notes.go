@@ -14,6 +14,7 @@ import (
 
 func (e *Engine) overlayNotes() {
 	e.notes = sync.OnceValue(e.book.Annotations)
+	e.views = sync.OnceValue(e.book.Views)
 	e.index = e.index.WithNotes(e.noteTexts)
 }
 
@@ -66,6 +67,7 @@ func (e *Engine) noteTexts(grain drs.Grain) map[uint32][]string {
 			}
 		}
 	}
+	e.addInheritedTexts(texts)
 	return texts
 }
 

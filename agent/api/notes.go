@@ -31,7 +31,7 @@ func (s *server) notes(w http.ResponseWriter, r *http.Request) error {
 			return wire.Notes{Answer: answerOf(snapshot, nil), Results: placedNotes(engine, engine.Notes().All()...)}, nil
 		}
 		target, err := resolveTarget(r.Context(), engine, names)
-		return wire.Notes{Answer: answerOf(snapshot, nil), Results: placedNotes(engine, engine.Notes().Of(target))}, err
+		return wire.Notes{Answer: answerOf(snapshot, nil), Results: notesOn(engine, target)}, err
 	})
 }
 
@@ -63,7 +63,7 @@ func (s *server) changeNote(w http.ResponseWriter, r *http.Request) error {
 	}
 	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
 		engine := snapshot.Engine()
-		return wire.Notes{Answer: wire.Done(), Results: placedNotes(engine, engine.Notes().Of(note.Target()))}, nil
+		return wire.Notes{Answer: wire.Done(), Results: notesOn(engine, note.Target())}, nil
 	})
 }
 
@@ -186,6 +186,7 @@ func noteDescription(engine *query.Engine, description *wire.Description) {
 	for i := range description.Results {
 		column := &description.Results[i]
 		column.Note = noteOf(engine.NoteOn(knowledge.Place(column.Column)))
+		column.Inherited = inheritedNotes(engine, knowledge.Place(column.Column))
 	}
 }
 

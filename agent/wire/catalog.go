@@ -92,6 +92,8 @@ type ColumnProfile struct {
 	Patterns  []Pattern `json:"patterns,omitempty"`
 	Comment   string    `json:"comment,omitempty"`
 	Note      *Note     `json:"note,omitempty"`
+	// Inherited holds the notes on the origins of a view's column, nearest first.
+	Inherited []InheritedNote `json:"inherited,omitempty"`
 	// Withheld is true when the column's site shares only its name and type.
 	Withheld bool `json:"withheld,omitempty"`
 }

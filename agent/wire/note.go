@@ -50,6 +50,8 @@ type PlacedNote struct {
 	On   Place  `json:"on"`
 	To   *Place `json:"to,omitempty"`
 	Note
+	// InheritedFrom is the column that the note was written on, if On is a view's column that is made from it.
+	InheritedFrom *Place `json:"inherited_from,omitempty"`
 	// Dormant says that On or To is not in the snapshot.
 	Dormant bool `json:"dormant,omitempty"`
 }

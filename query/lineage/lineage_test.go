@@ -130,9 +130,12 @@ func TestLineageHoldsWhatSQLiteReads(t *testing.T) {
 				t.Errorf("%s: SQLite also reads %s", c.statement, read)
 			}
 		}
-		// The authorizer is not asked about the columns of USING and NATURAL.
-		if len(reads) == 0 && len(traced) > 0 {
-			t.Errorf("%s: SQLite reads nothing", c.statement)
+		// The authorizer is not asked about the columns that USING and NATURAL compare.
+		merges := strings.Contains(c.statement, "USING") || strings.Contains(c.statement, "NATURAL")
+		for _, column := range traced {
+			if !merges && !slices.Contains(reads, column) {
+				t.Errorf("%s: SQLite does not read %s", c.statement, column)
+			}
 		}
 	}
 }

@@ -12,6 +12,9 @@ import (
 // MaxSteps bounds the work of tracing, which common tables that use each other can multiply.
 const MaxSteps = 20_000_000
 
+// querySteps is the cost of entering a query, in copied origins.
+const querySteps = 200
+
 type origins map[catalog.ColumnID]bool
 
 func (o origins) sorted() []catalog.ColumnID {
@@ -105,7 +108,7 @@ func (t *tracer) absorb(whole, part *relation) {
 func (t *tracer) query(q *query, with *bindings, outer *scope, seed func(*relation)) *relation {
 	t.depth++
 	defer func() { t.depth-- }()
-	if !t.spend(1 + len(q.with)) {
+	if !t.spend(querySteps + len(q.with)) {
 		return newRelation()
 	}
 	with = with.extended(q.with)

@@ -71,6 +71,7 @@ func newRoot(a *app) *cobra.Command {
 		historyCommand(a),
 		lineageCommand(a),
 		edgesCommand(a),
+		viewCommand(a),
 		noteCommand(a),
 		linkCommand(a),
 		unlinkCommand(a),

@@ -66,7 +66,7 @@ func Description(to io.Writer, description *wire.Description) error {
 		return []string{c.Column.Column, c.Type, Count(c.Nulls), Count(c.Distinct), key, likeness(c), c.Comment}
 	}
 	list := NewTable(to, Left("COLUMN"), Left("TYPE"), Right("NULLS"), Right("DISTINCT"), Left("KEY"), Left("LOOKS LIKE"), Left("COMMENT"))
-	return fillNoted(list, description.Results, func(c wire.ColumnProfile) (_, below []string) { return cells(c), noteLines(c.Note) })
+	return fillNoted(list, description.Results, func(c wire.ColumnProfile) (_, below []string) { return cells(c), columnNoteLines(c) })
 }
 
 // DescriptionCSV lists a table's column profiles with full names.

@@ -25,6 +25,7 @@ func Notes(to io.Writer, notes []wire.PlacedNote, names Names) error {
 		if note.To != nil {
 			title += " to " + Escape(names.place(*note.To))
 		}
+		title += label(note.InheritedFrom != nil, ", inherited from "+Escape(inheritedFrom(note, names)))
 		if err := writeNote(to, title+label(note.Dormant, " (dormant)"), &note.Note); err != nil {
 			return err
 		}
@@ -37,10 +38,10 @@ func NotesCSV(to io.Writer, notes *wire.Notes) error {
 	return csvOf(to, notes.Results, func(n wire.PlacedNote) []string {
 		return slices.Concat([]string{n.Kind}, columnCells(wire.Column(n.On)), columnCells(wire.Column(*cmp.Or(n.To, &wire.Place{}))), []string{
 			n.Text, n.Owner, strings.Join(n.Tags, ", "), strings.Join(metadataOf(&n.Note), "; "),
-			n.Author, n.Site, n.Time.Format(time.RFC3339), strconv.FormatBool(n.Dormant),
+			n.Author, n.Site, n.Time.Format(time.RFC3339), strconv.FormatBool(n.Dormant), inheritedFrom(n, nil),
 		})
 	}, "kind", "site", "source", "table", "column", "to_site", "to_source", "to_table", "to_column",
-		"text", "owner", "tags", "metadata", "author", "author_site", "time", "dormant")
+		"text", "owner", "tags", "metadata", "author", "author_site", "time", "dormant", "inherited_from")
 }
 
 // SourceNotes ends a list of tables with a line for each source that has a note.

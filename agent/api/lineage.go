@@ -1,0 +1,81 @@
+package api
+
+import (
+	"net/http"
+
+	"aurum/agent/wire"
+	"aurum/query"
+	"aurum/query/knowledge"
+)
+
+func (s *server) lineage(w http.ResponseWriter, r *http.Request) error {
+	values, err := parameters(r, "target", "direction")
+	if err != nil {
+		return err
+	}
+	target, direction := values.Get("target"), values.Get("direction")
+	switch {
+	case target == "":
+		return refuse(wire.CodeBadRequest, "name the table or column whose lineage you want")
+	case direction != "" && direction != wire.Upstream && direction != wire.Downstream:
+		return refuse(wire.CodeBadRequest, "direction must be %s or %s, not %q", wire.Upstream, wire.Downstream, direction)
+	}
+	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
+		engine := snapshot.Engine()
+		start, err := resolveTraced(engine, target)
+		if err != nil {
+			return nil, err
+		}
+		lineage := wire.Lineage{Answer: answerOf(snapshot, nil), Of: wire.Place(start), Results: []wire.LineageStep{}}
+		add := func(towards string, walk func(knowledge.Place) []knowledge.Step) {
+			if direction != "" && direction != towards {
+				return
+			}
+			for _, step := range walk(start) {
+				lineage.Results = append(lineage.Results, wire.LineageStep{
+					Direction: towards, Depth: step.Depth, Place: wire.Place(step.Place), Via: wire.Place(step.Via),
+					Role: string(step.Role), Repeated: step.Repeated, Dormant: !engine.Holds(step.Place),
+				})
+			}
+		}
+		add(wire.Upstream, engine.Views().Upstream)
+		add(wire.Downstream, engine.Views().Downstream)
+		return lineage, nil
+	})
+}
+
+// resolveTraced also takes the full name of what a view knows and the snapshot lacks, such as a column that has gone.
+func resolveTraced(engine *query.Engine, name string) (knowledge.Place, error) {
+	for _, place := range engine.Views().Places() {
+		if place.FullName() == name {
+			return place, nil
+		}
+	}
+	place, err := engine.ResolvePlace(name)
+	if err == nil && place.Table == "" {
+		err = refuse(wire.CodeBadRequest, "%s is a source: name one of its tables or columns", place.FullName())
+	}
+	return place, err
+}
+
+func inheritedNotes(engine *query.Engine, place knowledge.Place) (notes []wire.InheritedNote) {
+	for _, note := range engine.InheritedNotes(place) {
+		notes = append(notes, wire.InheritedNote{From: wire.Column(note.On), Note: *noteOf(note)})
+	}
+	return notes
+}
+
+// notesOn returns a target's own note, and then those that it inherits.
+func notesOn(engine *query.Engine, target knowledge.Target) []wire.PlacedNote {
+	notes := placedNotes(engine, engine.Notes().Of(target))
+	if target.IsEdge() {
+		return notes
+	}
+	for _, note := range inheritedNotes(engine, target.On) {
+		notes = append(notes, wire.PlacedNote{
+			Kind: target.Kind(), On: wire.Place(target.On), InheritedFrom: new(wire.Place(note.From)),
+			Note: note.Note, Dormant: !engine.Holds(target.On),
+		})
+	}
+	return notes
+}

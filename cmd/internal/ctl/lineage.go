@@ -1,0 +1,51 @@
+package ctl
+
+import (
+	"context"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"aurum/agent/wire"
+	"aurum/cmd/internal/render"
+)
+
+func lineageCommand(a *app) *cobra.Command {
+	var upstream, downstream bool
+	command := &cobra.Command{
+		Use:   "lineage COLUMN|TABLE",
+		Short: "Show what a column or a table is made from, and which views it goes into",
+		Example: `  aurumctl lineage revenue.total
+  aurumctl lineage orders --downstream`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			direction, none := "", "It is made from no other table, and no view uses it."
+			switch {
+			case upstream && !downstream:
+				direction, none = wire.Upstream, "It is made from no other table."
+			case downstream && !upstream:
+				direction, none = wire.Downstream, "No view uses it."
+			}
+			return a.ask(command.Context(), defaultTimeout, func(ctx context.Context, s *session) error {
+				lineage, err := s.client.Lineage(ctx, args[0], direction)
+				if err != nil {
+					return err
+				}
+				if len(lineage.Results) == 0 {
+					s.note(none)
+				}
+				tree := func(to io.Writer, lineage *wire.Lineage) error {
+					names, err := s.names(ctx)
+					if err != nil {
+						return err
+					}
+					return render.Lineage(to, lineage, names)
+				}
+				return show(s, lineage, &lineage.Answer, tree, render.LineageCSV)
+			})
+		},
+	}
+	command.Flags().BoolVar(&upstream, "upstream", false, "show only what it is made from")
+	command.Flags().BoolVar(&downstream, "downstream", false, "show only what it goes into")
+	return command
+}
