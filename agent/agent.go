@@ -51,6 +51,8 @@ type Agent struct {
 
 	vocabulary atomic.Pointer[query.Vocabulary]
 
+	changingViews sync.Mutex
+
 	schedule schedule
 	tenure   atomic.Pointer[tenure]
 	moved    atomic.Bool
@@ -84,6 +86,7 @@ func Start(ctx context.Context, settings *config.Config, options Options) (*Agen
 		return a.tenure.Load().close()
 	})
 	a.duties.Start(ctx, "read the sources", a.refreshOnSchedule)
+	a.duties.Start(ctx, "prune the cache", a.rows.PruneCache)
 	a.duties.Start(ctx, "move to another log", a.followMove)
 	return a, nil
 }
@@ -105,7 +108,7 @@ func (a *Agent) open() (err error) {
 	a.blobs = blob.NewStore(a.dir.Path("signatures"))
 	a.site, err = site.Open(site.Options{
 		Config: a.config, Dir: a.dir.Path("profiles"), Key: a.key, Blobs: a.blobs, Changed: a.wake, Logger: a.options.Logger,
-		HistoryDir: a.historyDir(),
+		HistoryDir: a.historyDir(), ViewsFile: a.dir.Path("views"),
 	})
 	if err != nil {
 		return err
@@ -115,6 +118,7 @@ func (a *Agent) open() (err error) {
 }
 
 func (a *Agent) wake() {
+	a.rows.DoubtCache()
 	a.duties.Wake()
 	if t := a.tenure.Load(); t != nil {
 		t.duties.Wake()

@@ -82,6 +82,7 @@ func (a *Agent) Reload(load func() (*config.Config, error)) {
 	if a.schedule.interrupt != nil {
 		a.schedule.interrupt()
 	}
+	a.rows.DoubtCache()
 	a.duties.Wake()
 	a.options.Logger.Info("reloaded the configuration", "sources", len(next.Sources))
 }

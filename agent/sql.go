@@ -12,19 +12,20 @@ import (
 )
 
 func (a *Agent) openSQL() (err error) {
-	a.rows, err = rows.Open(rows.Options{Site: a.site, Logger: a.options.Logger, TempDir: a.dir.Path("spill")})
+	a.rows, err = rows.Open(rows.Options{Site: a.site, Logger: a.options.Logger, TempDir: a.dir.Path("spill"), CacheDir: a.dir.Path("cache")})
 	if err == nil {
 		a.onClose(a.rows.Close)
+		a.site.ReadViewsWith(a.rows.ReadView)
 	}
 	return err
 }
 
-func (b backend) SQL(ctx context.Context, statement string, sink sql.Sink) (wire.SQLEnd, error) {
+func (b backend) SQL(ctx context.Context, request wire.SQLRequest, sink sql.Sink) (wire.SQLEnd, error) {
 	names, err := b.tableNames(ctx)
 	if err != nil {
 		return wire.SQLEnd{}, err
 	}
-	end, err := b.rows.Run(ctx, names, auth.From(ctx).Name, statement, sink)
+	end, err := b.rows.Run(ctx, names, auth.From(ctx).Name, request, sink)
 	end.Snapshot = names.Engine().Number()
 	return end, err
 }

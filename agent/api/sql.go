@@ -34,7 +34,7 @@ func (s *server) runSQL(w http.ResponseWriter, r *http.Request) error {
 		return refuse(wire.CodeBadRequest, "the statement is empty")
 	}
 	out := &rowStream{stream{to: impatient{w}}}
-	end, err := s.backend.SQL(r.Context(), request.SQL, out)
+	end, err := s.backend.SQL(r.Context(), request, out)
 	if err != nil {
 		if !out.sent {
 			return err

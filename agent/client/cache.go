@@ -6,6 +6,11 @@ import (
 	"aurum/agent/wire"
 )
 
+type noCacheKey struct{}
+
+// NoCache makes the statements that run under the context read their sources, whatever the cache holds.
+func NoCache(ctx context.Context) context.Context { return context.WithValue(ctx, noCacheKey{}, true) }
+
 // Cache lists the site's cached copies. Like the calls below, it needs the role curator and the SQL permission.
 func (c *Client) Cache(ctx context.Context) (*wire.Cache, error) {
 	return call[wire.Cache](ctx, c, "cache", nil, nil)

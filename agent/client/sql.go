@@ -55,7 +55,7 @@ func (c *Client) CopySQL(ctx context.Context, statement string, to io.Writer) (*
 }
 
 func (c *Client) streamRows(ctx context.Context, statement string, visit func(line []byte, first, last bool) error) (*wire.SQLEnd, error) {
-	response, err := c.open(ctx, "sql", nil, wire.SQLRequest{SQL: statement})
+	response, err := c.open(ctx, "sql", nil, wire.SQLRequest{SQL: statement, NoCache: ctx.Value(noCacheKey{}) != nil})
 	if err != nil {
 		return nil, err
 	}

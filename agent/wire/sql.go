@@ -3,6 +3,8 @@ package wire
 // SQLRequest asks for one statement to be run.
 type SQLRequest struct {
 	SQL string `json:"sql"`
+	// NoCache reads the sources, whatever the cache holds.
+	NoCache bool `json:"no_cache,omitempty"`
 }
 
 // SQLColumn is a column of a result. It has a type only if it comes straight from a table.
@@ -23,7 +25,9 @@ type SQLEnd struct {
 	Answer
 	Rows  int64     `json:"rows"`
 	Scans []SQLScan `json:"scans,omitempty"`
-	Error *Error    `json:"error,omitempty"`
+	// Cached lists the tables whose rows came from the cache.
+	Cached []CachedRead `json:"cached,omitempty"`
+	Error  *Error       `json:"error,omitempty"`
 }
 
 // SQLScan is one reading of a table.

@@ -3,7 +3,6 @@ package cache
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -47,7 +46,8 @@ const (
 
 // Copy describes the cached columns of one table.
 type Copy struct {
-	Table   catalog.TableID
+	Table catalog.TableID
+	// Columns have their private names.
 	Columns []string
 	// Binary marks those of Columns whose cells are raw bytes.
 	Binary      []bool
@@ -85,11 +85,11 @@ func Open(dir string, standing Standing, log *slog.Logger) (*Store, error) {
 	if err == nil {
 		err = s.removeStrays()
 	}
-	if err == nil {
-		err = s.Prune()
-	}
 	if err != nil {
 		return nil, fmt.Errorf("open the cache: %w", err)
+	}
+	if err := s.Prune(); err != nil {
+		s.log.Warn("cannot review the cache", "cause", err) // a copy is reviewed again before each use
 	}
 	return s, nil
 }
@@ -159,9 +159,9 @@ func unlessAbsent(err error) error {
 	return err
 }
 
-// Add reads columns of a table from its source. They replace its former copy, which stays if the read fails.
-func (s *Store) Add(ctx context.Context, table *sql.Table, columns []sql.Column, author string) (Copy, error) {
-	c := Copy{Table: table.ID, ReadAt: time.Now().UTC().Truncate(time.Second), Author: author, State: Valid}
+// Add stores the rows of these columns. They replace the table's former copy, which stays if the read fails.
+func (s *Store) Add(table catalog.TableID, columns []sql.Column, author string, rows func(source.Emit) error) (Copy, error) {
+	c := Copy{Table: table, ReadAt: time.Now().UTC().Truncate(time.Second), Author: author, State: Valid}
 	for _, column := range columns {
 		c.Columns = append(c.Columns, column.Name)
 	}
@@ -169,10 +169,7 @@ func (s *Store) Add(ctx context.Context, table *sql.Table, columns []sql.Column,
 	if c.Edition, err = s.standing(c.Table, c.Columns); err != nil {
 		return Copy{}, err
 	}
-	err = write(s.dir, &c, columns, func(emit source.Emit) error {
-		return table.Read(ctx, source.Selection{Columns: c.Columns}, emit)
-	})
-	if err != nil {
+	if err := write(s.dir, &c, columns, rows); err != nil {
 		return Copy{}, err
 	}
 	if err := s.install(c); err != nil {

@@ -75,9 +75,18 @@ func (f *fixture) read(_ context.Context, selection source.Selection, emit sourc
 	return nil
 }
 
+// tryAdd caches the first columns.
+func (f *fixture) tryAdd(columns int) (Copy, error) {
+	var selection source.Selection
+	for _, column := range f.table.Columns[:columns] {
+		selection.Columns = append(selection.Columns, column.Name)
+	}
+	return f.Add(f.table.ID, f.table.Columns[:columns], "ada", func(emit source.Emit) error { return f.read(context.Background(), selection, emit) })
+}
+
 func (f *fixture) add(t *testing.T, columns int) Copy {
 	t.Helper()
-	c, err := f.Add(t.Context(), f.table, f.table.Columns[:columns], "ada")
+	c, err := f.tryAdd(columns)
 	must(t, err)
 	return c
 }
@@ -134,7 +143,7 @@ func TestCachedRowsEqualTheSources(t *testing.T) {
 			want, _ := rowsOf(f.table, columns...)
 			f.down = true
 			use := f.Use()
-			got, err := rowsOf(use.Wrap(f.table), columns...)
+			got, err := rowsOf(use.Wrap(*f.table), columns...)
 			f.down = false
 			if read, _ := use.Outcome(); err != nil || len(read) != 1 || !slices.EqualFunc(got, want, slices.Equal) {
 				t.Errorf("%d rows, columns %q: got %d rows from %d copies, %v", len(rows), columns, len(got), len(read), err)
@@ -147,7 +156,7 @@ func TestAColumnThatIsNotCachedGoesToTheSource(t *testing.T) {
 	f := newFixture(t, twoRows())
 	f.add(t, 2)
 	f.down = true
-	if _, err := rowsOf(f.Use().Wrap(f.table), "z", "Z"); !errors.Is(err, errDown) {
+	if _, err := rowsOf(f.Use().Wrap(*f.table), "z", "Z"); !errors.Is(err, errDown) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -157,7 +166,7 @@ func TestAFailedAddKeepsTheFormerCopy(t *testing.T) {
 	f.add(t, 1)
 	former := f.add(t, 2)
 	f.down = true
-	_, err := f.Add(t.Context(), f.table, f.table.Columns, "bo")
+	_, err := f.tryAdd(3)
 	copies, _ := f.List()
 	if !errors.Is(err, errDown) || len(copies) != 1 || !slices.Equal(f.files(t), []string{f.path(former.File)}) {
 		t.Errorf("got %v, copies %v, files %v", err, copies, f.files(t))
@@ -171,7 +180,7 @@ func TestWhatHappensDuringAnAddCounts(t *testing.T) {
 	} {
 		f := newFixture(t, twoRows())
 		f.duringRead = func() { happen(f) }
-		if _, err := f.Add(t.Context(), f.table, f.table.Columns, "ada"); !errors.Is(err, want) || len(f.files(t)) > 0 {
+		if _, err := f.tryAdd(3); !errors.Is(err, want) || len(f.files(t)) > 0 {
 			t.Errorf("got %v, want %v; files %v", err, want, f.files(t))
 		}
 	}
@@ -191,7 +200,7 @@ func TestOnlyASignOfChangeInvalidates(t *testing.T) {
 		f.edition = profile.Edition{Profiled: "1", Sampled: "2"}
 		f.add(t, 1)
 		f.edition, f.down = now, true
-		_, err := rowsOf(f.Use().Wrap(f.table), "z")
+		_, err := rowsOf(f.Use().Wrap(*f.table), "z")
 		copies, _ := f.List()
 		if valid := want == Valid; copies[0].State != want || (err == nil) != valid || (len(f.files(t)) == 1) != valid {
 			t.Errorf("%+v: %s, %v, files %v", now, copies[0].State, err, f.files(t))
@@ -212,7 +221,7 @@ func TestDamageFallsBackToTheSource(t *testing.T) {
 			must(t, errors.Join(err, damage(path, data)))
 			f.down = down
 			use := f.Use()
-			rows, err := rowsOf(use.Wrap(f.table), "z")
+			rows, err := rowsOf(use.Wrap(*f.table), "z")
 			if down && (!errors.Is(err, errDown) || !strings.Contains(err.Error(), "damaged")) || !down && (err != nil || len(rows) != 2) {
 				t.Errorf("%s, down %v: %v, %v", name, down, rows, err)
 			}
@@ -229,7 +238,7 @@ func TestAReaderThatStopsIsNoDamage(t *testing.T) {
 	f.add(t, 1)
 	enough := errors.New("enough")
 	use := f.Use()
-	err := use.Wrap(f.table).Read(t.Context(), source.Selection{Columns: []string{"z"}}, func(*source.Batch) error { return enough })
+	err := use.Wrap(*f.table).Read(t.Context(), source.Selection{Columns: []string{"z"}}, func(*source.Batch) error { return enough })
 	if read, warnings := use.Outcome(); !errors.Is(err, enough) || len(read) != 1 || len(warnings) != 0 {
 		t.Errorf("got %v, read %v, warnings %v", err, read, warnings)
 	}

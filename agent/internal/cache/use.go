@@ -27,8 +27,8 @@ type Use struct {
 func (s *Store) Use() *Use { return &Use{store: s} }
 
 // Wrap returns the table with reads that go to its copy whenever that holds every column that they need.
-func (u *Use) Wrap(table *sql.Table) *sql.Table {
-	wrapped := *table
+func (u *Use) Wrap(table sql.Table) *sql.Table {
+	wrapped := table
 	wrapped.Read = func(ctx context.Context, selection source.Selection, emit source.Emit) error {
 		c, file, err := u.store.open(table.ID, selection.Columns)
 		if err == nil && file == nil {

@@ -6,10 +6,13 @@ import (
 	"strings"
 	"sync"
 
+	"aurum/agent/internal/cache"
+	"aurum/agent/internal/views"
 	"aurum/agent/wire"
 	"aurum/config"
 	"aurum/profile"
 	"aurum/profile/catalog"
+	"aurum/profile/share"
 	"aurum/query/sql"
 )
 
@@ -25,20 +28,28 @@ type Scope struct {
 	names    Names
 	settings *config.Config
 	limits   sql.Limits
+	views    *views.Set
+	policy   *share.Policy
+	cached   *cache.Use // nil: read only the sources
 
-	mu     sync.Mutex
-	opened []profile.Source
-	known  map[string]bool // the names of tables and columns, in lower case
+	mu      sync.Mutex
+	opened  []profile.Source
+	private map[catalog.TableID]map[string]string // each source table's private column names, by the catalog's
+	known   map[string]bool                       // the names of tables and columns, in lower case
 }
 
 // NewScope begins a statement under the present settings. The caller closes it.
 func (s *Service) NewScope(names Names) *Scope {
-	return &Scope{service: s, names: names, settings: s.options.Site.Settings(), limits: s.Limits(), known: map[string]bool{}}
+	set, policy := s.options.Site.Views()
+	return &Scope{service: s, views: set, policy: policy, names: names, settings: s.options.Site.Settings(), limits: s.Limits(), known: map[string]bool{}}
 }
 
 // Table is the statement's sql.Tables.
 func (s *Scope) Table(ctx context.Context, name string) (*sql.Table, error) {
 	id, err := s.names.Resolve(name)
+	if view := s.views.Find(strings.TrimPrefix(name, share.ViewSource+"/")); err != nil && view != nil && view.Broken != "" {
+		id, err = view.TableID(s.settings.Site), nil // it may have left the catalog, and its reason helps more
+	}
 	if err != nil {
 		return nil, refuse(wire.CodeName, "%v", err)
 	}
@@ -62,6 +73,9 @@ func (s *Scope) TableOf(_ context.Context, id catalog.TableID) (*sql.Table, erro
 		}
 		return nil, refuse(wire.CodeForbidden, "%s is at the site %s, and rows never leave their site: ask %s", id, id.Site, whom)
 	}
+	if view := s.view(id); view != nil {
+		return s.viewTable(view)
+	}
 	return s.sourceTable(id)
 }
 
@@ -74,6 +88,7 @@ func (s *Scope) conclude(summary sql.Summary) wire.SQLEnd {
 	for _, scan := range summary.Scans {
 		end.Scans = append(end.Scans, wire.SQLScan{Table: wire.Table(scan.Table), Rows: scan.Rows})
 	}
+	s.concludeCache(&end)
 	return end
 }
 

@@ -52,7 +52,7 @@ func (s *Scope) sourceTable(id catalog.TableID) (*sql.Table, error) {
 		return nil, unknownTable(id)
 	}
 	rows := fromSource(own, id, stored)
-	table.Read = renamed(id, private, s.whileUnchanged(own, rows))
+	table.Read = renamed(id, private, s.whileUnchanged(own, s.throughCache(id, private, rows)))
 	return table, nil
 }
 
