@@ -24,6 +24,7 @@ func (a *Agent) sections() []section {
 	return []section{
 		{"tokens", tokens.Export, tokens.PrepareImport},
 		{"history", a.site.Journal.Export, a.site.Journal.PrepareImport},
+		{"views", a.site.Definitions.Export, a.restoreViews},
 	}
 }
 

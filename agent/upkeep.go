@@ -21,6 +21,7 @@ func (t *tenure) startDuties(ctx context.Context) {
 	t.duties.Start(ctx, "carry over former logs' entries", t.cluster.Carrier())
 	t.duties.Start(ctx, "publish this site", t.publisher())
 	t.duties.Start(ctx, "enter renames", t.enterRenames)
+	t.duties.Start(ctx, "record this site's views", t.viewRecorder())
 	t.duties.Start(ctx, "fetch signatures", t.prefetcher())
 	t.duties.Start(ctx, "probe this site's keys", t.probeKeys)
 	t.duties.Start(ctx, "build a snapshot", func(ctx context.Context) error {

@@ -15,6 +15,9 @@ var errEmptyListing = errors.New("the source lists no tables now, so those it ha
 func (r *refresh) list(ctx context.Context, sources []Source) error {
 	known := map[string]map[string]held{}
 	for _, t := range r.store.sortedTables() {
+		if r.spares(t.Name.Source) {
+			continue
+		}
 		if known[t.Name.Source] == nil {
 			known[t.Name.Source] = map[string]held{}
 		}

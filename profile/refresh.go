@@ -43,6 +43,8 @@ type RefreshOptions struct {
 	MaxAge time.Duration
 	// Shapes are looked for in every column. Tables that were profiled with other shapes are read again.
 	Shapes shapes.Set
+	// Spares, if set, names the sources of which all that is known stays as it is.
+	Spares func(source string) bool
 }
 
 // Change is what a refresh found of one table.
@@ -93,6 +95,7 @@ func (s *Store) Refresh(ctx context.Context, sources []Source, options RefreshOp
 	defer s.progress.running.Store(false)
 
 	r := &refresh{store: s, options: options, budget: hashset.NewBudget(memoryBudget), helpers: make(helpers, runtime.GOMAXPROCS(0)+spareHelpers)}
+	r.keepSpared()
 	if err = r.list(ctx, sources); err == nil {
 		err = r.runJobs(ctx)
 	}
@@ -107,6 +110,17 @@ func (s *Store) Refresh(ctx context.Context, sources []Source, options RefreshOp
 	s.failures, s.others, s.deferred = r.failures, r.others, r.deferred
 	slices.SortFunc(r.changes, func(a, b Change) int { return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Table, b.Table)) })
 	return r.changes, nil
+}
+
+func (r *refresh) spares(source string) bool {
+	return r.options.Spares != nil && r.options.Spares(source)
+}
+
+// keepSpared carries over what the last refresh found of the sources that this one leaves alone.
+func (r *refresh) keepSpared() {
+	r.failures = slices.DeleteFunc(r.store.Failures(), func(p catalog.Problem) bool { return !r.spares(p.Source) })
+	r.others = slices.DeleteFunc(r.store.OtherFiles(), func(id catalog.TableID) bool { return !r.spares(id.Source) })
+	r.deferred = slices.DeleteFunc(slices.Clone(r.store.Deferred()), func(source string) bool { return !r.spares(source) })
 }
 
 // mergeProblems keeps one problem of each table, the recent one if there are two.

@@ -14,6 +14,7 @@ import (
 // Backend is what the API needs from an agent. A *wire.Error is a refusal, and reaches the caller as it is.
 // The context carries the caller: see auth.From.
 type Backend interface {
+	ViewKeeper
 	// Read runs use on the snapshot that is being served, and once more on a newer one if that expires under it.
 	// It returns ErrNoSnapshot until the first one is built.
 	Read(ctx context.Context, use func(Snapshot) error) error

@@ -19,6 +19,8 @@ const defaultsVersion = 2
 type Policy struct {
 	sources []config.Source
 	byName  map[string]*config.Source
+	// views holds what each column of each view inherits.
+	views map[string]map[string]setting
 	// cautious turns on the defaults that guard a site in a federation.
 	cautious    bool
 	fingerprint uint64
@@ -76,7 +78,7 @@ func (p *Policy) Decide(private *catalog.Table) []Decision {
 		}
 		switch {
 		case d.Level == config.ShareNone:
-		case set.named || !p.cautious || !doubtful && !looksLikeValue(column.Name):
+		case !set.nameless && (set.named || !p.cautious || !doubtful && !looksLikeValue(column.Name)):
 			d.SharedAs = column.Name
 		default:
 			d.Reason += "; its name may be data"
@@ -93,10 +95,15 @@ type setting struct {
 	reason string
 	// explicit marks a rule that picks columns, not whole tables. Named marks one that spells this column out.
 	explicit, named bool
+	// nameless marks a view's column that repeats a name which stays at the site.
+	nameless bool
 }
 
 // setting with an empty column gives the level of the table as a whole.
 func (p *Policy) setting(table catalog.TableID, column string) setting {
+	if p.views != nil && table.Source == ViewSource {
+		return p.viewSetting(table.Table, column)
+	}
 	source := p.byName[table.Source]
 	if source == nil || table.Table != "" && source.Excludes(table.Table) {
 		return setting{level: config.ShareNone, reason: "it is no longer among the sources"}
@@ -108,7 +115,7 @@ func (p *Policy) setting(table catalog.TableID, column string) setting {
 		}
 		explicit := alone.ShareOf(table.Table, "") == ""
 		named := explicit && strings.HasSuffix(strings.ToLower(rule.Match), ":"+strings.ToLower(column))
-		return setting{rule.Share, fmt.Sprintf("the rule %q", rule.Match), explicit, named}
+		return setting{level: rule.Share, reason: fmt.Sprintf("the rule %q", rule.Match), explicit: explicit, named: named}
 	}
 	if source.Share != "" {
 		return setting{level: source.Share, reason: "the source's share setting"}

@@ -25,7 +25,8 @@ func (s *Site) Disclosure(ctx context.Context) (wire.Disclosure, error) {
 		report.Complete, report.Missing = false, []string{settings.Site}
 		report.Warnings = []string{"this site is still reading its sources"}
 	}
-	policy, known := share.FederatedPolicy(settings), map[catalog.TableID]share.Known{}
+	views, _ := s.Views()
+	policy, known := views.Govern(share.FederatedPolicy(settings)), map[catalog.TableID]share.Known{}
 	for _, entry := range s.Store.Entries() {
 		if err := ctx.Err(); err != nil {
 			return wire.Disclosure{}, err

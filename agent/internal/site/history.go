@@ -15,7 +15,7 @@ func (s *Site) observe(ctx context.Context) {
 	if s.Journal == nil {
 		return
 	}
-	if err := s.Journal.Observe(ctx, s.Store, time.Now()); err != nil && ctx.Err() == nil {
+	if err := s.Journal.Observe(ctx, sourceTables{s}, time.Now()); err != nil && ctx.Err() == nil {
 		s.options.Logger.Warn("cannot record the tables' history", "cause", err)
 	}
 }

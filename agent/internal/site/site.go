@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"aurum/agent/internal/blob"
+	"aurum/agent/internal/views"
 	"aurum/config"
 	"aurum/profile"
 	"aurum/profile/catalog"
@@ -30,6 +31,8 @@ type Options struct {
 	Logger *slog.Logger
 	// HistoryDir holds the tables' history. Without it none is kept.
 	HistoryDir string
+	// ViewsFile holds the views' definitions. Without it none can be made.
+	ViewsFile string
 	// Changed, if set, is called after each publish. It must neither block nor refresh the site.
 	Changed func()
 }
@@ -40,6 +43,11 @@ type Site struct {
 	Store   *profile.Store
 	Journal *history.Journal // nil without a HistoryDir
 	sources []profile.Source
+
+	Definitions *views.Store
+	readView    views.Reader
+	deciding    sync.Mutex // guards views, and changes of the policy
+	views       *views.Set
 
 	settings  atomic.Pointer[config.Config]
 	readWith  atomic.Pointer[config.Config] // the settings of the last refresh that published
@@ -63,6 +71,9 @@ func Open(options Options) (*Site, error) {
 		return nil, err
 	}
 	s := &Site{options: options, Store: store}
+	if s.Definitions, err = views.Open(options.ViewsFile); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
 	if options.HistoryDir != "" {
 		if s.Journal, err = history.Open(options.HistoryDir, options.Logger); err != nil {
 			return nil, errors.Join(err, s.Close())
@@ -93,18 +104,23 @@ func (s *Site) refresh(ctx context.Context, options profile.RefreshOptions) ([]p
 	if err := s.openSources(settings); err != nil {
 		return nil, err
 	}
-	known, err := shapes.New(settings.Shapes)
+	options, err := withSettings(options, settings)
 	if err != nil {
 		return nil, err
 	}
-	options.Shapes, options.Threshold, options.MaxAge = known, settings.Refresh.Threshold, settings.Refresh.MaxAge
 	if s.mustWithdraw(policy) {
 		if err := s.publish(ctx, policy); err != nil {
 			return nil, err
 		}
 		s.options.Changed()
 	}
+	options.Spares = isView(settings)
 	changes, err := s.Store.Refresh(ctx, s.sources, options)
+	if err == nil {
+		var ofViews []profile.Change
+		ofViews, err = s.readViews(ctx, settings, options)
+		changes, policy = append(changes, ofViews...), s.policy.Load()
+	}
 	if err == nil {
 		s.observe(ctx)
 		err = s.publish(ctx, policy)
@@ -115,6 +131,12 @@ func (s *Site) refresh(ctx context.Context, options profile.RefreshOptions) ([]p
 	s.rememberPolicy(policy)
 	s.readWith.Store(settings)
 	return changes, nil
+}
+
+func withSettings(options profile.RefreshOptions, settings *config.Config) (profile.RefreshOptions, error) {
+	known, err := shapes.New(settings.Shapes)
+	options.Shapes, options.Threshold, options.MaxAge = known, settings.Refresh.Threshold, settings.Refresh.MaxAge
+	return options, err
 }
 
 // Reading is true from Open or Reconfigure until a Refresh has published, and during later ones.

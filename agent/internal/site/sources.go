@@ -9,7 +9,6 @@ import (
 	"aurum/config"
 	"aurum/profile"
 	"aurum/profile/catalog"
-	"aurum/profile/share"
 	"aurum/profile/source/registry"
 )
 
@@ -37,8 +36,7 @@ func (s *Site) Reconfigure(settings *config.Config) error {
 			return err
 		}
 	}
-	s.policy.Store(share.NewPolicy(settings))
-	s.settings.Store(settings)
+	s.adopt(settings)
 	return nil
 }
 
