@@ -45,10 +45,10 @@ func findTable(_ context.Context, name string) (*sql.Table, error) {
 		found.Columns = append(found.Columns, sql.Column{Name: c.name, Type: c.found})
 	}
 	found.Read = func(_ context.Context, selection source.Selection, emit source.Emit) error {
-		batch := source.NewBatch()
+		batch := source.NewBatch(len(selection.Columns))
 		for _, row := range t.rows {
 			for _, name := range selection.Columns {
-				batch.AddString(row[slices.IndexFunc(t.columns, func(c column) bool { return c.name == name })])
+				batch.Add([]byte(row[slices.IndexFunc(t.columns, func(c column) bool { return c.name == name })]))
 			}
 			batch.EndRow()
 		}
