@@ -55,7 +55,7 @@ func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (er
 	defer func() {
 		stopReading()
 		e.readers.Wait()
-		e.close()
+		_ = e.db.Close() // nothing is kept
 	}()
 	defer func() {
 		switch cause := recover(); {
@@ -84,13 +84,6 @@ func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (er
 func isOutOfMemory(cause any) bool {
 	err, ok := cause.(error)
 	return ok && err.Error() == "sqlite3: out of memory"
-}
-
-func (e *engine) close() {
-	if e.db == nil {
-		return
-	}
-	_ = e.db.Close() // nothing is kept
 }
 
 func (e *engine) fail(err error) error {

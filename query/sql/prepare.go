@@ -34,8 +34,15 @@ func checkForm(statement string) ([]token, error) {
 		return nil, mistake("the statement is empty")
 	case !tokens[0].is("SELECT", "WITH", "VALUES"):
 		return nil, mistake("%w, and this begins with %.40q", ErrReadOnly, tokens[0].text)
-	case slices.ContainsFunc(tokens, func(t token) bool { return t.is(";") }):
-		return nil, mistake("%w, and this is more than one", ErrReadOnly)
+	}
+	for i, t := range tokens {
+		if t.is(";") {
+			return nil, mistake("%w, and this is more than one", ErrReadOnly)
+		}
+		// A write may follow WITH. The authorizer would refuse it too, but only after looking for its table.
+		if t.is("INTO", "DELETE", "UPDATE") && tokens[0].is("WITH") && tokens[i-1].is(")", "INSERT", "REPLACE") {
+			return nil, &StatementError{ErrReadOnly}
+		}
 	}
 	return tokens, nil
 }
@@ -108,9 +115,6 @@ func mentionsAsTable(tokens []token, name string) bool {
 
 func (e *engine) syntaxError(err error) error {
 	message := messageOf(err)
-	if strings.HasSuffix(message, "may not be modified") {
-		return &StatementError{ErrReadOnly}
-	}
 	var located *sqlite3.Error
 	if errors.As(err, &located) && located.SQL() != "" && strings.HasSuffix(e.statement, located.SQL()) {
 		line := 1 + strings.Count(strings.TrimSuffix(e.statement, located.SQL()), "\n")

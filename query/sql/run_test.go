@@ -57,6 +57,15 @@ func TestAnswers(t *testing.T) {
 	}
 }
 
+func TestWideIntegersKeepTheirDigits(t *testing.T) {
+	l := newLake()
+	l.add("t", "id integer", []any{"90000000000000000001"}, []any{"90000000000000000002"}, []any{5})
+	got, _, err := l.run(t, `SELECT a.id FROM t a JOIN t b USING (id) ORDER BY 1`, Limits{})
+	if want := [][]any{{int64(5)}, {"90000000000000000001"}, {"90000000000000000002"}}; err != nil || !reflect.DeepEqual(got.rows, want) {
+		t.Errorf("got %v, %v", got.rows, err)
+	}
+}
+
 func TestDescribeReadsNothing(t *testing.T) {
 	l := shop()
 	columns, used, err := Describe(t.Context(), l.find, `SELECT day, paid AS p, 1 AS n FROM (SELECT * FROM orders) JOIN customers USING (id) JOIN orders.csv x USING (day, paid)`)
@@ -111,6 +120,7 @@ func TestErrorsOfTablesComeBackAsTheyAre(t *testing.T) {
 
 func TestPushDown(t *testing.T) {
 	for statement, want := range map[string]string{
+		`SELECT a.id FROM orders a LEFT JOIN json_each('[1]') ON a.id = 1`:    `{[id] []}`,
 		`SELECT count(*) FROM orders`:                                         `{[] []}`,
 		`SELECT code FROM orders WHERE 1 < id AND at >= '2024-01-31'`:         `{[id at code] [{id > 1 false} {at >= 2024-01-31 00:00:00 true}]}`,
 		`SELECT 1 FROM orders WHERE id = 1 OR id > 2`:                         `{[id] []}`,

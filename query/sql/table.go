@@ -60,7 +60,7 @@ func (t *virtualTable) usedColumns() []int {
 // the planner puts the largest table outermost, where it is streamed.
 const plannedRows = 1e6
 
-// BestIndex takes no constraint from SQLite, which therefore tests every row itself.
+// BestIndex leaves every constraint for SQLite to test again.
 func (t *virtualTable) BestIndex(info *sqlite3.IndexInfo) error {
 	info.IdxNum, info.IdxStr = t.number, planMark
 	info.EstimatedRows, info.EstimatedCost = plannedRows, plannedRows*float64(max(t.Rows, 0)+1)
@@ -82,6 +82,9 @@ func (t *virtualTable) BestIndex(info *sqlite3.IndexInfo) error {
 			column := t.Columns[constraint.Column]
 			if operand := filterOperand(column.Type, constant, info.Collation(i)); operand != nil {
 				filters = append(filters, source.Filter{Column: column.Name, Op: op, Value: operand, Temporal: column.Type.Temporal()})
+				// At first SQLite calls every constraint usable, even an outer join's ON for the table that keeps its rows.
+				// Claiming it makes SQLite ask again without those. The plan that results is never run.
+				info.ConstraintUsage[i].ArgvIndex = len(filters)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package sql
 
 import (
 	"bytes"
+	"errors"
 	"strconv"
 
 	"github.com/ncruces/go-sqlite3"
@@ -64,8 +65,13 @@ func parseCell(cell []byte, t catalog.Type) value {
 			return value{kind: sqlite3.INTEGER}
 		}
 	case catalog.Integer, "":
-		if n, err := strconv.ParseInt(string(cell), 10, 64); err == nil && (t != "" || strconv.FormatInt(n, 10) == string(cell)) {
+		n, err := strconv.ParseInt(string(cell), 10, 64)
+		if err == nil && (t != "" || strconv.FormatInt(n, 10) == string(cell)) {
 			return value{kind: sqlite3.INTEGER, integer: n}
+		}
+		if t != "" && isWideInteger(cell) {
+			// In a column of integers, SQLite would round it as text, but leaves bytes alone.
+			return value{kind: sqlite3.BLOB, bytes: cell}
 		}
 		if !bytes.ContainsRune(cell, '.') {
 			break
@@ -77,6 +83,12 @@ func parseCell(cell []byte, t catalog.Type) value {
 		}
 	}
 	return value{kind: sqlite3.TEXT, bytes: cell}
+}
+
+// isWideInteger reports whether cell spells an integer that 64 bits cannot hold.
+func isWideInteger(cell []byte) bool {
+	_, err := strconv.ParseInt(string(cell), 10, 64)
+	return errors.Is(err, strconv.ErrRange) && len(bytes.TrimLeft(cell, "-0123456789")) == 0
 }
 
 func (v value) result(ctx sqlite3.Context) {
@@ -107,7 +119,11 @@ func resultValue(stmt *sqlite3.Stmt, column int, t catalog.Type) any {
 	case sqlite3.TEXT:
 		return stmt.ColumnText(column)
 	case sqlite3.BLOB:
-		return stmt.ColumnBlob(column, []byte{})
+		blob := stmt.ColumnBlob(column, []byte{})
+		if t == catalog.Integer && isWideInteger(blob) {
+			return string(blob)
+		}
+		return blob
 	default:
 		return nil
 	}
