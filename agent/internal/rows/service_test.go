@@ -70,7 +70,7 @@ func openShop(t *testing.T, limits config.SQL) (*Service, *site.Site) {
 func TestAStatementOverTheBoundIsRefusedUntilOneEnds(t *testing.T) {
 	service, _ := openShop(t, config.SQL{MaxStatements: 1})
 	run := func(sink onRow) error {
-		_, err := service.Run(t.Context(), shopNames{}, "ana", "SELECT 1", sink)
+		_, err := service.Run(t.Context(), shopNames{}, "ana", wire.SQLRequest{SQL: "SELECT 1"}, sink)
 		return err
 	}
 	var second error
@@ -82,7 +82,7 @@ func TestAStatementOverTheBoundIsRefusedUntilOneEnds(t *testing.T) {
 func TestTheConfiguredTimeLimitEndsAStatement(t *testing.T) {
 	service, _ := openShop(t, config.SQL{TimeLimit: time.Millisecond})
 	const endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
-	_, err := service.Run(t.Context(), shopNames{}, "ana", endless, onRow(func() {}))
+	_, err := service.Run(t.Context(), shopNames{}, "ana", wire.SQLRequest{SQL: endless}, onRow(func() {}))
 	wantCode(t, err, wire.CodeTimeLimit)
 }
 
@@ -91,7 +91,7 @@ func TestCloseEndsARunningStatement(t *testing.T) {
 	started, ended := make(chan bool, 1), make(chan error)
 	go func() {
 		const endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n WHERE i < 2"
-		_, err := service.Run(t.Context(), shopNames{}, "ana", endless, onRow(func() { started <- true }))
+		_, err := service.Run(t.Context(), shopNames{}, "ana", wire.SQLRequest{SQL: endless}, onRow(func() { started <- true }))
 		ended <- err
 	}()
 	select {
