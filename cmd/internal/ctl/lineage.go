@@ -15,7 +15,7 @@ func lineageCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "lineage COLUMN|TABLE",
 		Short: "Show what a column or a table is made from, and which views it goes into",
-		Example: `  aurumctl lineage revenue.total
+		Example: `  aurumctl lineage spend:total
   aurumctl lineage orders --downstream`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
