@@ -5,6 +5,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"aurum/agent/internal/site"
@@ -139,5 +140,5 @@ func unreadable(id catalog.TableID, cause error) error {
 	if errors.Is(cause, profile.ErrUnknown) {
 		return unknownTable(id)
 	}
-	return refuse(wire.CodeSource, "cannot read %s: %v", id, cause)
+	return refuse(wire.CodeSource, "cannot read %s: %s", id, strings.TrimPrefix(cause.Error(), id.String()+": "))
 }
