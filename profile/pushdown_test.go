@@ -29,8 +29,16 @@ import (
 	"aurum/profile/source/sourcetest"
 )
 
-// scanOnly hides a source's Select.
+// scanOnly hides a source's Select, and the versions of its tables.
 type scanOnly struct{ source.Source }
+
+func (s scanOnly) List(ctx context.Context) (source.Listing, error) {
+	listing, err := s.Source.List(ctx)
+	for i := range listing.Tables {
+		listing.Tables[i].Version = ""
+	}
+	return listing, err
+}
 
 // operand converts a cell as the SQL engine does.
 func operand(cell string, column catalog.Column) any {

@@ -80,6 +80,7 @@ type held struct {
 // settingsHash covers the settings that can change what is read from a source.
 func settingsHash(settings config.Source) uint64 {
 	settings.Contact, settings.Share, settings.Columns, settings.Limits = "", "", nil, config.Limits{}
+	settings.SQL = false
 	data, _ := json.Marshal(settings) // plain data always encodes
 	return xxh3.Hash(data)
 }

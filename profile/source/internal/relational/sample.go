@@ -32,6 +32,7 @@ func (d *database) Sample(ctx context.Context, table source.Table, options sourc
 	if err != nil {
 		return source.Sample{}, err
 	}
+	sample.Schema.OwnNulls = true
 	return sample, nil
 }
 
