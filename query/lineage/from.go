@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"aurum/profile/catalog"
+	"aurum/query/sql"
 )
 
 var (
@@ -122,8 +123,8 @@ func (t *tracer) table(item *source) (columns []*visible) {
 		return nil
 	}
 	t.tables[id] = true
-	for _, name := range names {
-		origin := origins{catalog.ColumnID{TableID: id, Column: name}: true}
+	for i, name := range sql.ColumnNames(names) {
+		origin := origins{catalog.ColumnID{TableID: id, Column: names[i]}: true}
 		columns = append(columns, &visible{output: output{name: name, origins: origin}, key: fold(name)})
 	}
 	return columns

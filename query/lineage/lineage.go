@@ -5,6 +5,7 @@ package lineage
 import (
 	"aurum/profile/catalog"
 	"aurum/query/knowledge"
+	"aurum/query/sql"
 )
 
 // ColumnsOf finds a table by the name that a statement gives it, unquoted, with a dot after any schema.
@@ -34,8 +35,12 @@ func (a *Analysis) View(id catalog.TableID) *knowledge.View {
 	return view
 }
 
-// Analyze traces one SELECT. An error of columnsOf is returned as it is.
+// Analyze traces one SELECT, with its names read as sql.Run reads them. An error of columnsOf is returned as it is.
 func Analyze(statement string, columnsOf ColumnsOf) (*Analysis, error) {
+	statement, err := sql.AsRun(statement)
+	if err != nil {
+		return nil, err
+	}
 	parsed, err := parse(statement)
 	if err != nil {
 		return nil, err

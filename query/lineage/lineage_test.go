@@ -3,6 +3,7 @@ package lineage
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -85,19 +86,61 @@ func TestOriginsAndConditions(t *testing.T) {
 	}
 }
 
-func TestLineageHoldsWhatSQLiteReads(t *testing.T) {
+func TestNamesAreReadAsTheEngineReadsThem(t *testing.T) {
+	columnsOf := func(table string) (catalog.TableID, []string, error) {
+		return catalog.TableID{Table: table}, []string{"id", "ID"}, nil
+	}
+	analysis, err := Analyze(`SELECT (SELECT pay.id_1 FROM pay.csv) x, hr.staff.id FROM hr.staff, other pay`, columnsOf)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := summary(analysis), "x=pay.csv.ID id=hr.staff.id |"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func openSchema(t *testing.T) *sqlite3.Conn {
+	t.Helper()
 	db, err := sqlite3.Open(":memory:")
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer db.Close()
+	t.Cleanup(func() { db.Close() })
 	for table, columns := range schema {
 		if err := db.Exec(fmt.Sprintf(`CREATE TABLE "%s" ("%s")`, table, strings.Join(columns, `", "`))); err != nil {
 			t.Fatal(err)
 		}
 	}
+	return db
+}
+
+func TestSplicedStatementsThatSQLiteTakesAreTraced(t *testing.T) {
+	db, random, taken := openSchema(t), rand.New(rand.NewPCG(1, 2)), 0
+	for range 10_000 {
+		words, other := strings.Fields(traces[random.IntN(len(traces))].statement), strings.Fields(traces[random.IntN(len(traces))].statement)
+		at, from := 1+random.IntN(len(words)), random.IntN(len(other))
+		words = slices.Replace(words, at, min(at+random.IntN(3), len(words)), other[from:min(from+random.IntN(4), len(other))]...)
+		statement := strings.Join(words, " ")
+		analysis, traceErr := Analyze(statement, columnsIn)
+		prepared, tail, err := db.Prepare(statement)
+		if err != nil {
+			continue
+		}
+		width := prepared.ColumnCount()
+		prepared.Close()
+		if taken++; tail == "" && (traceErr != nil || len(analysis.Columns) != width) {
+			t.Errorf("%s: SQLite gives %d columns, and tracing %+v, %v", statement, width, analysis, traceErr)
+		}
+	}
+	if taken < 1000 {
+		t.Errorf("SQLite took only %d statements", taken)
+	}
+}
+
+func TestLineageHoldsWhatSQLiteReads(t *testing.T) {
+	db := openSchema(t)
 	var reads []string
-	err = db.SetAuthorizer(func(action sqlite3.AuthorizerActionCode, table, column, _, _ string) sqlite3.AuthorizerReturnCode {
+	err := db.SetAuthorizer(func(action sqlite3.AuthorizerActionCode, table, column, _, _ string) sqlite3.AuthorizerReturnCode {
 		if action == sqlite3.AUTH_READ && slices.Contains(schema[table], column) {
 			reads = append(reads, table+"."+column)
 		}
@@ -146,13 +189,13 @@ func TestWhatCannotBeTracedIsRefused(t *testing.T) {
 		multiplied += fmt.Sprintf(", p%d AS (SELECT 1 x FROM p%d a, p%[2]d b)", i+1, i)
 	}
 	for statement, want := range map[string]string{
-		"":                          "expected SELECT",
-		"DELETE FROM t":             "expected SELECT",
-		"SELECT 1; SELECT 2":        "expected the end",
+		"":                          "is empty",
+		"DELETE FROM t":             "read-only",
+		"SELECT 1; SELECT 2":        "more than one",
 		"SELECT a,\n  rowid FROM t": `line 2, column 3: there is no column "rowid"`,
 		"SELECT ? FROM t":           "a parameter",
 		"SELECT 'secret":            "unclosed quote",
-		"SELECT 1 \x00 FROM t":      "zero byte",
+		"SELECT 1 \x00 FROM t":      "NUL",
 		"SELECT * FROM nowhere":     errNoTable.Error(),
 		"SELECT * FROM series(1)":   "table function",
 

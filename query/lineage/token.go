@@ -35,10 +35,6 @@ var tokenPattern = regexp.MustCompile(`^(?s:([ \t\n\f\r\x{FEFF}]+|--[^\n]*|/\*.*
 var groupKinds = [...]tokenKind{2: numberToken, 3: wordToken, 4: quotedToken, 5: stringToken, 6: symbolToken}
 
 func tokenize(statement string) ([]token, error) {
-	// SQLite would stop reading there.
-	if at := strings.IndexByte(statement, 0); at >= 0 {
-		return nil, errorAt(statement, at, "it has a zero byte")
-	}
 	var tokens []token
 	// A reader keeps the matcher from preparing for the whole rest of the statement at each token.
 	var rest strings.Reader
