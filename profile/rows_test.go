@@ -136,3 +136,29 @@ func TestParquetGivesOnlyItsSelectedColumns(t *testing.T) {
 	wantRows(t, rows, "note", "N/A", "", null)
 	wantRows(t, rows, "", "", "", "")
 }
+
+func TestParquetPartsGiveTheirKeysAndNullForWhatTheyLack(t *testing.T) {
+	type early struct {
+		ID int64 `parquet:"id"`
+	}
+	type late struct {
+		Note string `parquet:"note"`
+		ID   int64  `parquet:"id"`
+	}
+	folder := t.TempDir()
+	part := func(year string) string {
+		must(t, os.MkdirAll(filepath.Join(folder, "sales", "year="+year), 0o700))
+		return filepath.Join(folder, "sales", "year="+year, "part-0.parquet")
+	}
+	must(t, parquet.WriteFile(part("2023"), []early{{1}}))
+	must(t, parquet.WriteFile(part("2024"), []late{{"", 2}, {"x", 3}}))
+	store, src := profiled(t, config.Source{Path: folder})
+	rows := rowsOf(t, store, src, store.Entries()[0].Table)
+	must(t, parquet.WriteFile(part("2025"), []early{{4}}))
+	wantRows(t, rows, "year|note|id", "2023|∅|1", "2024||2", "2024|x|3", "2025|∅|4")
+	wantRows(t, rows, "year", "2023", "2024", "2024", "2025")
+	must(t, os.Remove(part("2024")))
+	if _, err := readRows(t, rows, source.Selection{Columns: []string{"note"}}); !errors.Is(err, profile.ErrOutdated) {
+		t.Errorf("a column that no part has gave %v", err)
+	}
+}

@@ -83,3 +83,38 @@ func (b *Batch) IsEmptyText(row, column int) bool {
 	_, found := slices.BinarySearch(b.Empty, row*b.Width+column)
 	return found && column < b.Width
 }
+
+// Pick gives up the batch for one whose column i is column places[i], or null if that is negative.
+// Where defaults has a value for a column, it stands in for an empty cell.
+func (b *Batch) Pick(places []int, defaults [][]byte) *Batch {
+	picked := NewBatch(len(places))
+	picked.Rows, picked.Binary = b.Rows, make([]bool, len(places))
+	picked.Data, b.Data = b.Data, picked.Data
+	fallbacks := make([]Span, len(places))
+	for i, value := range defaults {
+		fallbacks[i] = picked.Keep(value)
+	}
+	for i, place := range places {
+		picked.Binary[i] = place >= 0 && place < len(b.Binary) && b.Binary[place]
+		for _, item := range b.Items {
+			if item.Column == place {
+				picked.Items = append(picked.Items, Item{Row: item.Row, Column: i, Span: item.Span})
+			}
+		}
+	}
+	for row := range b.Rows {
+		for i, place := range places {
+			span := fallbacks[i]
+			if place >= 0 {
+				if own := b.Cells[row*b.Width+place]; own.Start < own.End {
+					span = own
+				} else if span.Start == span.End && b.IsEmptyText(row, place) {
+					picked.Empty = append(picked.Empty, len(picked.Cells))
+				}
+			}
+			picked.Cells = append(picked.Cells, span)
+		}
+	}
+	b.Release()
+	return picked
+}

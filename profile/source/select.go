@@ -3,13 +3,21 @@ package source
 import (
 	"context"
 	"errors"
+	"fmt"
 )
 
 // ErrNoSelect says that a source cannot choose this table's columns itself. It comes before any row.
 var ErrNoSelect = errors.New("the source cannot select from the table")
 
-// ErrNoColumn says that a selected column is not in the table. It comes before any row.
+// ErrNoColumn says that a selected column is not in the table. It comes before any row, but for a table of parts.
 var ErrNoColumn = errors.New("the table has no such column")
+
+// NoColumnError is an ErrNoColumn that names the column.
+type NoColumnError string
+
+func (e NoColumnError) Error() string { return fmt.Sprintf("the table has no column %q", string(e)) }
+
+func (NoColumnError) Unwrap() error { return ErrNoColumn }
 
 // Select passes a selection to a source, if that is a Selector.
 func Select(ctx context.Context, src Source, table Table, selection Selection, emit Emit) error {

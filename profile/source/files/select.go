@@ -1,24 +1,30 @@
 package files
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"aurum/profile/source"
 )
 
-// Select implements source.Selector, for a table that lies in one file of a format that can select.
+// Select implements source.Selector, for a table whose files have a format that can select.
 func (s *Source) Select(ctx context.Context, wanted source.Table, selection source.Selection, emit source.Emit) error {
-	if s.last.Load() == nil {
+	t, found := cmp.Or(s.last.Load(), &listed{}).tables[wanted.Name]
+	if !found || len(t.parts) > 0 && t.selectable() { // parts come and go
 		if _, err := s.List(ctx); err != nil {
 			return err
 		}
+		t, found = s.last.Load().tables[wanted.Name]
 	}
-	t, found := s.last.Load().tables[wanted.Name]
-	if !found || len(t.parts) > 0 || t.file.format.Select == nil {
+	if !found || !t.selectable() {
 		return source.ErrNoSelect
 	}
 	selectIn := func(store Store) error {
+		if len(t.parts) > 0 {
+			return selectParts(ctx, store, t, selection, emit)
+		}
 		return readStable(ctx, store, t.file.Name, t.file.format, func(file *File) error {
 			return t.file.format.Select(ctx, file, strings.TrimPrefix(t.Name, t.prefix), selection, emit)
 		})
@@ -33,4 +39,11 @@ func (s *Source) Select(ctx context.Context, wanted source.Table, selection sour
 		}
 		return selectIn(inside)
 	})
+}
+
+func (t table) selectable() bool {
+	if len(t.parts) == 0 {
+		return t.file.format.Select != nil
+	}
+	return !slices.ContainsFunc(t.parts, func(p part) bool { return p.format.Select == nil })
 }

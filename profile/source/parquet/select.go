@@ -17,7 +17,7 @@ func selectRows(ctx context.Context, file *files.File, _ string, selection sourc
 	wanted := make([]int, len(selection.Columns))
 	for i, name := range selection.Columns {
 		if wanted[i] = (source.Schema{Columns: t.columns}).Index(name); wanted[i] < 0 {
-			return source.ErrNoColumn
+			return source.NoColumnError(name)
 		}
 	}
 	// Without columns, the first one still vouches for the footer's count of rows.
@@ -26,15 +26,17 @@ func selectRows(ctx context.Context, file *files.File, _ string, selection sourc
 		read = []int{0}
 	}
 	leaves, places := t.narrow(read)
-	binary := make([]bool, len(wanted))
 	for i := range wanted {
 		wanted[i] = places[wanted[i]]
-		binary[i] = t.binary[wanted[i]]
+	}
+	pick := func(batch *source.Batch) error {
+		slices.Sort(batch.Empty)
+		return emit(batch.Pick(wanted, nil))
 	}
 	r := t.newReader(leaves)
 	r.selecting = true
 	for group := range t.groups {
-		if err := r.emitGroup(ctx, group, func(batch *source.Batch) error { return emit(pick(batch, wanted, binary)) }); err != nil {
+		if err := r.emitGroup(ctx, group, pick); err != nil {
 			return err
 		}
 	}
@@ -67,32 +69,6 @@ func (t *table) narrow(wanted []int) (leaves []*node, places map[int]int) {
 		}
 	}
 	return leaves, places
-}
-
-// pick rearranges a batch to hold the wanted columns.
-func pick(batch *source.Batch, wanted []int, binary []bool) *source.Batch {
-	slices.Sort(batch.Empty)
-	picked := source.NewBatch(len(wanted))
-	picked.Binary, picked.Rows = binary, batch.Rows
-	for row := range batch.Rows {
-		for _, column := range wanted {
-			span := batch.Cells[row*batch.Width+column]
-			if span.Start == span.End && batch.IsEmptyText(row, column) {
-				picked.Empty = append(picked.Empty, len(picked.Cells))
-			}
-			picked.Cells = append(picked.Cells, span)
-		}
-	}
-	for _, item := range batch.Items {
-		for i, column := range wanted {
-			if column == item.Column {
-				picked.Items = append(picked.Items, source.Item{Row: item.Row, Column: i, Span: item.Span})
-			}
-		}
-	}
-	picked.Data, batch.Data = batch.Data, picked.Data
-	batch.Release()
-	return picked
 }
 
 // markEmpty notes the cells of the next rows that have a value, but no text.
