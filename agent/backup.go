@@ -62,6 +62,9 @@ func (b backend) Restore(ctx context.Context, request wire.Restoration) (*wire.R
 	if err := b.CatchUp(ctx); err != nil {
 		return nil, err
 	}
+	// A view's record would be dropped if it were seen before its definition.
+	b.changingViews.Lock()
+	defer b.changingViews.Unlock()
 	t := b.tenure.Load()
 	lacking := b.Book().Lacking(file.Entries)
 	refused, err := t.cluster.Merge(ctx, lacking)

@@ -23,7 +23,7 @@ import (
 )
 
 // newestFormats names the archive that -update writes. Raise it when a stored format changes, and keep the old ones.
-const newestFormats = "testdata/formats/1.zip"
+const newestFormats = "testdata/formats/2.zip"
 
 var updateFormats = flag.Bool("update", false, "write "+newestFormats+" if it is missing")
 
@@ -32,12 +32,14 @@ type archived struct {
 	Entries []knowledge.Entry
 	History []wire.Event
 	Token   string
+	View    string // the SQL of the view dear
 }
 
 // archivedSite is the agent of an unpacked archive, on one of its data folders.
 func archivedSite(t *testing.T, root, data string) *site {
 	s := newSite(t, "archive", memnet.New(0).Host(1), nil, filepath.Join(root, "stock"))
 	s.config.Federation, s.config.DataDir = nil, filepath.Join(root, data)
+	s.config.Sources[0].SQL = true
 	return s
 }
 
@@ -57,6 +59,12 @@ func (s *site) holds(want archived) {
 	bob := must(client.New("", client.Options{Token: want.Token, Transport: handlerTransport{s.agent.Handler()}}))
 	if got := must(bob.History(s.t.Context(), "moved")).Results; !reflect.DeepEqual(got, want.History) {
 		s.t.Errorf("the history is %+v, not %+v", got, want.History)
+	}
+	if want.View == "" {
+		return
+	}
+	if got := must(s.Views(s.t.Context(), "dear")).Results[0]; got.SQL != want.View || got.State != wire.ViewOK || len(got.Conditions) != 1 {
+		s.t.Errorf("the view is %+v", got)
 	}
 }
 

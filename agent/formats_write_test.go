@@ -17,6 +17,7 @@ import (
 	"aurum/agent/wire"
 	"aurum/config/datadir"
 	"aurum/lshshard"
+	"aurum/profile/catalog"
 	"aurum/query/knowledge"
 )
 
@@ -24,6 +25,8 @@ import (
 func everyKindOfEntry() []knowledge.Entry {
 	from := knowledge.Place{Site: "archive", Source: "stock", Table: "itemc.csv", Column: "itemb_code"}
 	to := knowledge.Place{Site: "archive", Source: "stock", Table: "itemb.csv", Column: "itemb_code"}
+	view := catalog.TableID{Site: "other", Source: "views", Table: "codes"}
+	origins := []catalog.ColumnID{from.ColumnID()}
 	entries := []knowledge.Entry{
 		{Note: &knowledge.Note{
 			On: to, To: &from, Text: "Zürich's codes", Owner: "ann", Tags: []string{"gold"}, Fields: []knowledge.Field{{Key: "k", Value: "v"}},
@@ -36,6 +39,8 @@ func everyKindOfEntry() []knowledge.Entry {
 			Counts: []knowledge.Count{{ToTable: 1, From: from.Column, To: to.Column, Kind: lshshard.Overlap, Shared: 25}},
 		}},
 		{Rename: &knowledge.Rename{From: from, To: to}},
+		{View: &knowledge.View{ID: view, Columns: []knowledge.ViewColumn{{Name: "code", Origins: origins}}, Conditions: origins, Uses: []catalog.TableID{from.TableID()}}},
+		{View: &knowledge.View{ID: view, Drop: true}},
 	}
 	return stampEntries("entry", entries)
 }
@@ -96,8 +101,12 @@ func writeFormats(t *testing.T) {
 			t.Fatalf("%+v", done)
 		}
 	}
-	token := must(s.CreateToken(ctx, wire.TokenRequest{Name: "bob", Role: "reader"}))
-	want := archived{Entries: s.bookEntries(), History: must(s.History(ctx, "moved")).Results, Token: token.Secret}
+	const dear = "SELECT tag FROM moved WHERE price > 731010"
+	s.saveView("dropped", dear)
+	must(s.DropView(ctx, "dropped"))
+	s.saveView("dear", dear)
+	token := must(s.CreateToken(ctx, wire.TokenRequest{Name: "bob", Role: "reader", SQL: true}))
+	want := archived{Entries: s.bookEntries(), History: must(s.History(ctx, "moved")).Results, Token: token.Secret, View: dear}
 	check(t, datadir.WriteDerived(filepath.Join(root, "backup"), must(s.Backup(ctx)).File))
 	s.stop()
 	check(t, datadir.WriteDerived(filepath.Join(root, "archived.json"), must(json.MarshalIndent(want, "", " "))))

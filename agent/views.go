@@ -97,12 +97,10 @@ func (b backend) DropView(ctx context.Context, name string) error {
 	return b.showViews(ctx, auth.From(ctx).Name)
 }
 
-// restoreViews has the restored views read at once.
+// restoreViews has the restored views read at once. What it returns needs changingViews.
 func (a *Agent) restoreViews(saved []byte) (func() error, error) {
 	merge, err := a.site.Definitions.PrepareImport(saved)
 	return func() error {
-		a.changingViews.Lock()
-		defer a.changingViews.Unlock()
 		before := len(a.site.Definitions.All())
 		if err := merge(); err != nil || len(a.site.Definitions.All()) == before {
 			return err

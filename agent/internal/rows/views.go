@@ -1,7 +1,6 @@
 package rows
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -70,7 +69,7 @@ func (s *Scope) viewTable(view *views.View) (*sql.Table, error) {
 	}
 	for _, column := range view.Columns {
 		if name := decided[column.Name].SharedAs; name != "" {
-			table.Columns = append(table.Columns, sql.Column{Name: name, Type: cmp.Or(column.Type, catalog.Text)})
+			table.Columns = append(table.Columns, sql.Column{Name: name, Type: column.Type})
 			private[name] = column.Name
 		}
 	}
