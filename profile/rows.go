@@ -19,7 +19,7 @@ var ErrOutdated = errors.New("run refresh, and try again")
 
 // Rows reads a profiled table's own values, in the types that its profile found.
 type Rows struct {
-	// Columns have their private names. A column of lists is text.
+	// Columns have their private names. A column of lists, or of integers beyond 64 bits, is text.
 	Columns []catalog.Column
 	// Count is how many rows the profile saw.
 	Count    int64
@@ -52,11 +52,16 @@ func (s *Store) Rows(src Source, table string) (*Rows, error) {
 	}
 	rows.Columns, rows.Count, rows.Revision = profile.Columns, profile.Rows, rows.record.Revision
 	for i, column := range rows.record.Columns {
-		if rows.types = append(rows.types, rows.Columns[i].Type); column.Reading.List {
+		if rows.types = append(rows.types, rows.Columns[i].Type); column.Reading.List || exceedsInt64(rows.Columns[i]) {
 			rows.Columns[i].Type = catalog.Text
 		}
 	}
 	return rows, nil
+}
+
+// exceedsInt64 reports whether a column has integers that only text can hold. The outer quantiles are its bounds, rounded.
+func exceedsInt64(column catalog.Column) bool {
+	return column.Type == catalog.Integer && slices.ContainsFunc(column.Quantiles, func(q float64) bool { return max(q, -q) > 1<<63 })
 }
 
 func outdated(cause string) error { return fmt.Errorf("%s; %w", cause, ErrOutdated) }
