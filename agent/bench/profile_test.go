@@ -17,7 +17,7 @@ func TestProfileWorkloads(t *testing.T) {
 	}
 	env := Env{Dir: t.TempDir(), Aurumctl: filepath.Join(programs, "aurumctl"), Postgres: os.Getenv("AURUM_TEST_POSTGRES"), Scale: 0.004, Runs: 1, Progress: io.Discard}
 	env.DuckDB, _ = exec.LookPath("duckdb") // empty if there is none
-	for _, w := range profileWorkloads() {
+	for _, w := range append(profileWorkloads(), sqlWorkloads()...) {
 		t.Run(w.Name, func(t *testing.T) {
 			figures, err := w.Run(t.Context(), env)
 			if errors.As(err, new(SkipError)) && os.Getenv("CI") != "true" {

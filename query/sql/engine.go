@@ -1,10 +1,13 @@
 package sql
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -61,6 +64,8 @@ func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (er
 		switch cause := recover(); {
 		case isOutOfMemory(cause):
 			err = &LimitError{Memory, memory}
+		case isTrap(cause):
+			err = mistake("the statement is nested too deeply for the SQL engine: shorten its longest chain of operators or subqueries")
 		case cause != nil:
 			panic(cause)
 		case err != nil && ctx.Err() != nil:
@@ -84,6 +89,13 @@ func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (er
 func isOutOfMemory(cause any) bool {
 	err, ok := cause.(error)
 	return ok && err.Error() == "sqlite3: out of memory"
+}
+
+// isTrap recognises SQLite running off its small stack, which its own limits on depth do not prevent.
+// The damage stays in the connection's memory. Call it while the panic is under way.
+func isTrap(cause any) bool {
+	_, ok := cause.(runtime.Error)
+	return ok && bytes.Contains(debug.Stack(), []byte("go-sqlite3-wasm"))
 }
 
 func (e *engine) fail(err error) error {

@@ -108,6 +108,25 @@ func TestMistakesAreNamedWithoutCells(t *testing.T) {
 	}
 }
 
+func TestDeepStatementsFailCleanly(t *testing.T) {
+	chain := "WITH c0 AS (SELECT id FROM orders)"
+	for i := range 2000 {
+		chain += fmt.Sprintf(", c%d AS (SELECT * FROM c%d)", i+1, i)
+	}
+	for _, statement := range []string{
+		"SELECT id" + strings.Repeat(" + id", 990) + " FROM orders",
+		"SELECT " + strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000),
+		chain + " SELECT * FROM c2000",
+	} {
+		if _, _, err := shop().run(t, statement, Limits{}); !errors.As(err, new(*StatementError)) {
+			t.Errorf("%.40s: %v", statement, err)
+		}
+	}
+	if _, _, err := shop().run(t, "SELECT id"+strings.Repeat(" + id", 200)+" FROM orders", Limits{}); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestErrorsOfTablesComeBackAsTheyAre(t *testing.T) {
 	l, broken := shop(), errors.New("the server went away")
 	l.tables["orders"].Read = func(context.Context, source.Selection, source.Emit) error { return broken }
