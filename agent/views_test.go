@@ -204,3 +204,28 @@ func TestAViewIsReadAgainOnlyWhenItsTablesChange(t *testing.T) {
 	}
 	s.awaitViews(map[string]int64{"badges": staffRows, "topics": 0})
 }
+
+func TestALoneAgentsViewsFollowItIntoAFederation(t *testing.T) {
+	network := memnet.New(0)
+	s := staffSite(t, network.Host(2))
+	federation := s.config.Federation
+	s.config.Site, s.config.Federation = "lone", nil
+	s.start().ready(1)
+	s.saveView("beds", "SELECT ward_12345678, salary AS figure FROM staff")
+	s.stop()
+
+	away := newSite(t, "away", network.Host(1), nil).start()
+	federation.Bootstrap, federation.Join = false, []string{network.Host(1).Address(port)}
+	s.config.Site, s.config.Federation = "home", federation
+	s.start().ready(2)
+	away.awaitViews(map[string]int64{"beds": staffRows})
+	s.awaitViewLevels(map[string]string{"beds:ward_12345678": "exact", "beds:figure": "schema"})
+	if told := must(json.Marshal([]any{away.bookEntries(), must(away.Tables(t.Context()))})); bytes.Contains(told, []byte("ward_")) {
+		t.Errorf("another site learns a name that may be data: %s", told)
+	}
+	// The statement still spells the column as the lone site's catalog did.
+	must(s.Refresh(t.Context(), wire.RefreshRequest{Full: true}))
+	if problems := must(s.Tables(t.Context())).Problems; len(problems) > 0 {
+		t.Errorf("the view cannot be read: %+v", problems)
+	}
+}

@@ -21,6 +21,10 @@ func (s *Service) Define(ctx context.Context, names Names, author, name, stateme
 	defer s.leave()
 	scope := s.NewScope(names)
 	defer scope.Close()
+	// The view would take that name from every statement that uses it now.
+	if id, err := names.Resolve(name); err == nil && id.Site == scope.settings.Site && scope.view(id) == nil {
+		return views.Definition{}, refuse(wire.CodeRefused, "%q already names the table %s/%s: choose another name", name, id.Source, id.Table)
+	}
 	definition, err := views.Define(ctx, name, statement, scope.Table, scope.privateNames)
 	s.options.Logger.Info("view defined", "by", author, "statement", mask(statement, scope.knows), "valid", err == nil)
 	if err != nil {
@@ -41,12 +45,11 @@ func (s *Service) ReadView(ctx context.Context, view *views.View, emit source.Em
 	if err == nil || ctx.Err() != nil {
 		return types, err
 	}
-	switch refusal := Refusal(err); refusal.Code {
-	case wire.CodeSQL: // it may quote values, and every reader sees a problem
-		return nil, errors.New("its statement failed; run it with aurumctl sql to see why")
-	default:
+	if refusal := Refusal(err); refusal.Code != wire.CodeSQL {
 		return nil, refusal
 	}
+	// The engine's error may quote the statement, and every reader sees a problem.
+	return nil, errors.New("its statement failed; run it with aurumctl sql to see why")
 }
 
 // view returns the view that an id names, or nil.
