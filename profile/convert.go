@@ -117,7 +117,7 @@ func (c *converter) spell(column *convertedColumn, cell []byte) ([]byte, values.
 	switch {
 	case column.valueType == catalog.Binary:
 		return cell, values.Binary
-	case column.valueType == catalog.Text && (c.ownNulls || len(cell) > maxMarkerBytes):
+	case column.valueType == catalog.Text && (c.ownNulls || len(cell) > maxMarkerBytes || isName(cell)):
 		return cell, values.Text
 	}
 	value := c.normalizer.Normalize(cell)
@@ -148,6 +148,12 @@ func (c *converter) spell(column *convertedColumn, cell []byte) ([]byte, values.
 		return value.Text, kind
 	}
 	return cell, values.Text
+}
+
+// isName tells the names Na, Nan and Null from the markers that programs write in other letter cases.
+func isName(cell []byte) bool {
+	name := string(cell)
+	return name == "Na" || name == "Nan" || name == "Null"
 }
 
 func (c *converter) asTyped(column *convertedColumn, cell []byte, value values.Value) values.Value {

@@ -94,6 +94,13 @@ BOB;;NA;null;;;FR;12
 	}
 }
 
+func TestANameIsNoNullMarker(t *testing.T) {
+	store, src := profiled(t, config.Source{Path: writeFile(t, "t.csv", "id,name\n1,Nan\n2,NaN\n3,Null\n4,NULL\n5,Na\n6,Okafor\n")})
+	rows, err := store.Rows(src, "t.csv")
+	must(t, err)
+	wantRows(t, rows, "name", "Nan", null, "Null", null, "Na", "Okafor")
+}
+
 func TestListsAreJSONArrays(t *testing.T) {
 	store, src := profiled(t, config.Source{Path: writeFile(t, "t.jsonl", `{"n":[1,2.50],"s":"N/A"}
 {"n":[3],"s":"b","late":{"tags":["<a>","\"b\""]}}
