@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"aurum/agent/auth"
+	"aurum/agent/web"
 	"aurum/agent/wire"
 	"aurum/query"
 	"aurum/query/knowledge"
@@ -108,6 +109,9 @@ func (s *server) mux(routes []route) *http.ServeMux {
 	for pattern, allowed := range methods {
 		mux.Handle(pattern, s.guarded(auth.Reader, wrongMethod(strings.Join(allowed, ", "))))
 	}
+	// The pages hold no data, and must load before their reader can give a token.
+	mux.HandleFunc("GET /{$}", web.Serve)
+	mux.HandleFunc("GET "+web.AssetPrefix, web.Serve)
 	mux.Handle("/", s.guarded(auth.Reader, noRoute))
 	return mux
 }

@@ -47,7 +47,7 @@ func TestRefusals(t *testing.T) {
 		{"GET", "/v1/tables", "", []string{"Origin", "http://other.example"}, 403, wire.CodeForbidden},
 		{"GET", "/v1/tables", "", []string{"Origin", "http://127.0.0.1:8080"}, 403, wire.CodeForbidden},
 		{"GET", "/v1/tables", "", []string{"Origin", "null"}, 403, wire.CodeForbidden},
-		{"GET", "/", "", nil, 404, wire.CodeNoRoute},
+		{"GET", "/v1", "", nil, 404, wire.CodeNoRoute},
 		{"GET", "/v1/query", "", nil, 405, wire.CodeMethod},
 		{"GET", "/v1/describe", "", nil, 400, wire.CodeBadRequest},
 		{"GET", "/v1/describe?table=parnet", "", nil, 404, wire.CodeName},

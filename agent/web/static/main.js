@@ -1,0 +1,98 @@
+// Shows the page that the URL's fragment names. A fragment never reaches a server or its logs, and may hold searched values.
+import { ApiError, hasToken, setToken } from "./lib/api.js";
+import { h, href } from "./lib/dom.js";
+import { startTheme } from "./lib/theme.js";
+import { failure, notice } from "./lib/ui.js";
+
+/**
+ * A page gives its title and content. The signal aborts when the reader leaves it.
+ * @typedef {(params: URLSearchParams, signal: AbortSignal) => Promise<{title: string, content: Node}>} Page
+ */
+
+const PAGES = ["home", "search", "browse", "table", "join", "around", "srql", "sql", "review", "federation"];
+const RETRY_MS = 1000;
+
+const main = /** @type {HTMLElement} */ (document.getElementById("page"));
+const signOut = /** @type {HTMLElement} */ (document.getElementById("sign-out"));
+const searchBox = /** @type {HTMLInputElement} */ (document.querySelector("#search input"));
+let leaving = new AbortController();
+
+/** @param {boolean} moveFocus */
+async function show(moveFocus) {
+  leaving.abort();
+  const { signal } = (leaving = new AbortController());
+  const url = new URL(location.hash.replace(/^#\/*/, "./"), location.origin);
+  const name = url.pathname.slice(1) || "home";
+  for (const link of document.querySelectorAll("header nav a")) {
+    link.ariaCurrent = link.getAttribute("href") === href(name) ? "page" : null;
+  }
+  searchBox.value = name === "search" ? (url.searchParams.get("q") ?? "") : "";
+  signOut.hidden = !hasToken();
+  main.ariaBusy = "true";
+  const { title, content } = await render(name, url.searchParams, signal);
+  if (signal.aborted) return;
+  document.title = title ? `${title} · Aurum` : "Aurum";
+  main.replaceChildren(content);
+  main.ariaBusy = "false";
+  if (moveFocus) scrollTo(0, 0);
+  const first = /** @type {HTMLElement | null} */ (main.querySelector("[autofocus]"));
+  (first ?? (moveFocus ? main : null))?.focus({ preventScroll: true });
+}
+
+/**
+ * @param {string} name
+ * @param {URLSearchParams} params
+ * @param {AbortSignal} signal
+ * @returns {ReturnType<Page>}
+ */
+async function render(name, params, signal) {
+  if (!PAGES.includes(name)) return { title: "Not found", content: notice("error", "There is no such page.") };
+  try {
+    const page = await import(`./pages/${name}.js`);
+    return await page.render(params, signal);
+  } catch (error) {
+    if (error instanceof ApiError && error.code === "unauthorized") return { title: "Sign in", content: signIn() };
+    if (error instanceof ApiError && error.code === "no_snapshot") {
+      setTimeout(() => signal.aborted || show(false), RETRY_MS);
+      const progress = h("a", { href: href("federation") }, "See its progress.");
+      return { title: "Starting", content: notice("info", "The agent is reading its sources. This page opens when it is done. ", progress) };
+    }
+    return { title: "Error", content: failure(error) };
+  }
+}
+
+/** @returns {HTMLElement} */
+function signIn() {
+  const token = h("input", { type: "password", required: true, autofocus: true, autocomplete: "off" });
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    setToken(token.value.trim());
+    show(true);
+  };
+  return h("form", { class: "card sign-in", onsubmit },
+    h("h1", {}, "Sign in"),
+    hasToken() && notice("error", "The agent refused that token."),
+    h("p", { class: "muted" }, "This agent needs a token from its admin. It is kept until you close this tab."),
+    h("label", {}, "Token", token),
+    h("button", { class: "primary" }, "Sign in"));
+}
+
+document.getElementById("search")?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  location.hash = href("search", { q: searchBox.value.trim() });
+});
+document.getElementById("skip")?.addEventListener("click", () => main.focus());
+signOut.addEventListener("click", () => {
+  setToken("");
+  show(true);
+});
+addEventListener("keydown", (event) => {
+  const typing = event.target instanceof Element && event.target.closest("input, textarea, select");
+  if (event.key === "/" && !typing && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    searchBox.focus();
+  }
+});
+addEventListener("hashchange", () => show(true));
+startTheme(/** @type {HTMLElement} */ (document.getElementById("theme")));
+show(false);
