@@ -18,9 +18,12 @@ type Hit struct {
 	IDs       []uint32
 	Certainty float64
 
-	text  string
+	phraseKey
 	words []string // nil if all of the text matched
 }
+
+// Text returns what matched, and whether it is a comment or a note rather than a name.
+func (h Hit) Text() (text string, isComment bool) { return h.text, h.isComment }
 
 // Matched returns the words that matched, as they are written in the name or comment.
 func (h Hit) Matched() (matched []string) {
@@ -64,13 +67,13 @@ func (s *search) hits(term string) (hits []Hit) {
 	progress := s.run()
 	for _, number := range s.byWhole[runTogether(term, s.words)] {
 		if p := s.phrases[number]; s.certainty(p, progress[number]) < 1 {
-			hits = append(hits, Hit{IDs: p.bearers, Certainty: 1, text: p.text})
+			hits = append(hits, Hit{IDs: p.bearers, Certainty: 1, phraseKey: p.phraseKey})
 			delete(progress, number)
 		}
 	}
 	for _, number := range slices.Sorted(maps.Keys(progress)) {
 		p, found := s.phrases[number], progress[number]
-		hits = append(hits, Hit{IDs: p.bearers, Certainty: s.certainty(p, found), text: p.text, words: found.words})
+		hits = append(hits, Hit{IDs: p.bearers, Certainty: s.certainty(p, found), phraseKey: p.phraseKey, words: found.words})
 	}
 	return hits
 }
