@@ -5,10 +5,13 @@ TESTFLAGS     ?=
 RACE          ?= ./...
 BENCH         ?=
 VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS     ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+DIST_FLAGS    ?= -trimpath
+DIST_LDFLAGS  ?= -s -w
 
 PROGRAMS := $(notdir $(patsubst %/,%,$(dir $(wildcard cmd/*/main.go))))
 
-.PHONY: build bench test test-race test-trino lint demo install clean
+.PHONY: build bench test test-race test-trino lint demo install dist clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -ldflags '-X aurum/agent.Version=$(VERSION)' -o bin/ ./cmd/...
@@ -35,5 +38,8 @@ install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin'
 	install -m 755 $(addprefix bin/,$(PROGRAMS)) '$(DESTDIR)$(PREFIX)/bin'
 
+dist:
+	GO='$(GO)' VERSION='$(VERSION)' PLATFORMS='$(PLATFORMS)' DIST_FLAGS='$(DIST_FLAGS)' DIST_LDFLAGS='$(DIST_LDFLAGS)' packaging/dist.sh
+
 clean:
-	rm -rf bin
+	rm -rf bin dist
