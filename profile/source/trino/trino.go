@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	_ "time/tzdata" // the driver looks up named zones, of which Windows and the container image have no files
 
 	trinodriver "github.com/trinodb/trino-go-client/trino"
 
