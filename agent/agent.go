@@ -22,14 +22,13 @@ import (
 	"aurum/query"
 )
 
-// Version is the program's version, set when it is linked.
-var Version = "dev"
-
 // Options says how an agent runs, beyond its configuration.
 type Options struct {
 	Logger *slog.Logger
 	// Ephemeral keeps the log in memory and the rest in a temporary folder, which Close removes.
 	Ephemeral bool
+	// Serving, if set, is told the web catalog's URL once Serve listens.
+	Serving func(url string)
 
 	// Tick scales the timing of gossip, elections and repairs. Zero means one second.
 	Tick time.Duration
@@ -48,6 +47,7 @@ type Agent struct {
 	site    *site.Site
 	rows    *rows.Service
 	duties  *duty.Runner
+	metrics *metrics
 
 	vocabulary atomic.Pointer[query.Vocabulary]
 
@@ -67,6 +67,7 @@ func Start(ctx context.Context, settings *config.Config, options Options) (*Agen
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	options.Tick = cmp.Or(options.Tick, time.Second)
 	a := &Agent{config: new(*settings), options: options, duties: duty.NewRunner(options.Tick, options.Logger), stopped: make(chan error, 1)}
+	a.metrics = newMetrics(a)
 	vocabulary, err := query.LoadVocabulary(settings)
 	if err != nil {
 		return nil, err
@@ -83,6 +84,7 @@ func Start(ctx context.Context, settings *config.Config, options Options) (*Agen
 	a.onClose(func() error {
 		stop()
 		a.duties.Wait()
+		a.tenure.Load().cluster.HandOver()
 		return a.tenure.Load().close()
 	})
 	a.duties.Start(ctx, "read the sources", a.refreshOnSchedule)
@@ -108,7 +110,7 @@ func (a *Agent) open() (err error) {
 	a.blobs = blob.NewStore(a.dir.Path("signatures"))
 	a.site, err = site.Open(site.Options{
 		Config: a.config, Dir: a.dir.Path("profiles"), Key: a.key, Blobs: a.blobs, Changed: a.wake, Logger: a.options.Logger,
-		HistoryDir: a.historyDir(), ViewsFile: a.dir.Path("views"),
+		HistoryDir: a.historyDir(), ViewsFile: a.dir.Path("views"), Refreshed: a.metrics.refreshed,
 	})
 	if err != nil {
 		return err

@@ -8,9 +8,12 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"strconv"
 	"time"
 
 	"aurum/agent/api"
+	"aurum/agent/audit"
 	"aurum/agent/auth"
 )
 
@@ -24,6 +27,7 @@ const (
 func (a *Agent) Handler() http.Handler {
 	return api.New(backend{a}, api.Options{
 		Logger: a.options.Logger, Tokens: auth.NewStore(a.dir.Path()), RequireTokens: a.config.API.NeedsTokens(),
+		Audit: audit.New(a.dir.Path()), Metrics: a.metrics,
 	})
 }
 
@@ -40,6 +44,9 @@ func (a *Agent) Serve(ctx context.Context) error {
 		ErrorLog:          slog.NewLogLogger(a.options.Logger.Handler(), slog.LevelDebug),
 	}
 	a.options.Logger.Info("serving", "site", a.config.Site, "api", scheme+"://"+listener.Addr().String(), "data_dir", a.config.DataDir)
+	if a.options.Serving != nil {
+		a.options.Serving(scheme + "://" + browsable(listener.Addr()) + "/")
+	}
 	a.warnOfLockout()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
@@ -49,7 +56,18 @@ func (a *Agent) Serve(ctx context.Context) error {
 	case err = <-a.stopped:
 	case <-ctx.Done():
 	}
+	a.options.Logger.Info("stopping")
 	return errors.Join(err, drainAPI(ctx, server))
+}
+
+// browsable puts this machine's name in place of an address that stands for all of its addresses.
+func browsable(address net.Addr) string {
+	if bound, ok := address.(*net.TCPAddr); ok && bound.IP.IsUnspecified() {
+		if host, err := os.Hostname(); err == nil {
+			return net.JoinHostPort(host, strconv.Itoa(bound.Port))
+		}
+	}
+	return address.String()
 }
 
 func (a *Agent) listenForAPI(ctx context.Context) (listener net.Listener, scheme string, err error) {

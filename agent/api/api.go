@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"aurum/agent/audit"
 	"aurum/agent/auth"
 	"aurum/agent/web"
 	"aurum/agent/wire"
@@ -30,6 +31,8 @@ type Options struct {
 	Tokens *auth.Store  // required
 	// RequireTokens refuses a caller without a token, who is otherwise an admin. Only loopback may do without it.
 	RequireTokens bool
+	Audit         *audit.Log // nil: record nothing
+	Metrics       Metrics    // nil: no /metrics
 }
 
 type server struct {
@@ -37,6 +40,8 @@ type server struct {
 	log           *slog.Logger
 	tokens        *auth.Store
 	requireTokens bool
+	audit         *audit.Log
+	metrics       Metrics
 }
 
 // A handler returns an error only while it has written nothing.
@@ -49,9 +54,11 @@ type route struct {
 	handle          handler
 }
 
+// routes is the route table. Each route also has an entry in contracts.
 func (s *server) routes() []route {
 	return []route{
 		{http.MethodGet, "/v1/status", auth.Reader, "Report the agent's health", s.status},
+		{http.MethodGet, "/v1/openapi.json", auth.Reader, "Describe this API in OpenAPI 3.1", s.openAPI},
 		{http.MethodGet, "/v1/tables", auth.Reader, "List the tables, and those that could not be read", s.tables},
 		{http.MethodGet, "/v1/topics", auth.Reader, "List the tables in labelled groups", s.topics},
 		{http.MethodGet, "/v1/overview", auth.Reader, "Count the tables by site and source", s.overview},
@@ -63,12 +70,17 @@ func (s *server) routes() []route {
 		{http.MethodGet, "/v1/history", auth.Reader, "List how one table has changed", s.history},
 		{http.MethodGet, "/v1/lineage", auth.Reader, "Trace a table or a column through the views", s.lineage},
 		{http.MethodGet, "/v1/edges", auth.Reader, "Stream the edges between columns", s.edges},
+		{http.MethodGet, "/v1/nodes", auth.Reader, "List the columns, a page at a time", s.nodes},
+		{http.MethodGet, "/v1/export", auth.Reader, "Write tables and joins as mermaid, dbml, dbt or sql", s.export},
 		{http.MethodPost, "/v1/query", auth.Reader, "Run an SRQL program", s.query},
 		{http.MethodPost, "/v1/sql", auth.Reader, "Stream the rows of a statement; needs the permission sql", s.runSQL},
+		{http.MethodGet, "/v1/caller", auth.Reader, "Give the caller's name, role and permission", s.caller},
+		{http.MethodGet, "/v1/problems", auth.Reader, "List a page of the tables that could not be read", s.problems},
 		{http.MethodGet, "/v1/members", auth.Reader, "List the federation's sites", s.members},
 		{http.MethodPost, "/v1/link", auth.Reader, "Confirm a join, or propose it", s.link},
 		{http.MethodPost, "/v1/unlink", auth.Reader, "Remove a join, or propose that", s.unlink},
 		{http.MethodGet, "/v1/proposals", auth.Reader, "List the open proposals and the most doubtful joins", s.proposals},
+		{http.MethodGet, "/v1/review", auth.Reader, "Give the doubtful joins, and a page each of proposals and decisions", s.reviewQueue},
 		{http.MethodGet, "/v1/decisions", auth.Reader, "List every proposal and decision", s.decisions},
 		{http.MethodGet, "/v1/notes", auth.Reader, "List the notes, or give one", s.notes},
 		{http.MethodGet, "/v1/views", auth.Reader, "List the views, or give one", s.views},
@@ -79,6 +91,7 @@ func (s *server) routes() []route {
 		{http.MethodPost, "/v1/proposals/reject", auth.Curator, "Close a proposal", s.reviewBy(knowledge.Reject)},
 		{http.MethodPost, "/v1/decisions/undo", auth.Curator, "Undo a decision", s.reviewBy(knowledge.Undo)},
 		{http.MethodGet, "/v1/disclosure", auth.Curator, "List what this site shares", s.disclosure},
+		{http.MethodGet, "/v1/disclosure/columns", auth.Curator, "List a page of the columns that this site shares", s.disclosedColumns},
 		{http.MethodPost, "/v1/verify", auth.Curator, "Replace estimates by exact figures", s.verify},
 		{http.MethodPost, "/v1/refresh", auth.Curator, "Check this site's sources for change", s.refresh},
 		{http.MethodGet, "/v1/cache", auth.Curator, "List the cached copies; needs the permission sql", s.listCache},
@@ -97,6 +110,7 @@ func (s *server) routes() []route {
 // New returns the API of an agent.
 func New(backend Backend, options Options) http.Handler {
 	s := &server{backend: backend, log: options.Logger, tokens: options.Tokens, requireTokens: options.RequireTokens}
+	s.audit, s.metrics = options.Audit, options.Metrics
 	if s.log == nil {
 		s.log = slog.New(slog.DiscardHandler)
 	}
@@ -116,6 +130,7 @@ func (s *server) mux(routes []route) *http.ServeMux {
 	// The pages hold no data, and must load before their reader can give a token.
 	mux.HandleFunc("GET /{$}", web.Serve)
 	mux.HandleFunc("GET "+web.AssetPrefix, web.Serve)
+	s.handleMonitors(mux)
 	mux.Handle("/", s.guarded(auth.Reader, noRoute))
 	return mux
 }
@@ -125,19 +140,24 @@ func (s *server) guarded(least auth.Role, handle handler) http.HandlerFunc {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
+		v, r := beginVisit(r)
+		defer s.endVisit(r, v)
 		caller, err := s.admit(r, least)
+		v.caller = caller
 		if err == nil {
 			err = s.catchUp(r)
 		}
 		if err == nil {
 			err = handle(w, r.WithContext(auth.With(r.Context(), caller)))
 		}
+		v.outcome, v.status = audit.Done, http.StatusOK
 		if err != nil {
 			failure := s.explain(r, err)
 			if failure.Code == wire.CodeUnauthorized {
 				w.Header().Set("WWW-Authenticate", "Bearer")
 			}
-			w.WriteHeader(httpStatus(failure.Code))
+			v.outcome, v.status = failure.Code, httpStatus(failure.Code)
+			w.WriteHeader(v.status)
 			_ = writeJSON(w, wire.Failure{Error: failure}) // strings and integers always encode
 		}
 	}

@@ -44,6 +44,7 @@ func readJSONUpTo(w http.ResponseWriter, r *http.Request, into any, limit int64)
 	err := decoder.Decode(into)
 	if err == nil {
 		if _, err = decoder.Token(); errors.Is(err, io.EOF) {
+			noteRequest(r, into)
 			return nil
 		} else if err == nil {
 			err = errors.New("more follows the first value")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/hashicorp/raft"
 )
@@ -147,5 +148,13 @@ func (l *Log) Make(ctx context.Context, change Change) error {
 	})
 }
 
-// HandOver passes the lead to another voter.
-func (l *Log) HandOver(ctx context.Context) error { return await(ctx, l.raft.LeadershipTransfer) }
+// HandOver passes the lead to a voter, and returns once another member leads: until then, this one's vote may be needed.
+func (l *Log) HandOver(ctx context.Context, node string) error {
+	err := await(ctx, func() raft.Future {
+		return l.raft.LeadershipTransferToServer(raft.ServerID(node), raft.ServerAddress(node))
+	})
+	for looks := time.Tick(loneTimeout); err == nil && (l.Leader() == "" || l.Leader() == l.node); err = ctx.Err() {
+		<-looks
+	}
+	return err
+}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/views"
@@ -35,6 +36,8 @@ type Options struct {
 	ViewsFile string
 	// Changed, if set, is called after each publish. It must neither block nor refresh the site.
 	Changed func()
+	// Refreshed, if set, is told how each refresh ended.
+	Refreshed func(took time.Duration, err error)
 }
 
 // Site reads its sources and publishes their signatures.
@@ -88,7 +91,11 @@ func Open(options Options) (*Site, error) {
 // Refresh reads what has changed in the sources, and makes the site's next version.
 // If the share policy is new, it first publishes the stored profiles under it, so that no withdrawal waits for a read.
 func (s *Site) Refresh(ctx context.Context, options profile.RefreshOptions) ([]profile.Change, error) {
+	began := time.Now()
 	changes, err := s.refresh(ctx, options)
+	if s.options.Refreshed != nil {
+		s.options.Refreshed(time.Since(began), err)
+	}
 	if err == nil {
 		s.options.Changed()
 	}

@@ -44,6 +44,7 @@ func edgesCommand(a *app) *cobra.Command {
 		},
 	}
 	command.Flags().StringSliceVar(&filter.Kinds, "kind", nil, "only this `KIND`: pkfk, overlap, jaccard, cosine, name or range; repeatable")
+	offer(command, "kind", "pkfk", "overlap", "jaccard", "cosine", "name", "range")
 	command.Flags().Float64Var(&least, "min", 0, "only edges of at least this `WEIGHT`; below 0.5 it adds weak guesses at foreign keys")
 	command.Flags().BoolVar(&filter.Classes, "classes", false, "list each class of equal columns once, not its pairs")
 	return command

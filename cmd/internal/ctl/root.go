@@ -64,6 +64,7 @@ func newRoot(a *app) *cobra.Command {
 		queryCommand(a),
 		sqlCommand(a),
 		shellCommand(a),
+		mcpCommand(a),
 		tablesCommand(a),
 		topicsCommand(a),
 		verifyCommand(a),
@@ -71,6 +72,7 @@ func newRoot(a *app) *cobra.Command {
 		historyCommand(a),
 		lineageCommand(a),
 		edgesCommand(a),
+		exportCommand(a),
 		viewCommand(a),
 		noteCommand(a),
 		linkCommand(a),
@@ -88,6 +90,8 @@ func newRoot(a *app) *cobra.Command {
 		restoreCommand(a),
 		tokenCommand(a),
 		keygenCommand(a),
+		initCommand(a),
 	)
+	a.addCompletions(root)
 	return root
 }

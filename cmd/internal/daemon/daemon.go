@@ -29,6 +29,7 @@ const (
 
 type flags struct {
 	config, listen, dataDir string
+	logFormat               string
 	logLevel                slog.Level
 	check, sql              bool
 	accepted                bool // the command line was accepted, so a later error is not one of usage
@@ -47,6 +48,10 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		RunE: func(command *cobra.Command, paths []string) error {
+			options, err := f.output(stdout, stderr)
+			if err != nil {
+				return err
+			}
 			loaded := stampOf(f.config)
 			settings, err := f.settings(paths)
 			if err != nil {
@@ -56,13 +61,14 @@ func Main(args []string, stdout, stderr io.Writer) int {
 			if f.check {
 				return check(command.Context(), settings, stdout)
 			}
-			return f.serve(command.Context(), settings, loaded, slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: f.logLevel})))
+			return f.serve(command.Context(), settings, loaded, options)
 		},
 	}
 	command.PersistentFlags().StringVarP(&f.config, "config", "c", "", "read the settings from this `FILE`")
 	command.Flags().StringVar(&f.listen, "listen", "", "serve the API on this `HOST:PORT`, in place of api.listen")
 	command.PersistentFlags().StringVar(&f.dataDir, "data-dir", "", "keep profiles and the graph in this `FOLDER`, in place of data_dir")
 	command.Flags().TextVar(&f.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug, info, warn or error")
+	command.Flags().StringVar(&f.logFormat, "log-format", "text", "write the log in this `FORMAT`: text or json")
 	command.Flags().BoolVar(&f.check, "check", false, "validate the settings, try each source, and exit")
 	command.Flags().BoolVar(&f.sql, "sql", false, "let SQL read the rows of the PATHs; without tokens, every user of this machine then can")
 	command.AddCommand(tokenCommand(&f))
@@ -73,7 +79,11 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return 0
 	}
-	_, _ = fmt.Fprintln(stderr, "aurumd:", render.EscapeLines(strings.TrimSpace(err.Error())))
+	if f.logFormat == "json" {
+		slog.New(slog.NewJSONHandler(stderr, nil)).Error("cannot go on", "error", err)
+	} else {
+		_, _ = fmt.Fprintln(stderr, "aurumd:", render.EscapeLines(strings.TrimSpace(err.Error())))
+	}
 	if _, misconfigured := errors.AsType[*config.Error](err); misconfigured || !f.accepted || errors.Is(err, auth.ErrInvalid) {
 		return exitUsage
 	}
@@ -110,7 +120,7 @@ func (f *flags) settings(paths []string) (settings *config.Config, err error) {
 	return settings, err
 }
 
-func (f *flags) serve(ctx context.Context, settings *config.Config, loaded stamp, logger *slog.Logger) error {
+func (f *flags) serve(ctx context.Context, settings *config.Config, loaded stamp, options agent.Options) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)                          // a second signal kills
@@ -123,7 +133,7 @@ func (f *flags) serve(ctx context.Context, settings *config.Config, loaded stamp
 		defer signal.Stop(hangups)
 	}
 	functions := stampOf(settings.Functions)
-	running, err := agent.Start(ctx, settings, agent.Options{Logger: logger})
+	running, err := agent.Start(ctx, settings, options)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"aurum/agent/api"
+	"aurum/agent/audit"
 	"aurum/agent/auth"
 	"aurum/cmd/internal/render"
 	"aurum/config"
@@ -29,6 +30,7 @@ Run it as the user that the agent runs as.`,
 		Use: "create NAME", Short: "Print a new token, which cannot be shown again", Args: cobra.ExactArgs(1),
 		RunE: f.withTokens(func(command *cobra.Command, store *auth.Store, args []string) error {
 			_, secret, err := store.Grant(auth.Caller{Name: args[0], Role: auth.Role(role), SQL: sql})
+			f.record(command, audit.Grant(args[0], role, sql), err)
 			if err == nil {
 				_, err = fmt.Fprintln(command.OutOrStdout(), secret)
 			}
@@ -49,7 +51,11 @@ Run it as the user that the agent runs as.`,
 	}
 	revoke := &cobra.Command{
 		Use: "revoke NAME", Short: "End a token's use at once", Args: cobra.ExactArgs(1),
-		RunE: f.withTokens(func(_ *cobra.Command, store *auth.Store, args []string) error { return store.Revoke(args[0]) }),
+		RunE: f.withTokens(func(command *cobra.Command, store *auth.Store, args []string) error {
+			err := store.Revoke(args[0])
+			f.record(command, args[0], err)
+			return err
+		}),
 	}
 	command.AddCommand(create, list, revoke)
 	return command
@@ -68,7 +74,7 @@ func (f *flags) withTokens(run func(*cobra.Command, *auth.Store, []string) error
 			}
 			folder = settings.DataDir
 		}
-		f.accepted = true
+		f.accepted, f.dataDir = true, folder
 		if err := datadir.Ensure(folder); err != nil {
 			return err
 		}
