@@ -1,0 +1,48 @@
+// What the join and neighbourhood pages know about a hop.
+import { h } from "./dom.js";
+import { badge, fullColumn, percent } from "./ui.js";
+
+/** @typedef {{from: import("./ui.js").Column, to: import("./ui.js").Column}} Pair */
+/**
+ * @typedef {Pair & {kind: string, weight: number, declared: boolean, confirmed?: boolean, also?: Pair[],
+ *   cardinality?: string, match_rate?: number, note?: {text?: string, author: string}}} Hop
+ */
+
+/** The grounds on which a join is believed. */
+export const TRUST = {
+  declared: "A foreign key in the database",
+  inferred: "Found from the columns' values and names",
+  confirmed: "A curator vouches for it",
+};
+
+/** @type {(hop: Hop) => keyof TRUST} */
+export const trustOf = (hop) => (hop.confirmed ? "confirmed" : hop.declared ? "declared" : "inferred");
+
+/** @type {(hop: Hop) => Pair[]} */
+export const columnPairs = (hop) => [hop, ...(hop.also ?? [])];
+
+/**
+ * Identifies a join, whichever way it is travelled.
+ * @type {(hop: Hop) => string}
+ */
+export const hopKey = (hop) => JSON.stringify(columnPairs(hop).map(({ from, to }) => [fullColumn(from), fullColumn(to)].sort()).sort());
+
+/** @type {Record<string, string>} */
+const KINDS = { pkfk: "key", overlap: "overlap" };
+
+/** @type {Record<string, string>} */
+const CARDINALITIES = { "N:1": "many to one", "1:N": "one to many", "1:1": "one to one", "N:M": "many to many" };
+
+/**
+ * A hop's kind and figures, on one line.
+ * @param {Hop} hop
+ * @returns {HTMLElement}
+ */
+export function hopFacts(hop) {
+  const trust = trustOf(hop);
+  return h("div", { class: "row facts" },
+    h("span", { title: TRUST[trust] }, badge(`${trust} ${KINDS[hop.kind] ?? hop.kind}`, trust === "inferred" ? "" : "good")),
+    hop.cardinality && h("span", {}, CARDINALITIES[hop.cardinality]),
+    hop.match_rate != null && h("span", { title: "The share of the referring column's distinct values that are in the key" }, `${percent(hop.match_rate)} match`),
+    h("span", { title: "How sure this join is, from 0 to 1" }, `weight ${hop.weight.toFixed(2)}`));
+}
