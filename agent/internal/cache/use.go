@@ -77,7 +77,7 @@ func (s *Store) open(table catalog.TableID, columns []string) (Copy, *os.File, e
 		}
 		return c, nil, nil
 	}
-	file, err := os.Open(s.path(c.File))
+	file, err := os.OpenInRoot(s.dir, c.File) // unlike os.Open, it lets Windows delete the file meanwhile
 	if errors.Is(err, os.ErrNotExist) {
 		err = unreadableError{datadir.ErrDamaged}
 	}
