@@ -1,12 +1,93 @@
 package web_test
 
 import (
+	"net/http"
+	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"aurum/agent/auth"
 )
 
+func TestEveryFileIsServedUnderThePolicy(t *testing.T) {
+	s := shared(t).sales
+	for _, path := range []string{"/", "/static/main.js", "/static/icon.svg"} {
+		response, err := http.Get(s.url + path)
+		check(t, err)
+		response.Body.Close()
+		policy := response.Header.Get("Content-Security-Policy")
+		if response.StatusCode != http.StatusOK || !strings.HasPrefix(policy, "default-src 'none'; script-src 'self';") || strings.Contains(policy, "unsafe") {
+			t.Errorf("%s: status %d, policy %q", path, response.StatusCode, policy)
+		}
+	}
+}
+
 func TestAnUnknownPageSaysSo(t *testing.T) {
+	visit(t, shared(t).sales, "#/nowhere").sees("main [role=alert]", "There is no such page.")
+}
+
+func TestTheChosenThemeOutlastsAReload(t *testing.T) {
+	const background = `getComputedStyle(document.body).backgroundColor`
 	b := visit(t, shared(t).sales, "#/nowhere")
-	b.sees("main [role=alert]", "There is no such page.")
-	b.click("#theme", "")
-	b.fill("#search input", "abc")
+	light := evaluate[string](b, background)
+	b.click("#theme", "Dark")
+	if dark := evaluate[string](b.open("#/nowhere"), background); dark == light {
+		t.Errorf("the background is still %s", dark)
+	}
+	b.click("#theme", "Light")
+	b.until(background+` === %s && localStorage.length === 0`, light)
+}
+
+func TestTheFrameWorksByKeyboard(t *testing.T) {
+	b := visit(t, shared(t).sales, pageURL("table", "name", "orders"))
+	b.press(kb.Tab + kb.Enter)
+	b.until(`document.activeElement.id === "page"`)
+	b.press("/a/b" + kb.Enter)
+	b.until(`location.hash === %s`, pageURL("search", "q", "a/b"))
+	evaluate[bool](b, `history.back(), true`)
+	b.sees("h1", "orders.csv")
+	b.until(`document.activeElement.id === "page" && document.title === "orders.csv · Aurum"`)
+}
+
+func TestAReaderSignsInAndCanOnlyPropose(t *testing.T) {
+	locked := example("sales")
+	locked.API.RequireTokens, locked.DataDir = true, t.TempDir()
+	s := ownSites(t, locked)[0]
+	_, token, err := auth.NewStore(locked.DataDir).Create("rui", auth.Reader)
+	check(t, err)
+
+	b := visit(t, s, pageURL("table", "name", "orders"))
+	b.sees("h1", "Sign in")
+	b.press("mistyped" + kb.Enter)
+	b.sees("[role=alert]", "refused that token")
+	b.screenshots("sign-in")
+	b.fill(".sign-in input", token+kb.Enter)
+	b.sees("h1", "orders.csv")
+	b.until(`!location.href.includes(%s) && localStorage.length === 0`, token)
+
+	b.click(".joins button", "Remove")
+	b.sees(".outcome", "Proposed to remove")
+	b.click(".about button", "Add note")
+	b.press("Mine" + kb.Tab + kb.Enter)
+	b.sees(".about [role=alert]", "curator")
+
+	b.click("#sign-out", "")
+	b.open(pageURL("table", "name", "orders")).sees("h1", "Sign in")
+}
+
+func TestAnswersAreMarkedAfterASiteStops(t *testing.T) {
+	sites := ownSites(t, example("finance"), example("sales"), example("support"))
+	sites[2].stop()
+	page := pageURL("table", "name", "tickets")
+	b := visit(t, sites[0], page)
+	eventually(t, func() error { return b.open(page).shows("h1", "stale") })
+	b.sees(".notice.warn", "Stale: its site is offline", "Incomplete: this answer lacks support.")
+	b.sees(".columns", "ticket_id")
+	b.screenshots("table-stale")
+
+	sites[0].stop()
+	b.click(".about button", "Add note")
+	b.press("Late" + kb.Tab + kb.Enter)
+	b.sees(".about [role=alert]", "The agent does not answer.")
 }

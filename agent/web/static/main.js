@@ -26,7 +26,8 @@ async function show(moveFocus) {
   for (const link of document.querySelectorAll("header nav a")) {
     link.ariaCurrent = link.getAttribute("href") === href(name) ? "page" : null;
   }
-  searchBox.value = name === "search" ? (url.searchParams.get("q") ?? "") : "";
+  const typing = !moveFocus && document.activeElement === searchBox;
+  if (!typing) searchBox.value = name === "search" ? (url.searchParams.get("q") ?? "") : "";
   signOut.hidden = !hasToken();
   main.ariaBusy = "true";
   const { title, content } = await render(name, url.searchParams, signal);
@@ -36,7 +37,8 @@ async function show(moveFocus) {
   main.ariaBusy = "false";
   if (moveFocus) scrollTo(0, 0);
   const first = /** @type {HTMLElement | null} */ (main.querySelector("[autofocus]"));
-  (first ?? (moveFocus ? main : null))?.focus({ preventScroll: true });
+  if (first) first.focus();
+  else if (moveFocus) main.focus({ preventScroll: true });
 }
 
 /**

@@ -1,0 +1,95 @@
+// One table: what it holds, what people say of it, and how it relates to others.
+import { ApiError, get } from "../lib/api.js";
+import { h, href } from "../lib/dom.js";
+import { caveats, counted, empty, failure, fullName, later, notice, section, siteBadge, staleBadge } from "../lib/ui.js";
+import { columnList } from "./table/columns.js";
+import { joins } from "./table/joins.js";
+import { editableNote, noteView } from "./table/notes.js";
+import { copies, history, lineage, lookalikes } from "./table/related.js";
+
+/** How many rows the statement behind "Query" asks for. */
+const PREVIEW_ROWS = 100;
+
+/** @type {import("../main.js").Page} */
+export async function render(params, signal) {
+  const asked = params.get("name");
+  if (!asked) return { title: "Table", content: empty("No table is named. ", h("a", { href: href("browse") }, "Browse the tables.")) };
+  let description;
+  try {
+    description = await get("describe", { table: asked }, signal);
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === "name")) throw error;
+    const search = h("a", { href: href("search", { q: asked.split("/").at(-1) }) }, "Search for it.");
+    return { title: "No such table", content: h("div", {}, h("h1", {}, "No such table"), failure(error), h("p", {}, search)) };
+  }
+  const { table } = description;
+  const name = fullName(table);
+  const parts = [
+    section("Columns", columnList(description.results, params)),
+    section("Joins", joins(table, signal)),
+    section("Resembles", later(() => lookalikes(name, signal))),
+    section("Copies", later(() => copies(name, signal))),
+    section("Lineage", later(() => lineage(name, signal))),
+    section("History", later(() => history(name, signal))),
+  ];
+  const content = h("article", { class: "table-page" },
+    heading(table),
+    caveats(description),
+    table.stale && notice("warn", h("strong", {}, "Stale: "), "its site is offline, or its last read failed. This is what was last known."),
+    about(description),
+    contents(parts),
+    parts.slice(0, 2),
+    h("div", { class: "halves" }, parts.slice(2)));
+  return { title: table.table, content };
+}
+
+/**
+ * @param {any} table
+ * @returns {HTMLElement}
+ */
+function heading(table) {
+  const name = fullName(table);
+  const statement = `SELECT *\nFROM "${name.replaceAll('"', '""')}"\nLIMIT ${PREVIEW_ROWS}`;
+  const facts = [
+    counted(table.rows, "row"),
+    counted(table.columns.length, "column"),
+    table.family && `one of ${table.family.size} like ${table.family.name}`,
+    table.contact && `contact ${table.contact}`,
+  ];
+  return h("header", {},
+    h("div", {},
+      h("div", { class: "row" }, siteBadge(table.site), h("a", { class: "name", href: href("browse", { site: table.site, source: table.source }) }, table.source)),
+      h("h1", {}, h("span", { class: "name" }, table.table), staleBadge(table)),
+      h("div", { class: "muted name" }, facts.filter(Boolean).join(" · "))),
+    h("div", { class: "row" },
+      h("a", { class: "button", href: href("around", { name }) }, "Neighbourhood"),
+      h("a", { class: "button", href: href("join", { from: name }) }, "How does it join…"),
+      h("a", { class: "button", href: href("sql", { q: statement }) }, "Query in SQL")));
+}
+
+/**
+ * @param {any} description
+ * @returns {HTMLElement}
+ */
+function about({ table, comment, source_note: sourceNote }) {
+  return h("div", { class: "card about" },
+    comment && h("p", { class: "prose" }, comment),
+    editableNote(table, fullName(table), table.table, "Nobody has described this table yet."),
+    sourceNote && noteView(sourceNote, "From its source ", table.source));
+}
+
+/**
+ * Buttons that move to each section; the URL's fragment is taken, so links cannot.
+ * @param {HTMLElement[]} sections
+ * @returns {HTMLElement}
+ */
+function contents(sections) {
+  return h("nav", { class: "contents", "aria-label": "On this page" }, sections.map((part) => {
+    part.tabIndex = -1;
+    const onclick = () => {
+      part.scrollIntoView();
+      part.focus({ preventScroll: true });
+    };
+    return h("button", { type: "button", class: "quiet", onclick }, part.firstChild?.textContent);
+  }));
+}

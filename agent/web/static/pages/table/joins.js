@@ -1,0 +1,132 @@
+// What joins a table, and a reader's say on each join.
+import { post, quote } from "../../lib/api.js";
+import { h, href } from "../../lib/dom.js";
+import { badge, caveats, columnLink, counted, dataTable, empty, failure, fullColumn, fullName, later, notice, percent, siteBadge } from "../../lib/ui.js";
+
+const MAX_JOINS = 500;
+/** Below this weight, an inferred join is a guess. */
+const BELIEVED = 0.5;
+
+/** @typedef {{from: string, to: string}} Pair */
+/** @typedef {(action: "link" | "unlink", pairs: Pair[]) => Promise<void>} Decide */
+
+/**
+ * @param {any} table
+ * @param {AbortSignal} signal
+ * @returns {HTMLElement}
+ */
+export function joins(table, signal) {
+  const name = fullName(table);
+  const outcome = h("div", { tabindex: -1, class: "outcome" });
+  const list = h("div");
+  /** @type {(route: string, body: object) => Promise<void>} */
+  const write = async (route, body) => {
+    if (outcome.ariaBusy === "true") return;
+    outcome.ariaBusy = "true";
+    try {
+      const [decision] = (await post(route, body)).results;
+      outcome.replaceChildren(report(decision, () => write("decisions/undo", { id: decision.id })));
+      list.replaceChildren(await load());
+    } catch (error) {
+      outcome.replaceChildren(failure(error));
+    }
+    outcome.ariaBusy = "false";
+    outcome.focus();
+  };
+  /** @type {Decide} */
+  const decide = (action, pairs) => write(action, { pairs });
+  const load = () => joinList(name, decide, signal);
+  list.append(later(load));
+  return h("div", { class: "joins" }, outcome, list, linkForm(table, decide));
+}
+
+/**
+ * @param {any} decision
+ * @param {() => void} undo
+ * @returns {HTMLElement}
+ */
+function report({ state, action, from, to }, undo) {
+  const join = `the join of ${from.table}:${from.column} to ${to.table}:${to.column}`;
+  if (state === "undone") return notice("info", `Undid the decision on ${join}.`);
+  if (state === "proposed") {
+    return notice("info", `Proposed to ${action === "link" ? "confirm" : "remove"} ${join}. `, h("a", { href: href("review") }, "A curator will review it."));
+  }
+  return notice("info", `${action === "link" ? "Confirmed" : "Removed"} ${join}. `, h("button", { type: "button", class: "small", onclick: undo }, "Undo"));
+}
+
+/**
+ * @param {string} name
+ * @param {Decide} decide
+ * @param {AbortSignal} signal
+ * @returns {Promise<HTMLElement>}
+ */
+async function joinList(name, decide, signal) {
+  const table = `table(${quote(name)})`;
+  const ask = (/** @type {string} */ query) => post("query", { query: `ends = pkfkCandidate(${table}, min=0)\n${query}`, view: "paths" }, signal);
+  // A path never returns to a table, so joins within this one take a query of their own.
+  const [outer, inner] = await Promise.all([
+    ask(`path(${table}, table(ends) EXCEPT ${table}, pkfkCandidate(min=0), hops=1, limit=${MAX_JOINS})`),
+    ask(`ends EXCEPT (ends EXCEPT columns(${table}))`),
+  ]);
+  const hopsOf = (/** @type {any} */ answer) => answer.results.flatMap((/** @type {any} */ path) => path.hops.map((/** @type {any} */ hop) => ({ ...hop, stale: path.stale })));
+  const hops = [...hopsOf(outer), ...hopsOf(inner).filter((hop) => !hop.reversed)];
+  const believed = hops.filter((hop) => hop.weight >= BELIEVED);
+  const guesses = hops.filter((hop) => hop.weight < BELIEVED);
+  return h("div", {},
+    caveats(outer, inner),
+    believed.length > 0 ? joinTable(believed, decide) : empty("No join is known."),
+    guesses.length > 0 && h("details", {}, h("summary", {}, counted(guesses.length, "doubtful join")), joinTable(guesses, decide)));
+}
+
+/**
+ * @param {any[]} hops each leaves this table
+ * @param {Decide} decide
+ * @returns {HTMLElement}
+ */
+function joinTable(hops, decide) {
+  const pairsOf = (/** @type {any} */ hop) => [hop, ...(hop.also ?? [])];
+  /** @type {(hop: any, action: "link" | "unlink", label: string) => HTMLElement} */
+  const button = (hop, action, label) => {
+    const pairs = pairsOf(hop).map(({ from, to }) => ({ from: fullColumn(hop.reversed ? to : from), to: fullColumn(hop.reversed ? from : to) }));
+    const spoken = `${label} the join of ${hop.from.column} to ${hop.to.table}:${hop.to.column}`;
+    return h("button", { type: "button", class: "small", "aria-label": spoken, onclick: () => decide(action, pairs) }, label);
+  };
+  return dataTable(hops, [
+    { title: "Column", cell: (hop) => pairsOf(hop).map(({ from }) => h("div", { class: "name" }, from.column)) },
+    { title: "Relation", cell: (hop) => h("span", { class: "muted" }, `${hop.reversed ? "← key for" : "→ refers to"} (${hop.cardinality})`) },
+    { title: "Other column", cell: (hop) => [
+      ...pairsOf(hop).map(({ to }) => h("div", {}, columnLink({ ...to, stale: hop.stale }))),
+      hop.note?.text && h("div", { class: "prose byline" }, hop.note.text),
+    ] },
+    { title: "Site", cell: (hop) => siteBadge(hop.to.site) },
+    { title: "Basis", cell: basis },
+    { title: "Values matched", number: true, cell: (hop) => (hop.match_rate === undefined ? "unknown" : percent(hop.match_rate)) },
+    { title: "Decide", number: true, cell: (hop) => [!hop.confirmed && button(hop, "link", "Confirm"), " ", button(hop, "unlink", "Remove")] },
+  ]);
+}
+
+/**
+ * @param {any} hop
+ * @returns {HTMLElement}
+ */
+function basis({ confirmed, declared, weight }) {
+  if (confirmed) return badge("confirmed", "good");
+  if (declared) return badge("declared", "good");
+  return weight < BELIEVED ? badge("guess", "warn") : badge(`inferred ${percent(weight)}`);
+}
+
+/**
+ * @param {any} table
+ * @param {Decide} decide
+ * @returns {HTMLElement}
+ */
+function linkForm(table, decide) {
+  const column = h("select", {}, table.columns.map((/** @type {string} */ name) => h("option", { value: name }, name)));
+  const key = h("input", { name: "key", required: true, placeholder: "table:column", autocomplete: "off" });
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    decide("link", [{ from: fullColumn({ ...table, column: column.value }), to: key.value.trim() }]);
+  };
+  return h("details", {}, h("summary", {}, "Add a join"),
+    h("form", { class: "row link-form", onsubmit }, h("label", {}, "This column", column), h("label", {}, "refers to the key", key), h("button", {}, "Link")));
+}

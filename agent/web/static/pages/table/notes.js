@@ -1,0 +1,91 @@
+// Shows and edits notes.
+import { post } from "../../lib/api.js";
+import { h } from "../../lib/dom.js";
+import { badge, failure } from "../../lib/ui.js";
+
+/** @typedef {{text?: string, owner?: string, tags?: string[], metadata?: Record<string, string>, author: string, time: string}} Note */
+
+/** @type {(time: string) => HTMLElement} */
+export const day = (time) => h("time", { datetime: time, title: time }, time.slice(0, "2000-01-01".length));
+
+/**
+ * @param {Note} note
+ * @param {...import("../../lib/dom.js").Leaf} origin where it was written, if not here
+ * @returns {HTMLElement}
+ */
+export function noteView(note, ...origin) {
+  return h("div", { class: origin.length > 0 ? "note inherited" : "note" },
+    note.text && h("div", { class: "prose" }, note.text),
+    h("div", { class: "row byline" },
+      note.owner && h("span", {}, "Owner ", h("strong", {}, note.owner)),
+      note.tags && h("span", {}, note.tags.map((tag) => badge(tag))),
+      Object.entries(note.metadata ?? {}).map(([key, value]) => h("span", {}, `${key} `, h("strong", {}, value))),
+      origin.length > 0 && h("span", {}, ...origin),
+      h("span", {}, `Noted by ${note.author}, `, day(note.time))));
+}
+
+/**
+ * A note with a button that edits it.
+ * @param {{note?: Note}} holder keeps the note as it changes
+ * @param {string} target the full name of what it is on
+ * @param {string} label that thing's short name
+ * @param {string} [absent] said when there is no note
+ * @returns {HTMLElement}
+ */
+export function editableNote(holder, target, label, absent) {
+  const place = h("div", { class: "editable" });
+  const show = () => {
+    const action = holder.note ? "Edit note" : "Add note";
+    const button = h("button", { type: "button", class: "small edit", "aria-label": `${action} on ${label}`, onclick: edit }, action);
+    place.replaceChildren(holder.note ? noteView(holder.note) : h("span", { class: "muted" }, absent), button);
+    return button;
+  };
+  const edit = () => {
+    const form = noteForm(target, holder.note, (note) => {
+      holder.note = note;
+      show().focus();
+    });
+    place.replaceChildren(form);
+    form.querySelector("textarea")?.focus();
+  };
+  show();
+  return place;
+}
+
+/**
+ * @param {string} target
+ * @param {Note | undefined} note
+ * @param {(note: Note | undefined) => void} close is given the note as it then stands
+ * @returns {HTMLElement}
+ */
+function noteForm(target, note, close) {
+  const text = h("textarea", { name: "text", rows: 3 }, note?.text);
+  const owner = h("input", { name: "owner", value: note?.owner });
+  const tags = h("input", { name: "tags", value: note?.tags?.join(", ") });
+  const outcome = h("div");
+  // Only what was changed is sent, so that someone else's change to another part survives.
+  const changed = (/** @type {HTMLInputElement | HTMLTextAreaElement} */ field) => (field.value === field.defaultValue ? undefined : field.value.trim());
+  const onsubmit = async (/** @type {Event} */ event) => {
+    event.preventDefault();
+    if ([text, owner, tags].every((field) => changed(field) === undefined)) return close(note);
+    const had = note?.tags ?? [];
+    const wanted = changed(tags)?.split(",").map((tag) => tag.trim()).filter(Boolean) ?? had;
+    const change = { text: changed(text), owner: changed(owner), tags: wanted.filter((tag) => !had.includes(tag)), untag: had.filter((tag) => !wanted.includes(tag)) };
+    form.ariaBusy = "true";
+    try {
+      close((await post("notes/change", { target, ...change })).results[0]);
+    } catch (error) {
+      outcome.replaceChildren(failure(error));
+    }
+    form.ariaBusy = "false";
+  };
+  const form = h("form", { class: "note-form", onsubmit, onkeydown: (event) => event.key === "Escape" && close(note) },
+    h("label", {}, "Note", text),
+    h("div", { class: "row" }, h("label", {}, "Owner", owner), h("label", {}, "Tags, with commas between", tags)),
+    outcome,
+    h("div", { class: "row" },
+      h("button", { class: "primary" }, "Save"),
+      h("button", { type: "button", onclick: () => close(note) }, "Cancel"),
+      h("span", { class: "byline" }, "Needs the role curator. Every site sees notes.")));
+  return form;
+}

@@ -1,0 +1,75 @@
+// What resembles or copies a table, what it is made from, and how it has changed.
+import { get, post, quote } from "../../lib/api.js";
+import { h } from "../../lib/dom.js";
+import { badge, caveats, columnLink, dataTable, empty, fullName, percent, siteBadge, tableLink } from "../../lib/ui.js";
+import { day } from "./notes.js";
+
+const MAX_LOOKALIKES = 10;
+const MAX_ALIGNED_SHOWN = 6;
+
+/** @typedef {(name: string, signal: AbortSignal) => Promise<HTMLElement>} Part */
+
+/** @type {(answer: any, absent: string, columns: Parameters<typeof dataTable<any>>[1]) => HTMLElement} */
+const listing = (answer, absent, columns) => h("div", {}, caveats(answer), answer.results.length > 0 ? dataTable(answer.results, columns) : empty(absent));
+
+/** @type {(table: any) => HTMLElement} */
+const placed = (table) => h("div", { class: "row" }, tableLink(table), siteBadge(table.site));
+
+/** @type {Part} */
+export async function lookalikes(name, signal) {
+  const answer = await post("query", { query: `unionable(table(${quote(name)}), k=${MAX_LOOKALIKES})` }, signal);
+  return listing(answer, "No table holds the same kind of rows.", [
+    { title: "Table", cell: placed },
+    { title: "Columns alike", cell: ({ aligned = [] }) => h("span", { class: "name muted" }, alignment(aligned)) },
+    { title: "Score", number: true, cell: ({ score }) => score.toFixed(2) },
+  ]);
+}
+
+/**
+ * @param {any[]} pairs
+ * @returns {string}
+ */
+function alignment(pairs) {
+  const shown = pairs.slice(0, MAX_ALIGNED_SHOWN).map(({ from, to }) => (from.column === to.column ? from.column : `${from.column} ≈ ${to.column}`));
+  return shown.join(", ") + (pairs.length > shown.length ? ` and ${pairs.length - shown.length} more` : "");
+}
+
+/** @type {Part} */
+export async function copies(name, signal) {
+  const answer = await post("query", { query: `duplicates(table(${quote(name)}))` }, signal);
+  return listing(answer, "No copy or near copy is known.", [
+    { title: "Table", cell: placed },
+    { title: "Difference", cell: ({ summary }) => h("span", { class: "name muted" }, summary) },
+    { title: "Alike", number: true, cell: ({ score }) => percent(score) },
+  ]);
+}
+
+/** @type {Part} */
+export async function lineage(name, signal) {
+  const answer = await get("lineage", { target: name }, signal);
+  return listing(answer, "It is not a view, and no view is made from it.", [
+    { title: "Direction", cell: ({ direction }) => h("span", { class: "muted" }, direction === "upstream" ? "← made from" : "→ goes into") },
+    { title: "Table", cell: ({ place, dormant }) => (dormant ? [h("span", { class: "name" }, fullName(place)), badge("missing", "warn")] : place.column ? columnLink(place) : placed(place)) },
+    { title: "Through", cell: ({ depth, via }) => (depth > 1 ? tableLink(via) : h("span", { class: "muted" }, "directly")) },
+  ]);
+}
+
+/** @type {Record<string, (event: {column?: string, from?: string, to?: string}) => string>} */
+const EVENTS = {
+  first_seen: () => "First seen",
+  table_renamed: ({ from, to }) => `Renamed from ${from} to ${to}`,
+  column_added: ({ column }) => `Column ${column} added`,
+  column_dropped: ({ column }) => `Column ${column} dropped`,
+  column_renamed: ({ from, to }) => `Column ${from} renamed to ${to}`,
+  column_retyped: ({ column, from, to }) => `Column ${column} changed from ${from} to ${to}`,
+  rows: ({ from, to }) => `Rows went from ${from} to ${to}`,
+  nulls: ({ column, from, to }) => `Nulls in ${column} went from ${from} to ${to}`,
+};
+
+/** @type {Part} */
+export async function history(name, signal) {
+  return listing(await get("history", { table: name }, signal), "No change is known.", [
+    { title: "Noticed", cell: ({ time }) => day(time) },
+    { title: "Change", cell: (event) => h("span", { class: "name" }, EVENTS[event.kind]?.(event) ?? event.kind) },
+  ]);
+}
