@@ -21,6 +21,12 @@ func (e *Engine) evidenceFor(edges []lshshard.Edge) (evidence []Evidence) {
 	return evidence
 }
 
+// Grounds puts in words an edge that this engine gave.
+func (e *Engine) Grounds(edge Edge) string {
+	from, _ := e.Catalog().FindColumn(edge.From)
+	return e.grounds(lshshard.Edge{From: from, Link: edge.Link})
+}
+
 // grounds puts an edge in words, in which "it" is the column that the edge leaves.
 func (e *Engine) grounds(edge lshshard.Edge) string {
 	percent, whole := wholePercent(edge.Weight), edge.Weight == lshshard.FullWeight

@@ -26,6 +26,9 @@ func (s *server) query(w http.ResponseWriter, r *http.Request) error {
 	default:
 		return refuse(wire.CodeBadRequest, "unknown rank %q: use certainty or coverage", request.Rank)
 	}
+	if request.Limit < 0 {
+		return refuse(wire.CodeBadRequest, "limit must be 1 or more, not %d", request.Limit)
+	}
 	if err := checkDialect(request.SQL); err != nil {
 		return err
 	}
@@ -38,8 +41,19 @@ func (s *server) query(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return nil, err
 		}
+		keepBest(result, request.Limit)
 		return withSQL(snapshot, result, request.SQL)
 	})
+}
+
+func keepBest(found *query.Result, limit int) {
+	if limit == 0 || max(len(found.Columns), len(found.Tables), len(found.Paths)) <= limit {
+		return
+	}
+	found.Truncated = true
+	found.Columns = found.Columns[:min(limit, len(found.Columns))]
+	found.Tables = found.Tables[:min(limit, len(found.Tables))]
+	found.Paths = found.Paths[:min(limit, len(found.Paths))]
 }
 
 func resultOf(snapshot Snapshot, found *query.Result) wire.Result {
@@ -93,7 +107,7 @@ func pathOf(snapshot Snapshot, found query.Path) wire.Path {
 func hopOf(edge query.Edge) wire.Hop {
 	hop := wire.Hop{Edge: edgeOf(edge)}
 	if !edge.Link.Kind.JoinsClasses() {
-		hop.Cardinality = cardinality(edge.Link.Flags)
+		hop.Cardinality, hop.Reversed = cardinality(edge.Link.Flags), edge.Link.Flags&lshshard.Reversed != 0
 		if edge.Link.Contained > 0 { // a declared key may never have been measured
 			hop.MatchRate = new(edge.Link.Contained.Float())
 		}

@@ -27,6 +27,8 @@ type Query struct {
 	How  bool   `json:"how,omitempty"`
 	// SQL is a dialect, in which each path or view is then written as a join.
 	SQL string `json:"sql,omitempty"`
+	// Limit keeps only so many of the best results, unless it is zero.
+	Limit int `json:"limit,omitempty"`
 }
 
 // Result is the answer to a query. Only the list that View names is filled, best first; in JSON it is "results".
@@ -84,6 +86,8 @@ type Hop struct {
 	Cardinality string `json:"cardinality,omitempty"`
 	// MatchRate is the share of the referring column's distinct values that are in the key. It is nil if unknown.
 	MatchRate *float64 `json:"match_rate,omitempty"`
+	// Reversed says that From is a join's key.
+	Reversed bool `json:"reversed,omitempty"`
 }
 
 type resultObject[List any] struct {
