@@ -36,6 +36,7 @@ type app struct {
 	timeout                        time.Duration
 	timeoutGiven                   bool
 	expand                         bool // list every member of a family
+	startsAtOnce                   bool // under --local, run the command while the sources are still being read
 
 	started bool // the command line was accepted, so a later error is not one of usage
 }

@@ -48,6 +48,9 @@ func (s *session) runLocal(ctx context.Context, command func(context.Context, *s
 	if s.client, err = client.New("localhost", client.Options{Transport: transport}); err != nil {
 		return err
 	}
+	if s.startsAtOnce {
+		return command(ctx, s)
+	}
 	status, err := s.wait(ctx, client.WaitOptions{})
 	if err != nil {
 		return err

@@ -1,0 +1,152 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"aurum/agent/wire"
+)
+
+const (
+	defaultHops    = 4
+	maxHops        = 14 // SRQL's own limit
+	defaultPaths   = 3
+	defaultDialect = "aurum"
+)
+
+const dialectHelp = `Where the SQL will run. aurum: "aurumctl sql", over any sources of one site. postgres, mysql: tables of one such database. ` +
+	`duckdb: files. trino: sources mapped to catalogs. extracts: tables of several sites, each exported by its owner.`
+
+func joinTool(dialects []string) *sdk.Tool {
+	dialect := choiceArgument(dialectHelp, dialects...)
+	dialect.Default = []byte(jsonOf(defaultDialect))
+	return &sdk.Tool{
+		Name: "join_paths", Title: "Find how two tables join",
+		Description: `Gives the ways to join two tables, through others if need be, each with its SQL. Call it before writing any JOIN.
+Paths come shortest first, and different paths mean different things: choose the one whose tables fit the question.
+Keep the statement's FROM, JOIN and ON clauses, with their quotes, casts and every pair of a composite key; change only the rest.
+A hop's basis is declared (by the database), confirmed (by a curator) or inferred (from values and names); tell the user of an inferred one with a low weight.
+Cardinality is in the order of travel. After a 1:N or N:M hop the earlier rows repeat, so aggregate before joining, or sums are too high.
+Where a warning says that rows are lost, use LEFT JOIN to keep them. If there is no path, say so rather than invent one.`,
+		InputSchema: arguments(map[string]*jsonschema.Schema{
+			"from":    textArgument("The table to start from: its full name, or any unambiguous ending."),
+			"to":      textArgument("The table to reach."),
+			"dialect": dialect,
+			"hops":    countArgument("The most joins in a path.", defaultHops, maxHops),
+			"limit":   countArgument("The most paths to give.", defaultPaths, maxResults),
+		}, "from", "to"),
+	}
+}
+
+type joinInput struct {
+	From    string `json:"from"`
+	To      string `json:"to"`
+	Dialect string `json:"dialect"`
+	Hops    int    `json:"hops"`
+	Limit   int    `json:"limit"`
+}
+
+type joinAnswer struct {
+	standing
+	Paths []path `json:"paths"`
+}
+
+type path struct {
+	Score    float64  `json:"score"`
+	Stale    bool     `json:"stale,omitempty"`
+	Hops     []hop    `json:"hops"`
+	Gives    []given  `json:"gives,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+	Contacts []string `json:"contacts,omitempty" jsonschema:"whom to ask for access"`
+	SQL      *joinSQL `json:"sql,omitempty"`
+}
+
+type hop struct {
+	On          []pair   `json:"on" jsonschema:"a join needs all of these pairs"`
+	Kind        string   `json:"kind"`
+	Basis       string   `json:"basis" jsonschema:"declared, confirmed or inferred"`
+	Weight      float64  `json:"weight"`
+	Cardinality string   `json:"cardinality,omitempty"`
+	MatchRate   *float64 `json:"match_rate,omitempty" jsonschema:"the share of the referring column's distinct values that the key holds"`
+	Note        *note    `json:"note,omitempty"`
+}
+
+type pair struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+type given struct {
+	Term   string `json:"term"`
+	Column string `json:"column"`
+}
+
+type joinSQL struct {
+	Dialect   string    `json:"dialect"`
+	Statement string    `json:"statement,omitempty"`
+	Notes     []string  `json:"notes,omitempty"`
+	Extracts  []extract `json:"extracts,omitempty"`
+	Problem   string    `json:"problem,omitempty" jsonschema:"why this dialect cannot run the join"`
+	Instead   []string  `json:"instead,omitempty" jsonschema:"the dialects that can"`
+}
+
+type extract struct {
+	Table     string `json:"table"`
+	Contact   string `json:"contact,omitempty"`
+	File      string `json:"file"`
+	Statement string `json:"statement"`
+}
+
+func (s *server) joinPaths(ctx context.Context, in joinInput) (*joinAnswer, error) {
+	program := fmt.Sprintf("path(table(%s), table(%s), pkfkCandidate(), hops=%d, limit=%d)", jsonOf(in.From), jsonOf(in.To), in.Hops, in.Limit)
+	found, err := s.agent.Query(ctx, wire.Query{SRQL: program, SQL: in.Dialect})
+	if err != nil {
+		return nil, err
+	}
+	answer := &joinAnswer{standing: standingOf(found.Answer)}
+	answer.Paths = best(&answer.standing, found.Paths, found.Truncated, in.Limit, answer.pathOf)
+	if len(found.Paths) == 0 {
+		answer.notice("No path of keys is known within hops=%d. Raise hops, or look for shared values with srql: joinable(\"table:column\").", in.Hops)
+	}
+	return answer, nil
+}
+
+func (s *standing) pathOf(found wire.Path) path {
+	p := path{Score: found.Score, Stale: s.markStale(found.Stale), Hops: []hop{}, Contacts: found.Contacts}
+	for _, step := range found.Hops {
+		p.Hops = append(p.Hops, hopOf(step))
+	}
+	for _, gives := range found.Gives {
+		p.Gives = append(p.Gives, given{gives.Term, gives.FullName()})
+	}
+	for _, warning := range found.Warnings {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("hop %d: %s", warning.Hop, warning.Message))
+	}
+	if sql := found.SQL; sql != nil {
+		p.SQL = &joinSQL{Dialect: sql.Dialect, Statement: sql.Statement, Notes: sql.Notes, Problem: sql.Problem, Instead: sql.Instead}
+		for _, part := range sql.Extracts {
+			p.SQL.Extracts = append(p.SQL.Extracts, extract{part.FullName(), part.Contact, part.File, part.Statement})
+		}
+	}
+	return p
+}
+
+func hopOf(found wire.Hop) hop {
+	h := hop{
+		On: []pair{{found.From.FullName(), found.To.FullName()}}, Kind: found.Kind, Basis: "inferred", Weight: found.Weight,
+		Cardinality: found.Cardinality, MatchRate: found.MatchRate, Note: noteOf(found.Note),
+	}
+	for _, also := range found.Also {
+		h.On = append(h.On, pair{also.From.FullName(), also.To.FullName()})
+	}
+	switch {
+	case found.Declared:
+		h.Basis = "declared"
+	case found.Confirmed:
+		h.Basis = "confirmed"
+	}
+	return h
+}
