@@ -16,7 +16,7 @@ import (
 var errExpiredMidStream = errors.New("the snapshot expired while its edges were being sent: ask again")
 
 func (s *server) edges(w http.ResponseWriter, r *http.Request) error {
-	values, err := parameters(r, "kind", "min", "classes")
+	values, err := parameters(r, "kind", "min", "classes", "table", "source", "site")
 	if err != nil {
 		return err
 	}
@@ -36,12 +36,16 @@ func (s *server) edges(w http.ResponseWriter, r *http.Request) error {
 		if out.sent {
 			return errExpiredMidStream
 		}
+		scope, err := graphScopeOf(snapshot.Engine(), values)
+		if err != nil {
+			return err
+		}
 		out.begin()
 		var gaps []query.Gap
 		if classes {
-			gaps, err = snapshot.Engine().Classes(r.Context(), filter, out.class, out.edge)
+			gaps, err = snapshot.Engine().Classes(r.Context(), filter, scope.classes(out.class), scope.edges(out.edge))
 		} else {
-			gaps, err = snapshot.Engine().Edges(r.Context(), filter, out.edge)
+			gaps, err = snapshot.Engine().Edges(r.Context(), filter, scope.edges(out.edge))
 		}
 		end.Answer = answerOf(snapshot, gaps)
 		return err

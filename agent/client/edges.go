@@ -25,6 +25,8 @@ type EdgeFilter struct {
 	Min   *float64 // the least weight
 	// Classes lists each class of equal columns once, in place of its pairs.
 	Classes bool
+	// Scope narrows the list. With Classes, an edge between classes counts as one between their first columns.
+	Scope Scope
 }
 
 // EdgeItem is one result of Edges: an edge or, only if the filter asks for classes, a class.
@@ -62,7 +64,7 @@ func (c *Client) CopyEdges(ctx context.Context, filter EdgeFilter, to io.Writer)
 }
 
 func (c *Client) streamEdges(ctx context.Context, filter EdgeFilter, visit func(line []byte, isResult bool) error) (*wire.Answer, error) {
-	parameters := url.Values{"kind": filter.Kinds, "classes": {strconv.FormatBool(filter.Classes)}}
+	parameters := filter.Scope.addTo(url.Values{"kind": filter.Kinds, "classes": {strconv.FormatBool(filter.Classes)}})
 	if filter.Min != nil {
 		parameters.Set("min", strconv.FormatFloat(*filter.Min, 'f', -1, 64))
 	}

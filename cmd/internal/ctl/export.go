@@ -1,0 +1,154 @@
+package ctl
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"aurum/agent/client"
+	"aurum/agent/wire"
+	"aurum/lshshard"
+	"aurum/query/export"
+	"aurum/query/joinsql"
+)
+
+// The exports that are rows.
+const (
+	exportNodes   = "nodes"
+	exportClasses = "classes"
+	exportEdges   = "edges"
+)
+
+var exportFormats = []string{export.Mermaid, export.DBML, export.DBT, export.SQL, exportNodes, exportClasses, exportEdges}
+
+type exportRequest struct {
+	client.ExportOptions
+	what, output string
+	kinds        []string
+}
+
+func exportCommand(a *app) *cobra.Command {
+	var request exportRequest
+	var least float64
+	command := &cobra.Command{
+		Use:   "export {" + strings.Join(exportFormats, " | ") + "}",
+		Short: "Write tables and their joins for another tool",
+		Long: `Write tables and their joins for another tool.
+
+  mermaid   an entity-relationship diagram
+  dbml      tables, references and notes
+  dbt       sources with relationships tests
+  sql       ALTER TABLE statements for the foreign keys that a source does not declare
+  nodes     a row for each column, as CSV or Parquet
+  classes   a row for each column that equals others in name, values or range
+  edges     a row for each edge`,
+		Example: `  aurumctl export mermaid --table orders
+  aurumctl export sql --source shop --min 0.9
+  aurumctl export edges --kind pkfk -o joins.parquet`,
+		ValidArgs: exportFormats,
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) != 1 || !slices.Contains(exportFormats, args[0]) {
+				return errors.New("name one of " + strings.Join(exportFormats, ", "))
+			}
+			request.what = args[0]
+			if command.Flags().Changed("min") {
+				request.Min = &least
+			}
+			if !command.Flags().Changed("format") && request.isRows() {
+				if a.format = formatCSV; strings.EqualFold(filepath.Ext(request.output), "."+formatParquet) {
+					a.format = formatParquet
+				}
+			}
+			// The agent checks too, but under --local only after all the profiling.
+			if err := request.check(a.format); err != nil {
+				return err
+			}
+			if screen, ok := a.stdout.(*os.File); ok && a.format == formatParquet && request.output == "" && term.IsTerminal(int(screen.Fd())) {
+				return errors.New("a terminal cannot show Parquet: give -o FILE")
+			}
+			return a.ask(command.Context(), noTimeout, request.run)
+		},
+	}
+	flags := command.Flags()
+	flags.StringArrayVar(&request.Tables, "table", nil, "only this `TABLE` and what joins it; repeatable")
+	flags.StringArrayVar(&request.Sources, "source", nil, "only what lies within this `SOURCE` or SITE/SOURCE; repeatable")
+	flags.StringArrayVar(&request.Sites, "site", nil, "only what lies within this `SITE`; repeatable")
+	flags.Float64Var(&least, "min", 0, "only edges of at least this `WEIGHT`; below 0.5 it adds weak guesses at foreign keys")
+	flags.StringSliceVar(&request.kinds, "kind", nil, "for edges and classes, only this `KIND`; repeatable")
+	flags.StringVar(&request.Dialect, "dialect", "", "for sql and dbt, the `DIALECT`: postgres or mysql (default: the source's, else postgres)")
+	flags.StringVarP(&request.output, "output", "o", "", "write to this `FILE`; .parquet chooses that format")
+	flags.Var(oneOf(&a.format, formatCSV, formatParquet, formatJSON), "format", "csv or parquet for rows; json wraps any other export in the API's answer")
+	flags.Lookup("format").DefValue = ""
+	return command
+}
+
+func (r *exportRequest) isRows() bool {
+	return r.what == exportNodes || r.what == exportClasses || r.what == exportEdges
+}
+
+func (r *exportRequest) check(format string) error {
+	for _, kind := range r.kinds {
+		if _, err := lshshard.ParseKind(kind); err != nil {
+			return err
+		}
+	}
+	inRange := r.Min == nil || *r.Min >= 0 && *r.Min <= 1
+	switch {
+	case !inRange:
+		return errors.New("--min must be a weight from 0 to 1")
+	case r.Min != nil && (r.what == exportNodes || r.what == exportClasses):
+		return fmt.Errorf("%s have no weight, so --min does not apply", r.what)
+	case r.kinds != nil && r.what != exportEdges && r.what != exportClasses:
+		return errors.New("--kind is only for edges and classes")
+	case r.isRows() != (format == formatCSV || format == formatParquet):
+		return fmt.Errorf("%s cannot be written as %s", r.what, format)
+	case !r.isRows():
+		return export.Check(r.what, joinsql.Dialect(r.Dialect))
+	case r.Dialect != "":
+		return errors.New("--dialect is only for sql and dbt")
+	}
+	return nil
+}
+
+func (r *exportRequest) run(ctx context.Context, s *session) (err error) {
+	var answer *wire.Answer
+	write := func(to io.Writer) (err error) {
+		if r.isRows() {
+			answer, err = r.writeRows(ctx, s, to)
+		} else {
+			answer, err = r.writeDocument(ctx, s, to)
+		}
+		return err
+	}
+	if r.output != "" {
+		err = writeWhole(r.output, write)
+	} else {
+		err = cmp.Or(write(s.out), s.out.Flush())
+	}
+	if err != nil {
+		return err
+	}
+	return s.conclude(answer)
+}
+
+func (r *exportRequest) writeDocument(ctx context.Context, s *session, to io.Writer) (*wire.Answer, error) {
+	document, err := s.client.Export(ctx, r.what, r.ExportOptions)
+	if err != nil {
+		return nil, err
+	}
+	if s.format == formatJSON {
+		return &document.Answer, json.NewEncoder(to).Encode(document)
+	}
+	_, err = io.WriteString(to, document.Text)
+	return &document.Answer, err
+}

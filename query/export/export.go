@@ -1,0 +1,147 @@
+// Package export writes tables and their joins in other tools' languages. It reads nothing and runs nothing.
+package export
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"aurum/profile/catalog"
+	"aurum/query/joinsql"
+)
+
+// Schema is tables, and joins between their columns.
+type Schema struct {
+	Tables []*Table
+	Joins  []Join
+}
+
+// Table is a table, with what people and its source say of it.
+type Table struct {
+	joinsql.Table
+	Note        string
+	ColumnNotes map[string]string
+}
+
+// Join says that columns of the child refer to as many columns of the parent.
+type Join struct {
+	Child, Parent       *Table
+	From, To            []string
+	Weight              float64
+	Declared, Confirmed bool
+	Note                string
+}
+
+// Document is a file's text. Warnings say what the format could not hold.
+type Document struct {
+	Text     string
+	Warnings []string
+}
+
+// The formats.
+const (
+	Mermaid = "mermaid"
+	DBML    = "dbml"
+	DBT     = "dbt"
+	SQL     = "sql"
+)
+
+// Check refuses a format or a dialect that Write does not know. The dialect may be empty.
+func Check(format string, dialect joinsql.Dialect) error {
+	switch {
+	case !slices.Contains([]string{Mermaid, DBML, DBT, SQL}, format):
+		return fmt.Errorf("unknown format %q: use mermaid, dbml, dbt or sql", format)
+	case dialect == "":
+		return nil
+	case format != DBT && format != SQL:
+		return fmt.Errorf("%s has no dialect: only sql and dbt have one", format)
+	case dialect != joinsql.Postgres && dialect != joinsql.MySQL:
+		return fmt.Errorf("no export is written in %q: use postgres or mysql", dialect)
+	}
+	return nil
+}
+
+// Write returns a schema in a format. Without a dialect, a MySQL source gets MySQL's and any other PostgreSQL's.
+func Write(schema Schema, format string, dialect joinsql.Dialect) (Document, error) {
+	if err := Check(format, dialect); err != nil {
+		return Document{}, err
+	}
+	switch format {
+	case Mermaid:
+		return writeMermaid(schema), nil
+	case DBML:
+		return writeDBML(schema), nil
+	case DBT:
+		return writeDBT(schema, dialect), nil
+	}
+	return writeSQL(schema, dialect)
+}
+
+func (t *Table) source() string { return t.ID.Site + "/" + t.ID.Source }
+
+func (t *Table) dialect(asked joinsql.Dialect) joinsql.Dialect {
+	switch {
+	case asked != "":
+		return asked
+	case t.Kind == joinsql.InMySQL:
+		return joinsql.MySQL
+	}
+	return joinsql.Postgres
+}
+
+// column returns an empty signature for a name that the table lacks.
+func (t *Table) column(name string) *catalog.Column {
+	if i := slices.IndexFunc(t.Columns, func(c catalog.Column) bool { return c.Name == name }); i >= 0 {
+		return &t.Columns[i]
+	}
+	return &catalog.Column{}
+}
+
+func (t *Table) hasPrimaryKey(columns []string) bool { return sameSet(t.PrimaryKey, columns) }
+
+func sameSet(a, b []string) bool {
+	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+}
+
+func (j Join) origin() string {
+	switch {
+	case j.Declared:
+		return "declared"
+	case j.Confirmed:
+		return "confirmed"
+	}
+	return fmt.Sprintf("inferred %.2f", j.Weight)
+}
+
+// remark says why the join is believed, and gives its note.
+func (j Join) remark() string {
+	if j.Note == "" {
+		return j.origin()
+	}
+	return j.origin() + ": " + j.Note
+}
+
+func (j Join) String() string {
+	return fmt.Sprintf("%s:%s -> %s:%s", j.Child.ID, strings.Join(j.From, ","), j.Parent.ID, strings.Join(j.To, ","))
+}
+
+func (j Join) oneToOne() bool {
+	first := j.Child.column(j.From[0])
+	return j.Child.hasPrimaryKey(j.From) || len(j.From) == 1 && first.Uniqueness() == 1
+}
+
+func (j Join) optional() bool {
+	return slices.ContainsFunc(j.From, func(name string) bool {
+		column := j.Child.column(name)
+		return column.Nulls > 0 || column.Withheld
+	})
+}
+
+func (j Join) typesDiffer() bool {
+	for i := range j.From {
+		if from, to := j.Child.column(j.From[i]).Type, j.Parent.column(j.To[i]).Type; from != to && (!from.Numeric() || !to.Numeric()) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,103 @@
+package export
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"aurum/profile/catalog"
+	"aurum/query/joinsql"
+)
+
+func writeSQL(schema Schema, asked joinsql.Dialect) (Document, error) {
+	var document Document
+	var out strings.Builder
+	var sources []string
+	located, unique := locate(schema.Tables), declaredUnique(schema.Joins)
+	for _, join := range schema.Joins {
+		if join.Declared {
+			continue
+		}
+		if reason := join.whyNoConstraint(); reason != "" {
+			fmt.Fprintf(&out, "-- Left out, as %s: %s\n\n", reason, oneLine(join.String()))
+			document.Warnings = []string{"some joins cannot be foreign keys: see the comments that start with \"Left out\""}
+			continue
+		}
+		if !slices.Contains(sources, join.Child.source()) {
+			sources = append(sources, join.Child.source())
+		}
+		dialect := join.Child.dialect(asked)
+		relation := func(table *Table) string {
+			if at := located[table]; at[0] != "" {
+				return dialect.Quote(at[:]...)
+			}
+			return dialect.Quote(located[table][1])
+		}
+		list := func(columns []string) string {
+			return strings.Join(each(columns, func(column string) string { return dialect.Quote(column) }), ", ")
+		}
+		fmt.Fprintf(&out, "-- %s\n", oneLine(join.remark()))
+		join = join.inKeyOrder()
+		if key := keyOf(join); !join.Parent.hasPrimaryKey(join.To) && !unique[key] {
+			unique[key] = true
+			fmt.Fprintf(&out, "ALTER TABLE %s ADD UNIQUE (%s);\n", relation(join.Parent), list(join.To))
+		}
+		fmt.Fprintf(&out, "ALTER TABLE %s ADD FOREIGN KEY (%s) REFERENCES %s (%s);\n\n",
+			relation(join.Child), list(join.From), relation(join.Parent), list(join.To))
+	}
+	switch len(sources) {
+	case 0:
+		document.Text = "-- No foreign key to add.\n" + out.String()
+	case 1:
+		document.Text = "-- Run this on " + oneLine(sources[0]) + ".\n\n" + out.String()
+	default:
+		return Document{}, fmt.Errorf("a script runs on one source, and there are keys to add in %s: choose a source", strings.Join(sources, ", "))
+	}
+	document.Text = strings.TrimRight(document.Text, "\n") + "\n"
+	return document, nil
+}
+
+type parentKey struct {
+	table   *Table
+	columns string
+}
+
+func keyOf(join Join) parentKey { return parentKey{join.Parent, fmt.Sprintf("%q", join.To)} }
+
+// declaredUnique holds the keys that the source must have a constraint for already.
+func declaredUnique(joins []Join) map[parentKey]bool {
+	unique := map[parentKey]bool{}
+	for _, join := range joins {
+		if join.Declared {
+			unique[keyOf(join)] = true
+		}
+	}
+	return unique
+}
+
+// inKeyOrder orders the pairs as the parent's index does, which MySQL insists on.
+func (j Join) inKeyOrder() Join {
+	order := j.Parent.PrimaryKey
+	if !j.Parent.hasPrimaryKey(j.To) {
+		order = slices.Clone(j.To)
+		position := func(name string) int {
+			return slices.IndexFunc(j.Parent.Columns, func(c catalog.Column) bool { return c.Name == name })
+		}
+		slices.SortFunc(order, func(a, b string) int { return position(a) - position(b) })
+	}
+	j.From, j.To = each(order, func(name string) string { return j.From[slices.Index(j.To, name)] }), order
+	return j
+}
+
+func (j Join) whyNoConstraint() string {
+	key := j.Parent.column(j.To[0])
+	switch {
+	case j.Child.source() != j.Parent.source():
+		return "it spans two sources"
+	case j.typesDiffer():
+		return "the types differ"
+	case len(j.To) == 1 && key.Distinct < key.Values && !j.Parent.hasPrimaryKey(j.To):
+		return "values repeat in the key"
+	}
+	return ""
+}
