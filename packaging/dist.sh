@@ -35,14 +35,6 @@ check_settings() {
 	done
 }
 
-# build OS ARCH FOLDER PACKAGE...
-build() (
-	export GOOS="$1" GOARCH="$2"
-	folder=$3
-	shift 3
-	$GO build $DIST_FLAGS -ldflags "$DIST_LDFLAGS -X aurum/agent.Version=$VERSION" -o "$folder/" "$@"
-)
-
 # manual lists only tracked files in a checkout, since running the examples leaves data folders among them.
 manual() {
 	if [ -e .git ]; then
@@ -58,7 +50,13 @@ write_shared() {
 	manual >"$work/manual"
 	tar -cf "$work/manual.tar" --null -T "$work/manual"
 	tar -xf "$work/manual.tar" --no-same-owner -C "$work/shared"
-	build "$($GO env GOHOSTOS)" "$($GO env GOHOSTARCH)" "$work/host" ./cmd/aurumctl
+	# The completions come from a program that runs here. Its flags are those that are likeliest to be compiled anyway.
+	host=$($GO env GOHOSTOS)/$($GO env GOHOSTARCH)
+	case $PLATFORMS in
+	*"$host"*) flags=$DIST_FLAGS ;;
+	*) flags= ;;
+	esac
+	GOOS=${host%/*} GOARCH=${host#*/} $GO build $flags -ldflags -s -o "$work/host/" ./cmd/aurumctl
 	for shell in bash zsh fish powershell; do
 		"$work/host/aurumctl" completion $shell >"$work/shared/completions/aurumctl.$shell"
 	done
@@ -114,7 +112,7 @@ for platform in $PLATFORMS; do
 	echo "building $name"
 	cp -R "$work/shared" "$tree"
 	GOOS=$os GOARCH=$arch packaging/licenses.sh "$tree/licenses" $programs
-	build "$os" "$arch" "$tree/bin" $programs
+	GOOS=$os GOARCH=$arch $GO build $DIST_FLAGS -ldflags "$DIST_LDFLAGS -X aurum/agent.Version=$VERSION" -o "$tree/bin/" $programs
 	archive "$os" "$name"
 	if [ "$os" = linux ]; then
 		packaging/debian/build.sh "$arch" "$tree" "$work/out"
