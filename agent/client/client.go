@@ -1,6 +1,3 @@
-// Package client asks an Aurum agent over its HTTP API.
-//
-// An agent's refusal is a *wire.Error, whose Code tells the cause. Calls have no time limit but their context's.
 package client
 
 import (
