@@ -15,7 +15,7 @@ const MIN_GAP = 96;
 const MARGIN = 32;
 const LONGEST_LABEL = 28;
 /** Above this many joins, only those in focus are labelled. */
-const MAX_LABELLED = 16;
+const MAX_LABELLED = 10;
 const ZOOM = { min: 0.1, legible: 0.62, fitted: 1.1, max: 2.5, step: 1.3 };
 const FONT = { name: 14, caption: 11.5, join: 12 };
 
@@ -48,7 +48,7 @@ export class Diagram {
 
     signal.throwIfAborted();
     const cy = (this.#cy = cytoscape({
-      headless: true, styleEnabled: true, layout: { name: "preset" }, minZoom: ZOOM.min, maxZoom: ZOOM.max,
+      container: this.#canvas, layout: { name: "preset", fit: false }, minZoom: ZOOM.min, maxZoom: ZOOM.max,
       autoungrabify: true, autounselectify: true, boxSelectionEnabled: false,
     }));
     cy.on("tap", "node", (/** @type {any} */ event) => onTable(event.target.data("name")));
@@ -62,16 +62,13 @@ export class Diagram {
 
     // The canvas has a size, and its colours can be read, only once the page is shown.
     const sizes = new ResizeObserver(() => {
-      if (!cy.container()) {
-        cy.mount(this.#canvas);
-        this.#paint();
-        addEventListener("themechange", () => this.#paint(), { signal });
-      }
+      if (this.element.ariaBusy === "true") this.#paint();
       cy.resize();
       this.#fit(ZOOM.legible);
       this.element.ariaBusy = "false";
     });
     sizes.observe(this.#canvas);
+    addEventListener("themechange", () => this.element.isConnected && this.#paint(), { signal });
     signal.addEventListener("abort", () => {
       sizes.disconnect();
       cy.destroy();
@@ -88,7 +85,7 @@ export class Diagram {
     this.#legend.replaceChildren(...legend(scene));
     this.#cy.elements().remove();
     this.#cy.add(elementsOf(scene));
-    if (!this.#cy.container()) return;
+    if (!this.element.isConnected) return;
     this.#paint();
     this.#fit(ZOOM.legible);
   }

@@ -12,7 +12,7 @@ import { caveats, columnLink, count, dataTable, empty, failure, fullName, notice
 /** @typedef {{table: Table, side: number, branches: Branch[]}} Branch */
 
 /** Of one table: the joins that are fetched and listed, and the neighbours that are drawn. */
-const MAX_LISTED = 500;
+const MAX_LISTED = 200;
 const MAX_DRAWN = 12;
 const MAX_EXPANDED = 20;
 
@@ -65,15 +65,18 @@ function unlessUnknown(error) {
  */
 async function neighbourhood(name, signal) {
   const table = `table(${quote(name)})`;
-  const [named, answer] = await Promise.all([table, `path(${table}, table(all()), pkfkCandidate(), hops=1, limit=${MAX_LISTED})`]
-    .map((query) => post("query", { query }, signal)));
-  const [start] = named.results;
-  /** @type {Hop[]} */
-  const hops = answer.results.map((/** @type {{hops: Hop[], stale?: boolean}} */ { hops: [hop], stale }) =>
-    ({ ...hop, to: { ...hop.to, stale: stale && !start.stale } }));
-  // What a hub refers to comes before its many children.
-  hops.sort((a, b) => Number(b.cardinality === "N:1") - Number(a.cardinality === "N:1"));
-  return { table: start, hops, answer };
+  const joinsOf = (/** @type {string} */ columns) =>
+    post("query", { query: `path(${columns}, table(all()), pkfkCandidate(), hops=1, limit=${MAX_LISTED})` }, signal);
+  const [{ results: [start] }, answer] = await Promise.all([post("query", { query: table }, signal), joinsOf(table)]);
+  // What a hub refers to must not be lost among its many children.
+  const outward = answer.truncated ? (await joinsOf(`where(${table}, unique=false)`)).results : [];
+  /** @type {Map<string, Hop>} */
+  const found = new Map();
+  for (const { hops: [hop], stale } of [...outward, ...answer.results]) {
+    found.set(hopKey(hop), { ...hop, to: { ...hop.to, stale: stale && !start.stale } });
+  }
+  const hops = [...found.values()].sort((a, b) => Number(b.cardinality === "N:1") - Number(a.cardinality === "N:1"));
+  return { table: start, hops: hops.slice(0, MAX_LISTED), answer };
 }
 
 /**
@@ -146,7 +149,7 @@ function explorer(centre, opened, listed, signal) {
             h("button", { type: "button", onclick: () => collapse(listed) }, "Collapse"),
           ])),
       undrawn > 0 && h("p", { class: "muted" },
-        `The diagram leaves out ${count(undrawn)} of ${answer.truncated ? "the surest" : "these"} ${count(hops.length)} joins. Expand a table to add it.`),
+        `The diagram leaves out ${count(undrawn)} of ${answer.truncated ? "the first" : "these"} ${count(hops.length)} joins. Expand a table to add it.`),
       dataTable(hops, [
         { title: "Table", cell: (hop) => tableLink(hop.to) },
         { title: "Site", cell: (hop) => siteBadge(hop.to.site) },
