@@ -21,10 +21,15 @@ type content struct {
 	Content map[string]struct{ Schema json.RawMessage }
 }
 
+func (c content) key() string {
+	return strings.ReplaceAll(string(c.Content["application/json"].Schema), "#", "")
+}
+
 // described is a real agent, with the description that it serves.
 type described struct {
 	t       *testing.T
 	handler http.Handler
+	schemas *jsonschema.Resolved
 	unseen  map[string]bool // operations, and their parameters
 
 	Paths map[string]map[string]struct {
@@ -44,6 +49,7 @@ func newDescribed(t *testing.T) *described {
 		t.Fatal(err)
 	}
 	settings.AllowSQL()
+	settings.Sources[0].Cache = true
 	running, err := agent.Start(t.Context(), settings, agent.Options{Ephemeral: true})
 	if err != nil {
 		t.Fatal(err)
@@ -64,6 +70,9 @@ func newDescribed(t *testing.T) *described {
 	}
 	for _, schema := range d.Components.Schemas {
 		schema["additionalProperties"] = false // so that a field that is not described fails
+	}
+	if err := d.resolve(); err != nil {
+		t.Fatal(err)
 	}
 	for path, operations := range d.Paths {
 		for method, operation := range operations {
@@ -90,8 +99,20 @@ func (d *described) send(method, target, body string) *httptest.ResponseRecorder
 	return response
 }
 
-func (d *described) validate(against content, text string) error {
-	whole, err := json.Marshal(map[string]any{"$defs": d.Components.Schemas, "allOf": []any{against.Content["application/json"].Schema}})
+// resolve makes one schema with a property for each body and answer, since resolving each apart is slow.
+func (d *described) resolve() (err error) {
+	all, properties := []content{d.Components.Responses["Failure"]}, map[string]json.RawMessage{}
+	for _, operations := range d.Paths {
+		for _, operation := range operations {
+			all = append(all, operation.RequestBody, operation.Responses["200"])
+		}
+	}
+	for _, one := range all {
+		if schema := one.Content["application/json"].Schema; schema != nil {
+			properties[one.key()] = schema
+		}
+	}
+	whole, err := json.Marshal(map[string]any{"$defs": d.Components.Schemas, "properties": properties, "additionalProperties": false})
 	if err != nil {
 		return err
 	}
@@ -99,15 +120,16 @@ func (d *described) validate(against content, text string) error {
 	if err := json.Unmarshal([]byte(strings.ReplaceAll(string(whole), "#/components/schemas/", "#/$defs/")), &schema); err != nil {
 		return err
 	}
-	resolved, err := schema.Resolve(nil)
-	if err != nil {
-		return err
-	}
+	d.schemas, err = schema.Resolve(nil)
+	return err
+}
+
+func (d *described) validate(against content, text string) error {
 	var value any
 	if err := json.Unmarshal([]byte(text), &value); err != nil {
 		return err
 	}
-	return resolved.Validate(value)
+	return d.schemas.Validate(map[string]any{against.key(): value})
 }
 
 // ask sends a GET, or a POST if there is a body. It holds the request and the answer to the description.

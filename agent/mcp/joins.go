@@ -110,6 +110,7 @@ func (s *server) joinPaths(ctx context.Context, in joinInput) (*joinAnswer, erro
 	answer.Paths = best(&answer.standing, found.Paths, found.Truncated, in.Limit, answer.pathOf)
 	if len(found.Paths) == 0 {
 		answer.notice("No path of keys is known within hops=%d. Raise hops, or look for shared values with srql: joinable(\"table:column\").", in.Hops)
+		answer.notice("A path visits no table twice. For a table's join with itself, ask srql: pkfkCandidate(\"table:column\").")
 	}
 	return answer, nil
 }

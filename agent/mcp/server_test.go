@@ -183,6 +183,19 @@ func TestTheAgentsCaveatsArePassedOn(t *testing.T) {
 	a.expect(t, false, "join_paths", `{"from":"a","to":"b"}`, "Incomplete: ", "finance: it is offline", "Stale: ", "Cut: ", `"complete":false`, `"stale":true`)
 }
 
+func TestACompositeKeyKeepsEveryPair(t *testing.T) {
+	column := func(table, name string) wire.Column {
+		return wire.Column{Site: "hq", Source: "db", Table: table, Column: name}
+	}
+	got := hopOf(wire.Hop{Edge: wire.Edge{
+		From: column("returns", "order"), To: column("lines", "order"), Declared: true,
+		Also: []wire.ColumnPair{{From: column("returns", "line"), To: column("lines", "no")}},
+	}})
+	if want := []pair{{"hq/db/returns:order", "hq/db/lines:order"}, {"hq/db/returns:line", "hq/db/lines:no"}}; !slices.Equal(got.On, want) || got.Basis != "declared" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestALongListStopsAtItsSize(t *testing.T) {
 	tables := slices.Repeat([]wire.ScoredTable{{Table: wire.Table{Table: strings.Repeat("x", 1000)}}}, maxResults)
 	a := connect(t, replying(http.StatusOK, wire.Result{Answer: wire.Done(), View: wire.ViewTables, Tables: tables}), Options{})
