@@ -26,7 +26,7 @@ func TestAReaderProposesAndACuratorDecides(t *testing.T) {
 	b.sees("#decisions li:first-child", "rejected by local")
 	b.click("#decisions button", "Undo")
 	b.click("#proposals button", "Accept")
-	b.sees(".outcome", "Accepted")
+	b.sees(".verdict", "Accepted")
 
 	queue := must(s.ReviewQueue(t.Context(), 0, 0))
 	if past := queue.Decisions.Results; queue.Proposals.Total != 0 || len(past) != 2 || past[0].Action != "unlink" || past[0].State != "active" {

@@ -20,14 +20,14 @@ export async function render(params, signal) {
   const [caller, first] = await Promise.all([get("caller", {}, signal), load()]);
   const curator = caller.role !== "reader";
   const lists = h("div");
-  const outcome = h("div", { class: "outcome", "aria-live": "polite" });
+  const outcome = h("div", { class: "verdict", "aria-live": "polite" });
 
   /** @type {Action} */
   const action = (label, join, route, body, done) => {
     const name = `${join.from.table}:${join.from.column} → ${join.to.table}:${join.to.column}`;
     const button = h("button", { type: "button", "aria-label": `${label}: ${name}`, "data-route": route }, label);
-    button.addEventListener("click", async () => {
-      if (lists.ariaBusy === "true") return;
+    button.addEventListener("click", async (event) => {
+      if (lists.ariaBusy === "true" || event.detail > 1) return; // a double click's second half would land on the next item
       lists.ariaBusy = "true";
       const item = /** @type {HTMLElement} */ (button.closest("li"));
       try {

@@ -13,7 +13,7 @@ const MAX_CELL = 2000;
 /** @type {import("../main.js").Page} */
 export async function render(params, signal) {
   const caller = await get("caller", {}, signal);
-  const output = h("div", { class: "output" }, caller.sql && empty("Name tables as in SRQL, such as orders or sales.orders. Rows stay at their own site, and a statement cannot change them."));
+  const output = h("div", { class: "output" }, caller.sql && empty("Name tables as in SRQL, such as orders. Rows stay at their own site, and a statement cannot change them."));
   const noCache = h("input", { type: "checkbox", checked: params.has("no_cache") });
   let running = new AbortController();
   const cancel = h("button", { type: "button", class: "cancel", hidden: true, onclick: () => running.abort() }, "Cancel");

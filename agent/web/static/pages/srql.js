@@ -24,7 +24,7 @@ export async function render(params, signal) {
   const output = h("div", { class: "output" });
   const again = () => input.value.trim() && run();
   const view = h("select", { onchange: again }, ["", "columns", "tables", "paths"].map((name) =>
-    h("option", { value: name, selected: name === params.get("view") }, name || "as it comes")));
+    h("option", { value: name, selected: name === params.get("view") }, name || "automatic")));
   const why = h("input", { type: "checkbox", checked: params.has("why"), onchange: again });
   let running = new AbortController();
 
@@ -44,7 +44,7 @@ export async function render(params, signal) {
     return ask();
   };
   const { form, input } = editor({ label: "SRQL program", text: params.get("q") ?? "", placeholder: 'table(schemaSearch("email")) AND schemaSearch("city")', run },
-    h("label", { class: "inline" }, "Show", view), h("label", { class: "inline" }, why, "Say why"));
+    h("label", { class: "inline" }, "View", view), h("label", { class: "inline" }, why, "Say why"));
 
   const examples = h("div", { class: "examples" }, EXAMPLES.map(({ title, program, fill }) => {
     const onclick = () => {
@@ -98,7 +98,7 @@ function results(answer) {
     { title: view === "tables" ? "Table" : "Column", cell: view === "tables" ? tableLink : columnLink },
     { title: "Site and source", cell: (/** @type {any} */ item) => [siteBadge(item.site), " ", item.source] },
   ];
-  const explained = items.some((item) => details(item).length > 0);
+  const explained = view !== "paths" && items.some((item) => details(item).length > 0);
   return h("div", {},
     caveats(answer),
     h("p", { class: "muted", role: "status" }, `${counted(items.length, view.slice(0, -1))}, best first`),
@@ -112,11 +112,12 @@ const placed = (column) => [siteBadge(column.site), " ", columnLink(column)];
 const path = (item) => h("div", { class: "lines" },
   item.hops.map((/** @type {any} */ hop) => [hop, ...(hop.also ?? [])].map((pair) =>
     h("p", {}, pair !== hop && "and ", ...placed(pair.from), " → ", ...placed(pair.to), " ",
-      pair === hop && h("span", { class: "muted" }, [hop.kind, hop.cardinality, hop.match_rate != null && `${percent(hop.match_rate)} match`].filter(Boolean).join(" · "))))),
+      pair === hop && h("span", { class: "badge" }, [hop.kind, hop.cardinality, hop.match_rate != null && `${percent(hop.match_rate)} match`].filter(Boolean).join(" · "))))),
   item.hops.length === 0 && (item.tables ?? []).map((/** @type {any} */ table) => h("p", {}, tableLink(table))),
   (item.gives ?? []).map((/** @type {any} */ given) => h("p", {}, `${given.term}: `, columnLink(given))),
   (item.warnings ?? []).map((/** @type {any} */ warning) => h("p", { class: "muted" }, badge(warning.kind, "warn"), " ", warning.message)),
-  staleBadge(item));
+  item.stale && h("p", {}, staleBadge(item)),
+  details(item));
 
 /**
  * What the primitives and the provenance say of a result, a line each.
