@@ -11,7 +11,7 @@ DIST_LDFLAGS  ?= -s -w
 
 PROGRAMS := $(notdir $(patsubst %/,%,$(dir $(wildcard cmd/*/main.go))))
 
-.PHONY: build bench test test-race test-trino lint demo install dist clean
+.PHONY: build bench test test-race test-trino test-exports lint demo install dist clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -ldflags '-X aurum/agent.Version=$(VERSION)' -o bin/ ./cmd/...
@@ -24,6 +24,9 @@ test-race:
 
 test-trino:
 	.ci/trino
+
+test-exports:
+	.ci/exports
 
 bench: build
 	bin/aurumbench $(BENCH)

@@ -107,29 +107,40 @@ func TestConsumerDBT(t *testing.T) {
 	check(t, err)
 	address, err := url.Parse(server)
 	check(t, err)
-	password, _ := address.User.Password()
+	adapter, err := filepath.Abs("testdata")
+	check(t, err)
 	schema, project := awkwardSchema(name), t.TempDir()
 	for file, text := range map[string]string{
-		"dbt_project.yml": "{name: p, profile: p, model-paths: [models], flags: {send_anonymous_usage_stats: false}}",
-		"profiles.yml": fmt.Sprintf("p: {target: t, outputs: {t: {type: postgres, host: %q, port: %s, user: %q, password: %q, dbname: %q, schema: %s}}}",
-			address.Hostname(), address.Port(), address.User.Username(), password, address.Path[1:], name),
+		"dbt_project.yml":    "{name: p, profile: p, model-paths: [models], flags: {send_anonymous_usage_stats: false}}",
+		"profiles.yml":       fmt.Sprintf("p: {target: t, outputs: {t: {type: offline, database: %q, schema: %s}}}", address.Path[1:], name),
 		"models/sources.yml": write(t, schema, export.DBT, ""),
 	} {
 		check(t, os.MkdirAll(filepath.Dir(filepath.Join(project, file)), 0o700))
 		check(t, os.WriteFile(filepath.Join(project, file), []byte(text), 0o600))
 	}
-	dbt := exec.CommandContext(t.Context(), program, "test", "--profiles-dir", ".")
-	dbt.Dir, dbt.Env = project, append(os.Environ(), "DO_NOT_TRACK=1")
-	output, _ := dbt.CombinedOutput() // one test is meant to fail
-	if !bytes.Contains(output, fmt.Appendf(nil, "PASS=%d WARN=0 ERROR=1 ", len(awkward))) || !bytes.Contains(output, []byte("FAIL 1 hub_y_x_in_pairs")) {
-		t.Fatalf("%s", output)
+	dbt := exec.CommandContext(t.Context(), program, "compile", "--no-populate-cache", "--profiles-dir", ".")
+	dbt.Dir, dbt.Env = project, append(os.Environ(), "DO_NOT_TRACK=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONPATH="+adapter)
+	if output, err := dbt.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
 	}
 	var manifest struct {
 		Sources map[string]struct{ Description string }
+		Nodes   map[string]struct {
+			Name string
+			SQL  string `json:"compiled_code"`
+		}
 	}
 	content, err := os.ReadFile(filepath.Join(project, "target", "manifest.json"))
 	check(t, err)
 	check(t, json.Unmarshal(content, &manifest))
+	same(t, "tests", len(manifest.Nodes), len(schema.Joins))
+	for _, test := range manifest.Nodes {
+		var orphans bool
+		if err := db.QueryRowContext(t.Context(), "SELECT EXISTS ("+test.SQL+")").Scan(&orphans); err != nil {
+			t.Errorf("%v: %s", err, test.SQL)
+		}
+		same(t, "orphans in "+test.Name, orphans, test.Name == "hub_y_x_in_pairs")
+	}
 	described := map[string]bool{}
 	for _, source := range manifest.Sources {
 		described[source.Description] = true
