@@ -60,6 +60,10 @@ export class Diagram {
       this.#canvas.classList.toggle("pointing", over && (target.isNode() || Boolean(onJoin)));
     });
 
+    // Cytoscape remembers where the canvas is, and does not see the page scroll or shift.
+    for (const type of ["pointerenter", "pointerdown"]) this.#canvas.addEventListener(type, () => cy.resize(), { signal });
+    addEventListener("scrollend", () => cy.resize(), { signal });
+
     // The canvas has a size, and its colours can be read, only once the page is shown.
     const sizes = new ResizeObserver(() => {
       if (this.element.ariaBusy === "true") this.#paint();

@@ -1,0 +1,159 @@
+package web_test
+
+import (
+	"database/sql"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	_ "github.com/ncruces/go-sqlite3/driver"
+
+	"aurum/agent/wire"
+	"aurum/config"
+)
+
+// graph is the Cytoscape instance of the page's diagram.
+const graph = `document.querySelector(".diagram .canvas")._cyreg.cy`
+
+// draws waits until the elements that match a Cytoscape selector have just these labels.
+func (b *tab) draws(selector string, labels ...string) {
+	b.t.Helper()
+	slices.Sort(labels)
+	eventually(b.t, func() error {
+		drawn := evaluate[[]string](b, graph+`.$(%s).map((e) => e.data("label")).sort()`, selector)
+		if !slices.Equal(drawn, labels) {
+			return fmt.Errorf("%s draws %q, not %q", selector, drawn, labels)
+		}
+		return nil
+	})
+}
+
+// tap clicks a table in the diagram.
+func (b *tab) tap(label string) {
+	b.t.Helper()
+	at := evaluate[[]float64](b, `((cy) => {
+		cy.container().scrollIntoView();
+		const box = cy.container().getBoundingClientRect(), at = cy.$(".table").filter((e) => e.data("label") === %s).renderedPosition();
+		return [box.x + at.x, box.y + at.y];
+	})(`+graph+`)`, label)
+	b.settle()
+	b.do(chromedp.MouseClickXY(at[0], at[1]))
+	b.settle()
+}
+
+// enter presses Enter on the first element that matches a selector.
+func (b *tab) enter(selector string) {
+	b.t.Helper()
+	evaluate[bool](b, `document.querySelector(%s).focus(), true`, selector)
+	b.press(kb.Enter)
+}
+
+func TestJoinShowsPathEvidenceAndSQL(t *testing.T) {
+	b := visit(t, shared(t).finance, "#/join")
+	b.press("payments")
+	b.fill("input[name=to]", "products"+kb.Enter)
+	b.sees(".hops", "many to one", "100% match", "weight 0.99", "the names agree", "Multiplies rows: a row of orders")
+	b.sees("main", "finance@wholesale.example, sales@wholesale.example")
+	b.sees(".sql", `ON "invoices"."order_ref" = "orders"."order_id"`, "Extracts to ask for")
+	b.draws(".table.chosen", "payments.csv", "invoices.csv", "orders.csv", "order_lines.csv", "products.csv")
+	b.draws("edge.inferred", "invoice_no", "order_ref\n= order_id", "order_id", "sku")
+	b.until(`new Set(` + graph + `.$(".table").map((e) => e.style("border-color"))).size === 2`)
+	b.screenshots("join")
+
+	ink := graph + `.$(".table").style("color")`
+	before := evaluate[string](b, ink)
+	b.click("#theme", "")
+	b.until(ink+` !== %s`, before)
+
+	evaluate[bool](b, `window.left = `+graph+`, true`)
+	b.tap("orders.csv")
+	b.until(`location.hash === %s && left.destroyed()`, pageURL("table", "name", "sales/exports/orders.csv"))
+}
+
+func TestJoinKeepsItsPathAndDialectInTheURL(t *testing.T) {
+	b := visit(t, shared(t).sales, pageURL("join", "from", "tickets", "to", "orders", "via", "overlap", "hops", "2", "dialect", "aurum"))
+	b.draws(".table.chosen", "tickets.csv", "customers.csv", "orders.csv")
+	b.sees(".hops", "inferred key")
+	b.sees(".sql", "No SQL for Aurum")
+	b.click(".sql button", "Use DuckDB over extracts")
+	b.enter(".paths li:nth-child(2) button")
+	for range 2 {
+		b.draws(".table.chosen", "tickets.csv", "customers_copy.csv", "orders.csv")
+		b.sees(".hops", "inferred overlap", "Loses rows")
+		b.sees(".sql pre", `"customers_copy"."custID"`)
+		b.open(evaluate[string](b, "location.hash"))
+	}
+	b.open(pageURL("join", "from", "orders", "to", "customers"))
+	b.sees(".sql pre", `FROM "sales/exports/orders.csv"`)
+}
+
+func TestJoinWithoutAPath(t *testing.T) {
+	b := visit(t, shared(t).finance, pageURL("join", "from", "payments", "to", "products", "hops", "2"))
+	b.sees("main", "No path from payments.csv to products.csv within 2 hops", "There is one of 4 hops")
+	b.screenshots("join-none")
+	b.click("a", "Show it")
+	b.sees("main", "4 hops, certainty")
+	b.open(pageURL("join", "from", "orders", "to", "orders.csv")).sees("main", "the same table")
+	b.open(pageURL("join", "from", "ordrs", "to", "products")).sees("main:has(form) [role=alert]", "ordrs")
+}
+
+func TestDiagramsKeepNamesAsText(t *testing.T) {
+	b := visit(t, shared(t).support, pageURL("join", "from", markupTable, "to", "customers"))
+	b.draws(".table.chosen", markupTable, "customers.csv")
+	b.sees(".hops", markupTable)
+	b.open(pageURL("around", "name", markupTable)).sees("h2", "Joins of "+markupTable)
+}
+
+func TestAroundExpandsAndCollapses(t *testing.T) {
+	b := visit(t, shared(t).sales, pageURL("around", "name", "invoices"))
+	b.draws(".table", "invoices.csv", "payments.csv", "orders.csv")
+	b.tap("orders.csv")
+	b.sees("h2", "Joins of orders.csv")
+	b.enter(`[aria-label="Expand order_lines.csv"]`)
+	b.until(`document.activeElement.textContent === "Joins of order_lines.csv"`)
+	b.open(evaluate[string](b, "location.hash"))
+	b.draws(".table", "invoices.csv", "payments.csv", "orders.csv", "customers.csv", "order_lines.csv", "products.csv")
+	b.screenshots("around")
+
+	zoom := evaluate[float64](b, graph+`.zoom()`)
+	b.enter(`[aria-label="Zoom out"]`)
+	b.until(graph+`.zoom() < %s`, zoom)
+
+	b.click(".expanded button", "orders.csv")
+	b.click("button", "Collapse")
+	b.draws(".table", "invoices.csv", "payments.csv", "orders.csv")
+	b.until(`location.hash === %s`, pageURL("around", "name", "finance/exports/invoices.csv"))
+}
+
+func TestAroundBoundsAHubAndTellsJoinsApart(t *testing.T) {
+	var schema strings.Builder
+	schema.WriteString(`BEGIN; CREATE TABLE zones(id INTEGER PRIMARY KEY); CREATE TABLE managers(badge INTEGER PRIMARY KEY);
+		CREATE TABLE island(word TEXT);
+		CREATE TABLE accounts(id INTEGER PRIMARY KEY, zone INTEGER REFERENCES zones(id), keeper INTEGER);
+		INSERT INTO zones VALUES (1); INSERT INTO managers VALUES (7); INSERT INTO accounts VALUES (1, 1, 7), (2, 1, 7), (3, 1, 7);`)
+	for n := range 210 {
+		fmt.Fprintf(&schema, "CREATE TABLE ledger_%03d(account INTEGER REFERENCES accounts(id));", n)
+	}
+	folder := t.TempDir()
+	database := must(sql.Open("sqlite3", filepath.Join(folder, "bank.db")))
+	must(database.ExecContext(t.Context(), schema.String()+"COMMIT"))
+	check(t, database.Close())
+	bank := ownSites(t, config.Config{Site: "bank", Sources: []config.Source{{Name: "books", Path: folder}}})[0]
+	must(bank.Link(t.Context(), wire.JoinRequest{Pairs: []wire.JoinNames{{From: "accounts:keeper", To: "managers:badge"}}}))
+
+	b := visit(t, bank, pageURL("around", "name", "accounts"))
+	b.sees("main", "Cut short", "The diagram leaves out 188")
+	b.until(graph + `.$(".table").length === 13`)
+	b.draws("edge.confirmed", "keeper\n= badge")
+	b.until(`((cy) => cy.$(".declared").style("line-style") === "solid" && cy.$(".confirmed").width() > cy.$(".declared").width())(` + graph + `)`)
+	b.screenshots("around-hub")
+	b.enter(`[aria-label$="ledger_050"]`)
+	b.until(graph + `.$(".table").length === 14`)
+
+	b.open(pageURL("around", "name", "island")).sees("main", "No key joins this table")
+	b.open(pageURL("join", "from", "island", "to", "zones")).sees("main", "give none within 8 hops")
+}
