@@ -133,9 +133,10 @@ func (w *dbtWriter) identifier(table *Table, name string) string {
 	return dbtText(quoted[1 : len(quoted)-1])
 }
 
-// dbtText is a scalar that dbt renders once. Text with a brace becomes a Jinja string, in which no brace is left.
+// dbtText is a scalar that dbt renders once. Text with a brace, or a line end that Jinja would change,
+// becomes a Jinja string of escapes.
 func dbtText(text string) string {
-	if strings.ContainsAny(text, "{}") {
+	if strings.ContainsAny(text, "{}\r") || strings.HasSuffix(text, "\n") {
 		text = "{{ " + strings.NewReplacer("{", `\x7b`, "}", `\x7d`, "(", `\x28`).Replace(strconv.QuoteToASCII(text)) + " }}"
 	}
 	return strconv.Quote(text)
