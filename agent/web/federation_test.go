@@ -67,7 +67,7 @@ func TestTheFederationPageFollowsAnAgentWithoutASnapshot(t *testing.T) {
 	t.Cleanup(server.Close)
 
 	b := visit(t, &site{url: server.URL}, "#/federation")
-	b.sees("main", "Not ready", "none yet")
+	b.sees("main", "Not ready: waiting for", "none yet")
 	b.screenshots("federation-starting")
 	reading.Store(&wire.Progress{TablesDone: 3, TablesTotal: 9, Rows: 1200})
 	b.sees(".reading", "3 of 9 tables and 1,200 rows")

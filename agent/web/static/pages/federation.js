@@ -21,7 +21,7 @@ const LEVELS = {
 export async function render(params, signal) {
   const look = () => Promise.all([get("status", {}, signal), get("members", {}, signal)]);
   const [caller, first] = await Promise.all([get("caller", {}, signal), look()]);
-  const [trouble, health, members, problems] = [h("div"), h("div"), h("div"), h("div")];
+  const [trouble, health, members, problems] = [h("div"), h("div"), h("div", { id: "members" }), h("div")];
   const show = changesOnly();
 
   /** @param {any[]} answers */
@@ -78,7 +78,7 @@ const summary = (status) => h("div", {},
 
 /** @type {(status: any) => HTMLElement | null} */
 const progress = ({ ready, waiting, progress: read }) => (ready ? null : h("div", { class: "notice info reading" },
-  h("p", {}, h("strong", {}, "Not ready: "), waiting),
+  h("p", {}, h("strong", {}, "Not ready: "), `waiting for ${waiting}.`),
   read?.tables_total > 0 && [
     h("progress", { max: read.tables_total, value: read.tables_done, "aria-label": "Tables read" }),
     h("p", {}, `${count(read.tables_done)} of ${counted(read.tables_total, "table")} and ${counted(read.rows, "row")} read`)]));
