@@ -206,12 +206,3 @@ func (b *tab) screenshots(name string) {
 		}
 	}
 }
-
-// shows is like sees, but does not wait.
-func (b *tab) shows(selector, text string) error {
-	b.t.Helper()
-	if shown := b.text(selector); !strings.Contains(shown, text) {
-		return fmt.Errorf("%s shows %q, without %q", selector, shown, text)
-	}
-	return nil
-}

@@ -1,10 +1,13 @@
 package web_test
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"aurum/agent/auth"
@@ -43,7 +46,9 @@ func TestTheFrameWorksByKeyboard(t *testing.T) {
 	b := visit(t, shared(t).sales, pageURL("table", "name", "orders"))
 	b.press(kb.Tab + kb.Enter)
 	b.until(`document.activeElement.id === "page"`)
-	b.press("/a/b" + kb.Enter)
+	// One event, as from a keyboard: press sends the character apart, where the page cannot cancel it.
+	must(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kb.KeyDown, Key: "/", Text: "/"}))
+	b.press("a/b" + kb.Enter)
 	b.until(`location.hash === %s`, pageURL("search", "q", "a/b"))
 	evaluate[bool](b, `history.back(), true`)
 	b.sees("h1", "orders.csv")
@@ -68,9 +73,9 @@ func TestAReaderSignsInAndCanOnlyPropose(t *testing.T) {
 
 	b.click(".joins button", "Remove")
 	b.sees(".outcome", "Proposed to remove")
-	b.click(".about button", "Add note")
-	b.press("Mine" + kb.Tab + kb.Enter)
-	b.sees(".about [role=alert]", "curator")
+	if offered := b.count(".edit:not([hidden]), a.button[href^='#/sql']"); offered > 0 {
+		t.Errorf("a reader is offered %d things that would be refused", offered)
+	}
 
 	b.click("#sign-out", "")
 	b.open(pageURL("table", "name", "orders")).sees("h1", "Sign in")
@@ -79,9 +84,14 @@ func TestAReaderSignsInAndCanOnlyPropose(t *testing.T) {
 func TestAnswersAreMarkedAfterASiteStops(t *testing.T) {
 	sites := ownSites(t, example("finance"), example("sales"), example("support"))
 	sites[2].stop()
-	page := pageURL("table", "name", "tickets")
-	b := visit(t, sites[0], page)
-	eventually(t, func() error { return b.open(page).shows("h1", "stale") })
+	eventually(t, func() error {
+		if described, err := sites[0].Describe(t.Context(), "tickets"); err != nil || !described.Table.Stale {
+			return errors.Join(errors.New("the stopped site's table is not stale"), err)
+		}
+		return nil
+	})
+	b := visit(t, sites[0], pageURL("table", "name", "tickets"))
+	b.sees("h1 .badge", "stale")
 	b.sees(".notice.warn", "Stale: its site is offline", "Incomplete: this answer lacks support.")
 	b.sees(".columns", "ticket_id")
 	b.screenshots("table-stale")

@@ -64,6 +64,9 @@ func TestACuratorEditsNotesThatViewsInherit(t *testing.T) {
 	b.sees(".inherited", "Set by the shop", "From orders.csv:status")
 	b.sees(".halves tr", "made from")
 	b.screenshots("table-view")
+
+	b.open(pageURL("table", "name", "orders")).click("a.button", "Query in SQL")
+	b.until(`document.querySelector("textarea")?.value.includes(%s)`, `FROM "sales/exports/orders.csv"`)
 }
 
 func TestACuratorDecidesOnJoins(t *testing.T) {
@@ -89,17 +92,17 @@ func TestACuratorDecidesOnJoins(t *testing.T) {
 func TestDeclaredKeysAndWithheldColumns(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "people.sqlite")
 	db := must(sql.Open("sqlite3", path))
-	must(db.Exec(`CREATE TABLE staff (id INTEGER PRIMARY KEY, boss INTEGER REFERENCES staff (id), salary REAL);
-		INSERT INTO staff VALUES (1, NULL, 90.5), (2, 1, 70.5), (3, 1, 60.5), (4, 2, 50.5)`))
+	must(db.Exec(`CREATE TABLE staff (id INTEGER PRIMARY KEY, boss INTEGER REFERENCES staff (id), mentor INTEGER REFERENCES staff (id), salary REAL);
+		INSERT INTO staff VALUES (1, NULL, 2, 90.5), (2, 1, 3, 70.5), (3, 1, 2, 60.5), (4, 2, 3, 50.5)`))
 	check(t, db.Close())
 	source := config.Source{Name: "people", Path: path, Columns: []config.ColumnRule{{Match: "salary", Share: config.ShareSchema}}}
 	sites := ownSites(t, config.Config{Site: "hr", Sources: []config.Source{source}}, example("sales"))
 	b := visit(t, sites[1], pageURL("table", "name", "staff", "column", "salary"))
 	b.sees("tr.chosen", "withheld")
 	b.sees(".columns tr", "primary key", "25%")
-	b.sees(".joins tbody", "boss", "refers to", "declared")
-	if rows := b.count(".joins tbody tr"); rows != 1 {
-		t.Errorf("a join within the table takes %d rows", rows)
+	b.sees(".joins tbody", "boss", "mentor", "refers to (N:1)", "declared")
+	if rows := b.count(".joins tbody tr"); rows != 2 {
+		t.Errorf("two joins within the table take %d rows", rows)
 	}
 	b.screenshots("table-withheld")
 }

@@ -1,8 +1,8 @@
 // Shows the page that the URL's fragment names. A fragment never reaches a server or its logs, and may hold searched values.
-import { ApiError, hasToken, setToken } from "./lib/api.js";
+import { ApiError, get, hasToken, setToken } from "./lib/api.js";
 import { h, href } from "./lib/dom.js";
 import { startTheme } from "./lib/theme.js";
-import { failure, notice } from "./lib/ui.js";
+import { failure, notice, siteColour } from "./lib/ui.js";
 
 /**
  * A page gives its title and content. The signal aborts when the reader leaves it.
@@ -16,6 +16,15 @@ const main = /** @type {HTMLElement} */ (document.getElementById("page"));
 const signOut = /** @type {HTMLElement} */ (document.getElementById("sign-out"));
 const searchBox = /** @type {HTMLInputElement} */ (document.querySelector("#search input"));
 let leaving = new AbortController();
+let sitesColoured = false;
+
+/** Gives out colours in one order, so that a site's colour does not depend on the page that was opened first. */
+async function colourSites() {
+  if (sitesColoured) return;
+  const members = await get("members").catch(() => null); // the page's own requests report the cause
+  members?.results.map((/** @type {{site: string}} */ member) => member.site).sort().forEach(siteColour);
+  sitesColoured = members !== null;
+}
 
 /** @param {boolean} moveFocus */
 async function show(moveFocus) {
@@ -50,7 +59,7 @@ async function show(moveFocus) {
 async function render(name, params, signal) {
   if (!PAGES.includes(name)) return { title: "Not found", content: notice("error", "There is no such page.") };
   try {
-    const page = await import(`./pages/${name}.js`);
+    const [page] = await Promise.all([import(`./pages/${name}.js`), colourSites()]);
     return await page.render(params, signal);
   } catch (error) {
     if (error instanceof ApiError && error.code === "unauthorized") return { title: "Sign in", content: signIn() };

@@ -14,9 +14,9 @@ const PREVIEW_ROWS = 100;
 export async function render(params, signal) {
   const asked = params.get("name");
   if (!asked) return { title: "Table", content: empty("No table is named. ", h("a", { href: href("browse") }, "Browse the tables.")) };
-  let description;
+  let description, caller, status;
   try {
-    description = await get("describe", { table: asked }, signal);
+    [description, caller, status] = await Promise.all([get("describe", { table: asked }, signal), get("caller", {}, signal), get("status", {}, signal)]);
   } catch (error) {
     if (!(error instanceof ApiError && error.code === "name")) throw error;
     const search = h("a", { href: href("search", { q: asked.split("/").at(-1) }) }, "Search for it.");
@@ -24,8 +24,9 @@ export async function render(params, signal) {
   }
   const { table } = description;
   const name = fullName(table);
+  const curates = caller.role !== "reader";
   const parts = [
-    section("Columns", columnList(description.results, params)),
+    section("Columns", columnList(description.results, params, curates)),
     section("Joins", joins(table, signal)),
     section("Resembles", later(() => lookalikes(name, signal))),
     section("Copies", later(() => copies(name, signal))),
@@ -33,10 +34,10 @@ export async function render(params, signal) {
     section("History", later(() => history(name, signal))),
   ];
   const content = h("article", { class: "table-page" },
-    heading(table),
+    heading(table, caller.sql && table.site === status.site),
     caveats(description),
     table.stale && notice("warn", h("strong", {}, "Stale: "), "its site is offline, or its last read failed. This is what was last known."),
-    about(description),
+    about(description, curates),
     contents(parts),
     parts.slice(0, 2),
     h("div", { class: "halves" }, parts.slice(2)));
@@ -45,9 +46,10 @@ export async function render(params, signal) {
 
 /**
  * @param {any} table
+ * @param {boolean} readable whether SQL may read its rows through this agent
  * @returns {HTMLElement}
  */
-function heading(table) {
+function heading(table, readable) {
   const name = fullName(table);
   const statement = `SELECT *\nFROM "${name.replaceAll('"', '""')}"\nLIMIT ${PREVIEW_ROWS}`;
   const facts = [
@@ -64,17 +66,18 @@ function heading(table) {
     h("div", { class: "row" },
       h("a", { class: "button", href: href("around", { name }) }, "Neighbourhood"),
       h("a", { class: "button", href: href("join", { from: name }) }, "How does it join…"),
-      h("a", { class: "button", href: href("sql", { q: statement }) }, "Query in SQL")));
+      readable && h("a", { class: "button", href: href("sql", { q: statement }) }, "Query in SQL")));
 }
 
 /**
  * @param {any} description
+ * @param {boolean} curates
  * @returns {HTMLElement}
  */
-function about({ table, comment, source_note: sourceNote }) {
+function about({ table, comment, source_note: sourceNote }, curates) {
   return h("div", { class: "card about" },
     comment && h("p", { class: "prose" }, comment),
-    editableNote(table, fullName(table), table.table, "Nobody has described this table yet."),
+    editableNote(table, fullName(table), table.table, curates, "Nobody has described this table yet."),
     sourceNote && noteView(sourceNote, "From its source ", table.source));
 }
 

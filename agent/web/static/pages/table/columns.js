@@ -11,9 +11,10 @@ const FEW_COLUMNS = 12;
 /**
  * @param {any[]} columns their profiles
  * @param {URLSearchParams} params `column` is highlighted; `filter` and `page` follow the reader
+ * @param {boolean} curates
  * @returns {HTMLElement}
  */
-export function columnList(columns, params) {
+export function columnList(columns, params, curates) {
   const asked = params.get("column");
   const chosen = columns.find(({ column }) => column === asked) ?? columns.find(({ column }) => column.toLowerCase() === asked?.toLowerCase());
   const filter = h("input", { type: "search", value: params.get("filter"), placeholder: "Filter by name, type or note", "aria-label": "Filter the columns" });
@@ -30,7 +31,7 @@ export function columnList(columns, params) {
     const pages = Math.ceil(found.length / PAGE_COLUMNS);
     page = Math.max(1, Math.min(page, pages));
     const first = (page - 1) * PAGE_COLUMNS;
-    body.replaceChildren(...found.slice(first, first + PAGE_COLUMNS).map((column) => row(column, column === chosen)));
+    body.replaceChildren(...found.slice(first, first + PAGE_COLUMNS).map((column) => row(column, column === chosen, curates)));
     status.textContent = (pages > 1 ? `${count(first + 1)}–${count(first + body.rows.length)} of ` : "") + counted(found.length, "column");
     none.hidden = found.length > 0 || columns.length === 0;
     previous.hidden = next.hidden = pages <= 1;
@@ -62,9 +63,10 @@ const wordsOf = ({ column, type, comment, note }) => [column, type, comment, not
 /**
  * @param {any} column
  * @param {boolean} chosen
+ * @param {boolean} curates
  * @returns {HTMLElement}
  */
-function row(column, chosen) {
+function row(column, chosen, curates) {
   const key = column.primary_key ? badge("primary key", "good") : column.unique && badge("unique");
   return h("tr", { class: chosen && "chosen", "aria-current": chosen && "true", tabindex: chosen && -1 },
     h("th", { scope: "row" }, h("div", { class: "name" }, column.column), h("div", { class: "row byline" }, column.type, key)),
@@ -73,7 +75,7 @@ function row(column, chosen) {
       : profile(column),
     h("td", { class: "wide" },
       column.comment && h("div", { class: "prose" }, column.comment),
-      editableNote(column, fullColumn(column), column.column),
+      editableNote(column, fullColumn(column), column.column, curates),
       column.inherited?.map((/** @type {any} */ note) => noteView(note, "From ", columnLink(note.from)))));
 }
 
@@ -85,7 +87,7 @@ function profile({ rows, nulls, distinct, quantiles, type, shapes = [], patterns
   const share = (/** @type {number} */ part) => part / Math.max(rows, 1);
   const forms = [
     ...shapes.map((/** @type {any} */ found) => form(badge(found.shape, "good"), found.percent)),
-    ...(quantiles ? [] : patterns).map((/** @type {any} */ found) => form(h("code", { title: `${found.pattern}: A is a letter, 9 a digit` }, found.pattern), found.percent)),
+    ...(quantiles || shapes.length > 0 ? [] : patterns).map((/** @type {any} */ found) => form(h("code", { title: `${found.pattern}: A is a letter, 9 a digit` }, found.pattern), found.percent)),
   ];
   return [
     h("td", { class: "figure", "data-label": "Nulls", title: `${count(nulls)} of ${counted(rows, "row")}` }, nullShare(share(nulls)), meter(share(nulls), "warn")),

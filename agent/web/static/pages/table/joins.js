@@ -1,7 +1,7 @@
 // What joins a table, and a reader's say on each join.
 import { post, quote } from "../../lib/api.js";
 import { h, href } from "../../lib/dom.js";
-import { badge, caveats, columnLink, counted, dataTable, empty, failure, fullColumn, fullName, later, notice, percent, siteBadge } from "../../lib/ui.js";
+import { badge, caveats, columnLink, counted, dataTable, empty, failure, fullColumn, fullName, later, notice, percent, siteBadge, staleBadge } from "../../lib/ui.js";
 
 const MAX_JOINS = 500;
 /** Below this weight, an inferred join is a guess. */
@@ -69,13 +69,23 @@ async function joinList(name, decide, signal) {
     ask(`ends EXCEPT (ends EXCEPT columns(${table}))`),
   ]);
   const hopsOf = (/** @type {any} */ answer) => answer.results.flatMap((/** @type {any} */ path) => path.hops.map((/** @type {any} */ hop) => ({ ...hop, stale: path.stale })));
-  const hops = [...hopsOf(outer), ...hopsOf(inner).filter((hop) => !hop.reversed)];
+  const hops = [...hopsOf(outer), ...new Map(hopsOf(inner).map(towardsKey).map((hop) => [JSON.stringify([hop.from, hop.to]), hop])).values()];
   const believed = hops.filter((hop) => hop.weight >= BELIEVED);
   const guesses = hops.filter((hop) => hop.weight < BELIEVED);
   return h("div", {},
     caveats(outer, inner),
     believed.length > 0 ? joinTable(believed, decide) : empty("No join is known."),
     guesses.length > 0 && h("details", {}, h("summary", {}, counted(guesses.length, "doubtful join")), joinTable(guesses, decide)));
+}
+
+/**
+ * @param {any} hop
+ * @returns {any}
+ */
+function towardsKey(hop) {
+  if (!hop.reversed) return hop;
+  const turned = (/** @type {any} */ { from, to }) => ({ from: to, to: from });
+  return { ...hop, ...turned(hop), also: hop.also?.map(turned), cardinality: [...hop.cardinality].reverse().join(""), reversed: false };
 }
 
 /**
@@ -95,11 +105,11 @@ function joinTable(hops, decide) {
     { title: "Column", cell: (hop) => pairsOf(hop).map(({ from }) => h("div", { class: "name" }, from.column)) },
     { title: "Relation", cell: (hop) => h("span", { class: "muted" }, `${hop.reversed ? "← key for" : "→ refers to"} (${hop.cardinality})`) },
     { title: "Other column", cell: (hop) => [
-      ...pairsOf(hop).map(({ to }) => h("div", {}, columnLink({ ...to, stale: hop.stale }))),
+      ...pairsOf(hop).map(({ to }) => h("div", {}, columnLink(to))),
       hop.note?.text && h("div", { class: "prose byline" }, hop.note.text),
     ] },
     { title: "Site", cell: (hop) => siteBadge(hop.to.site) },
-    { title: "Basis", cell: basis },
+    { title: "Basis", cell: (hop) => [basis(hop), staleBadge(hop)] },
     { title: "Values matched", number: true, cell: (hop) => (hop.match_rate === undefined ? "unknown" : percent(hop.match_rate)) },
     { title: "Decide", number: true, cell: (hop) => [!hop.confirmed && button(hop, "link", "Confirm"), " ", button(hop, "unlink", "Remove")] },
   ]);

@@ -25,18 +25,19 @@ export function noteView(note, ...origin) {
 }
 
 /**
- * A note with a button that edits it.
+ * A note, with a button that edits it for a curator.
  * @param {{note?: Note}} holder keeps the note as it changes
  * @param {string} target the full name of what it is on
  * @param {string} label that thing's short name
+ * @param {boolean} curates
  * @param {string} [absent] said when there is no note
  * @returns {HTMLElement}
  */
-export function editableNote(holder, target, label, absent) {
+export function editableNote(holder, target, label, curates, absent) {
   const place = h("div", { class: "editable" });
   const show = () => {
     const action = holder.note ? "Edit note" : "Add note";
-    const button = h("button", { type: "button", class: "small edit", "aria-label": `${action} on ${label}`, onclick: edit }, action);
+    const button = h("button", { type: "button", class: "small edit", "aria-label": `${action} on ${label}`, hidden: !curates, onclick: edit }, action);
     place.replaceChildren(holder.note ? noteView(holder.note) : h("span", { class: "muted" }, absent), button);
     return button;
   };
@@ -86,6 +87,6 @@ function noteForm(target, note, close) {
     h("div", { class: "row" },
       h("button", { class: "primary" }, "Save"),
       h("button", { type: "button", onclick: () => close(note) }, "Cancel"),
-      h("span", { class: "byline" }, "Needs the role curator. Every site sees notes.")));
+      h("span", { class: "byline" }, "Every site sees notes.")));
   return form;
 }

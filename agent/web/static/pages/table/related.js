@@ -13,7 +13,7 @@ const MAX_ALIGNED_SHOWN = 6;
 const listing = (answer, absent, columns) => h("div", {}, caveats(answer), answer.results.length > 0 ? dataTable(answer.results, columns) : empty(absent));
 
 /** @type {(table: any) => HTMLElement} */
-const placed = (table) => h("div", { class: "row" }, tableLink(table), siteBadge(table.site));
+const placed = (table) => h("div", { class: "row placed" }, tableLink(table), siteBadge(table.site));
 
 /** @type {Part} */
 export async function lookalikes(name, signal) {
