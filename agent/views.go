@@ -58,7 +58,7 @@ func (a *Agent) addView(ctx context.Context, definition views.Definition) error 
 	err := a.site.RefreshViews(ctx)
 	for _, failure := range a.site.Store.Failures() {
 		if err == nil && failure.TableID == definition.TableID(a.config.Site) {
-			err = views.Refusal("the view was not created: " + failure.Message)
+			err = views.RefusalError("the view was not created: " + failure.Message)
 		}
 	}
 	if err == nil {
@@ -113,7 +113,7 @@ func (a *Agent) restoreViews(saved []byte) (func() error, error) {
 }
 
 func viewRefusal(err error) error {
-	if refusal, ok := errors.AsType[views.Refusal](err); ok {
+	if refusal, ok := errors.AsType[views.RefusalError](err); ok {
 		return &wire.Error{Code: wire.CodeRefused, Message: refusal.Error()}
 	}
 	return err

@@ -68,7 +68,7 @@ func write(dir string, c *Copy, columns []sql.Column, rows func(source.Emit) err
 }
 
 type writer struct {
-	file   *parquet.Writer
+	file   *parquet.GenericWriter[any]
 	leaves []int // each column's place in the file, which sorts them by name
 	binary []bool
 	rows   int64
@@ -87,7 +87,7 @@ func newWriter(to io.Writer, columns []sql.Column) *writer {
 		// Nothing reads the bounds, and a huge cell would be repeated in them.
 		options = append(options, parquet.SkipPageBounds(column.Name), parquet.SkipPageStatistics(column.Name))
 	}
-	w.file = parquet.NewWriter(to, options...)
+	w.file = parquet.NewGenericWriter[any](to, options...)
 	return w
 }
 

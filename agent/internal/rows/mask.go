@@ -22,12 +22,12 @@ func mask(statement string, known func(name string) bool) string {
 		switch first := text[:1]; {
 		case first == "-" || first == "/":
 			return " "
-		case strings.Contains("\"`[", first):
+		case strings.ContainsAny(first, "\"`["):
 			if len(text) > 2 && known(strings.ReplaceAll(text[1:len(text)-1], first+first, first)) {
 				return text
 			}
 			return `"?"`
-		case strings.Contains(text, "'") || strings.Contains(".0123456789", first):
+		case strings.Contains(text, "'") || strings.ContainsAny(first, ".0123456789"):
 			return "?"
 		}
 		return text

@@ -70,12 +70,12 @@ type Origin struct {
 	Column string `json:"column"`
 }
 
-// Refusal is a reason, fit for the caller, why a view cannot be made, dropped or read.
-type Refusal string
+// RefusalError is a reason, fit for the caller, why a view cannot be made, dropped or read.
+type RefusalError string
 
-func (r Refusal) Error() string { return string(r) }
+func (r RefusalError) Error() string { return string(r) }
 
-func refuse(format string, args ...any) error { return Refusal(fmt.Sprintf(format, args...)) }
+func refuse(format string, args ...any) error { return RefusalError(fmt.Sprintf(format, args...)) }
 
 // Define checks a statement and traces its columns. It reads no rows.
 // privateNames gives the name at the site of each column that tables shows.
@@ -128,7 +128,7 @@ func Define(ctx context.Context, name, statement string, tables sql.Tables, priv
 		record.Columns = append(record.Columns, knowledge.ViewColumn(column))
 	}
 	if err := record.Check(); err != nil {
-		return Definition{}, Refusal(err.Error())
+		return Definition{}, RefusalError(err.Error())
 	}
 	return d, nil
 }
