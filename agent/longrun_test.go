@@ -11,18 +11,23 @@ import (
 
 	raftboltdb "github.com/hashicorp/raft-boltdb/v2" //nolint:depguard // the test counts what the store really holds
 
+	"aurum/agent/audit"
 	"aurum/agent/wire"
 	"aurum/federation/memnet"
 	"aurum/profile/history"
 )
 
 // footprint is what an agent holds. Raft's store reuses its pages and never shrinks, so its records are counted instead.
+// The audit log gains a line for each refresh that the test asks for, up to a bound that package audit tests.
 type footprint struct{ heap, goroutines, files, bytes, records int64 }
 
 func (s *site) footprint() (f footprint, err error) {
 	err = filepath.WalkDir(s.config.DataDir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
+		}
+		if entry.Name() == audit.File {
+			return nil
 		}
 		if entry.Name() == "raft.db" {
 			f.records, err = countRecords(s.t, path)
