@@ -132,7 +132,11 @@ var unitPattern = regexp.MustCompile(`^(\(.{1,20}\)|\[.{1,20}\]|[%$€£]|°[CF]
 func isUnits(rows []line) bool {
 	first, units := rows[0], 0
 	for i := range first.cells {
-		if cell := first.cell(i); kindOf(cell) != missing {
+		cell := first.cell(i)
+		// A dash stands for no unit, if the row names no record.
+		if string(cell) == "-" && len(first.cell(0)) == 0 && countKinds(rows[1:], i).typed() {
+			units++
+		} else if kindOf(cell) != missing {
 			if !unitPattern.Match(cell) || !countKinds(rows[1:], i).typed() {
 				return false
 			}
