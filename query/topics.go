@@ -25,6 +25,8 @@ func (e *Engine) Topics(ctx context.Context) ([]Topic, []Gap, error) {
 	cache.mutex.Lock()
 	defer cache.mutex.Unlock()
 	if !cache.built {
+		ctx, done := outlast(ctx)
+		defer done()
 		topics, gaps, err := e.findTopics(ctx)
 		if err != nil {
 			return nil, nil, err

@@ -27,6 +27,8 @@ func (e *Engine) unionIndex(ctx context.Context) (_ *union.Index, err error) {
 	e.unions.mutex.Lock()
 	defer e.unions.mutex.Unlock()
 	if e.unions.index == nil {
+		ctx, done := outlast(ctx)
+		defer done()
 		e.unions.index, err = union.NewIndex(ctx, e.Catalog(), e.snapshot.Signatures)
 	}
 	return e.unions.index, err
