@@ -55,6 +55,10 @@ func (b backend) Disclosure(ctx context.Context) (wire.Disclosure, error) {
 	return b.site.Disclosure(ctx)
 }
 
+func (b backend) DisclosedColumns(ctx context.Context, offset, limit int) (wire.DisclosedColumns, error) {
+	return b.site.DisclosedColumns(ctx, offset, limit)
+}
+
 // view adds this site's private knowledge to a snapshot.
 type view struct {
 	*snapshot.Served

@@ -48,6 +48,8 @@ type Backend interface {
 	DropFromCache(ctx context.Context, table string) error
 	// Disclosure lists what this site shares, or would share.
 	Disclosure(ctx context.Context) (wire.Disclosure, error)
+	// DisclosedColumns gives a page of the columns of Disclosure.
+	DisclosedColumns(ctx context.Context, offset, limit int) (wire.DisclosedColumns, error)
 }
 
 // Snapshot is one committed snapshot, with what the agent knows of its tables now.

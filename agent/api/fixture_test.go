@@ -92,6 +92,11 @@ func (s *star) Recover(ctx context.Context) error {
 
 func (s *star) Disclosure(context.Context) (wire.Disclosure, error) { return wire.Disclosure{}, nil }
 
+func (s *star) DisclosedColumns(context.Context, int, int) (page wire.DisclosedColumns, _ error) {
+	page.Answer, page.Levels, page.Results = wire.Done(), map[string]int{}, []wire.DisclosedColumn{}
+	return page, nil
+}
+
 func (s *star) Members(context.Context) wire.Members      { return wire.Members{} }
 func (s *star) Engine() *query.Engine                     { return s.engine }
 func (s *star) Stale(id catalog.TableID) bool             { return id.Table == "child0" }

@@ -41,17 +41,9 @@ func (s *server) disclosedColumns(w http.ResponseWriter, r *http.Request) error 
 	if err != nil {
 		return err
 	}
-	all, err := s.backend.Disclosure(r.Context())
+	columns, err := s.backend.DisclosedColumns(r.Context(), page.offset, page.limit)
 	if err != nil {
 		return err
-	}
-	columns := wire.DisclosedColumns{Answer: all.Answer, Federated: all.Federated, ValueSearch: all.ValueSearch, Levels: map[string]int{}}
-	columns.Missing, columns.Part = orEmpty(all.Missing), partOf(all.Results, page, &columns.Answer)
-	for _, column := range all.Results {
-		columns.Levels[column.Level]++
-		if column.Guessable {
-			columns.Guessable++
-		}
 	}
 	return writeJSON(w, columns)
 }

@@ -15,16 +15,7 @@ import (
 // Disclosure says what the site shares, or would share in a federation. It is incomplete until the sources are read.
 func (s *Site) Disclosure(ctx context.Context) (wire.Disclosure, error) {
 	settings := s.Settings()
-	report := wire.Disclosure{
-		Answer: wire.Answer{Complete: true, Missing: []string{}},
-		Site:   settings.Site, Federated: settings.Federation != nil,
-		ValueSearch: settings.Federation == nil || !settings.Federation.RefuseValueSearch,
-		Results:     []wire.DisclosedColumn{}, Tables: []wire.DisclosedTable{}, Sources: []wire.DisclosedSource{}, Problems: []wire.Problem{},
-	}
-	if s.readWith.Load() == nil {
-		report.Complete, report.Missing = false, []string{settings.Site}
-		report.Warnings = []string{"this site is still reading its sources"}
-	}
+	report := s.emptyDisclosure(settings)
 	views, _ := s.Views()
 	policy, known := views.Govern(share.FederatedPolicy(settings)), map[catalog.TableID]share.Known{}
 	for _, entry := range s.Store.Entries() {
@@ -54,6 +45,20 @@ func (s *Site) Disclosure(ctx context.Context) (wire.Disclosure, error) {
 		report.Problems = append(report.Problems, wire.Problem{Table: wire.Table(problem.TableID), Message: problem.Message})
 	}
 	return report, nil
+}
+
+func (s *Site) emptyDisclosure(settings *config.Config) wire.Disclosure {
+	report := wire.Disclosure{
+		Answer: wire.Answer{Complete: true, Missing: []string{}},
+		Site:   settings.Site, Federated: settings.Federation != nil,
+		ValueSearch: settings.Federation == nil || !settings.Federation.RefuseValueSearch,
+		Results:     []wire.DisclosedColumn{}, Tables: []wire.DisclosedTable{}, Sources: []wire.DisclosedSource{}, Problems: []wire.Problem{},
+	}
+	if s.readWith.Load() == nil {
+		report.Complete, report.Missing = false, []string{settings.Site}
+		report.Warnings = []string{"this site is still reading its sources"}
+	}
+	return report
 }
 
 func disclosedTable(shared *catalog.Table) wire.DisclosedTable {

@@ -56,6 +56,7 @@ type Site struct {
 	readWith  atomic.Pointer[config.Config] // the settings of the last refresh that published
 	policy    atomic.Pointer[share.Policy]
 	decided   sync.Map // tableName → *decisions
+	census    atomic.Pointer[census]
 	searchers searchers
 
 	refreshing sync.Mutex

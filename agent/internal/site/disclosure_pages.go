@@ -1,0 +1,96 @@
+package site
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"aurum/agent/wire"
+	"aurum/config"
+	"aurum/profile"
+	"aurum/profile/share"
+)
+
+// census counts the site's columns, so that a page of them needs only its own tables' profiles.
+// It holds while the policy and the entries stay the same.
+type census struct {
+	policy           *share.Policy
+	entries          []profile.Entry
+	widths           []int // of each entry
+	levels           map[string]int
+	total, guessable int
+}
+
+// DisclosedColumns gives a page of the columns of Disclosure. An offset past the end gives the last page.
+func (s *Site) DisclosedColumns(ctx context.Context, offset, limit int) (wire.DisclosedColumns, error) {
+	s.deciding.Lock()
+	settings, views, inForce := s.Settings(), s.views, s.policy.Load()
+	s.deciding.Unlock()
+	policy, entries := views.Govern(share.FederatedPolicy(settings)), s.Store.Entries()
+
+	counted := s.census.Load()
+	if counted == nil || counted.policy != inForce || !slices.Equal(counted.entries, entries) {
+		counted = &census{policy: inForce, entries: entries, levels: map[string]int{}}
+		for _, entry := range entries {
+			columns, err := s.disclosedOf(ctx, entry, policy)
+			if err != nil {
+				return wire.DisclosedColumns{}, err
+			}
+			counted.add(columns)
+		}
+		s.census.Store(counted)
+	}
+
+	if offset >= counted.total {
+		offset = max(0, counted.total-1) / limit * limit
+	}
+	return s.disclosedPage(ctx, settings, policy, counted, offset, limit)
+}
+
+func (c *census) add(columns []wire.DisclosedColumn) {
+	c.widths, c.total = append(c.widths, len(columns)), c.total+len(columns)
+	for _, column := range columns {
+		c.levels[column.Level]++
+		if column.Guessable {
+			c.guessable++
+		}
+	}
+}
+
+func (s *Site) disclosedPage(ctx context.Context, settings *config.Config, policy *share.Policy, counted *census, offset, limit int) (wire.DisclosedColumns, error) {
+	head := s.emptyDisclosure(settings)
+	page := wire.DisclosedColumns{
+		Answer: head.Answer, Federated: head.Federated, ValueSearch: head.ValueSearch, Levels: maps.Clone(counted.levels), Guessable: counted.guessable,
+	}
+	page.Offset, page.Limit, page.Total, page.Results = offset, limit, counted.total, head.Results
+	page.Truncated = offset+limit < counted.total
+	start := 0
+	for i, width := range counted.widths {
+		if start+width > offset && start < offset+limit {
+			columns, err := s.disclosedOf(ctx, counted.entries[i], policy)
+			if err != nil {
+				return wire.DisclosedColumns{}, err
+			}
+			columns = columns[:min(len(columns), offset+limit-start)]
+			page.Results = append(page.Results, columns[min(len(columns), max(0, offset-start)):]...)
+		}
+		start += width
+	}
+	return page, nil
+}
+
+// disclosedOf gives no columns for a table that has just gone.
+func (s *Site) disclosedOf(ctx context.Context, entry profile.Entry, policy *share.Policy) ([]wire.DisclosedColumn, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	private, err := s.Store.Profile(entry.Source, entry.Table)
+	if errors.Is(err, profile.ErrUnknown) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	shared, decided := policy.Table(private)
+	return appendColumns(nil, private, shared, decided), nil
+}
