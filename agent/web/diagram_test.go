@@ -157,3 +157,25 @@ func TestAroundBoundsAHubAndTellsJoinsApart(t *testing.T) {
 	b.open(pageURL("around", "name", "island")).sees("main", "No key joins this table")
 	b.open(pageURL("join", "from", "island", "to", "zones")).sees("main", "give none within 8 hops")
 }
+
+func TestDiagramsMarkStaleTables(t *testing.T) {
+	sites := ownSites(t, example("finance"), example("sales"), example("support"))
+	sites[2].stop()
+	sites[0].awaitStale(t, "tickets")
+	b := visit(t, sites[0], pageURL("join", "from", "tickets", "to", "orders"))
+	b.sees(".notice.warn", "A table on this path is stale")
+	b.open(pageURL("around", "name", "customers")).sees("tr:has(.badge.warn)", "tickets.csv")
+	b.screenshots("around-stale")
+	b.open(pageURL("around", "name", "tickets")).sees(".heading .badge", "stale")
+}
+
+// Two members hold each part of the graph, so it takes the loss of two to leave a gap.
+func TestDiagramsMarkIncompleteAnswers(t *testing.T) {
+	sites := ownSites(t, example("finance"), example("sales"), example("support"))
+	sites[2].stop()
+	sites[1].stop()
+	b := visit(t, sites[0], pageURL("join", "from", "tickets", "to", "orders"))
+	b.sees(".notice.warn", "Incomplete: this answer lacks sales, support.")
+	b.open(pageURL("around", "name", "customers")).sees(".notice.warn", "Incomplete: this answer lacks sales, support.")
+	b.sees(".empty", "in the part of the graph that could be read")
+}

@@ -81,15 +81,20 @@ func TestAReaderSignsInAndCanOnlyPropose(t *testing.T) {
 	b.open(pageURL("table", "name", "orders")).sees("h1", "Sign in")
 }
 
-func TestAnswersAreMarkedAfterASiteStops(t *testing.T) {
-	sites := ownSites(t, example("finance"), example("sales"), example("support"))
-	sites[2].stop()
+func (s *site) awaitStale(t *testing.T, table string) {
+	t.Helper()
 	eventually(t, func() error {
-		if described, err := sites[0].Describe(t.Context(), "tickets"); err != nil || !described.Table.Stale {
+		if described, err := s.Describe(t.Context(), table); err != nil || !described.Table.Stale {
 			return errors.Join(errors.New("the stopped site's table is not stale"), err)
 		}
 		return nil
 	})
+}
+
+func TestAnswersAreMarkedAfterASiteStops(t *testing.T) {
+	sites := ownSites(t, example("finance"), example("sales"), example("support"))
+	sites[2].stop()
+	sites[0].awaitStale(t, "tickets")
 	b := visit(t, sites[0], pageURL("table", "name", "tickets"))
 	b.sees("h1 .badge", "stale")
 	b.sees(".notice.warn", "Stale: its site is offline", "Incomplete: this answer lacks support.")

@@ -22,6 +22,9 @@ func TestATablePageShowsProfilesAndRelations(t *testing.T) {
 	b.until(`document.querySelector(".distribution svg").ariaLabel.startsWith("About 20")`)
 	b.sees(".joins tr", "orders.csv:customer_id", "tickets.csv:customer_id", "key for (1:N)", "inferred")
 	b.sees(".halves", "customers_copy.csv", "First seen", "It is not a view")
+	if resembles := b.text(".halves section:first-child"); strings.Contains(resembles, "payroll") {
+		t.Errorf("a table with a negligible score is listed: %s", resembles)
+	}
 	b.screenshots("table")
 
 	b.click(".joins a", "orders.csv:customer_id")

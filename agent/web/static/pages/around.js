@@ -37,6 +37,7 @@ export async function render(params, signal) {
   if (centre instanceof ApiError) return page("Around a table", failure(centre));
   const title = `Around ${centre.table.table}`;
   if (centre.hops.length === 0) {
+    if (!centre.answer.complete) return page(title, h("div", {}, caveats(centre.answer), empty("No join was found in the part of the graph that could be read.")));
     return page(title, h("div", {}, caveats(centre.answer), h("div", { class: "card no-path" },
       h("h2", {}, "No key joins this table to another"),
       h("p", {}, "The page of ", tableLink(centre.table), " shows what resembles it. If you know of a join, record it with ", h("code", {}, "aurumctl link"), "."))));

@@ -92,7 +92,9 @@ function questionForm({ from, to, hops, via }) {
 async function answer(question, choice, signal) {
   const query = program(question, question.via ? MAX_FETCHED : MAX_PATHS);
   const first = await post("query", { query, why: true, sql: choice.dialect || FIRST_DIALECT }, signal);
-  if (first.results.length === 0) return h("div", {}, caveats(first), await noPath(question, signal));
+  if (first.results.length === 0) {
+    return h("div", {}, caveats(first), first.complete ? await noPath(question, signal) : empty("No path was found in the part of the graph that could be read."));
+  }
 
   const found = distinct(first.results);
   const paths = found.slice(0, MAX_PATHS);

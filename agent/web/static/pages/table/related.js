@@ -5,6 +5,8 @@ import { badge, caveats, columnLink, dataTable, empty, fullName, percent, siteBa
 import { day } from "./notes.js";
 
 const MAX_LOOKALIKES = 10;
+/** Under this score, tables share little more than a key or a common word. */
+const MIN_RESEMBLANCE = 0.15;
 const MAX_ALIGNED_SHOWN = 6;
 
 /** @typedef {(name: string, signal: AbortSignal) => Promise<HTMLElement>} Part */
@@ -18,7 +20,8 @@ const placed = (table) => h("div", { class: "row placed" }, tableLink(table), si
 /** @type {Part} */
 export async function lookalikes(name, signal) {
   const answer = await post("query", { query: `unionable(table(${quote(name)}), k=${MAX_LOOKALIKES})` }, signal);
-  return listing(answer, "No table holds the same kind of rows.", [
+  const results = answer.results.filter((/** @type {{score: number}} */ { score }) => score >= MIN_RESEMBLANCE);
+  return listing({ ...answer, results }, "No table holds the same kind of rows.", [
     { title: "Table", cell: placed },
     { title: "Columns alike", cell: ({ aligned = [] }) => h("span", { class: "name muted" }, alignment(aligned)) },
     { title: "Score", number: true, cell: ({ score }) => score.toFixed(2) },
