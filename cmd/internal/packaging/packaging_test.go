@@ -11,6 +11,8 @@ import (
 	"aurum/config"
 )
 
+const packagingFolder = "../../../packaging"
+
 func need(t *testing.T, tool string) {
 	t.Helper()
 	if _, err := exec.LookPath(tool); err != nil {
@@ -39,7 +41,7 @@ func writeFiles(t *testing.T, files map[string]string) string {
 func runScript(t *testing.T, folder string, env []string, script string, args ...string) (string, error) {
 	t.Helper()
 	need(t, "sh")
-	path, err := filepath.Abs(script)
+	path, err := filepath.Abs(filepath.Join(packagingFolder, script))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,7 +119,7 @@ func TestDebianVersionsRiseWithAge(t *testing.T) {
 }
 
 func TestPackagedSettingsAskForTokens(t *testing.T) {
-	settings, err := config.Load("debian/aurum.yaml")
+	settings, err := config.Load(filepath.Join(packagingFolder, "debian/aurum.yaml"))
 	if err != nil {
 		t.Fatal(err)
 	}
