@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"aurum/profile/catalog"
+	"aurum/profile/source"
 )
 
 // Dialect is an engine's SQL.
@@ -30,13 +31,9 @@ func (d Dialect) Quote(parts ...string) string {
 	}
 	quoted := make([]string, len(parts))
 	for i, part := range parts {
-		quoted[i] = delimit(mark, part)
+		quoted[i] = source.Quote(mark, part)
 	}
 	return strings.Join(quoted, ".")
-}
-
-func delimit(mark, text string) string {
-	return mark + strings.ReplaceAll(text, mark, mark+mark) + mark
 }
 
 const asItIs = "%s"

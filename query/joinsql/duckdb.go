@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"aurum/config"
+	"aurum/profile/source"
 )
 
 const (
@@ -51,7 +52,7 @@ func Ending(name string) string {
 	return name[len(withoutCompression(name))-len(path.Ext(withoutCompression(name))):]
 }
 
-func literal(text string) string { return delimit("'", text) }
+func literal(text string) string { return source.Quote("'", text) }
 
 func inDuckDB(table Table, columns []string) (relation, note string, err error) {
 	switch table.Kind {

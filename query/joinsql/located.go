@@ -1,6 +1,10 @@
 package joinsql
 
-import "strings"
+import (
+	"strings"
+
+	"aurum/profile/source"
+)
 
 // Located returns a table's schema, if it has one, and its name there. A file counts as loaded under its stem.
 func (t Table) Located() (schema, name string) {
@@ -11,5 +15,5 @@ func (t Table) Located() (schema, name string) {
 	if t.Schemaless {
 		return "", t.ID.Table
 	}
-	return SplitName(t.ID.Table)
+	return source.SplitName(t.ID.Table)
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"aurum/profile/source"
 )
 
 // maxMadeNameBytes leaves room for a number within the 63 bytes at which PostgreSQL cuts a name.
@@ -55,25 +57,6 @@ func stem(table string) string {
 		plain := path.Base(withoutCompression(table))
 		return strings.TrimSuffix(plain, path.Ext(plain))
 	}
-	_, table = SplitName(table)
+	_, table = source.SplitName(table)
 	return table
-}
-
-// SplitName returns the parts of a catalog name such as public.orders or "a.b".c. The schema may be empty.
-func SplitName(name string) (schema, table string) {
-	unquote := func(part string) string {
-		if len(part) < 2 || part[0] != '"' {
-			return part
-		}
-		return strings.ReplaceAll(part[1:len(part)-1], `""`, `"`)
-	}
-	quoted := false
-	for i := range len(name) {
-		if name[i] == '"' {
-			quoted = !quoted
-		} else if name[i] == '.' && !quoted {
-			return unquote(name[:i]), unquote(name[i+1:])
-		}
-	}
-	return "", name
 }

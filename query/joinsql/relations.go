@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"aurum/profile/source"
 )
 
 // relations returns what stands for each use in the FROM clause, and adds to what is said beside the statement.
@@ -55,7 +57,7 @@ func inDatabase(table, first Table, dialect Dialect, kind Kind, product string) 
 	if table.source() != first.source() {
 		return "", "", fmt.Errorf("%s reads one source, and this joins %s with %s", product, first.source(), table.source())
 	}
-	schema, name := SplitName(table.ID.Table)
+	schema, name := source.SplitName(table.ID.Table)
 	file, _, _ := strings.Cut(table.ID.Table, "#")
 	switch {
 	case table.Kind == kind:
@@ -84,7 +86,7 @@ func inTrino(table Table) (string, error) {
 		}
 		return Trino.Quote(mapped.Catalog, mapped.Schema, name), nil
 	}
-	schema, name := SplitName(name)
+	schema, name := source.SplitName(name)
 	if schema == "" || inFile || table.Schemaless {
 		return "", fmt.Errorf("the name of %s holds no schema: give its source a schema under trino in the configuration", table.ID)
 	}

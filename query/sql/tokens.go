@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"aurum/profile/source"
 )
 
 // token is a word, a quoted name, a string or one other character, at statement[start:end].
@@ -46,7 +48,7 @@ func (t token) name() (string, bool) {
 	return t.text, wordPattern.MatchString(t.text)
 }
 
-func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+func quote(name string) string { return source.Quote(`"`, name) }
 
 // fold maps the names that SQLite takes for the same to one. It ignores the case of ASCII letters only.
 func fold(name string) string {

@@ -30,7 +30,7 @@ func (s *session) nameOf(database, table string) string {
 	if s.database != "" {
 		return table
 	}
-	return relational.JoinName(database, table)
+	return source.JoinName(database, table)
 }
 
 type tableID struct{ database, name string }
@@ -46,7 +46,7 @@ func (s *session) about(ctx context.Context, table tableID, fields, view, order 
 func (s *session) describe(ctx context.Context, name string) (statement relational.Select, schema source.Schema, flags []int, err error) {
 	table := tableID{s.database, name}
 	if s.database == "" {
-		table.database, table.name = relational.SplitName(name)
+		table.database, table.name = source.SplitName(name)
 	}
 	statement.From = quote(table.database) + "." + quote(table.name)
 	// This takes the lock that keeps the definition as it is, and fails with the cause if the table cannot be read.
@@ -92,4 +92,4 @@ func (s *session) keys(ctx context.Context, table tableID, statement relational.
 	return primary, slices.DeleteFunc(foreign, func(key source.ForeignKey) bool { return !statement.Has(key.Columns) }), err
 }
 
-func quote(name string) string { return relational.Quote("`", name) }
+func quote(name string) string { return source.Quote("`", name) }

@@ -60,7 +60,7 @@ type attribute struct {
 }
 
 func (s *session) describe(ctx context.Context, name string) (statement relational.Select, schema source.Schema, err error) {
-	namespace, table := relational.SplitName(name)
+	namespace, table := source.SplitName(name)
 	var found *definition
 	if err := s.ask(ctx, &found, describeQuery, namespace, table); err != nil {
 		return statement, schema, err
@@ -91,14 +91,14 @@ func (s *session) describe(ctx context.Context, name string) (statement relation
 			schema.PrimaryKey = key.Columns
 		default:
 			schema.ForeignKeys = append(schema.ForeignKeys, source.ForeignKey{
-				Columns: key.Columns, Parent: relational.JoinName(key.Schema, key.Parent), ParentColumns: key.ParentColumns,
+				Columns: key.Columns, Parent: source.JoinName(key.Schema, key.Parent), ParentColumns: key.ParentColumns,
 			})
 		}
 	}
 	return statement, schema, nil
 }
 
-func quote(name string) string { return relational.Quote(`"`, name) }
+func quote(name string) string { return source.Quote(`"`, name) }
 
 // The built-in types that have a hint, a spelling or a comparison of their own. Their ids never change.
 const (

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"aurum/profile/source"
-	"aurum/profile/source/internal/relational"
 )
 
 // listQuery gives each table a version: its definition, and the file, size and write counters of each of its parts.
@@ -55,7 +54,7 @@ func (s *session) List(ctx context.Context) (listing source.Listing, err error) 
 	err = s.transact(ctx, func() error { return s.ask(ctx, &tables, listQuery, strconv.FormatBool(s.views)) })
 	for _, table := range tables {
 		listing.Tables = append(listing.Tables, source.Table{
-			Name: relational.JoinName(table.Schema, table.Name), Version: table.Evidence, Bytes: table.Bytes,
+			Name: source.JoinName(table.Schema, table.Name), Version: table.Evidence, Bytes: table.Bytes,
 		})
 	}
 	return listing, err

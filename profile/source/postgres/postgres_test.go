@@ -84,7 +84,7 @@ func TestValues(t *testing.T) {
 		source.HintBinary: {{"bytea", `\x00ff`, "\x00\xff"}, {"bytea[]", `{"\\x","\\x01","\\x02"}`, "\x01|\x02"}},
 	} {
 		for _, c := range cases {
-			values = append(values, relationaltest.Value{Type: c[0], Literal: relational.Quote("'", c[1]), Want: c[2], Hint: hint})
+			values = append(values, relationaltest.Value{Type: c[0], Literal: source.Quote("'", c[1]), Want: c[2], Hint: hint})
 		}
 	}
 	s.CheckValues(values)

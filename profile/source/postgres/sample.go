@@ -53,7 +53,7 @@ func (s *session) Sample(ctx context.Context, name string, options source.Sample
 			return err
 		}
 		var table layout
-		namespace, relation := relational.SplitName(name)
+		namespace, relation := source.SplitName(name)
 		if err := s.ask(ctx, &table, layoutQuery, namespace, relation); err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"slices"
-	"strings"
 
 	"aurum/profile/source"
 )
@@ -87,4 +86,4 @@ func (db *database) query(sql string, args ...string) ([][]string, error) {
 	return rows, stmt.Err()
 }
 
-func quote(identifier string) string { return `"` + strings.ReplaceAll(identifier, `"`, `""`) + `"` }
+func quote(identifier string) string { return source.Quote(`"`, identifier) }

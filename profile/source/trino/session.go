@@ -72,7 +72,7 @@ func (s *session) List(ctx context.Context) (listing source.Listing, err error) 
 	}
 	for _, row := range rows {
 		if s.views || row[2] != "VIEW" {
-			listing.Tables = append(listing.Tables, source.Table{Name: relational.JoinName(row[0], row[1])})
+			listing.Tables = append(listing.Tables, source.Table{Name: source.JoinName(row[0], row[1])})
 		}
 	}
 	return listing, err
@@ -101,7 +101,7 @@ func (s *session) describe(ctx context.Context, namespace, table string) (relati
 
 // Select leaves filters to the reader.
 func (s *session) Select(ctx context.Context, name string, selection source.Selection, rows *relational.Writer) error {
-	namespace, table := relational.SplitName(name)
+	namespace, table := source.SplitName(name)
 	statement, err := s.describe(ctx, namespace, table)
 	if err == nil {
 		statement, err = statement.Only(selection.Columns)
@@ -114,7 +114,7 @@ func (s *session) Select(ctx context.Context, name string, selection source.Sele
 }
 
 func (s *session) Scan(ctx context.Context, name string, rows *relational.Writer) (schema source.Schema, err error) {
-	namespace, table := relational.SplitName(name)
+	namespace, table := source.SplitName(name)
 	statement, err := s.describe(ctx, namespace, table)
 	if err != nil {
 		return schema, err
@@ -139,5 +139,5 @@ func (s *session) Close() {
 	s.polls.close()
 }
 
-func quote(name string) string   { return relational.Quote(`"`, name) }
-func literal(text string) string { return relational.Quote("'", text) }
+func quote(name string) string   { return source.Quote(`"`, name) }
+func literal(text string) string { return source.Quote("'", text) }

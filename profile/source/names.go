@@ -1,4 +1,4 @@
-package relational
+package source
 
 import "strings"
 
@@ -18,7 +18,7 @@ func namePart(part string) string {
 	return part
 }
 
-// SplitName undoes JoinName.
+// SplitName undoes JoinName. A name without a schema gives an empty one.
 func SplitName(name string) (schema, table string) {
 	quoted := false
 	for i := range len(name) {
