@@ -1,22 +1,14 @@
 package client
 
 import (
-	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"net/url"
 	"strconv"
 
 	"aurum/agent/wire"
-)
-
-const (
-	streamBuffer = 64 << 10
-	// maxResultBytes bounds one streamed result. A class of a million columns fits.
-	maxResultBytes = 1 << 30
 )
 
 // EdgeFilter chooses the edges to list. The zero value lists all but the weak guesses at foreign keys.
@@ -40,8 +32,8 @@ type EdgeItem struct {
 // After any error, the edges seen so far are only a part of the answer.
 func (c *Client) Edges(ctx context.Context, filter EdgeFilter, visit func(EdgeItem) error) (*wire.Answer, error) {
 	decoder := newEdgeDecoder()
-	return c.streamEdges(ctx, filter, func(line []byte, isResult bool) error {
-		if !isResult {
+	return c.streamEdges(ctx, filter, func(line []byte, first, last bool) error {
+		if first || last {
 			return nil
 		}
 		item, err := decoder.decode(bytes.TrimSuffix(line, []byte(",")))
@@ -54,16 +46,10 @@ func (c *Client) Edges(ctx context.Context, filter EdgeFilter, visit func(EdgeIt
 
 // CopyEdges writes the API's JSON object as it arrives, which is faster than decoding it. Give it a buffered writer.
 func (c *Client) CopyEdges(ctx context.Context, filter EdgeFilter, to io.Writer) (*wire.Answer, error) {
-	return c.streamEdges(ctx, filter, func(line []byte, _ bool) error {
-		if _, err := to.Write(line); err != nil {
-			return err
-		}
-		_, err := io.WriteString(to, "\n")
-		return err
-	})
+	return c.streamEdges(ctx, filter, copyLines(to))
 }
 
-func (c *Client) streamEdges(ctx context.Context, filter EdgeFilter, visit func(line []byte, isResult bool) error) (*wire.Answer, error) {
+func (c *Client) streamEdges(ctx context.Context, filter EdgeFilter, visit lineVisitor) (*wire.Answer, error) {
 	parameters := filter.Scope.addTo(url.Values{"kind": filter.Kinds, "classes": {strconv.FormatBool(filter.Classes)}})
 	if filter.Min != nil {
 		parameters.Set("min", strconv.FormatFloat(*filter.Min, 'f', -1, 64))
@@ -72,35 +58,19 @@ func (c *Client) streamEdges(ctx context.Context, filter EdgeFilter, visit func(
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = response.Close() }()
-	lines := bufio.NewScanner(response)
-	lines.Buffer(make([]byte, streamBuffer), maxResultBytes)
-	for first := true; lines.Scan(); first = false {
-		line := lines.Bytes()
-		if first && string(line) != wire.StreamOpening {
-			return nil, c.unreadable(errors.New("it is not a stream of results"))
-		}
-		fields, last := bytes.CutPrefix(line, []byte(wire.StreamClosing))
-		if err := visit(line, !first && !last); err != nil {
-			return nil, err
-		}
-		if last {
-			return c.endOfStream(fields)
-		}
-	}
-	if err := lines.Err(); err != nil {
-		return nil, c.unreadable(err)
-	}
-	return nil, c.unreadable(io.ErrUnexpectedEOF)
-}
-
-func (c *Client) endOfStream(fields []byte) (*wire.Answer, error) {
 	var end wire.StreamEnd
-	if err := json.Unmarshal(append([]byte("{"), fields...), &end); err != nil {
-		return nil, c.unreadable(err)
+	if err := c.readStream(response, opensResults, visit, &end); err != nil {
+		return nil, err
 	}
 	if end.Error != nil {
 		return nil, end.Error
 	}
 	return &end.Answer, nil
+}
+
+func opensResults(line []byte) error {
+	if string(line) != wire.StreamOpening {
+		return errors.New("it is not a stream of results")
+	}
+	return nil
 }

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -45,49 +44,27 @@ func (c *Client) SQL(ctx context.Context, statement string, sink RowSink) (*wire
 
 // CopySQL writes the API's JSON object as it arrives, which is faster than decoding it. Give it a buffered writer.
 func (c *Client) CopySQL(ctx context.Context, statement string, to io.Writer) (*wire.SQLEnd, error) {
-	return c.streamRows(ctx, statement, func(line []byte, _, _ bool) error {
-		if _, err := to.Write(line); err != nil {
-			return err
-		}
-		_, err := io.WriteString(to, "\n")
-		return err
-	})
+	return c.streamRows(ctx, statement, copyLines(to))
 }
 
-func (c *Client) streamRows(ctx context.Context, statement string, visit func(line []byte, first, last bool) error) (*wire.SQLEnd, error) {
+func (c *Client) streamRows(ctx context.Context, statement string, visit lineVisitor) (*wire.SQLEnd, error) {
 	response, err := c.open(ctx, "sql", nil, wire.SQLRequest{SQL: statement, NoCache: ctx.Value(noCacheKey{}) != nil})
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = response.Close() }()
-	lines := bufio.NewScanner(response)
-	lines.Buffer(make([]byte, streamBuffer), maxResultBytes)
-	for first := true; lines.Scan() && lines.Err() == nil; first = false {
-		line := lines.Bytes()
-		if first && !bytes.HasPrefix(line, []byte(wire.SQLOpening)) {
-			return nil, c.unreadable(errors.New("it is not a stream of rows"))
-		}
-		fields, last := bytes.CutPrefix(line, []byte(wire.StreamClosing))
-		if err := visit(line, first, last); err != nil {
-			return nil, err
-		}
-		if last {
-			return c.endOfRows(fields)
-		}
-	}
-	if err := lines.Err(); err != nil {
-		return nil, c.unreadable(err)
-	}
-	return nil, c.unreadable(io.ErrUnexpectedEOF)
-}
-
-func (c *Client) endOfRows(fields []byte) (*wire.SQLEnd, error) {
 	end := new(wire.SQLEnd)
-	if err := json.Unmarshal(append([]byte("{"), fields...), end); err != nil {
-		return nil, c.unreadable(err)
+	if err := c.readStream(response, opensRows, visit, end); err != nil {
+		return nil, err
 	}
 	if end.Error != nil {
 		return nil, end.Error
 	}
 	return end, nil
+}
+
+func opensRows(line []byte) error {
+	if !bytes.HasPrefix(line, []byte(wire.SQLOpening)) {
+		return errors.New("it is not a stream of rows")
+	}
+	return nil
 }
