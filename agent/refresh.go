@@ -21,12 +21,7 @@ func (b backend) Refresh(ctx context.Context, request wire.RefreshRequest) (wire
 		b.schedule.hasten() // tables that were read by then are not published yet
 		return wire.Refreshed{}, err
 	}
-	if !b.options.Ephemeral {
-		if err := b.site.Store.BuildIndex(ctx); err != nil {
-			return wire.Refreshed{}, err
-		}
-	}
-	if err := b.awaitOwnVersion(ctx); err != nil {
+	if err := b.showOwnVersion(ctx); err != nil {
 		return wire.Refreshed{}, err
 	}
 	report := wire.Refreshed{Answer: b.tenure.Load().answer()}
@@ -57,8 +52,13 @@ func (s *schedule) hasten() {
 	s.last = time.Time{}
 }
 
-// awaitOwnVersion returns once this member serves the site's newest version, or says what prevents it.
-func (a *Agent) awaitOwnVersion(ctx context.Context) error {
+// showOwnVersion returns once the value index and the served snapshot hold the site's newest version, or says what prevents it.
+func (a *Agent) showOwnVersion(ctx context.Context) error {
+	if !a.options.Ephemeral {
+		if err := a.site.Store.BuildIndex(ctx); err != nil {
+			return err
+		}
+	}
 	unhindered := time.Now()
 	for {
 		t := a.tenure.Load()

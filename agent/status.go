@@ -71,7 +71,7 @@ func (b backend) Status(ctx context.Context, members int) wire.Status {
 	}
 	if served := t.snapshots.Current(); served != nil {
 		cat := served.Engine().Catalog()
-		status.Problems = len(t.view(served).Problems())
+		status.Problems = len(view{served, b.Agent, served.Engine()}.Problems()) // without the book, which is costly to lay over
 		status.Tables, status.Columns = len(cat.Tables), int(cat.ColumnCount())
 	}
 	status.Ready = status.Waiting == ""

@@ -125,12 +125,7 @@ func (a *Agent) showViews(ctx context.Context, author string) error {
 	if err := a.recordViews(ctx, set, author); err != nil {
 		return err
 	}
-	if !a.options.Ephemeral {
-		if err := a.site.Store.BuildIndex(ctx); err != nil {
-			return err
-		}
-	}
-	return a.awaitOwnVersion(ctx)
+	return a.showOwnVersion(ctx)
 }
 
 // viewRecorder mends what the log says of this site's views, after a failed write, a restore or a change of share levels.

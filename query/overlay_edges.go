@@ -22,7 +22,8 @@ type edgeOverlay struct {
 // overlayEdges lays the book over the graph of an engine that is not yet shared. With nothing to lay, the graph stays as it is.
 func (e *Engine) overlayEdges() {
 	o := edgeOverlay{amendedGraph{e.snapshot.Graph, map[lshshard.Node][]amendment{}}, &e.snapshot, composite.Further{}}
-	corrections := e.corrections()
+	// Of two corrections to one edge the later wins, and people's decisions lie over them all.
+	corrections := e.exactCorrections()
 	for _, correction := range corrections {
 		if correction.Drop || !correction.EvidenceOnly {
 			o.correct(correction)

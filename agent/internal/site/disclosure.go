@@ -49,7 +49,7 @@ func (s *Site) Disclosure(ctx context.Context) (wire.Disclosure, error) {
 
 func (s *Site) emptyDisclosure(settings *config.Config) wire.Disclosure {
 	report := wire.Disclosure{
-		Answer: wire.Answer{Complete: true, Missing: []string{}},
+		Answer: wire.Done(),
 		Site:   settings.Site, Federated: settings.Federation != nil,
 		ValueSearch: settings.Federation == nil || !settings.Federation.RefuseValueSearch,
 		Results:     []wire.DisclosedColumn{}, Tables: []wire.DisclosedTable{}, Sources: []wire.DisclosedSource{}, Problems: []wire.Problem{},
