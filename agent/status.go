@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"aurum/agent/epoch"
 	"aurum/agent/internal/cluster"
+	"aurum/agent/internal/epoch"
 	"aurum/agent/internal/member"
 	"aurum/agent/wire"
 )

@@ -8,10 +8,10 @@ import (
 	"sync/atomic"
 
 	"aurum/agent/api"
-	"aurum/agent/epoch"
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/cluster"
 	"aurum/agent/internal/duty"
+	"aurum/agent/internal/epoch"
 	"aurum/agent/internal/inputs"
 	"aurum/agent/internal/snapshot"
 )

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"aurum/agent/epoch"
 	"aurum/agent/internal/blob"
+	"aurum/agent/internal/epoch"
 	"aurum/agent/internal/inputs"
 	"aurum/agent/internal/record"
 	"aurum/lshshard/composite"

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"aurum/federation/gossip"
+	"aurum/federation/internal/gossip"
 )
 
 func TestSitesStartInAnyOrder(t *testing.T) {

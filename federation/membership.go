@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net"
 
-	"aurum/federation/gossip"
+	"aurum/federation/internal/gossip"
 	"aurum/federation/internal/link"
 )
 

@@ -12,8 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"aurum/federation/gossip"
 	"aurum/federation/internal/addressbook"
+	"aurum/federation/internal/gossip"
 	"aurum/federation/internal/link"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"net"
 
-	"aurum/federation/gossip"
+	"aurum/federation/internal/gossip"
 	"aurum/federation/internal/link"
 )
 

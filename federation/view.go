@@ -9,7 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"aurum/federation/gossip"
+	"aurum/federation/internal/gossip"
 	"aurum/federation/internal/link"
 	"aurum/federation/peer"
 )

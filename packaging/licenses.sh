@@ -39,7 +39,7 @@ To get the source of a Go module, run: go mod download -json MODULE@VERSION
 END
 
 component go "$($GO env GOROOT)" "$($GO env GOVERSION)"
-for folder in agent/web/static/third_party/*/; do
+for folder in agent/internal/web/static/third_party/*/; do
 	[ -d "$folder" ] || continue
 	component "$(basename "$folder")" "${folder%/}" "$(cat "$folder/VERSION")"
 done

@@ -11,8 +11,8 @@ import (
 
 	"aurum/profile/catalog"
 	"aurum/profile/internal/sketch"
+	"aurum/profile/internal/valueindex"
 	"aurum/profile/source"
-	"aurum/profile/valueindex"
 )
 
 // The limits of sampling for change.

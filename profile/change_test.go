@@ -9,17 +9,17 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
+	"aurum/config"
 	"aurum/profile"
 	"aurum/profile/source"
-	filesource "aurum/profile/source/files"
-	"aurum/profile/source/sqlite"
+	"aurum/profile/source/registry"
 )
 
 const stockRows = profile.MinSampledRows
 
 // stock is a profiled SQLite table, large enough to be sampled, whose columns need every kind of normalising.
 type stock struct {
-	*filesource.Source
+	source.Source
 	t       *testing.T
 	conn    *sqlite3.Conn
 	dir     string
@@ -34,7 +34,9 @@ func newStock(t *testing.T) *stock {
 	conn, err := sqlite3.Open(filepath.Join(folder, "stock.db"))
 	must(t, err)
 	t.Cleanup(func() { conn.Close() })
-	s := &stock{Source: filesource.New(filesource.Disk{Path: folder}, sqlite.Format()), t: t, conn: conn, dir: t.TempDir()}
+	opened, err := registry.Open(config.Source{Path: folder}, registry.Options{})
+	must(t, err)
+	s := &stock{Source: opened, t: t, conn: conn, dir: t.TempDir()}
 	s.store, s.options.Threshold = open(t, s.dir), 0.1
 	s.exec(fmt.Sprintf(`PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF; CREATE TABLE other (n);
 		CREATE TABLE t (code, price, day, paid, country, photo, remark, parent REFERENCES other (n));
@@ -56,7 +58,7 @@ func (s *stock) Scan(ctx context.Context, table source.Table, options source.Sca
 }
 
 func (s *stock) Sample(ctx context.Context, table source.Table, options source.SampleOptions, emit source.Emit) (source.Sample, error) {
-	sample, err := s.Source.Sample(ctx, table, options, emit)
+	sample, err := s.Source.(source.Sampler).Sample(ctx, table, options, emit)
 	if err == nil && s.distort != nil {
 		err = s.distort(&sample)
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"aurum/profile/catalog"
-	"aurum/profile/valueindex"
+	"aurum/profile/internal/valueindex"
 )
 
 // Hashes returns up to most of a column's ascending hashes, after its first skip.

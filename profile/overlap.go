@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"aurum/profile/catalog"
-	"aurum/profile/valueindex"
+	"aurum/profile/internal/valueindex"
 )
 
 // Overlap is a column, with the number of distinct values that it shares with another.

@@ -13,8 +13,8 @@ import (
 	"aurum/profile/catalog"
 	"aurum/profile/internal/hashset"
 	"aurum/profile/internal/sketch"
+	"aurum/profile/internal/valueindex"
 	"aurum/profile/source"
-	"aurum/profile/valueindex"
 )
 
 // sharedRows is the size from which a table's columns are worth finishing on several cores.

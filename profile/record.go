@@ -14,7 +14,7 @@ import (
 	"aurum/config/datadir"
 	"aurum/profile/catalog"
 	"aurum/profile/internal/sketch"
-	"aurum/profile/valueindex"
+	"aurum/profile/internal/valueindex"
 )
 
 // tableSuffix ends the name of the file of one version of a table.

@@ -9,8 +9,8 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 
 	"aurum/profile/catalog"
+	"aurum/profile/internal/valueindex"
 	"aurum/profile/source"
-	"aurum/profile/valueindex"
 	"aurum/profile/values"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"aurum/profile/catalog"
-	"aurum/profile/valueindex"
+	"aurum/profile/internal/valueindex"
 )
 
 // Hit is a column that holds one of the hashes searched for.

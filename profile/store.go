@@ -14,7 +14,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 
 	"aurum/profile/catalog"
-	"aurum/profile/valueindex"
+	"aurum/profile/internal/valueindex"
 	"aurum/profile/values"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"aurum/lshshard"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 	"aurum/query/internal/related"
 )
 

@@ -3,7 +3,7 @@ package query
 import (
 	"context"
 
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 )
 
 func (r *run) duplicates(ctx context.Context, call invocation) (any, error) {

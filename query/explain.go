@@ -8,7 +8,7 @@ import (
 
 	"aurum/lshshard"
 	"aurum/profile/catalog"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 )
 
 // Limits on explanations. A Why that meets one is marked truncated.

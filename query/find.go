@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 	"aurum/query/internal/lookup"
 	"aurum/query/knowledge"
 )

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"aurum/profile/catalog"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 	"aurum/query/internal/related"
 )
 

@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"aurum/lshshard"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 )
 
 // present ranks a set, and gives it names in the chosen view.

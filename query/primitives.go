@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"aurum/lshshard"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 )
 
 // implementation returns a value's content: a *drs.Set that it has passed to keep, or a relation.

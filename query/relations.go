@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"aurum/lshshard"
-	"aurum/query/drs"
 	"aurum/query/gindex"
+	"aurum/query/internal/drs"
 )
 
 // relationOf returns the edges of one kind from a least weight. Without one, weak pkfk guesses are left out.

@@ -3,7 +3,7 @@ package query
 import (
 	"aurum/lshshard"
 	"aurum/profile/catalog"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 	"aurum/query/knowledge"
 )
 

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"aurum/query/drs"
 	"aurum/query/gindex"
+	"aurum/query/internal/drs"
 	"aurum/query/internal/lookup"
 	"aurum/query/internal/spelling"
 	"aurum/query/srql"

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 	"aurum/query/internal/lookup"
 )
 

@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"aurum/lshshard"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 	"aurum/query/srql"
 )
 

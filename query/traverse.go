@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"aurum/lshshard"
-	"aurum/query/drs"
 	"aurum/query/gindex"
+	"aurum/query/internal/drs"
 	"aurum/query/srql"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync"
 
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 	"aurum/query/internal/union"
 )
 

@@ -6,8 +6,8 @@ import (
 	"math"
 	"strconv"
 
-	"aurum/query/drs"
 	"aurum/query/gindex"
+	"aurum/query/internal/drs"
 	"aurum/query/srql"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"aurum/lshshard"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 	"aurum/query/internal/related"
 )
 

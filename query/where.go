@@ -9,7 +9,7 @@ import (
 
 	"aurum/profile/catalog"
 	"aurum/profile/shapes"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 	"aurum/query/internal/spelling"
 	"aurum/query/srql"
 )

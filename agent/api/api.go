@@ -11,7 +11,7 @@ import (
 
 	"aurum/agent/audit"
 	"aurum/agent/auth"
-	"aurum/agent/web"
+	"aurum/agent/internal/web"
 	"aurum/agent/wire"
 	"aurum/query"
 	"aurum/query/knowledge"

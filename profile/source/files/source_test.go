@@ -13,8 +13,8 @@ import (
 
 	"aurum/profile/source"
 	"aurum/profile/source/files"
+	"aurum/profile/source/internal/sqlite"
 	"aurum/profile/source/sourcetest"
-	"aurum/profile/source/sqlite"
 )
 
 func TestConformance(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 )
 
 // WithNotes returns an index that also searches further texts of tables or columns, as it does their comments.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"aurum/profile/names"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 )
 
 // MaxTermWords is the length of the longest term that is sought word by word. A longer one must be a whole name.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"aurum/profile/catalog"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 )
 
 func indexOfColumns(columns ...string) *Index {

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"aurum/lshshard"
-	"aurum/query/drs"
 	"aurum/query/gindex"
+	"aurum/query/internal/drs"
 )
 
 // mereOverlap discounts a join that only shared values speak for, against one that is believed to be a key's.

@@ -11,7 +11,7 @@ import (
 
 	"aurum/lshshard"
 	"aurum/profile/catalog"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"aurum/profile/catalog"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"aurum/lshshard"
 	"aurum/profile/catalog"
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 )
 
 // telling reports whether a column's values say anything about which table it is in. Counters and flags do not.

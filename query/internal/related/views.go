@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sort"
 
-	"aurum/query/drs"
+	"aurum/query/internal/drs"
 )
 
 const (

@@ -124,7 +124,7 @@ func ownSites(t *testing.T, configs ...config.Config) []*site {
 // example is the site that reads one folder of examples/data, as the source exports.
 func example(name string) config.Config {
 	return config.Config{Site: name, Sources: []config.Source{{
-		Name: "exports", Path: must(filepath.Abs("../../examples/data/" + name)), Contact: name + "@wholesale.example", SQL: true,
+		Name: "exports", Path: must(filepath.Abs("../../../examples/data/" + name)), Contact: name + "@wholesale.example", SQL: true,
 	}}}
 }
 

@@ -12,9 +12,9 @@ import (
 
 	"aurum/config"
 	"aurum/profile/source"
-	"aurum/profile/source/csv"
+	"aurum/profile/source/internal/csv"
+	"aurum/profile/source/internal/sqlite"
 	"aurum/profile/source/sourcetest"
-	"aurum/profile/source/sqlite"
 )
 
 // TestMain keeps every test away from the credentials and services of the machine that it runs on.
