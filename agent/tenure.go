@@ -14,6 +14,7 @@ import (
 	"aurum/agent/internal/epoch"
 	"aurum/agent/internal/inputs"
 	"aurum/agent/internal/snapshot"
+	"aurum/query/gindex"
 )
 
 // tenure is an agent's time in one log. It ends when the agent stops, recovers, or moves to another federation.
@@ -46,7 +47,7 @@ func (a *Agent) beginTenure(ctx context.Context) (err error) {
 	if err := a.removeOtherSnapshots(t.cluster.Node()); err != nil {
 		return errors.Join(err, t.cluster.Close())
 	}
-	store := snapshot.NewStore(a.dir.Path("snapshots", t.cluster.Node()))
+	store := gindex.NewStore(a.dir.Path("snapshots", t.cluster.Node()))
 	t.inputs = &inputs.Loader{Blobs: a.blobs, Cluster: t.cluster}
 	t.builder = &epoch.Builder{Cluster: t.cluster, Inputs: t.inputs, Writer: store}
 	t.snapshots = &snapshot.Server{Store: store, Inputs: t.inputs, Cluster: t.cluster, Key: a.key}

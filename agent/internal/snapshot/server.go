@@ -1,3 +1,4 @@
+// Package snapshot serves the committed snapshot, from this member's partitions and its peers'.
 package snapshot
 
 import (
@@ -23,7 +24,7 @@ import (
 
 // Server opens each committed snapshot, and retires the ones before it.
 type Server struct {
-	Store   *Store
+	Store   *gindex.Store
 	Inputs  *inputs.Loader
 	Cluster member.Cluster
 	Key     values.Key
@@ -112,7 +113,7 @@ func (s *Server) Rows(_ context.Context, epoch uint64, partitions []uint32, requ
 	if current != nil && current.Plan.Epoch == epoch && !current.Intact {
 		return nil, fmt.Errorf("its part of snapshot %d is damaged", epoch)
 	}
-	rows, err := s.Store.rows(epoch, partitions, request)
+	rows, err := s.Store.Rows(epoch, partitions, request)
 	if errors.Is(err, os.ErrNotExist) && current != nil && epoch < current.Plan.Epoch {
 		return nil, gindex.ErrExpired
 	}
@@ -125,14 +126,14 @@ func (s *Server) ownPartitions(committed record.Snapshot) (*gindex.Partitions, e
 	if worker < 0 {
 		return new(gindex.Partitions), nil
 	}
-	h, err := s.Store.load(committed.Plan.Epoch)
-	if err == nil && h.checksum != committed.Reports[worker].Checksum {
+	own, checksum, err := s.Store.Partitions(committed.Plan.Epoch)
+	if err == nil && checksum != committed.Reports[worker].Checksum {
 		err = datadir.ErrDamaged
 	}
 	if err != nil {
 		return new(gindex.Partitions), err
 	}
-	return &h.partitions, nil
+	return own, nil
 }
 
 // Prune removes the snapshots that nobody can still be reading, and returns the plans of the others.
@@ -154,7 +155,7 @@ func (s *Server) Prune(state *record.State) ([]record.Plan, error) {
 	if state.Building != nil {
 		plans = append(plans, *state.Building)
 	}
-	return plans, s.Store.prune(func(epoch uint64) bool {
+	return plans, s.Store.Prune(func(epoch uint64) bool {
 		return epoch > state.LastEpoch || slices.ContainsFunc(plans, func(plan record.Plan) bool { return plan.Epoch == epoch })
 	})
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"aurum/agent"
-	"aurum/agent/bench"
+	"aurum/cmd/internal/bench"
 )
 
 // outcome is what one workload gave.

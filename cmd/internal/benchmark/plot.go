@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"aurum/agent/bench"
+	"aurum/cmd/internal/bench"
 )
 
 // The plot is two panels side by side, with logarithmic axes. Sizes are in pixels.

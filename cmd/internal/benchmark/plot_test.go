@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"aurum/agent/bench"
+	"aurum/cmd/internal/bench"
 )
 
 func TestThePlotShowsEachSizeOnce(t *testing.T) {

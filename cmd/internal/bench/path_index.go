@@ -14,7 +14,6 @@ import (
 	"aurum/agent/api"
 	"aurum/agent/auth"
 	"aurum/agent/client"
-	"aurum/agent/internal/snapshot"
 	"aurum/agent/wire"
 	"aurum/lshshard"
 	"aurum/profile/catalog"
@@ -38,7 +37,7 @@ func buildPathIndex(env Env, graph *pathGraph) (pathIndex, []Figure, error) {
 	once := env
 	once.Runs = 1 // building sorts the edges in place, so a second time would be easier
 	built, err := once.race(func() error {
-		_, err := snapshot.NewStore(dir).Write(epoch, edges)
+		_, err := gindex.NewStore(dir).Write(epoch, edges)
 		return err
 	})
 	if err != nil {
@@ -47,7 +46,7 @@ func buildPathIndex(env Env, graph *pathGraph) (pathIndex, []Figure, error) {
 	runtime.GC() // the build's garbage is no part of opening
 	var own *gindex.Partitions
 	opened, err := env.race(func() (err error) {
-		own, err = snapshot.NewStore(dir).Partitions(epoch)
+		own, _, err = gindex.NewStore(dir).Partitions(epoch)
 		return err
 	})
 	if err != nil {

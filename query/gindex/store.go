@@ -1,5 +1,4 @@
-// Package snapshot stores a member's partitions of each epoch, and serves the committed one.
-package snapshot
+package gindex
 
 import (
 	"encoding/binary"
@@ -16,12 +15,11 @@ import (
 
 	"aurum/config/datadir"
 	"aurum/lshshard"
-	"aurum/query/gindex"
 )
 
 const (
-	// format is the version of a snapshot file: for each partition, its number and its encoding.
-	format      = 1
+	// storeFormat is the version of a snapshot file: for each partition, its number and its encoding.
+	storeFormat = 1
 	numberBytes = 4
 	// openEpochs is how many epochs stay in memory for peers. Older ones are read again if asked for.
 	openEpochs = 2
@@ -31,25 +29,25 @@ const (
 type Store struct {
 	dir  string
 	mu   sync.Mutex
-	open map[uint64]*held
+	open map[uint64]*storedEpoch
 }
 
-type held struct {
-	partitions gindex.Partitions
+type storedEpoch struct {
+	partitions Partitions
 	checksum   uint64
 }
 
 // NewStore returns the store in dir.
-func NewStore(dir string) *Store { return &Store{dir: dir, open: map[uint64]*held{}} }
+func NewStore(dir string) *Store { return &Store{dir: dir, open: map[uint64]*storedEpoch{}} }
 
 func (s *Store) path(epoch uint64) string { return filepath.Join(s.dir, strconv.FormatUint(epoch, 10)) }
 
 // Write stores an epoch's partitions.
 func (s *Store) Write(epoch uint64, edges map[int][]lshshard.Edge) (uint64, error) {
-	var built gindex.Partitions
+	var built Partitions
 	size := 0
 	for number := range edges {
-		built[number] = gindex.Build(edges[number])
+		built[number] = Build(edges[number])
 		size += numberBytes + built[number].Size()
 	}
 	payload := make([]byte, 0, size)
@@ -58,19 +56,19 @@ func (s *Store) Write(epoch uint64, edges map[int][]lshshard.Edge) (uint64, erro
 			payload = partition.AppendTo(binary.LittleEndian.AppendUint32(payload, uint32(number)))
 		}
 	}
-	return xxh3.Hash(payload), datadir.WriteDerived(s.path(epoch), datadir.Seal(format, payload))
+	return xxh3.Hash(payload), datadir.WriteDerived(s.path(epoch), datadir.Seal(storeFormat, payload))
 }
 
-// Partitions opens an epoch's partitions.
-func (s *Store) Partitions(epoch uint64) (*gindex.Partitions, error) {
+// Partitions opens an epoch's partitions, and returns them with the checksum that Write gave.
+func (s *Store) Partitions(epoch uint64) (*Partitions, uint64, error) {
 	h, err := s.load(epoch)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	return &h.partitions, nil
+	return &h.partitions, h.checksum, nil
 }
 
-func (s *Store) load(epoch uint64) (*held, error) {
+func (s *Store) load(epoch uint64) (*storedEpoch, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if h := s.open[epoch]; h != nil {
@@ -87,19 +85,19 @@ func (s *Store) load(epoch uint64) (*held, error) {
 	return h, nil
 }
 
-func readFile(path string) (*held, error) {
+func readFile(path string) (*storedEpoch, error) {
 	sealed, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	payload, _, err := datadir.Unseal(sealed, format)
+	payload, _, err := datadir.Unseal(sealed, storeFormat)
 	if err != nil {
 		return nil, err
 	}
-	h := &held{checksum: xxh3.Hash(payload)}
+	h := &storedEpoch{checksum: xxh3.Hash(payload)}
 	for len(payload) >= numberBytes {
 		number := binary.LittleEndian.Uint32(payload)
-		partition, err := gindex.Open(payload[numberBytes:])
+		partition, err := Open(payload[numberBytes:])
 		if err != nil || number >= lshshard.Partitions {
 			return nil, datadir.ErrDamaged
 		}
@@ -108,7 +106,8 @@ func readFile(path string) (*held, error) {
 	return h, nil
 }
 
-func (s *Store) rows(epoch uint64, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error) {
+// Rows reads the links of the request's nodes, each from the partition at the same position.
+func (s *Store) Rows(epoch uint64, partitions []uint32, request Request) ([][]lshshard.Link, error) {
 	h, err := s.load(epoch)
 	if err != nil {
 		return nil, err
@@ -126,11 +125,11 @@ func (s *Store) rows(epoch uint64, partitions []uint32, request gindex.Request) 
 	return rows, nil
 }
 
-// prune removes the epochs that keep refuses.
-func (s *Store) prune(keep func(epoch uint64) bool) error {
+// Prune removes the epochs that keep refuses.
+func (s *Store) Prune(keep func(epoch uint64) bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.open, func(epoch uint64, _ *held) bool { return !keep(epoch) })
+	maps.DeleteFunc(s.open, func(epoch uint64, _ *storedEpoch) bool { return !keep(epoch) })
 	files, err := os.ReadDir(s.dir)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil
