@@ -13,22 +13,23 @@ const MaxEntries = 1_000_000
 // Entry is one write. Exactly one of its pointers is set.
 type Entry struct {
 	// ID is unique, so an entry that is proposed twice, or restored, counts once.
-	ID string
+	ID string `msgpack:"ID"`
 	// Author wrote it through the agent of Site, at Time, in Unix milliseconds.
-	Author, Site string
-	Time         int64
+	Author string `msgpack:"Author"`
+	Site   string `msgpack:"Site"`
+	Time   int64  `msgpack:"Time"`
 
-	Note     *Note     `msgpack:",omitempty" json:",omitempty"`
-	Exact    *Exact    `msgpack:",omitempty" json:",omitempty"`
-	Decision *Decision `msgpack:",omitempty" json:",omitempty"`
-	Review   *Review   `msgpack:",omitempty" json:",omitempty"`
-	Rename   *Rename   `msgpack:",omitempty" json:",omitempty"`
-	View     *View     `msgpack:",omitempty" json:",omitempty"`
+	Note     *Note     `msgpack:"Note,omitempty"`
+	Exact    *Exact    `msgpack:"Exact,omitempty"`
+	Decision *Decision `msgpack:"Decision,omitempty"`
+	Review   *Review   `msgpack:"Review,omitempty"`
+	Rename   *Rename   `msgpack:"Rename,omitempty"`
+	View     *View     `msgpack:"View,omitempty"`
 }
 
 // Book is every entry, in the log's order. A Book is never changed: an entry makes a new one.
 type Book struct {
-	Entries []Entry
+	Entries []Entry `msgpack:"Entries"`
 	shelf   *shelf
 }
 

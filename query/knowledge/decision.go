@@ -14,16 +14,19 @@ const (
 )
 
 // JoinPair is a column that refers to a key, and the key.
-type JoinPair struct{ From, To Place }
+type JoinPair struct {
+	From Place `msgpack:"From"`
+	To   Place `msgpack:"To"`
+}
 
 // Decision says that a join is true, or that it is false.
 type Decision struct {
 	// Pairs has several items for a composite key.
-	Pairs  []JoinPair
-	Unlink bool
+	Pairs  []JoinPair `msgpack:"Pairs"`
+	Unlink bool       `msgpack:"Unlink"`
 	// Proposed makes it wait for a curator.
-	Proposed bool
-	Reason   string
+	Proposed bool   `msgpack:"Proposed"`
+	Reason   string `msgpack:"Reason"`
 }
 
 // Check returns the reason why a decision cannot be entered.
@@ -73,8 +76,8 @@ const (
 
 // Review acts on the decision that the entry Of made.
 type Review struct {
-	Of     string
-	Action Action
+	Of     string `msgpack:"Of"`
+	Action Action `msgpack:"Action"`
 }
 
 // Standing is where a decision stands.

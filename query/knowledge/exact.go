@@ -13,14 +13,14 @@ const MaxCounts = 256
 
 // Exact holds counts from the value indexes, for edges whose estimates they change.
 type Exact struct {
-	Tables []Stamped
-	Counts []Count
+	Tables []Stamped `msgpack:"Tables"`
+	Counts []Count   `msgpack:"Counts"`
 }
 
 // Stamped is one version of a table. Counts on it lapse when its signature has another stamp.
 type Stamped struct {
-	ID    catalog.TableID
-	Stamp uint64
+	ID    catalog.TableID `msgpack:"ID"`
+	Stamp uint64          `msgpack:"Stamp"`
 }
 
 // Count is how many distinct values the two ends of an edge share. Its tables are positions in Exact.Tables.

@@ -17,25 +17,28 @@ const (
 )
 
 // Field is one item of metadata.
-type Field struct{ Key, Value string }
+type Field struct {
+	Key   string `msgpack:"Key"`
+	Value string `msgpack:"Value"`
+}
 
 // Note changes what people say of a place, or of the edges between two columns.
 // What it leaves empty stays as it was, so two people who change different parts at once both succeed.
 type Note struct {
-	On   Place
-	Text string
+	On   Place  `msgpack:"On"`
+	Text string `msgpack:"Text"`
 	// To is the other column of an edge.
-	To    *Place   `msgpack:",omitempty" json:",omitempty"`
-	Owner string   `msgpack:",omitempty" json:",omitempty"`
-	Tags  []string `msgpack:",omitempty" json:",omitempty"`
+	To    *Place   `msgpack:"To,omitempty"`
+	Owner string   `msgpack:"Owner,omitempty"`
+	Tags  []string `msgpack:"Tags,omitempty"`
 	// Fields sets keys. An empty value removes its key.
-	Fields []Field `msgpack:",omitempty" json:",omitempty"`
+	Fields []Field `msgpack:"Fields,omitempty"`
 
 	// The removals come before all of the above.
-	DropAll   bool     `msgpack:",omitempty" json:",omitempty"`
-	DropText  bool     `msgpack:",omitempty" json:",omitempty"`
-	DropOwner bool     `msgpack:",omitempty" json:",omitempty"`
-	DropTags  []string `msgpack:",omitempty" json:",omitempty"`
+	DropAll   bool     `msgpack:"DropAll,omitempty"`
+	DropText  bool     `msgpack:"DropText,omitempty"`
+	DropOwner bool     `msgpack:"DropOwner,omitempty"`
+	DropTags  []string `msgpack:"DropTags,omitempty"`
 }
 
 // Target returns what the note is on.

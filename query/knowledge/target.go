@@ -3,7 +3,12 @@ package knowledge
 import "aurum/profile/catalog"
 
 // Place names a source, a table or a column. The parts that it does not need are empty.
-type Place struct{ Site, Source, Table, Column string }
+type Place struct {
+	Site   string `msgpack:"Site"`
+	Source string `msgpack:"Source"`
+	Table  string `msgpack:"Table"`
+	Column string `msgpack:"Column"`
+}
 
 // TablePlace returns the place of a table.
 func TablePlace(id catalog.TableID) Place {
@@ -26,7 +31,10 @@ func (p Place) ColumnID() catalog.ColumnID {
 }
 
 // Rename says that a table or a column has a new name. What earlier entries say of it follows.
-type Rename struct{ From, To Place }
+type Rename struct {
+	From Place `msgpack:"From"`
+	To   Place `msgpack:"To"`
+}
 
 // Follow returns the place as it is named after the rename.
 func (r *Rename) Follow(p Place) Place {

@@ -17,20 +17,20 @@ const (
 
 // View creates a virtual dataset, or drops it. It never holds SQL text, which may hold values.
 type View struct {
-	ID   catalog.TableID
-	Drop bool `msgpack:",omitempty" json:",omitempty"`
+	ID   catalog.TableID `msgpack:"ID"`
+	Drop bool            `msgpack:"Drop,omitempty"`
 
-	Columns []ViewColumn `msgpack:",omitempty" json:",omitempty"`
+	Columns []ViewColumn `msgpack:"Columns,omitempty"`
 	// Conditions are the columns that filter, join, group or order its rows.
-	Conditions []catalog.ColumnID `msgpack:",omitempty" json:",omitempty"`
+	Conditions []catalog.ColumnID `msgpack:"Conditions,omitempty"`
 	// Uses lists the tables and views that it names.
-	Uses []catalog.TableID `msgpack:",omitempty" json:",omitempty"`
+	Uses []catalog.TableID `msgpack:"Uses,omitempty"`
 }
 
 // ViewColumn is a view's column, and the columns that its values are made from. A constant has none.
 type ViewColumn struct {
-	Name    string
-	Origins []catalog.ColumnID `msgpack:",omitempty" json:",omitempty"`
+	Name    string             `msgpack:"Name"`
+	Origins []catalog.ColumnID `msgpack:"Origins,omitempty"`
 }
 
 // Check returns the reason why a view cannot be entered in any book.

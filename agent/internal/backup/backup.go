@@ -18,17 +18,17 @@ const Format = 1
 // File is a backup.
 type File struct {
 	// Site made it, at Time, in Unix milliseconds.
-	Site string
-	Time int64
+	Site string `msgpack:"Site"`
+	Time int64  `msgpack:"Time"`
 	// Entries is the federation's book, in its order.
-	Entries  []knowledge.Entry
-	Sections []Section
+	Entries  []knowledge.Entry `msgpack:"Entries"`
+	Sections []Section         `msgpack:"Sections"`
 }
 
 // Section is something that only the site itself holds, in its owner's format.
 type Section struct {
-	Name string
-	Data []byte
+	Name string `msgpack:"Name"`
+	Data []byte `msgpack:"Data"`
 }
 
 // Encode returns the file behind its version and checksum.

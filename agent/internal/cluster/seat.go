@@ -25,12 +25,12 @@ const (
 // seat is an agent's place in one log. Logs cannot merge, so an agent that moves to another takes a new seat, in a
 // new folder; the old ones stay as they were.
 type seat struct {
-	Node string
+	Node string `msgpack:"Node"`
 	// Federation is empty until a joining agent has met one.
-	Federation string
-	Founder    bool
+	Federation string `msgpack:"Federation"`
+	Founder    bool   `msgpack:"Founder"`
 	// Recovered is the state that a founder's log starts from.
-	Recovered *record.State
+	Recovered *record.State `msgpack:"Recovered"`
 
 	home   string // the folder of all seats
 	number int

@@ -15,51 +15,62 @@ const Format = 1
 // Record is one entry of the log. Exactly one of its pointers is set.
 // Applying one twice does no harm, so a writer that does not know the outcome tries again.
 type Record struct {
-	Format int
-	Admit  *Admit  `msgpack:",omitempty"`
-	Remove *Remove `msgpack:",omitempty"`
+	Format int     `msgpack:"Format"`
+	Admit  *Admit  `msgpack:"Admit,omitempty"`
+	Remove *Remove `msgpack:"Remove,omitempty"`
 	// Recovered starts a log from the state of one that lost its quorum, or from its sites alone under a new secret.
-	Recovered *State   `msgpack:",omitempty"`
-	Publish   *Publish `msgpack:",omitempty"`
-	Probed    *Probed  `msgpack:",omitempty"`
-	Begin     *Plan    `msgpack:",omitempty"`
-	Commit    *Commit  `msgpack:",omitempty"`
-	Damaged   *Damaged `msgpack:",omitempty"`
+	Recovered *State   `msgpack:"Recovered,omitempty"`
+	Publish   *Publish `msgpack:"Publish,omitempty"`
+	Probed    *Probed  `msgpack:"Probed,omitempty"`
+	Begin     *Plan    `msgpack:"Begin,omitempty"`
+	Commit    *Commit  `msgpack:"Commit,omitempty"`
+	Damaged   *Damaged `msgpack:"Damaged,omitempty"`
 	// Entry is a note, a decision or a view.
-	Entry *knowledge.Entry `msgpack:",omitempty"`
-	Merge *Merge           `msgpack:",omitempty"`
+	Entry *knowledge.Entry `msgpack:"Entry,omitempty"`
+	Merge *Merge           `msgpack:"Merge,omitempty"`
 }
 
 // Merge adds the entries of a backup or of a former log, but for those that the book refuses.
 // One without entries marks a place in the log, for a member to catch up to.
-type Merge struct{ Entries []knowledge.Entry }
+type Merge struct {
+	Entries []knowledge.Entry `msgpack:"Entries"`
+}
 
 // Admit gives a site its place, or hands that place to a new node.
-type Admit struct{ Site, Node string }
+type Admit struct {
+	Site string `msgpack:"Site"`
+	Node string `msgpack:"Node"`
+}
 
 // Remove retires a site and its tables.
-type Remove struct{ Site string }
+type Remove struct {
+	Site string `msgpack:"Site"`
+}
 
 // Publish announces a new version of a site.
 type Publish struct {
-	Site                 string
-	Manifest, Signatures blob.Digest
+	Site       string      `msgpack:"Site"`
+	Manifest   blob.Digest `msgpack:"Manifest"`
+	Signatures blob.Digest `msgpack:"Signatures"`
 }
 
 // Probed announces a site's probe results for a catalog.
 type Probed struct {
-	Site            string
-	Probes, Catalog blob.Digest
+	Site    string      `msgpack:"Site"`
+	Probes  blob.Digest `msgpack:"Probes"`
+	Catalog blob.Digest `msgpack:"Catalog"`
 }
 
 // Commit makes the epoch that is being built the snapshot to serve.
 type Commit struct {
-	Epoch   uint64
-	Reports []Report
+	Epoch   uint64   `msgpack:"Epoch"`
+	Reports []Report `msgpack:"Reports"`
 }
 
 // Damaged says that a member cannot read its part of a snapshot.
-type Damaged struct{ Epoch uint64 }
+type Damaged struct {
+	Epoch uint64 `msgpack:"Epoch"`
+}
 
 // Apply returns the state after a record, or the reason why the record is refused.
 func (s State) Apply(r Record) (*State, error) {

@@ -11,48 +11,50 @@ import (
 
 // State is what the log says. A State is never changed: a record makes a new one.
 type State struct {
-	Sites []Site // by name
+	Sites []Site `msgpack:"Sites"` // by name
 	// Removed lists the nodes whose sites an admin retired, so that they are not admitted again.
-	Removed   []string
-	LastEpoch uint64
+	Removed   []string `msgpack:"Removed"`
+	LastEpoch uint64   `msgpack:"LastEpoch"`
 	// Building is the epoch that has begun and is not committed.
-	Building  *Plan
-	Committed *Snapshot
+	Building  *Plan     `msgpack:"Building"`
+	Committed *Snapshot `msgpack:"Committed"`
 	// Damaged asks for the committed snapshot to be built again, because a member has lost its part.
-	Damaged bool
-	Book    knowledge.Book
+	Damaged bool           `msgpack:"Damaged"`
+	Book    knowledge.Book `msgpack:"Book"`
 }
 
 // Site is what one site has published.
 type Site struct {
-	Name string
+	Name string `msgpack:"Name"`
 	// Node is the agent that speaks for the site. It is empty until the site has returned after a change of secret.
-	Node string
+	Node string `msgpack:"Node"`
 	// Manifest lists the site's tables. It is zero until the site has read its sources.
-	Manifest blob.Digest
+	Manifest blob.Digest `msgpack:"Manifest"`
 	// Signatures changes only when a table's signature does.
-	Signatures blob.Digest
+	Signatures blob.Digest `msgpack:"Signatures"`
 	// Probes is the result of probing the site's keys with the catalog that Probed identifies.
-	Probes, Probed blob.Digest
+	Probes blob.Digest `msgpack:"Probes"`
+	Probed blob.Digest `msgpack:"Probed"`
 }
 
 // Plan names all the inputs of an epoch, and the members that work on it.
 type Plan struct {
-	Epoch   uint64
-	Sites   []Site
-	Workers []string
+	Epoch   uint64   `msgpack:"Epoch"`
+	Sites   []Site   `msgpack:"Sites"`
+	Workers []string `msgpack:"Workers"`
 }
 
 // Snapshot is a committed epoch.
 type Snapshot struct {
-	Plan    Plan
-	Reports []Report // one for each worker, in their order
+	Plan    Plan     `msgpack:"Plan"`
+	Reports []Report `msgpack:"Reports"` // one for each worker, in their order
 }
 
 // Report is a worker's word that its partitions are written.
 type Report struct {
-	Checksum              uint64
-	Postings, Comparisons int64
+	Checksum    uint64 `msgpack:"Checksum"`
+	Postings    int64  `msgpack:"Postings"`
+	Comparisons int64  `msgpack:"Comparisons"`
 }
 
 func (s *State) find(name string) (int, bool) {
