@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"aurum/agent/internal/blob"
-	"aurum/agent/internal/duty"
+	"aurum/agent/internal/reconcile"
 	"aurum/agent/internal/rows"
 	"aurum/agent/internal/site"
 	"aurum/config"
@@ -39,22 +39,22 @@ type Options struct {
 
 // Agent is one running site.
 type Agent struct {
-	config  *config.Config
-	options Options
-	dir     *datadir.Dir
-	key     values.Key
-	blobs   *blob.Store
-	site    *site.Site
-	rows    *rows.Service
-	duties  *duty.Runner
-	metrics *metrics
+	config      *config.Config
+	options     Options
+	dir         *datadir.Dir
+	key         values.Key
+	blobs       *blob.Store
+	site        *site.Site
+	rows        *rows.Service
+	reconcilers *reconcile.Runner
+	metrics     *metrics
 
 	vocabulary atomic.Pointer[query.Vocabulary]
 
 	changingViews sync.Mutex
 
 	schedule schedule
-	tenure   atomic.Pointer[tenure]
+	replica  atomic.Pointer[replica]
 	moved    atomic.Bool
 	stopped  chan error
 
@@ -66,7 +66,7 @@ type Agent struct {
 func Start(ctx context.Context, settings *config.Config, options Options) (*Agent, error) {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	options.Tick = cmp.Or(options.Tick, time.Second)
-	a := &Agent{config: new(*settings), options: options, duties: duty.NewRunner(options.Tick, options.Logger), stopped: make(chan error, 1)}
+	a := &Agent{config: new(*settings), options: options, reconcilers: reconcile.NewRunner(options.Tick, options.Logger), stopped: make(chan error, 1)}
 	a.metrics = newMetrics(a)
 	vocabulary, err := query.LoadVocabulary(settings)
 	if err != nil {
@@ -77,19 +77,19 @@ func Start(ctx context.Context, settings *config.Config, options Options) (*Agen
 		return nil, errors.Join(err, a.Close())
 	}
 	ctx, stop := context.WithCancel(ctx)
-	if err := a.beginTenure(ctx); err != nil {
+	if err := a.openReplica(ctx); err != nil {
 		stop()
 		return nil, errors.Join(err, a.Close())
 	}
 	a.onClose(func() error {
 		stop()
-		a.duties.Wait()
-		a.tenure.Load().cluster.HandOver()
-		return a.tenure.Load().close()
+		a.reconcilers.Wait()
+		a.replica.Load().cluster.HandOver()
+		return a.replica.Load().close()
 	})
-	a.duties.Start(ctx, "read the sources", a.refreshOnSchedule)
-	a.duties.Start(ctx, "prune the cache", a.rows.PruneCache)
-	a.duties.Start(ctx, "move to another log", a.followMove)
+	a.reconcilers.Start(ctx, "read the sources", a.refreshOnSchedule)
+	a.reconcilers.Start(ctx, "prune the cache", a.rows.PruneCache)
+	a.reconcilers.Start(ctx, "move to another log", a.followMove)
 	return a, nil
 }
 
@@ -121,9 +121,9 @@ func (a *Agent) open() (err error) {
 
 func (a *Agent) wake() {
 	a.rows.DoubtCache()
-	a.duties.Wake()
-	if t := a.tenure.Load(); t != nil {
-		t.duties.Wake()
+	a.reconcilers.Wake()
+	if t := a.replica.Load(); t != nil {
+		t.reconcilers.Wake()
 	}
 }
 

@@ -24,27 +24,27 @@ const catchUpTicks = 5
 type backend struct{ *Agent }
 
 func (b backend) Read(ctx context.Context, use func(api.Snapshot) error) error {
-	t := b.tenure.Load()
+	t := b.replica.Load()
 	first, err := t.read(use)
 	if !errors.Is(err, gindex.ErrExpired) {
 		return err
 	}
 	waiting, cancel := context.WithTimeout(ctx, catchUpTicks*b.options.Tick)
 	defer cancel()
-	if t.duties.Until(waiting, func() bool { return t.snapshots.Current() != first }) != nil {
+	if t.reconcilers.Until(waiting, func() bool { return t.snapshots.Current() != first }) != nil {
 		return err
 	}
 	_, err = t.read(use)
 	return err
 }
 
-func (t *tenure) read(use func(api.Snapshot) error) (*snapshot.Served, error) {
+func (t *replica) read(use func(api.Snapshot) error) (*snapshot.Served, error) {
 	served, release := t.snapshots.Acquire()
 	defer release()
 	if served == nil {
 		return nil, api.ErrNoSnapshot
 	}
-	err := use(t.view(served))
+	err := use(t.apiSnapshot(served))
 	if _, unknown := errors.AsType[*query.NameError](err); unknown && len(served.Awaited()) > 0 {
 		err = fmt.Errorf("%w (the tables of %s are not in the graph yet)", err, strings.Join(served.Awaited(), ", "))
 	}
@@ -59,16 +59,16 @@ func (b backend) DisclosedColumns(ctx context.Context, offset, limit int) (wire.
 	return b.site.DisclosedColumns(ctx, offset, limit)
 }
 
-// view adds this site's private knowledge to a snapshot.
-type view struct {
+// apiSnapshot adds this site's private knowledge to a snapshot.
+type apiSnapshot struct {
 	*snapshot.Served
 	agent  *Agent
 	engine *query.Engine
 }
 
-func (v view) Engine() *query.Engine { return v.engine }
+func (v apiSnapshot) Engine() *query.Engine { return v.engine }
 
-func (v view) Describe(table uint32) (*catalog.Table, error) {
+func (v apiSnapshot) Describe(table uint32) (*catalog.Table, error) {
 	shared := v.Engine().Catalog().Tables[table]
 	if shared.ID.Site != v.agent.config.Site {
 		return shared, nil
@@ -80,14 +80,14 @@ func (v view) Describe(table uint32) (*catalog.Table, error) {
 	return private, err
 }
 
-func (v view) Vocabulary() query.Vocabulary { return *v.agent.vocabulary.Load() }
+func (v apiSnapshot) Vocabulary() query.Vocabulary { return *v.agent.vocabulary.Load() }
 
-func (v view) Place(id catalog.TableID) joinsql.Place { return v.agent.site.Place(id) }
+func (v apiSnapshot) Place(id catalog.TableID) joinsql.Place { return v.agent.site.Place(id) }
 
-func (v view) OtherFiles() []catalog.TableID { return v.agent.site.OtherFiles() }
+func (v apiSnapshot) OtherFiles() []catalog.TableID { return v.agent.site.OtherFiles() }
 
 // Problems gives this site's own in full. Other sites learn less of them.
-func (v view) Problems() []catalog.Problem {
+func (v apiSnapshot) Problems() []catalog.Problem {
 	site := v.agent.site
 	if site.Version() == nil {
 		return v.Served.Problems()
@@ -96,6 +96,6 @@ func (v view) Problems() []catalog.Problem {
 	return append(site.Problems(), others...)
 }
 
-func (t *tenure) view(served *snapshot.Served) view {
-	return view{served, t.agent, served.Engine().With(t.cluster.State().Book)}
+func (t *replica) apiSnapshot(served *snapshot.Served) apiSnapshot {
+	return apiSnapshot{served, t.agent, served.Engine().With(t.cluster.State().Knowledge)}
 }

@@ -34,7 +34,7 @@ func (b backend) Backup(ctx context.Context) (*wire.Backup, error) {
 	if b.CatchUp(ctx) != nil {
 		answer.Warnings = append(answer.Warnings, "there is no quorum of voters, so the backup may lack the latest writes")
 	}
-	file := backup.File{Site: b.config.Site, Time: time.Now().UnixMilli(), Entries: b.Book().Entries}
+	file := backup.File{Site: b.config.Site, Time: time.Now().UnixMilli(), Entries: b.Knowledge().Entries}
 	for _, part := range b.sections() {
 		data, err := part.save()
 		if err != nil {
@@ -65,8 +65,8 @@ func (b backend) Restore(ctx context.Context, request wire.Restoration) (*wire.R
 	// A view's record would be dropped if it were seen before its definition.
 	b.changingViews.Lock()
 	defer b.changingViews.Unlock()
-	t := b.tenure.Load()
-	lacking := b.Book().Lacking(file.Entries)
+	t := b.replica.Load()
+	lacking := b.Knowledge().Lacking(file.Entries)
 	refused, err := t.cluster.Merge(ctx, lacking)
 	if err != nil {
 		return nil, worded(err)

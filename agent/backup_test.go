@@ -14,20 +14,20 @@ import (
 	"aurum/query/knowledge"
 )
 
-func (s *site) bookEntries() []knowledge.Entry { return s.agent.BookBackend().Book().Entries }
+func (s *site) logEntries() []knowledge.Entry { return s.agent.KnowledgeBackend().Knowledge().Entries }
 
 func noteEntry(site, table, text string) knowledge.Entry {
 	return knowledge.Entry{Note: &knowledge.Note{On: knowledge.Place{Site: site, Source: "s", Table: table}, Text: text}}
 }
 
 func (s *site) enterNote(text string) knowledge.Entry {
-	return must(s.agent.BookBackend().Write(s.t.Context(), noteEntry(s.config.Site, "t", text)))
+	return must(s.agent.KnowledgeBackend().Write(s.t.Context(), noteEntry(s.config.Site, "t", text)))
 }
 
 func (s *site) awaitEntries(want ...knowledge.Entry) {
 	s.t.Helper()
 	eventually(s.t, func() error {
-		if got := s.bookEntries(); !reflect.DeepEqual(got, want) {
+		if got := s.logEntries(); !reflect.DeepEqual(got, want) {
 			return fmt.Errorf("%s holds %+v, not %+v", s.config.Site, got, want)
 		}
 		return nil
@@ -99,8 +99,8 @@ func TestABadBackupChangesNothing(t *testing.T) {
 		{with(backup.Section{Name: "tokens", Data: []byte("x")}), "damaged"},
 	} {
 		_, err := s.Restore(t.Context(), wire.Restoration{File: bad.file})
-		if !client.HasCode(err, wire.CodeBadRequest) || !strings.Contains(err.Error(), bad.says) || len(s.bookEntries()) > 0 {
-			t.Errorf("want a refusal that says %q, got %v and %d entries", bad.says, err, len(s.bookEntries()))
+		if !client.HasCode(err, wire.CodeBadRequest) || !strings.Contains(err.Error(), bad.says) || len(s.logEntries()) > 0 {
+			t.Errorf("want a refusal that says %q, got %v and %d entries", bad.says, err, len(s.logEntries()))
 		}
 	}
 }

@@ -96,19 +96,19 @@ func accountFiles(t *testing.T) map[string][]byte {
 	encoder := must(ocf.NewEncoder(`{"type": "record", "name": "account", "fields": [{"name": "id", "type": "long"},
 		{"name": "postcode", "type": "string"}, {"name": "city", "type": "string"}, {"name": "balance", "type": "double"},
 		{"name": "active", "type": "boolean"}, {"name": "seen", "type": {"type": "long", "logicalType": "timestamp-millis"}}]}`, &avro))
-	book := excelize.NewFile()
-	check(t, book.SetSheetRow("Sheet1", "A1", &accountColumns))
+	base := excelize.NewFile()
+	check(t, base.SetSheetRow("Sheet1", "A1", &accountColumns))
 	for i, a := range rows {
 		check(t, json.NewEncoder(&lines).Encode(a))
 		check(t, encoder.Encode(a))
-		check(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+2), &[]any{a.ID, a.Postcode, a.City, a.Balance, a.Active, a.Seen}))
+		check(t, base.SetSheetRow("Sheet1", fmt.Sprint("A", i+2), &[]any{a.ID, a.Postcode, a.City, a.Balance, a.Active, a.Seen}))
 	}
 	check(t, encoder.Close())
 	return map[string][]byte{
 		"a.csv": plain, "a.tsv": accountsAsText('\t', rows), "a.csv.gz": gzipped.Bytes(), "a.zip": zipped.Bytes(),
 		"a.json": must(json.Marshal(map[string]any{"data": rows})), "a.jsonl.zst": must(zstd.NewWriter(nil)).EncodeAll(lines.Bytes(), nil),
 		"a.xml": fmt.Appendf(nil, "<accounts>%s</accounts>", must(xml.Marshal(rows))), "a.parquet": columnar.Bytes(), "a.avro": avro.Bytes(),
-		"a.xlsx": must(book.WriteToBuffer()).Bytes(), "parts/part-0.csv": accountsAsText(',', rows[:25]), "parts/part-1.csv": accountsAsText(',', rows[25:]),
+		"a.xlsx": must(base.WriteToBuffer()).Bytes(), "parts/part-0.csv": accountsAsText(',', rows[:25]), "parts/part-1.csv": accountsAsText(',', rows[25:]),
 	}
 }
 

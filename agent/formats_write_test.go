@@ -39,8 +39,8 @@ func everyKindOfEntry() []knowledge.Entry {
 			Counts: []knowledge.Count{{ToTable: 1, From: from.Column, To: to.Column, Kind: lshshard.Overlap, Shared: 25}},
 		}},
 		{Rename: &knowledge.Rename{From: from, To: to}},
-		{View: &knowledge.View{ID: view, Columns: []knowledge.ViewColumn{{Name: "code", Origins: origins}}, Conditions: origins, Uses: []catalog.TableID{from.TableID()}}},
-		{View: &knowledge.View{ID: view, Drop: true}},
+		{View: &knowledge.ViewRecord{ID: view, Columns: []knowledge.ViewColumn{{Name: "code", Origins: origins}}, Conditions: origins, Uses: []catalog.TableID{from.TableID()}}},
+		{View: &knowledge.ViewRecord{ID: view, Drop: true}},
 	}
 	return stampEntries("entry", entries)
 }
@@ -106,7 +106,7 @@ func writeFormats(t *testing.T) {
 	must(s.DropView(ctx, "dropped"))
 	s.saveView("dear", dear)
 	token := must(s.CreateToken(ctx, wire.TokenRequest{Name: "bob", Role: "reader", SQL: true}))
-	want := archived{Entries: s.bookEntries(), History: must(s.History(ctx, "moved")).Results, Token: token.Secret, View: dear}
+	want := archived{Entries: s.logEntries(), History: must(s.History(ctx, "moved")).Results, Token: token.Secret, View: dear}
 	check(t, datadir.WriteDerived(filepath.Join(root, "backup"), must(s.Backup(ctx)).File))
 	s.stop()
 	check(t, datadir.WriteDerived(filepath.Join(root, "archived.json"), must(json.MarshalIndent(want, "", " "))))

@@ -14,11 +14,11 @@ import (
 const renameAuthor = "aurum"
 
 func (s self) History(ctx context.Context, table catalog.TableID) ([]catalog.Event, error) {
-	return s.tenure.agent.site.History(ctx, table)
+	return s.replica.agent.site.History(ctx, table)
 }
 
 func (b backend) History(ctx context.Context, table catalog.TableID) ([]catalog.Event, error) {
-	return b.tenure.Load().cluster.Member(table.Site).History(ctx, table)
+	return b.replica.Load().cluster.Member(table.Site).History(ctx, table)
 }
 
 // historyDir is empty for an agent that will not live to see a change.
@@ -30,14 +30,14 @@ func (a *Agent) historyDir() string {
 }
 
 // enterRenames puts this site's renames in the log, so that notes and decisions follow them.
-func (t *tenure) enterRenames(ctx context.Context) error {
+func (t *replica) enterRenames(ctx context.Context) error {
 	site := t.cluster.Self()
 	if own, _ := t.cluster.State().Site(site); own.Node != t.cluster.Node() {
 		return nil
 	}
 	return t.agent.site.EnterRenames(func(event catalog.PrivateEvent) error {
 		entry := renameEntry(site, event)
-		if t.cluster.State().Book.Has(entry.ID) {
+		if t.cluster.State().Knowledge.Has(entry.ID) {
 			return nil
 		}
 		return t.cluster.Propose(ctx, record.Record{Entry: &entry})

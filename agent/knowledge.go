@@ -17,14 +17,14 @@ import (
 // entryIDLength gives an id 60 random bits, and keeps it short enough to type.
 const entryIDLength = 12
 
-func (b backend) Book() knowledge.Book { return b.tenure.Load().cluster.State().Book }
+func (b backend) Knowledge() knowledge.Base { return b.replica.Load().cluster.State().Knowledge }
 
 func (b backend) Write(ctx context.Context, entry knowledge.Entry) (knowledge.Entry, error) {
 	return b.enter(ctx, auth.From(ctx).Name, entry)
 }
 
 func (b backend) CatchUp(ctx context.Context) error {
-	err := b.tenure.Load().cluster.CatchUp(ctx)
+	err := b.replica.Load().cluster.CatchUp(ctx)
 	if errors.Is(err, member.ErrNoQuorum) {
 		return &wire.Error{Code: wire.CodeNoQuorum, Message: "there is no quorum of voters, so this member may lack the latest writes", Suggestion: "see aurumctl members"}
 	}
@@ -37,9 +37,9 @@ func (a *Agent) enter(ctx context.Context, author string, entry knowledge.Entry)
 		entry.ID = strings.ToLower(rand.Text()[:entryIDLength])
 	}
 	entry.Author, entry.Site, entry.Time = author, a.config.Site, time.Now().UnixMilli()
-	t := a.tenure.Load()
+	t := a.replica.Load()
 	if err := t.write(ctx, record.Record{Entry: &entry}); err != nil {
 		return entry, err
 	}
-	return entry, t.duties.Until(ctx, func() bool { return t.cluster.State().Book.Has(entry.ID) })
+	return entry, t.reconcilers.Until(ctx, func() bool { return t.cluster.State().Knowledge.Has(entry.ID) })
 }

@@ -21,12 +21,12 @@ func TestAnySiteTracesAViewThatIsNotProfiled(t *testing.T) {
 	ctx := client.Latest(t.Context())
 	noted := must(sites[0].ChangeNote(ctx, wire.NoteChange{NoteTarget: wire.NoteTarget{Target: "itemb:tag"}, Tags: []string{"pii"}})).Results[0].On
 	origin := knowledge.Place(noted).ColumnID()
-	view := &knowledge.View{
+	view := &knowledge.ViewRecord{
 		ID:      catalog.TableID{Site: "offline", Source: "views", Table: "labels"},
 		Columns: []knowledge.ViewColumn{{Name: "label", Origins: []catalog.ColumnID{origin}}}, Uses: []catalog.TableID{origin.TableID},
 	}
-	must(sites[0].agent.BookBackend().Write(ctx, knowledge.Entry{View: view}))
-	if _, err := sites[1].agent.BookBackend().Write(ctx, knowledge.Entry{View: view}); err == nil {
+	must(sites[0].agent.KnowledgeBackend().Write(ctx, knowledge.Entry{View: view}))
+	if _, err := sites[1].agent.KnowledgeBackend().Write(ctx, knowledge.Entry{View: view}); err == nil {
 		t.Error("the name was taken twice")
 	}
 	down := must(sites[1].Lineage(ctx, "itemb:tag", "")).Results

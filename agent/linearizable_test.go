@@ -54,7 +54,7 @@ type callLog struct {
 func (l *callLog) perform(ctx context.Context, member *agent.Agent, call noteCall) {
 	ctx, cancel := context.WithTimeout(ctx, tick)
 	defer cancel()
-	backend := member.BookBackend()
+	backend := member.KnowledgeBackend()
 	operation := porcupine.Operation{Input: call, Call: l.clock.Add(1), Output: "", Return: math.MaxInt64}
 	var err error
 	if call.text != "" {
@@ -65,7 +65,7 @@ func (l *callLog) perform(ctx context.Context, member *agent.Agent, call noteCal
 		if backend.CatchUp(ctx) != nil {
 			return
 		}
-		for _, entry := range backend.Book().Entries {
+		for _, entry := range backend.Knowledge().Entries {
 			if entry.Note != nil && entry.Note.On.Table == call.table {
 				operation.Output = entry.Note.Text
 			}
@@ -93,7 +93,7 @@ func (l *callLog) awaitAnswers(t *testing.T, count int64) {
 }
 
 // check drops the failed writes that never took effect, since they only widen the search.
-func (l *callLog) check(t *testing.T, final knowledge.Book) {
+func (l *callLog) check(t *testing.T, final knowledge.Base) {
 	history := slices.DeleteFunc(l.operations, func(operation porcupine.Operation) bool {
 		call, _ := operation.Input.(noteCall)
 		absent := call.text != "" && !final.Has(call.text)
@@ -173,8 +173,8 @@ func TestWritesAndLatestReadsAreLinearizable(t *testing.T) {
 	for _, s := range sites {
 		s.start()
 	}
-	eventually(t, func() error { return sites[0].agent.BookBackend().CatchUp(t.Context()) })
-	final := sites[0].agent.BookBackend().Book()
+	eventually(t, func() error { return sites[0].agent.KnowledgeBackend().CatchUp(t.Context()) })
+	final := sites[0].agent.KnowledgeBackend().Knowledge()
 	for _, s := range sites {
 		s.awaitEntries(final.Entries...)
 	}

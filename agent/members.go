@@ -17,7 +17,7 @@ import (
 )
 
 func (b backend) Members(context.Context) wire.Members {
-	t := b.tenure.Load()
+	t := b.replica.Load()
 	sites, servers, alive := t.cluster.State().Sites, t.cluster.Log().Servers(), t.cluster.Alive()
 	if len(sites) == 0 {
 		sites = []record.Site{{Name: b.config.Site, Node: t.cluster.Node()}}
@@ -63,7 +63,7 @@ func addWork(m *wire.Member, served *snapshot.Served) {
 }
 
 func (b backend) RemoveMember(ctx context.Context, site string) error {
-	t := b.tenure.Load()
+	t := b.replica.Load()
 	state := t.cluster.State()
 	if _, found := state.Site(site); !found {
 		var names []string
@@ -76,7 +76,7 @@ func (b backend) RemoveMember(ctx context.Context, site string) error {
 }
 
 // write proposes a user's record, and words a refusal for the API.
-func (t *tenure) write(ctx context.Context, r record.Record) error {
+func (t *replica) write(ctx context.Context, r record.Record) error {
 	return worded(t.cluster.Propose(ctx, r))
 }
 
@@ -91,13 +91,13 @@ func worded(err error) error {
 }
 
 func (b backend) Recover(ctx context.Context) error {
-	old := b.tenure.Load()
+	old := b.replica.Load()
 	if err := old.cluster.Recover(); err != nil {
 		return &wire.Error{Code: wire.CodeRefused, Message: err.Error()}
 	}
-	if err := b.duties.Until(ctx, func() bool { return b.tenure.Load() != old }); err != nil {
+	if err := b.reconcilers.Until(ctx, func() bool { return b.replica.Load() != old }); err != nil {
 		return err
 	}
-	t := b.tenure.Load()
-	return t.duties.Until(ctx, func() bool { return t.snapshots.Current() != nil })
+	t := b.replica.Load()
+	return t.reconcilers.Until(ctx, func() bool { return t.snapshots.Current() != nil })
 }

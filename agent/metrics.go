@@ -81,7 +81,7 @@ func (c stateCollector) Collect(to chan<- prometheus.Metric) {
 		to <- prometheus.MustNewConstMetric(prometheus.NewDesc("aurum_"+name, help, nil, nil), prometheus.GaugeValue, value)
 	}
 	flag := map[bool]float64{true: 1}
-	t := c.agent.tenure.Load()
+	t := c.agent.replica.Load()
 	state := t.cluster.State()
 	var committed, serving, tables, columns, problems, stale float64
 	if state.Committed != nil {
@@ -90,7 +90,7 @@ func (c stateCollector) Collect(to chan<- prometheus.Metric) {
 	served, release := t.snapshots.Acquire()
 	defer release()
 	if served != nil {
-		view, cat := t.view(served), served.Engine().Catalog()
+		view, cat := t.apiSnapshot(served), served.Engine().Catalog()
 		serving, tables, columns = float64(served.Plan.Epoch), float64(len(cat.Tables)), float64(cat.ColumnCount())
 		problems = float64(len(view.Problems()))
 		for _, table := range cat.Tables {
@@ -103,7 +103,7 @@ func (c stateCollector) Collect(to chan<- prometheus.Metric) {
 	gauge("members_alive", "Sites that are online.", float64(len(t.cluster.Alive())))
 	gauge("quorum", "1 if a leader is known, so that writes are taken.", flag[t.cluster.Leader() != ""])
 	gauge("leader", "1 if this member leads.", flag[t.cluster.Log().Leading()])
-	gauge("failing", "1 if the agent cannot make progress; its status says why.", flag[c.agent.duties.Failure() != "" || t.duties.Failure() != ""])
+	gauge("failing", "1 if the agent cannot make progress; its status says why.", flag[c.agent.reconcilers.Failure() != "" || t.reconcilers.Failure() != ""])
 	gauge("tables", "Tables in the snapshot.", tables)
 	gauge("columns", "Columns in the snapshot.", columns)
 	gauge("problems", "Faults and doubts met in reading sources.", problems)

@@ -12,7 +12,7 @@ import (
 	"aurum/profile/catalog"
 )
 
-// obstacleTicks is how long a refresh waits for its snapshot while there is no leader, or a duty fails.
+// obstacleTicks is how long a refresh waits for its snapshot while there is no leader, or a reconciler fails.
 const obstacleTicks = 15
 
 func (b backend) Refresh(ctx context.Context, request wire.RefreshRequest) (wire.Refreshed, error) {
@@ -24,7 +24,7 @@ func (b backend) Refresh(ctx context.Context, request wire.RefreshRequest) (wire
 	if err := b.showOwnVersion(ctx); err != nil {
 		return wire.Refreshed{}, err
 	}
-	report := wire.Refreshed{Answer: b.tenure.Load().answer()}
+	report := wire.Refreshed{Answer: b.replica.Load().answer()}
 	for _, change := range changes {
 		id := catalog.TableID{Site: b.config.Site, Source: change.Source, Table: change.Table}
 		if b.site.Hides(id) {
@@ -61,9 +61,9 @@ func (a *Agent) showOwnVersion(ctx context.Context) error {
 	}
 	unhindered := time.Now()
 	for {
-		t := a.tenure.Load()
+		t := a.replica.Load()
 		waiting, cancel := context.WithTimeout(ctx, a.options.Tick)
-		err := t.duties.Until(waiting, t.servesOwnVersion)
+		err := t.reconcilers.Until(waiting, t.servesOwnVersion)
 		cancel()
 		if err == nil || ctx.Err() != nil {
 			return ctx.Err()
@@ -76,14 +76,14 @@ func (a *Agent) showOwnVersion(ctx context.Context) error {
 	}
 }
 
-func (t *tenure) servesOwnVersion() bool {
+func (t *replica) servesOwnVersion() bool {
 	served, version := t.snapshots.Current(), t.agent.site.Version()
 	return served != nil && slices.ContainsFunc(served.Plan.Sites, func(site record.Site) bool {
 		return site.Name == t.cluster.Self() && site.Manifest == version.Manifest
 	})
 }
 
-func (t *tenure) obstacle() error {
+func (t *replica) obstacle() error {
 	const outcome = "the sources were read, but no snapshot shows it yet: "
 	if t.cluster.Leader() == "" {
 		return &wire.Error{Code: wire.CodeNoQuorum, Message: outcome + "there is no quorum of voters", Suggestion: "see aurumctl members"}
@@ -91,7 +91,7 @@ func (t *tenure) obstacle() error {
 	if slices.Contains(t.cluster.State().Removed, t.cluster.Node()) {
 		return &wire.Error{Code: wire.CodeRefused, Message: outcome + "this site was removed from the federation"}
 	}
-	if failure := t.duties.Failure(); failure != "" {
+	if failure := t.reconcilers.Failure(); failure != "" {
 		return &wire.Error{Code: wire.CodeRefused, Message: outcome + failure, Suggestion: "see aurumctl status"}
 	}
 	return nil

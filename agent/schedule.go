@@ -83,7 +83,7 @@ func (a *Agent) Reload(load func() (*config.Config, error)) {
 		a.schedule.interrupt()
 	}
 	a.rows.DoubtCache()
-	a.duties.Wake()
+	a.reconcilers.Wake()
 	a.options.Logger.Info("reloaded the configuration", "sources", len(next.Sources))
 }
 

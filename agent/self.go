@@ -16,15 +16,15 @@ type self struct {
 	member.Builder
 	member.GraphHolder
 	member.ValueHolder
-	tenure *tenure
+	replica *replica
 }
 
 func (s self) Blobs(_ context.Context, maker string, digests []blob.Digest) ([][]byte, error) {
 	var blobs [][]byte
 	for size := 0; len(blobs) < len(digests) && size < blobPageBytes; {
 		var data []byte
-		if digest := digests[len(blobs)]; maker != s.tenure.cluster.Self() || s.stillShares(digest) {
-			data, _ = s.tenure.agent.blobs.Get(digest)
+		if digest := digests[len(blobs)]; maker != s.replica.cluster.Self() || s.stillShares(digest) {
+			data, _ = s.replica.agent.blobs.Get(digest)
 		}
 		blobs, size = append(blobs, data), size+len(data)
 	}
@@ -33,19 +33,19 @@ func (s self) Blobs(_ context.Context, maker string, digests []blob.Digest) ([][
 
 // stillShares reports whether one of this site's own blobs belongs to its present version.
 func (s self) stillShares(digest blob.Digest) bool {
-	site := s.tenure.agent.site
-	if own := s.tenure.probes.Load(); own != nil && own.probes == digest {
+	site := s.replica.agent.site
+	if own := s.replica.probes.Load(); own != nil && own.probes == digest {
 		return site.Shares(own.manifest)
 	}
 	return site.Shares(digest)
 }
 
 func (s self) Health(context.Context) (member.Health, error) {
-	t := s.tenure
+	t := s.replica
 	health := member.Health{
 		Applied:   t.cluster.Log().Applied(),
 		Published: !t.agent.site.Reading() && t.published(t.cluster.State()),
-		Failure:   strings.Join(append(t.agent.duties.Failing(), t.duties.Failing()...), ", or "),
+		Failure:   strings.Join(append(t.agent.reconcilers.Failing(), t.reconcilers.Failing()...), ", or "),
 	}
 	if served := t.snapshots.Current(); served != nil && served.Intact {
 		health.Serving = served.Plan.Epoch

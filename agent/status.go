@@ -22,7 +22,7 @@ type checkup struct {
 	err error
 }
 
-func (t *tenure) checkUp(ctx context.Context, sites []string) []checkup {
+func (t *replica) checkUp(ctx context.Context, sites []string) []checkup {
 	checkups := make([]checkup, len(sites))
 	var calls sync.WaitGroup
 	for i, site := range sites {
@@ -35,7 +35,7 @@ func (t *tenure) checkUp(ctx context.Context, sites []string) []checkup {
 	return checkups
 }
 
-func (t *tenure) answer() wire.Answer {
+func (t *replica) answer() wire.Answer {
 	answer := wire.Answer{Complete: true, Missing: []string{}, Warnings: append(t.agent.schedule.complaints(), t.risks()...)}
 	if served := t.snapshots.Current(); served != nil {
 		answer.Snapshot = served.Plan.Epoch
@@ -44,7 +44,7 @@ func (t *tenure) answer() wire.Answer {
 }
 
 func (b backend) Status(ctx context.Context, members int) wire.Status {
-	t := b.tenure.Load()
+	t := b.replica.Load()
 	alive := t.cluster.Alive()
 	checkups := t.checkUp(ctx, alive)
 	status := wire.Status{
@@ -54,7 +54,7 @@ func (b backend) Status(ctx context.Context, members int) wire.Status {
 		Members: len(alive),
 		Waiting: t.waitingFor(checkups, members),
 		Answer:  t.answer(),
-		Failure: cmp.Or(b.duties.Failure(), t.duties.Failure()),
+		Failure: cmp.Or(b.reconcilers.Failure(), t.reconcilers.Failure()),
 	}
 	removed := slices.Contains(t.cluster.State().Removed, t.cluster.Node())
 	for _, c := range checkups {
@@ -71,7 +71,7 @@ func (b backend) Status(ctx context.Context, members int) wire.Status {
 	}
 	if served := t.snapshots.Current(); served != nil {
 		cat := served.Engine().Catalog()
-		status.Problems = len(view{served, b.Agent, served.Engine()}.Problems()) // without the book, which is costly to lay over
+		status.Problems = len(apiSnapshot{served, b.Agent, served.Engine()}.Problems()) // without the knowledge base, which is costly to lay over
 		status.Tables, status.Columns = len(cat.Tables), int(cat.ColumnCount())
 	}
 	status.Ready = status.Waiting == ""
@@ -79,7 +79,7 @@ func (b backend) Status(ctx context.Context, members int) wire.Status {
 }
 
 // waitingFor says what keeps every live member from serving a snapshot of all their sources, or is empty.
-func (t *tenure) waitingFor(checkups []checkup, members int) string {
+func (t *replica) waitingFor(checkups []checkup, members int) string {
 	applied := t.cluster.Log().Applied()
 	state, alive := t.cluster.State(), t.cluster.Alive()
 	who := func(lags func(checkup) bool) string {
@@ -117,7 +117,7 @@ func (t *tenure) waitingFor(checkups []checkup, members int) string {
 }
 
 // risks says what an operator should mend.
-func (t *tenure) risks() []string {
+func (t *replica) risks() []string {
 	if t.agent.config.Federation == nil {
 		return nil
 	}

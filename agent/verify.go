@@ -9,16 +9,16 @@ import (
 	"aurum/query"
 )
 
-func (v view) Verify(ctx context.Context, name string) (*query.Verification, error) {
-	bare, book := v.Served.Engine(), v.engine.Book()
+func (v apiSnapshot) Verify(ctx context.Context, name string) (*query.Verification, error) {
+	bare, base := v.Served.Engine(), v.engine.Knowledge()
 	if name == "" {
-		return bare.Verify(ctx, book, nil)
+		return bare.Verify(ctx, base, nil)
 	}
 	table, err := v.engine.ResolveTable(name)
 	if err != nil {
 		return nil, err
 	}
-	report, err := bare.Verify(ctx, book, &table)
+	report, err := bare.Verify(ctx, base, &table)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +31,7 @@ func (v view) Verify(ctx context.Context, name string) (*query.Verification, err
 }
 
 // addExamples fills in the rows behind the breaches in one of this site's tables, with one read of it.
-func (v view) addExamples(ctx context.Context, table catalog.TableID, breaches []query.Breach) (err error) {
+func (v apiSnapshot) addExamples(ctx context.Context, table catalog.TableID, breaches []query.Breach) (err error) {
 	var suspects []profile.Suspect
 	var own []*query.Breach
 	for i, breach := range breaches {

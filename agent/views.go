@@ -129,7 +129,7 @@ func (a *Agent) showViews(ctx context.Context, author string) error {
 }
 
 // viewRecorder mends what the log says of this site's views, after a failed write, a restore or a change of share levels.
-func (t *tenure) viewRecorder() func(context.Context) error {
+func (t *replica) viewRecorder() func(context.Context) error {
 	var recorded *views.Set
 	var entries int
 	return func(ctx context.Context) error {
@@ -139,12 +139,12 @@ func (t *tenure) viewRecorder() func(context.Context) error {
 		}
 		defer a.changingViews.Unlock()
 		set, _ := a.site.Views()
-		if set == recorded && len(state.Book.Entries) == entries {
+		if set == recorded && len(state.Knowledge.Entries) == entries {
 			return nil
 		}
 		err := a.recordViews(ctx, set, renameAuthor)
 		if err == nil {
-			recorded, entries = set, len(state.Book.Entries)
+			recorded, entries = set, len(state.Knowledge.Entries)
 		}
 		return err
 	}
@@ -152,7 +152,7 @@ func (t *tenure) viewRecorder() func(context.Context) error {
 
 // recordViews drops each record of this site that is no longer right, in an author's name, and enters those that lack.
 func (a *Agent) recordViews(ctx context.Context, set *views.Set, author string) error {
-	saved, dropped := a.tenure.Load().cluster.State().Book.Views(), map[catalog.TableID]bool{}
+	saved, dropped := a.replica.Load().cluster.State().Knowledge.Views(), map[catalog.TableID]bool{}
 	var drop func(id catalog.TableID) error
 	drop = func(id catalog.TableID) error {
 		if dropped[id] {
@@ -164,7 +164,7 @@ func (a *Agent) recordViews(ctx context.Context, set *views.Set, author string) 
 				return err
 			}
 		}
-		_, err := a.enter(ctx, author, knowledge.Entry{View: &knowledge.View{ID: id, Drop: true}})
+		_, err := a.enter(ctx, author, knowledge.Entry{View: &knowledge.ViewRecord{ID: id, Drop: true}})
 		return err
 	}
 	for _, old := range saved.All() {
@@ -175,7 +175,7 @@ func (a *Agent) recordViews(ctx context.Context, set *views.Set, author string) 
 			return err
 		}
 	}
-	held := func(id catalog.TableID) bool { return a.tenure.Load().cluster.State().Book.Views().Of(id) != nil }
+	held := func(id catalog.TableID) bool { return a.replica.Load().cluster.State().Knowledge.Views().Of(id) != nil }
 	for _, view := range set.Views {
 		if view.Record == nil || saved.Of(view.Record.ID) != nil && !dropped[view.Record.ID] ||
 			slices.ContainsFunc(view.Record.Uses, func(id catalog.TableID) bool { return id.Source == share.ViewSource && !held(id) }) {

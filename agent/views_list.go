@@ -15,9 +15,9 @@ import (
 
 func (b backend) Views(ctx context.Context, name string) (*wire.Views, error) {
 	all := b.ownViews(auth.From(ctx).SQL)
-	for _, saved := range b.Book().Views().All() {
+	for _, saved := range b.Knowledge().Views().All() {
 		if saved.ID.Site != b.config.Site {
-			all = append(all, listedView(&saved.View, saved.Entry.Author, saved.Entry.Time))
+			all = append(all, listedView(&saved.ViewRecord, saved.Entry.Author, saved.Entry.Time))
 		}
 	}
 	slices.SortFunc(all, func(a, b wire.View) int {
@@ -52,7 +52,7 @@ func (a *Agent) ownViews(readsRows bool) []wire.View {
 			if !readsRows && !view.Frozen {
 				continue
 			}
-			record = &knowledge.View{ID: id}
+			record = &knowledge.ViewRecord{ID: id}
 		}
 		listed := listedView(record, view.Author, view.Time)
 		if listed.State, listed.Reason = wire.ViewOK, view.Broken; view.Broken != "" {
@@ -71,7 +71,7 @@ func (a *Agent) ownViews(readsRows bool) []wire.View {
 	return all
 }
 
-func listedView(record *knowledge.View, author string, made int64) wire.View {
+func listedView(record *knowledge.ViewRecord, author string, made int64) wire.View {
 	named := func(ids []catalog.ColumnID) []wire.Column {
 		columns := []wire.Column{}
 		for _, id := range ids {

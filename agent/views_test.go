@@ -79,7 +79,7 @@ func (s *site) awaitViews(want map[string]int64) {
 				got[table.Table.Table] = table.Rows
 			}
 		}
-		for _, view := range s.agent.BookBackend().Book().Views().All() {
+		for _, view := range s.agent.KnowledgeBackend().Knowledge().Views().All() {
 			listed = append(listed, view.ID.Table)
 		}
 		if !maps.Equal(got, want) || !slices.Equal(listed, slices.Sorted(maps.Keys(want))) {
@@ -140,7 +140,7 @@ func TestAViewDisclosesNoMoreThanItsSources(t *testing.T) {
 		t.Errorf("after the withdrawal another site finds a badge in %v", got)
 	}
 
-	told := [][]byte{must(json.Marshal(away.bookEntries())), must(json.Marshal(must(away.Tables(t.Context()))))}
+	told := [][]byte{must(json.Marshal(away.logEntries())), must(json.Marshal(must(away.Tables(t.Context()))))}
 	away.stop()
 	check(t, filepath.WalkDir(away.config.DataDir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
@@ -220,7 +220,7 @@ func TestALoneAgentsViewsFollowItIntoAFederation(t *testing.T) {
 	s.start().ready(2)
 	away.awaitViews(map[string]int64{"beds": staffRows})
 	s.awaitViewLevels(map[string]string{"beds:ward_12345678": "exact", "beds:figure": "schema"})
-	if told := must(json.Marshal([]any{away.bookEntries(), must(away.Tables(t.Context()))})); bytes.Contains(told, []byte("ward_")) {
+	if told := must(json.Marshal([]any{away.logEntries(), must(away.Tables(t.Context()))})); bytes.Contains(told, []byte("ward_")) {
 		t.Errorf("another site learns a name that may be data: %s", told)
 	}
 	// The statement still spells the column as the lone site's catalog did.

@@ -49,7 +49,7 @@ func Call[Resp any](ctx context.Context, n *Node, node, method string, req any) 
 }
 
 func (n *Node) call(ctx context.Context, node, method string, request []byte) ([]byte, error) {
-	if contact := n.view.current.Load().contacts[node]; contact != nil {
+	if contact := n.roster.current.Load().contacts[node]; contact != nil {
 		return contact.calls.Call(ctx, method, request)
 	}
 	if node != n.options.Self.Node {

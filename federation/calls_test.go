@@ -100,7 +100,7 @@ func TestRaftReachesOnlyTheNodeThatItNames(t *testing.T) {
 	if err := b.RaftTransport().AppendEntries("node-a", "node-a", &raft.AppendEntriesRequest{Term: 6}, &response); err != nil || response.Term != 7 {
 		t.Errorf("term %d, %v", response.Term, err)
 	}
-	right := a.partyOf(a.view.own())
+	right := a.partyOf(a.roster.own())
 	wrong := right
 	wrong.Node = "node-c"
 	if _, err := b.dial(t.Context(), t.Context(), link.Raft, wrong); err == nil {

@@ -109,8 +109,8 @@ func TestSecondClaimantIsRefused(t *testing.T) {
 	}{{copied, a}, {sameSite, b}, {sameNode, b}} {
 		second := start(t, each.options)
 		eventually(t, "refusal", func() bool { return second.refused.Load() != nil })
-		if reason := second.refused.Load().(string); !strings.Contains(reason, each.rival.Address()) || second.view.hadCompany.Load() {
-			t.Errorf("reason %q, gossiped %v", reason, second.view.hadCompany.Load())
+		if reason := second.refused.Load().(string); !strings.Contains(reason, each.rival.Address()) || second.roster.hadCompany.Load() {
+			t.Errorf("reason %q, gossiped %v", reason, second.roster.hadCompany.Load())
 		}
 	}
 	if a.refused.Load() != nil || b.refused.Load() != nil {
@@ -180,7 +180,7 @@ func TestOtherFederationOnADeadMembersPort(t *testing.T) {
 	eventually(t, "the stranger is greeted", greeted.Load)
 	allSee(t, "a", a)
 	stranger.Close()
-	if stranger.view.hadCompany.Load() || stranger.invited.Load() != nil {
+	if stranger.roster.hadCompany.Load() || stranger.invited.Load() != nil {
 		t.Error("the stranger was drawn in")
 	}
 

@@ -76,7 +76,7 @@ func (g *greeter) enterAlone() {
 }
 
 func (g *greeter) checkRivals() {
-	if rival, found := g.node.liveRival(g.node.view.own(), true); found {
+	if rival, found := g.node.liveRival(g.node.roster.own(), true); found {
 		g.node.yield(rival)
 	}
 }
@@ -84,7 +84,7 @@ func (g *greeter) checkRivals() {
 // round greets every absent address. With news, a greeting that is under way is repeated when it ends.
 func (g *greeter) round(news bool) *sync.WaitGroup {
 	addresses := slices.Clone(g.node.options.Join)
-	for _, remembered := range g.node.book.Sites() {
+	for _, remembered := range g.node.addresses.Sites() {
 		addresses = append(addresses, remembered...)
 	}
 	g.mu.Lock()
@@ -133,7 +133,7 @@ func (g *greeter) begin(address string, news bool, greetings *sync.WaitGroup) {
 
 // present reports whether a live member is known to be at an address, which may be a host name or an alias.
 func (g *greeter) present(address string) bool {
-	current := g.node.view.current.Load()
+	current := g.node.roster.current.Load()
 	if current.hasInstance(g.answered[address]) {
 		return true
 	}
@@ -143,7 +143,7 @@ func (g *greeter) present(address string) bool {
 func (g *greeter) finish(address, instance string, err error) {
 	n := g.node
 	// This site's own earlier addresses are greeted only to find a rival, so silence there is no trouble.
-	wanted := slices.Contains(n.options.Join, address) || n.book.Has(address, n.options.Self.Site)
+	wanted := slices.Contains(n.options.Join, address) || n.addresses.Has(address, n.options.Self.Site)
 	harmless := errors.Is(err, errOwnAddress) && n.federationID() != ""
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -55,7 +55,7 @@ func (n *Node) answerHello(conn net.Conn, from link.Party) {
 
 func (n *Node) judge(from link.Party, greeting hello) answer {
 	entered := n.group.Load() != nil // read first: whoever has entered has its federation id
-	reply := answer{From: n.partyOf(n.view.own())}
+	reply := answer{From: n.partyOf(n.roster.own())}
 	switch own := reply.From.Federation; {
 	case from.Instance == reply.From.Instance:
 		reply.Verdict = yourself
@@ -128,7 +128,7 @@ func (n *Node) join(host link.Party) error {
 		if err := group.Join(host.Address); err != nil {
 			return errors.New("it answers, but not at " + host.Address + ", which it advertises: set its federation.advertise")
 		}
-		if n.view.current.Load().hasInstance(host.Instance) {
+		if n.roster.current.Load().hasInstance(host.Instance) {
 			break
 		}
 	}

@@ -27,7 +27,7 @@ func (n *Node) enter(federation string) (*gossip.Group, error) {
 		return group, nil
 	}
 	group, err := gossip.Start(gossip.Options{
-		Self:       n.view.own,
+		Self:       n.roster.own,
 		Federation: federation,
 		// Packets have no header to refuse, so those of an incompatible member are made unreadable.
 		Key:           link.DeriveKey(n.options.Secret, fmt.Sprintf("gossip %d %s", n.endpoint.Protocol, n.options.Compatibility)),
@@ -37,7 +37,7 @@ func (n *Node) enter(federation string) (*gossip.Group, error) {
 		Dial: func(ctx context.Context, address string) (net.Conn, error) {
 			return n.dial(ctx, n.ctx, link.Gossip, link.Party{Federation: federation, Address: address})
 		},
-		Changed: n.view.setOthers,
+		Changed: n.roster.setOthers,
 		Tap:     n.options.Tap,
 		Logger:  n.options.Logger,
 	})
@@ -45,7 +45,7 @@ func (n *Node) enter(federation string) (*gossip.Group, error) {
 		return nil, fmt.Errorf("this agent cannot start to gossip: %w", err)
 	}
 	n.group.Store(group)
-	n.view.remember(n.view.own()) // so that a copy of this data folder greets its original
+	n.roster.remember(n.roster.own()) // so that a copy of this data folder greets its original
 	n.greeter.wake.raise()
 	return group, nil
 }
@@ -60,7 +60,7 @@ func (n *Node) adopt(federation string) error {
 		}
 	}
 	n.federation.Store(&federation)
-	n.view.update(func(*roll) {})
+	n.roster.update(func(*rosterState) {})
 	return nil
 }
 
@@ -71,7 +71,7 @@ func (n *Node) leave() {
 	n.left = true
 	if group := n.group.Swap(nil); group != nil {
 		group.Close()
-		n.view.setOthers(nil)
+		n.roster.setOthers(nil)
 	}
 }
 
@@ -97,7 +97,7 @@ func (n *Node) liveRival(claimant gossip.Instance, onlyOlder bool) (gossip.Insta
 	ctx, cancel := context.WithTimeout(n.ctx, n.pingTimeout())
 	defer cancel()
 	counts := func(i gossip.Instance) bool { return i.Rivals(claimant) && (!onlyOlder || i.OlderThan(claimant)) }
-	current := n.view.current.Load()
+	current := n.roster.current.Load()
 	if counts(current.self) {
 		return current.self, true
 	}

@@ -29,15 +29,15 @@ func HashKey(secret string) []byte { return link.DeriveKey(secret, "value hash")
 
 // Node is this agent's place in a federation.
 type Node struct {
-	options  Options
-	listener net.Listener
-	packets  net.PacketConn
-	endpoint *link.Endpoint
-	book     *addressbook.Book
-	view     *view
-	greeter  *greeter
-	raft     raftStreams
-	handlers sync.Map // method → handler
+	options   Options
+	listener  net.Listener
+	packets   net.PacketConn
+	endpoint  *link.Endpoint
+	addresses *addressbook.Book
+	roster    *roster
+	greeter   *greeter
+	raft      raftStreams
+	handlers  sync.Map // method → handler
 
 	federation atomic.Pointer[string]
 	group      atomic.Pointer[gossip.Group] // nil before entering and after leaving
@@ -70,13 +70,13 @@ func Listen(options Options) (*Node, error) {
 		return nil, errors.Join(fmt.Errorf("federation.advertise: %w", err), listener.Close(), packets.Close())
 	}
 	n := &Node{options: options, listener: listener, packets: packets, endpoint: endpoint, announced: newSignal()}
-	if n.book, err = addressbook.Open(options.Dir); err != nil {
+	if n.addresses, err = addressbook.Open(options.Dir); err != nil {
 		options.Logger.Warn("ignoring the remembered addresses of other sites", "error", err)
 	}
 	n.ctx, n.cancel = context.WithCancel(context.Background())
 	n.federation.Store(&options.Self.Federation)
 	n.greeter = newGreeter(n)
-	n.view = newView(n, gossip.Instance{
+	n.roster = newRoster(n, gossip.Instance{
 		Name: rand.Text(), Address: address, Site: options.Self.Site, Node: options.Self.Node, Started: time.Now().UnixNano(),
 	})
 	return n, nil
@@ -106,9 +106,9 @@ func (n *Node) Start() {
 		n.running.Go(func() { server.Serve(n.ctx, n.listener) })
 		n.running.Go(n.greeter.run)
 		n.running.Go(func() { n.announced.each(n.ctx, n.spreadAnnouncement) })
-		n.running.Go(func() { n.view.moved.each(n.ctx, n.saveAddresses) })
+		n.running.Go(func() { n.roster.moved.each(n.ctx, n.saveAddresses) })
 		if n.options.Changed != nil {
-			n.running.Go(func() { n.view.changed.each(n.ctx, n.options.Changed) })
+			n.running.Go(func() { n.roster.changed.each(n.ctx, n.options.Changed) })
 		}
 	})
 }
@@ -130,10 +130,10 @@ func (n *Node) Close() (err error) {
 }
 
 // Address returns the IP address and port at which others reach this member.
-func (n *Node) Address() string { return n.view.own().Address }
+func (n *Node) Address() string { return n.roster.own().Address }
 
 // Members returns the live members, this one included: one for each site, sorted by site. It must not be changed.
-func (n *Node) Members() []Member { return n.view.current.Load().members }
+func (n *Node) Members() []Member { return n.roster.current.Load().members }
 
 // Announce tells all members up to gossip.MaxAnnouncementBytes; more is a bug, and panics. It never blocks, and the
 // others may see only the latest.
@@ -141,7 +141,7 @@ func (n *Node) Announce(announcement []byte) {
 	if len(announcement) > gossip.MaxAnnouncementBytes {
 		panic(fmt.Sprintf("an announcement of %d bytes is over the limit of %d", len(announcement), gossip.MaxAnnouncementBytes))
 	}
-	if n.view.announce(announcement) {
+	if n.roster.announce(announcement) {
 		n.announced.raise()
 	}
 }
@@ -151,7 +151,7 @@ func (n *Node) Trouble() error {
 	if refusal := n.refusal.Load(); refusal != nil {
 		return *refusal
 	}
-	if n.view.hadCompany.Load() {
+	if n.roster.hadCompany.Load() {
 		return nil
 	}
 	return n.greeter.trouble()
@@ -166,7 +166,7 @@ func (n *Node) spreadAnnouncement() {
 }
 
 func (n *Node) saveAddresses() {
-	if err := n.book.Save(); err != nil {
+	if err := n.addresses.Save(); err != nil {
 		n.options.Logger.Warn("cannot remember the addresses of other sites", "error", err)
 	}
 }

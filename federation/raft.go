@@ -86,7 +86,7 @@ func (l *raftLayer) Accept() (net.Conn, error) {
 }
 
 func (l *raftLayer) Dial(address raft.ServerAddress, timeout time.Duration) (net.Conn, error) {
-	contact := l.node.view.current.Load().contacts[string(address)]
+	contact := l.node.roster.current.Load().contacts[string(address)]
 	if contact == nil {
 		return nil, errNotAlive
 	}

@@ -29,13 +29,13 @@ func instanceOf(p link.Party) gossip.Instance {
 func (n *Node) dial(ctx, lifetime context.Context, kind link.Kind, to link.Party) (net.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, n.streamTimeout())
 	defer cancel()
-	header := link.Header{Kind: kind, Compatibility: n.options.Compatibility, From: n.partyOf(n.view.own()), To: to}
+	header := link.Header{Kind: kind, Compatibility: n.options.Compatibility, From: n.partyOf(n.roster.own()), To: to}
 	return n.endpoint.Dial(ctx, lifetime, to.Address, header)
 }
 
 // route decides on an incoming stream. Its errors are read at the other end, where "it" is this member.
 func (n *Node) route(header link.Header) (func(net.Conn), error) {
-	self, group := n.view.own(), n.group.Load()
+	self, group := n.roster.own(), n.group.Load()
 	switch {
 	case n.refusal.Load() != nil:
 		return nil, errStopping

@@ -19,9 +19,9 @@ func (e *Engine) Doubtful(ctx context.Context, count int) ([]Edge, []Gap, error)
 		return nil, nil, nil
 	}
 	proposed := map[string]bool{}
-	for _, ruling := range e.book.Rulings() {
-		if ruling.Standing == knowledge.Proposed {
-			proposed[ruling.Subject()] = true
+	for _, state := range e.base.Decisions() {
+		if state.Status == knowledge.Proposed {
+			proposed[state.Subject()] = true
 		}
 	}
 	var edges []Edge

@@ -78,10 +78,10 @@ type Engine struct {
 	families   *familyCache
 	topics     *topicCache
 	unions     *unionCache
-	// book lies over the snapshot: see With.
-	book     knowledge.Book
-	notes    func() knowledge.Annotations // nil without a book
-	views    func() knowledge.Views       // nil without a book
+	// base lies over the snapshot: see With.
+	base     knowledge.Base
+	notes    func() knowledge.Annotations // nil without a knowledge base
+	views    func() knowledge.Views       // nil without a knowledge base
 	overlaid *atomic.Pointer[Engine]
 }
 

@@ -9,8 +9,8 @@ import (
 
 func TestAViewsColumnInheritsFromItsOriginsOnly(t *testing.T) {
 	origin, condition, made := columnID("customers", "email"), columnID("orders", "id"), columnID("items", "price")
-	engine := New(shop()).With(knowledge.Book{}.Merge([]knowledge.Entry{
-		{ID: "view", View: &knowledge.View{
+	engine := New(shop()).With(knowledge.Base{}.Merge([]knowledge.Entry{
+		{ID: "view", View: &knowledge.ViewRecord{
 			ID: made.TableID, Columns: []knowledge.ViewColumn{{Name: made.Column, Origins: []catalog.ColumnID{origin}}},
 			Conditions: []catalog.ColumnID{condition}, Uses: []catalog.TableID{origin.TableID, condition.TableID},
 		}},

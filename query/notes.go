@@ -13,8 +13,8 @@ import (
 )
 
 func (e *Engine) overlayNotes() {
-	e.notes = sync.OnceValue(e.book.Annotations)
-	e.views = sync.OnceValue(e.book.Views)
+	e.notes = sync.OnceValue(e.base.Annotations)
+	e.views = sync.OnceValue(e.base.Views)
 	e.index = e.index.WithNotes(e.noteTexts)
 }
 

@@ -12,11 +12,11 @@ func notedPlace(table, column string) knowledge.Place {
 }
 
 func notedShop(notes ...knowledge.Note) *Engine {
-	var book knowledge.Book
+	var base knowledge.Base
 	for i := range notes {
-		book = book.Merge([]knowledge.Entry{{ID: fmt.Sprint(i), Note: &notes[i]}})
+		base = base.Merge([]knowledge.Entry{{ID: fmt.Sprint(i), Note: &notes[i]}})
 	}
-	return New(shop()).With(book)
+	return New(shop()).With(base)
 }
 
 func TestSearchFindsNotes(t *testing.T) {

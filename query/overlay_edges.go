@@ -19,7 +19,7 @@ type edgeOverlay struct {
 	confirmed composite.Further
 }
 
-// overlayEdges lays the book over the graph of an engine that is not yet shared. With nothing to lay, the graph stays as it is.
+// overlayEdges lays the knowledge base over the graph of an engine that is not yet shared. With nothing to lay, the graph stays as it is.
 func (e *Engine) overlayEdges() {
 	o := edgeOverlay{amendedGraph{e.snapshot.Graph, map[lshshard.Node][]amendment{}}, &e.snapshot, composite.Further{}}
 	// Of two corrections to one edge the later wins, and people's decisions lie over them all.
@@ -30,10 +30,10 @@ func (e *Engine) overlayEdges() {
 		}
 	}
 	var links [][]composite.Pair
-	for _, ruling := range e.book.Rulings() {
-		switch pairs, found := o.resolve(ruling.Pairs...); {
-		case !found || ruling.Standing != knowledge.Active:
-		case ruling.Unlink:
+	for _, state := range e.base.Decisions() {
+		switch pairs, found := o.resolve(state.Pairs...); {
+		case !found || state.Status != knowledge.Active:
+		case state.Unlink:
 			o.unlink(pairs)
 			o.unlink(turned(pairs))
 		default:

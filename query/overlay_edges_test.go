@@ -19,16 +19,16 @@ func shopPlace(name string) knowledge.Place {
 
 // decided lays lines such as "link a:x b:y" over a snapshot.
 func decided(snapshot Snapshot, lines ...string) *Engine {
-	var book knowledge.Book
+	var base knowledge.Base
 	for i, line := range lines {
 		words := strings.Fields(line)
 		decision := &knowledge.Decision{Unlink: words[0] == "unlink", Proposed: words[0] == "propose"}
 		for pair := range slices.Chunk(words[1:], 2) {
 			decision.Pairs = append(decision.Pairs, knowledge.JoinPair{From: shopPlace(pair[0]), To: shopPlace(pair[1])})
 		}
-		book.Entries = append(book.Entries, knowledge.Entry{ID: fmt.Sprint(i), Decision: decision})
+		base.Entries = append(base.Entries, knowledge.Entry{ID: fmt.Sprint(i), Decision: decision})
 	}
-	return New(snapshot).With(book)
+	return New(snapshot).With(base)
 }
 
 func listedJoins(t *testing.T, engine *Engine) string {

@@ -81,7 +81,7 @@ type Verification struct {
 	Confirmed int
 	Checks    []Check
 	Breaches  []Breach
-	// Entries hold the figures that the book lacks. Equal figures have equal ids.
+	// Entries hold the figures that the knowledge base lacks. Equal figures have equal ids.
 	Entries   []knowledge.Entry
 	Gaps      []Gap
 	Warnings  []string
@@ -105,10 +105,10 @@ var errEnoughEdges = errors.New("enough edges")
 
 // Verify counts the values behind the snapshot's jaccard, overlap and pkfk edges: all of them, or those of the
 // table with this number, for which it also looks for missed ones. It is asked of the engine without an overlay.
-func (e *Engine) Verify(ctx context.Context, book knowledge.Book, table *uint32) (*Verification, error) {
+func (e *Engine) Verify(ctx context.Context, base knowledge.Base, table *uint32) (*Verification, error) {
 	v := &verifier{
 		engine: e, gaps: gapSet{}, counts: map[[2]lshshard.Node]int64{}, keys: map[lshshard.Node]bool{},
-		refusals: map[lshshard.Node]*UncountedError{}, away: map[string]*UncountedError{}, decided: e.decidedJoins(book),
+		refusals: map[lshshard.Node]*UncountedError{}, away: map[string]*UncountedError{}, decided: e.decidedJoins(base),
 	}
 	first, end := uint32(0), e.Catalog().ColumnCount()
 	if table != nil {
@@ -129,7 +129,7 @@ func (e *Engine) Verify(ctx context.Context, book knowledge.Book, table *uint32)
 		}
 	}
 	v.findDuplicates(first, end)
-	v.Entries, v.Gaps = e.entriesFor(book, v.changed), v.gaps.sorted()
+	v.Entries, v.Gaps = e.entriesFor(base, v.changed), v.gaps.sorted()
 	return &v.Verification, nil
 }
 

@@ -11,11 +11,11 @@ import (
 // decidedJoins holds the active decisions on joins of single columns: true for a link, false for an unlink.
 type decidedJoins map[composite.Pair]bool
 
-func (e *Engine) decidedJoins(book knowledge.Book) decidedJoins {
+func (e *Engine) decidedJoins(base knowledge.Base) decidedJoins {
 	decided, names := decidedJoins{}, edgeOverlay{snapshot: &e.snapshot}
-	for _, ruling := range book.Rulings() {
-		if pairs, found := names.resolve(ruling.Pairs...); found && len(pairs) == 1 && ruling.Standing == knowledge.Active {
-			decided[pairs[0]] = !ruling.Unlink
+	for _, state := range base.Decisions() {
+		if pairs, found := names.resolve(state.Pairs...); found && len(pairs) == 1 && state.Status == knowledge.Active {
+			decided[pairs[0]] = !state.Unlink
 		}
 	}
 	return decided

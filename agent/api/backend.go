@@ -28,8 +28,8 @@ type Backend interface {
 	Recover(ctx context.Context) error
 	// Write enters the caller's entry in the log, and returns it with its id, author and time, once this member has applied it.
 	Write(ctx context.Context, entry knowledge.Entry) (knowledge.Entry, error)
-	// Book returns what the log says now.
-	Book() knowledge.Book
+	// Knowledge returns what the log says now.
+	Knowledge() knowledge.Base
 	// CatchUp returns once this member has applied every write that any member acknowledged before the call.
 	CatchUp(ctx context.Context) error
 	// Backup returns all that cannot be rebuilt.

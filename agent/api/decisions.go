@@ -39,8 +39,8 @@ func (s *server) decide(w http.ResponseWriter, r *http.Request, unlink bool) err
 	if err := decision.Check(); err != nil {
 		return refuse(wire.CodeBadRequest, "%v", err)
 	}
-	for _, open := range s.backend.Book().Rulings() {
-		if decision.Proposed && open.Standing == knowledge.Proposed && open.Unlink == unlink && slices.Equal(open.Pairs, decision.Pairs) {
+	for _, open := range s.backend.Knowledge().Decisions() {
+		if decision.Proposed && open.Status == knowledge.Proposed && open.Unlink == unlink && slices.Equal(open.Pairs, decision.Pairs) {
 			return refuse(wire.CodeRefused, "%s has already proposed this, as %s", open.Entry.Author, open.Entry.ID)
 		}
 	}
@@ -88,9 +88,9 @@ const maxDecisionID = 64
 
 func (s *server) decisionNamed(id string) wire.Decisions {
 	list := wire.Decisions{Answer: wire.Done(), Results: []wire.Decision{}}
-	for _, ruling := range s.backend.Book().Rulings() {
-		if ruling.Entry.ID == id {
-			list.Results = append(list.Results, decisionOf(ruling))
+	for _, state := range s.backend.Knowledge().Decisions() {
+		if state.Entry.ID == id {
+			list.Results = append(list.Results, decisionOf(state))
 		}
 	}
 	return list
@@ -137,9 +137,9 @@ func decisionsIn(engine *query.Engine) []wire.Decision {
 		return !found
 	}
 	list := []wire.Decision{}
-	for _, ruling := range engine.Book().Rulings() {
-		decision := decisionOf(ruling)
-		decision.Dormant = slices.ContainsFunc(ruling.Pairs, func(p knowledge.JoinPair) bool {
+	for _, state := range engine.Knowledge().Decisions() {
+		decision := decisionOf(state)
+		decision.Dormant = slices.ContainsFunc(state.Pairs, func(p knowledge.JoinPair) bool {
 			return lacks(p.From.ColumnID()) || lacks(p.To.ColumnID())
 		})
 		list = append(list, decision)
@@ -147,20 +147,20 @@ func decisionsIn(engine *query.Engine) []wire.Decision {
 	return list
 }
 
-func decisionOf(ruling knowledge.Ruling) wire.Decision {
+func decisionOf(state knowledge.DecisionState) wire.Decision {
 	var pairs []wire.ColumnPair
-	for _, pair := range ruling.Pairs {
+	for _, pair := range state.Pairs {
 		pairs = append(pairs, wire.ColumnPair{From: columnOf(pair.From.ColumnID()), To: columnOf(pair.To.ColumnID())})
 	}
 	action := "link"
-	if ruling.Unlink {
+	if state.Unlink {
 		action = "unlink"
 	}
 	decision := wire.Decision{
-		ID: ruling.Entry.ID, Act: actOf(action, ruling.Entry), State: string(ruling.Standing),
-		From: pairs[0].From, To: pairs[0].To, Also: pairs[1:], Reason: ruling.Reason,
+		ID: state.Entry.ID, Act: actOf(action, state.Entry), State: string(state.Status),
+		From: pairs[0].From, To: pairs[0].To, Also: pairs[1:], Reason: state.Reason,
 	}
-	for _, entry := range ruling.Reviews {
+	for _, entry := range state.Reviews {
 		decision.Reviews = append(decision.Reviews, actOf(string(entry.Review.Action), entry))
 	}
 	return decision

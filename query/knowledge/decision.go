@@ -80,27 +80,27 @@ type Review struct {
 	Action Action `msgpack:"Action"`
 }
 
-// Standing is where a decision stands.
-type Standing string
+// Status is where a decision stands.
+type Status string
 
-// The standings. A superseded decision is active again once the later ones on its join are undone.
+// The statuses. A superseded decision is active again once the later ones on its join are undone.
 const (
-	Proposed   Standing = "proposed"
-	Active     Standing = "active"
-	Superseded Standing = "superseded"
-	Rejected   Standing = "rejected"
-	Undone     Standing = "undone"
+	Proposed   Status = "proposed"
+	Active     Status = "active"
+	Superseded Status = "superseded"
+	Rejected   Status = "rejected"
+	Undone     Status = "undone"
 )
 
-func (d *Decision) firstStanding() Standing {
+func (d *Decision) firstStatus() Status {
 	if d.Proposed {
 		return Proposed
 	}
 	return Active
 }
 
-// after returns the standing that an action leads to, or this one and false if the action does not apply.
-func (s Standing) after(action Action) (Standing, bool) {
+// after returns the status that an action leads to, or this one and false if the action does not apply.
+func (s Status) after(action Action) (Status, bool) {
 	switch {
 	case s == Proposed && action == Accept:
 		return Active, true
@@ -114,25 +114,25 @@ func (s Standing) after(action Action) (Standing, bool) {
 	return s, false
 }
 
-func (r *Review) check(b Book) error {
-	var standing Standing
+func (r *Review) check(b Base) error {
+	var status Status
 	for i := range b.Entries {
 		switch entry := &b.Entries[i]; {
 		case entry.Decision != nil && entry.ID == r.Of:
-			standing = entry.Decision.firstStanding()
+			status = entry.Decision.firstStatus()
 		case entry.Review != nil && entry.Review.Of == r.Of:
-			standing, _ = standing.after(entry.Review.Action)
+			status, _ = status.after(entry.Review.Action)
 		}
 	}
-	switch _, applies := standing.after(r.Action); {
-	case standing == "":
+	switch _, applies := status.after(r.Action); {
+	case status == "":
 		return fmt.Errorf("there is no proposal or decision %q", r.Of)
 	case applies:
 		return nil
-	case standing == Proposed && r.Action == Undo:
+	case status == Proposed && r.Action == Undo:
 		return errors.New(r.Of + " is only proposed: reject it instead")
-	case standing == Active:
+	case status == Active:
 		return fmt.Errorf("cannot %s %s: it has already taken effect", r.Action, r.Of)
 	}
-	return fmt.Errorf("cannot %s %s: it is already %s", r.Action, r.Of, standing)
+	return fmt.Errorf("cannot %s %s: it is already %s", r.Action, r.Of, status)
 }

@@ -33,7 +33,7 @@ func TestBadDecisionsAreRefused(t *testing.T) {
 		"no proposal":      {Review: &Review{Of: "absent", Action: Accept}},
 	} {
 		entry.ID = "id"
-		if _, err := (Book{}).Add(entry); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := (Base{}).Add(entry); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -41,15 +41,15 @@ func TestBadDecisionsAreRefused(t *testing.T) {
 
 func TestDecisionsFollowLaterRenamesOnly(t *testing.T) {
 	rename := func(from, to string) *Rename { return (*Rename)(&joinOf(from, to).Pairs[0]) }
-	book := Book{Entries: []Entry{
+	base := Base{Entries: []Entry{
 		{ID: "1", Decision: joinOf("a:x", "b:x")},
 		{ID: "2", Rename: rename("a", "c")},
 		{ID: "3", Rename: rename("c:x", "c:y")},
 		{ID: "4", Decision: joinOf("a:x", "b:x")},
 	}}
-	for range 2 { // the first reading must leave the book as it was
-		got := book.Rulings()
-		if !slices.Equal(got[0].Pairs, joinOf("c:y", "b:x").Pairs) || !slices.Equal(got[1].Pairs, book.Entries[0].Decision.Pairs) || got[0].Standing != Active {
+	for range 2 { // the first reading must leave the base as it was
+		got := base.Decisions()
+		if !slices.Equal(got[0].Pairs, joinOf("c:y", "b:x").Pairs) || !slices.Equal(got[1].Pairs, base.Entries[0].Decision.Pairs) || got[0].Status != Active {
 			t.Fatalf("%+v", got)
 		}
 	}
@@ -59,9 +59,9 @@ func TestDecisionsFollowLaterRenamesOnly(t *testing.T) {
 func TestRulingsAgreeWithAStack(t *testing.T) {
 	for seed := range uint64(100) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		var book Book
+		var base Base
 		var stack []string
-		closed := map[string]Standing{}
+		closed := map[string]Status{}
 		for step := range 30 {
 			entry, allowed := Entry{ID: fmt.Sprint(step)}, true
 			of, action := fmt.Sprint(random.IntN(step+1)), []Action{Accept, Reject, Undo, ""}[random.IntN(4)]
@@ -86,17 +86,17 @@ func TestRulingsAgreeWithAStack(t *testing.T) {
 				allowed = false
 			}
 			var err error
-			if book, err = book.Add(entry); (err == nil) != allowed {
+			if base, err = base.Add(entry); (err == nil) != allowed {
 				t.Fatalf("seed %d, step %d: %v", seed, step, err)
 			}
 		}
-		for _, ruling := range book.Rulings() {
-			want := closed[ruling.Entry.ID]
-			if at := slices.Index(stack, ruling.Entry.ID); at >= 0 {
-				want = map[bool]Standing{true: Active, false: Superseded}[at == len(stack)-1]
+		for _, state := range base.Decisions() {
+			want := closed[state.Entry.ID]
+			if at := slices.Index(stack, state.Entry.ID); at >= 0 {
+				want = map[bool]Status{true: Active, false: Superseded}[at == len(stack)-1]
 			}
-			if ruling.Standing != want {
-				t.Fatalf("seed %d: %s is %s, not %s", seed, ruling.Entry.ID, ruling.Standing, want)
+			if state.Status != want {
+				t.Fatalf("seed %d: %s is %s, not %s", seed, state.Entry.ID, state.Status, want)
 			}
 		}
 	}

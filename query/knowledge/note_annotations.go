@@ -75,8 +75,8 @@ type Annotations struct {
 	onEdges  map[Target]*Annotation
 }
 
-// Annotations adds up the book's notes and renames.
-func (b Book) Annotations() Annotations {
+// Annotations adds up the base's notes and renames.
+func (b Base) Annotations() Annotations {
 	all := Annotations{map[Place]*Annotation{}, map[Target]*Annotation{}}
 	// inTable spares a rename from looking at every note. It may list targets that have since gone.
 	inTable := map[catalog.TableID][]Target{}

@@ -13,7 +13,7 @@ func notedPlace(table, column string) Place {
 }
 
 // notebook enters notes and renames, each by an author named after its position.
-func notebook(t *testing.T, writes ...any) (book Book) {
+func notebook(t *testing.T, writes ...any) (base Base) {
 	t.Helper()
 	for i, write := range writes {
 		entry := Entry{ID: fmt.Sprint(i), Author: fmt.Sprint("by", i)}
@@ -24,16 +24,16 @@ func notebook(t *testing.T, writes ...any) (book Book) {
 			entry.Rename = &write
 		}
 		var err error
-		if book, err = book.Add(entry); err != nil {
+		if base, err = base.Add(entry); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return book
+	return base
 }
 
-func showNotes(book Book) string {
+func showNotes(base Base) string {
 	var lines []string
-	for _, a := range book.Annotations().All() {
+	for _, a := range base.Annotations().All() {
 		lines = append(lines, fmt.Sprintf("%s:%s>%s:%s %s/%s %v %v %s",
 			a.On.Table, a.On.Column, a.To.Table, a.To.Column, a.Text, a.Owner, a.Tags, a.Metadata, a.Entry.Author))
 	}
@@ -55,9 +55,9 @@ func TestNotesAddUp(t *testing.T) {
 		"b:>: one/ann [p q] map[k:v] by1":              {Note{On: b, Text: "older"}, full, Rename{a, b}},
 		"a:x>: 2/ [] map[] by2; b:x>: 1/ [] map[] by0": {Note{On: ax, Text: "1"}, Rename{a, b}, Note{On: ax, Text: "2"}},
 	} {
-		book := notebook(t, writes...)
+		base := notebook(t, writes...)
 		for range 2 { // adding up must leave the entries as they were
-			if got := showNotes(book); got != want {
+			if got := showNotes(base); got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		}
@@ -120,7 +120,7 @@ func TestBadNotesAreRefused(t *testing.T) {
 		"65 tags":                {On: on, Tags: make([]string, MaxTags+1)},
 		"65 keys":                {On: on, Fields: make([]Field, MaxFields+1)},
 	} {
-		if _, err := (Book{}).Add(Entry{ID: "1", Note: &note}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := (Base{}).Add(Entry{ID: "1", Note: &note}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// shelf is the array and the index that a book shares with the books that grew from it.
+// shelf is the array and the index that a base shares with the bases that grew from it.
 // Each of them sees only as many entries as it holds, so adding one copies nothing.
 type shelf struct {
 	mu        sync.RWMutex
@@ -13,12 +13,12 @@ type shelf struct {
 	positions map[string]int
 }
 
-// Indexed returns the same book, in which finding an id takes constant time. Only a decoded or literal book needs it.
-func (b Book) Indexed() Book {
+// Indexed returns the same base, in which finding an id takes constant time. Only a decoded or literal base needs it.
+func (b Base) Indexed() Base {
 	if len(b.Entries) == 0 {
-		return Book{}
+		return Base{}
 	}
-	return Book{Entries: b.Entries, shelf: newShelf(b.Entries)}
+	return Base{Entries: b.Entries, shelf: newShelf(b.Entries)}
 }
 
 func newShelf(entries []Entry) *shelf {
@@ -30,7 +30,7 @@ func newShelf(entries []Entry) *shelf {
 }
 
 // position returns where the entry with an id stands, or -1.
-func (b Book) position(id string) int {
+func (b Base) position(id string) int {
 	if b.shelf == nil {
 		return slices.IndexFunc(b.Entries, func(e Entry) bool { return e.ID == id })
 	}
@@ -42,8 +42,8 @@ func (b Book) position(id string) int {
 	return -1
 }
 
-// grown returns the book with one more entry. A book that has grown before gets a shelf of its own.
-func (b Book) grown(entry Entry) Book {
+// grown returns the base with one more entry. A base that has grown before gets a shelf of its own.
+func (b Base) grown(entry Entry) Base {
 	s := b.shelf
 	if s != nil {
 		s.mu.Lock()
@@ -54,11 +54,11 @@ func (b Book) grown(entry Entry) Book {
 	}
 	s.positions[entry.ID] = len(s.entries)
 	s.entries = append(s.entries, entry)
-	return Book{Entries: slices.Clip(s.entries), shelf: s}
+	return Base{Entries: slices.Clip(s.entries), shelf: s}
 }
 
-// Merge returns the book with those of the entries that it lacks and does not refuse, in their order.
-func (b Book) Merge(entries []Entry) Book {
+// Merge returns the base with those of the entries that it lacks and does not refuse, in their order.
+func (b Base) Merge(entries []Entry) Base {
 	for _, entry := range entries {
 		if next, err := b.Add(entry); err == nil {
 			b = next
@@ -67,7 +67,7 @@ func (b Book) Merge(entries []Entry) Book {
 	return b
 }
 
-// Lacking returns those of the entries that the book does not hold.
-func (b Book) Lacking(entries []Entry) []Entry {
+// Lacking returns those of the entries that the base does not hold.
+func (b Base) Lacking(entries []Entry) []Entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return b.Has(e.ID) })
 }

@@ -11,22 +11,22 @@ import (
 
 func TestBooksThatShareAShelfStayApart(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	books, lists := []knowledge.Book{{}}, [][]string{nil}
+	bases, lists := []knowledge.Base{{}}, [][]string{nil}
 	for range 500 {
-		from, id := max(0, len(books)-1-rng.IntN(3)), fmt.Sprint(rng.IntN(200))
+		from, id := max(0, len(bases)-1-rng.IntN(3)), fmt.Sprint(rng.IntN(200))
 		list := lists[from]
 		if !slices.Contains(list, id) {
 			list = append(slices.Clone(list), id)
 		}
-		books, lists = append(books, books[from].Merge([]knowledge.Entry{{ID: id, Rename: &knowledge.Rename{}}})), append(lists, list)
+		bases, lists = append(bases, bases[from].Merge([]knowledge.Entry{{ID: id, Rename: &knowledge.Rename{}}})), append(lists, list)
 	}
-	for i, book := range books {
-		if !slices.EqualFunc(book.Entries, lists[i], func(e knowledge.Entry, id string) bool { return e.ID == id }) {
-			t.Fatalf("book %d does not hold %v", i, lists[i])
+	for i, base := range bases {
+		if !slices.EqualFunc(base.Entries, lists[i], func(e knowledge.Entry, id string) bool { return e.ID == id }) {
+			t.Fatalf("base %d does not hold %v", i, lists[i])
 		}
 		for n := range 200 {
-			if id := fmt.Sprint(n); book.Has(id) != slices.Contains(lists[i], id) {
-				t.Fatalf("book %d is wrong about %s", i, id)
+			if id := fmt.Sprint(n); base.Has(id) != slices.Contains(lists[i], id) {
+				t.Fatalf("base %d is wrong about %s", i, id)
 			}
 		}
 	}

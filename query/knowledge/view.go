@@ -15,8 +15,8 @@ const (
 	MaxViewOrigins = 20_000 // summed over its columns, with its conditions and tables
 )
 
-// View creates a virtual dataset, or drops it. It never holds SQL text, which may hold values.
-type View struct {
+// ViewRecord creates a virtual dataset, or drops it. It never holds SQL text, which may hold values.
+type ViewRecord struct {
 	ID   catalog.TableID `msgpack:"ID"`
 	Drop bool            `msgpack:"Drop,omitempty"`
 
@@ -33,8 +33,8 @@ type ViewColumn struct {
 	Origins []catalog.ColumnID `msgpack:"Origins,omitempty"`
 }
 
-// Check returns the reason why a view cannot be entered in any book.
-func (v *View) Check() error {
+// Check returns the reason why a view cannot be entered in any base.
+func (v *ViewRecord) Check() error {
 	switch {
 	case v.ID.Source == "" || v.ID.Table == "":
 		return errors.New("the view has no name")
@@ -67,7 +67,7 @@ func (v *View) Check() error {
 }
 
 // reads lists the conditions and every column's origins, with repeats.
-func (v *View) reads() []catalog.ColumnID {
+func (v *ViewRecord) reads() []catalog.ColumnID {
 	reads := slices.Clone(v.Conditions)
 	for _, column := range v.Columns {
 		reads = append(reads, column.Origins...)
@@ -76,7 +76,7 @@ func (v *View) reads() []catalog.ColumnID {
 }
 
 // CheckChange returns the reason why a view cannot be created or dropped now.
-func (s Views) CheckChange(v *View) error {
+func (s Views) CheckChange(v *ViewRecord) error {
 	if err := v.Check(); err != nil {
 		return err
 	}

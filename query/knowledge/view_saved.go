@@ -9,13 +9,13 @@ import (
 
 // SavedView is a view that has not been dropped, with its origins under their present names. It must not be changed.
 type SavedView struct {
-	View
+	ViewRecord
 	// Entry created it. Entry.View has the names that its SQL uses.
 	Entry *Entry
 }
 
 // Column returns the column with a name, or nil.
-func (v *View) Column(name string) *ViewColumn {
+func (v *ViewRecord) Column(name string) *ViewColumn {
 	if at := slices.IndexFunc(v.Columns, func(c ViewColumn) bool { return c.Name == name }); at >= 0 {
 		return &v.Columns[at]
 	}
@@ -29,8 +29,8 @@ type Views struct {
 	ordered []*SavedView
 }
 
-// Views adds up the book's views and renames.
-func (b Book) Views() Views {
+// Views adds up the base's views and renames.
+func (b Base) Views() Views {
 	all := Views{saved: map[catalog.TableID]*SavedView{}, dropped: map[catalog.TableID]bool{}}
 	for position := range b.Entries {
 		switch entry := &b.Entries[position]; {
@@ -38,7 +38,7 @@ func (b Book) Views() Views {
 			delete(all.saved, entry.View.ID)
 			all.dropped[entry.View.ID] = true
 		case entry.View != nil:
-			all.saved[entry.View.ID] = &SavedView{View: *entry.View, Entry: entry}
+			all.saved[entry.View.ID] = &SavedView{ViewRecord: *entry.View, Entry: entry}
 			delete(all.dropped, entry.View.ID)
 		// Only its entry names a view and its columns, whatever the profiler takes for a rename.
 		case entry.Rename != nil && all.Of(entry.Rename.From.TableID()) == nil:

@@ -17,7 +17,7 @@ func dottedPlace(name string) Place {
 
 // viewOf reads columns such as total=orders.price+orders.tax. One without a name holds the conditions.
 func viewOf(name string, columns ...string) Entry {
-	view := &View{ID: dottedPlace(name).TableID(), Drop: len(columns) == 0}
+	view := &ViewRecord{ID: dottedPlace(name).TableID(), Drop: len(columns) == 0}
 	for _, column := range columns {
 		name, list, _ := strings.Cut(column, "=")
 		var origins []catalog.ColumnID
@@ -36,7 +36,7 @@ func viewOf(name string, columns ...string) Entry {
 	return Entry{View: view}
 }
 
-func bookWithViews(t *testing.T, more ...Entry) (book Book) {
+func bookWithViews(t *testing.T, more ...Entry) (base Base) {
 	t.Helper()
 	for i, entry := range append([]Entry{
 		viewOf("paid", "amount=orders.price+orders.tax", "buyer=orders.buyer", "=orders.status"),
@@ -44,11 +44,11 @@ func bookWithViews(t *testing.T, more ...Entry) (book Book) {
 	}, more...) {
 		var err error
 		entry.ID = fmt.Sprint(i)
-		if book, err = book.Add(entry); err != nil {
+		if base, err = base.Add(entry); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return book
+	return base
 }
 
 func stepsText(steps []Step) string {
@@ -64,7 +64,7 @@ func stepsText(steps []Step) string {
 }
 
 func TestTheBookRefusesViews(t *testing.T) {
-	book := bookWithViews(t, viewOf("old", "x=orders.tax"), viewOf("old"))
+	base := bookWithViews(t, viewOf("old", "x=orders.tax"), viewOf("old"))
 	for want, entry := range map[string]Entry{
 		"hq/db/paid already exists":               viewOf("PAID", "x=orders.tax"),
 		"uses hq/db/spend, which uses hq/db/paid": viewOf("orders", "x=spend.total"),
@@ -75,7 +75,7 @@ func TestTheBookRefusesViews(t *testing.T) {
 		"two columns named":                       viewOf("twice", "x=orders.tax", "X=orders.tax"),
 	} {
 		entry.ID = "new"
-		if _, err := book.Add(entry); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := base.Add(entry); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

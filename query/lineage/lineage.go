@@ -27,8 +27,8 @@ type Column struct {
 }
 
 // View returns the log's record of the statement, saved under an id.
-func (a *Analysis) View(id catalog.TableID) *knowledge.View {
-	view := &knowledge.View{ID: id, Conditions: a.Conditions, Uses: a.Tables}
+func (a *Analysis) View(id catalog.TableID) *knowledge.ViewRecord {
+	view := &knowledge.ViewRecord{ID: id, Conditions: a.Conditions, Uses: a.Tables}
 	for _, column := range a.Columns {
 		view.Columns = append(view.Columns, knowledge.ViewColumn(column))
 	}

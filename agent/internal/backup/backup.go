@@ -20,7 +20,7 @@ type File struct {
 	// Site made it, at Time, in Unix milliseconds.
 	Site string `msgpack:"Site"`
 	Time int64  `msgpack:"Time"`
-	// Entries is the federation's book, in its order.
+	// Entries is the federation's base, in its order.
 	Entries  []knowledge.Entry `msgpack:"Entries"`
 	Sections []Section         `msgpack:"Sections"`
 }

@@ -36,7 +36,7 @@ type Options struct {
 
 	// Changed says that the state, the leader or the live members may have changed.
 	Changed func()
-	// Moved says that the agent has taken a seat in another log, so this cluster must be closed and opened again.
+	// Moved says that the agent has taken an identity in another log, so this cluster must be closed and opened again.
 	Moved func()
 	// Refused says that the agent must stop.
 	Refused func(error)
@@ -51,32 +51,32 @@ type Cluster struct {
 	log     *metalog.Log
 	id      string
 
-	seating sync.Mutex
-	seat    *seat
-	moved   bool
+	identityMu sync.Mutex
+	identity   *identity
+	moved      bool
 
 	changes  atomic.Uint64
-	roll     atomic.Pointer[roll]
-	lastSeen map[string]time.Time // by node; Govern's alone
+	liveSet  atomic.Pointer[liveSet]
+	lastSeen map[string]time.Time // by node; ReconcileMembers's alone
 	served   servedEdges
 }
 
-// roll is the live members, as of a count of changes.
-type roll struct {
+// liveSet is the live members, as of a count of changes.
+type liveSet struct {
 	changes uint64
 	sites   []string
 	members []federation.Member
 }
 
-// Open takes the agent's seat, and restores the last state that it applied. Nobody is contacted before Start.
+// Open takes the agent's identity, and restores the last state that it applied. Nobody is contacted before Start.
 func Open(options Options) (*Cluster, error) {
 	c := &Cluster{options: options, lastSeen: map[string]time.Time{}}
-	if err := c.takeSeat(); err != nil {
+	if err := c.loadIdentity(); err != nil {
 		return nil, err
 	}
 	logOptions := metalog.Options{Node: c.id, Timeout: options.Tick, Changed: c.changed, Logger: options.Logger}
 	if !options.Ephemeral {
-		logOptions.Dir = c.seat.dir()
+		logOptions.Dir = c.identity.dir()
 	}
 	var err error
 	if options.Config.Federation != nil {
@@ -85,7 +85,7 @@ func Open(options Options) (*Cluster, error) {
 		}
 		logOptions.Transport = c.node.RaftTransport()
 	}
-	if c.log, err = metalog.Open(logOptions, &c.machine); err == nil && c.seat.Founder && c.log.Empty() {
+	if c.log, err = metalog.Open(logOptions, &c.machine); err == nil && c.identity.Founder && c.log.Empty() {
 		err = c.log.Found()
 	}
 	if err != nil {
@@ -94,19 +94,19 @@ func Open(options Options) (*Cluster, error) {
 	return c, nil
 }
 
-// takeSeat finds the seat for this site name and key. Each pair has its own, so a mistyped secret harms no log.
-func (c *Cluster) takeSeat() (err error) {
+// loadIdentity finds the identity for this site name and key. Each pair has its own, so a mistyped secret harms no log.
+func (c *Cluster) loadIdentity() (err error) {
 	settings := c.options.Config
 	name := blob.Sum(fmt.Appendf(nil, "%q %d", settings.Site, c.options.Key.Fingerprint())).String()[:idLength]
-	if c.seat, err = lastSeat(filepath.Join(c.options.Dir, name)); err != nil {
+	if c.identity, err = lastIdentity(filepath.Join(c.options.Dir, name)); err != nil {
 		return err
 	}
-	if founds := settings.Federation == nil || settings.Federation.Bootstrap; founds && c.seat.Federation == "" {
-		c.seat, err = c.seat.move(seat{Node: randomID(), Federation: randomID(), Founder: true})
-	} else if c.seat.Node == "" {
-		c.seat, err = c.seat.move(seat{Node: randomID()})
+	if founds := settings.Federation == nil || settings.Federation.Bootstrap; founds && c.identity.Federation == "" {
+		c.identity, err = c.identity.move(identity{Node: randomID(), Federation: randomID(), Founder: true})
+	} else if c.identity.Node == "" {
+		c.identity, err = c.identity.move(identity{Node: randomID()})
 	}
-	c.id = c.seat.Node
+	c.id = c.identity.Node
 	return err
 }
 
@@ -114,9 +114,9 @@ func (c *Cluster) nodeOptions() federation.Options {
 	settings := c.options.Config.Federation
 	return federation.Options{
 		Secret: settings.Secret, Listen: settings.Listen, Advertise: settings.Advertise, Join: settings.Join,
-		Self:          federation.Identity{Federation: c.seat.Federation, Site: c.Self(), Node: c.id},
+		Self:          federation.Identity{Federation: c.identity.Federation, Site: c.Self(), Node: c.id},
 		Compatibility: fmt.Sprintf("records %d, normalisation %d", record.Format, values.Version),
-		Dir:           c.seat.home,
+		Dir:           c.identity.home,
 		Adopt:         c.adopt,
 		Lists:         func(site string) bool { _, listed := c.State().Site(site); return listed },
 		Invited:       c.invited,
@@ -132,9 +132,9 @@ func (c *Cluster) Start(self member.Member) {
 	if c.node == nil {
 		return
 	}
-	if c.seat.Founder && !c.options.Config.Federation.Bootstrap && c.unfollowed() {
+	if c.identity.Founder && !c.options.Config.Federation.Bootstrap && c.unfollowed() {
 		// It founded a federation that nobody entered, and is now told to join one.
-		c.move("this site now joins a federation instead of founding one", seat{Node: randomID()})
+		c.move("this site now joins a federation instead of founding one", identity{Node: randomID()})
 		return
 	}
 	c.handleCalls()
@@ -171,23 +171,23 @@ func (c *Cluster) Heard() []federation.Member {
 	return heard
 }
 
-func (c *Cluster) currentRoll() *roll {
+func (c *Cluster) liveMembers() *liveSet {
 	changes := c.changes.Load()
-	if r := c.roll.Load(); r != nil && r.changes == changes {
+	if r := c.liveSet.Load(); r != nil && r.changes == changes {
 		return r
 	}
-	r, state := &roll{changes: changes}, c.State()
+	r, state := &liveSet{changes: changes}, c.State()
 	for _, heard := range c.Heard() {
 		if site, _ := state.Site(heard.Site); site.Node == heard.Node || heard.Site == c.Self() {
 			r.sites, r.members = append(r.sites, heard.Site), append(r.members, heard)
 		}
 	}
-	c.roll.Store(r)
+	c.liveSet.Store(r)
 	return r
 }
 
 // Alive implements member.Cluster.
-func (c *Cluster) Alive() []string { return slices.Clone(c.currentRoll().sites) }
+func (c *Cluster) Alive() []string { return slices.Clone(c.liveMembers().sites) }
 
 // Member implements member.Cluster.
 func (c *Cluster) Member(site string) member.Member {
@@ -226,7 +226,7 @@ func (c *Cluster) Announce(manifest blob.Digest) {
 // Announced lists the versions that the other live members say they hold.
 func (c *Cluster) Announced() []record.Site {
 	var sites []record.Site
-	for _, live := range c.currentRoll().members {
+	for _, live := range c.liveMembers().members {
 		if live.Site != c.Self() && len(live.Announcement) == len(blob.Digest{}) {
 			sites = append(sites, record.Site{Name: live.Site, Manifest: blob.Digest(live.Announcement)})
 		}

@@ -13,7 +13,7 @@ const handOverTicks = 2
 // HandOver passes the lead, if this member has it, to a live voter, which spares the others an election timeout.
 func (c *Cluster) HandOver() {
 	servers := c.log.Servers()
-	for _, live := range c.currentRoll().members {
+	for _, live := range c.liveMembers().members {
 		if !c.log.Leading() {
 			return
 		}

@@ -30,9 +30,9 @@ func (c *Cluster) applyBatch(ctx context.Context, entries []knowledge.Entry) err
 	return err
 }
 
-// Merge proposes entries again by their ids, in their order, and returns those that the book refused.
+// Merge proposes entries again by their ids, in their order, and returns those that the knowledge base refused.
 func (c *Cluster) Merge(ctx context.Context, entries []knowledge.Entry) ([]knowledge.Entry, error) {
-	lacking := c.State().Book.Lacking(entries)
+	lacking := c.State().Knowledge.Lacking(entries)
 	start, size := 0, 0
 	for i := range lacking {
 		encoded, err := msgpack.Marshal(&lacking[i])
@@ -47,10 +47,10 @@ func (c *Cluster) Merge(ctx context.Context, entries []knowledge.Entry) ([]knowl
 		}
 		start, size = i+1, 0
 	}
-	return c.State().Book.Lacking(lacking), nil
+	return c.State().Knowledge.Lacking(lacking), nil
 }
 
-// Carrier returns the duty that brings the entries of this agent's former logs into the present one.
+// Carrier returns the reconciler that brings the entries of this agent's former logs into the present one.
 func (c *Cluster) Carrier() func(context.Context) error {
 	done := c.options.Ephemeral
 	return func(ctx context.Context) error {
@@ -78,15 +78,15 @@ type formerLog struct {
 	applied time.Time
 }
 
-// formerLogs reads every seat but the present one, oldest first.
+// formerLogs reads every identity but the present one, oldest first.
 func (c *Cluster) formerLogs() (logs []formerLog) {
-	homes, _ := os.ReadDir(c.options.Dir) // the present seat was read from it
+	homes, _ := os.ReadDir(c.options.Dir) // the present identity was read from it
 	for _, home := range homes {
-		seats, err := allSeats(filepath.Join(c.options.Dir, home.Name()))
+		identities, err := allIdentities(filepath.Join(c.options.Dir, home.Name()))
 		if err != nil {
 			c.options.Logger.Warn("cannot read a former log", "cause", err)
 		}
-		for _, former := range seats {
+		for _, former := range identities {
 			if former.Node == c.id {
 				continue
 			}
@@ -107,7 +107,7 @@ func (c *Cluster) formerLogs() (logs []formerLog) {
 // entriesFor returns what may go on to the present log. A federation that has no other site in common with the former
 // one is a stranger to it, and gets only what was written at this site.
 func (f formerLog) entriesFor(self string, present *record.State) []knowledge.Entry {
-	entries := f.state.Book.Entries
+	entries := f.state.Knowledge.Entries
 	if len(f.state.Sites) == 1 {
 		if f.site != self {
 			renameSite(reflect.ValueOf(entries), f.site, self)

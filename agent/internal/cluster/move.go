@@ -13,27 +13,27 @@ import (
 )
 
 func (c *Cluster) adopt(federation string) error {
-	c.seating.Lock()
-	defer c.seating.Unlock()
-	adopted := *c.seat
+	c.identityMu.Lock()
+	defer c.identityMu.Unlock()
+	adopted := *c.identity
 	adopted.Federation = federation
 	if err := adopted.save(); err != nil {
 		return err
 	}
-	*c.seat = adopted
+	*c.identity = adopted
 	c.options.Logger.Info("entering a federation", "federation", federation)
 	return nil
 }
 
-func (c *Cluster) currentSeat() seat {
-	c.seating.Lock()
-	defer c.seating.Unlock()
-	return *c.seat
+func (c *Cluster) currentIdentity() identity {
+	c.identityMu.Lock()
+	defer c.identityMu.Unlock()
+	return *c.identity
 }
 
 // unfollowed reports whether this agent founded a log that no other member ever entered.
 func (c *Cluster) unfollowed() bool {
-	own, state := c.currentSeat(), c.State()
+	own, state := c.currentIdentity(), c.State()
 	followed := slices.ContainsFunc(state.Sites, func(site record.Site) bool { return site.Node != "" && site.Node != c.id })
 	return own.Founder && own.Recovered == nil && !followed && len(state.Removed) == 0 && len(c.log.Servers()) <= 1 && len(c.Heard()) <= 1
 }
@@ -41,9 +41,9 @@ func (c *Cluster) unfollowed() bool {
 // invited decides whether to leave for another federation that lists this site. A founder that was wiped does, and
 // so does a member whose federation was recovered without it. Any other two federations stay apart.
 func (c *Cluster) invited(federation, _ string) {
-	own := c.currentSeat().Federation
-	if c.unfollowed() || parseLineage(federation).supersedes(parseLineage(own)) {
-		c.move("this site has a place in another federation, and moves to it", seat{Node: randomID(), Federation: federation})
+	own := c.currentIdentity().Federation
+	if c.unfollowed() || parseFederationID(federation).supersedes(parseFederationID(own)) {
+		c.move("this site has a place in another federation, and moves to it", identity{Node: randomID(), Federation: federation})
 	}
 }
 
@@ -57,24 +57,24 @@ func (c *Cluster) Recover() error {
 		return errors.New("this agent holds no copy of the federation's log: run recover on another member")
 	}
 	state.Building = nil
-	return c.tryMove("recovering the federation", seat{
-		Node: c.id, Federation: parseLineage(c.currentSeat().Federation).successor(), Founder: true, Recovered: &state,
+	return c.tryMove("recovering the federation", identity{
+		Node: c.id, Federation: parseFederationID(c.currentIdentity().Federation).successor(), Founder: true, Recovered: &state,
 	})
 }
 
-func (c *Cluster) move(reason string, next seat) {
+func (c *Cluster) move(reason string, next identity) {
 	if err := c.tryMove(reason, next); err != nil {
 		c.options.Logger.Error("cannot move to another log", "cause", err)
 	}
 }
 
-func (c *Cluster) tryMove(reason string, next seat) error {
-	c.seating.Lock()
-	defer c.seating.Unlock()
+func (c *Cluster) tryMove(reason string, next identity) error {
+	c.identityMu.Lock()
+	defer c.identityMu.Unlock()
 	if c.moved {
 		return nil
 	}
-	if _, err := c.seat.move(next); err != nil {
+	if _, err := c.identity.move(next); err != nil {
 		return err
 	}
 	c.moved = true
@@ -85,7 +85,7 @@ func (c *Cluster) tryMove(reason string, next seat) error {
 
 // firstRecord is what a founder's empty log starts with.
 func (c *Cluster) firstRecord() record.Record {
-	if recovered := c.currentSeat().Recovered; recovered != nil {
+	if recovered := c.currentIdentity().Recovered; recovered != nil {
 		return record.Record{Recovered: recovered}
 	}
 	if sites := c.formerSites(); len(sites) > 1 && c.node != nil {
@@ -100,7 +100,7 @@ func (c *Cluster) formerSites() (sites []record.Site) {
 	homes, _ := os.ReadDir(c.options.Dir) // a log that cannot be read names no sites
 	var newest time.Time
 	for _, home := range homes {
-		former, err := lastSeat(filepath.Join(c.options.Dir, home.Name()))
+		former, err := lastIdentity(filepath.Join(c.options.Dir, home.Name()))
 		if err != nil || former.Node == c.id {
 			continue
 		}

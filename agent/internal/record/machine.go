@@ -55,7 +55,7 @@ func (m *Machine) Restore(saved []byte) error {
 	if err := msgpack.Unmarshal(encoded, &state); err != nil {
 		return err
 	}
-	state.Book = state.Book.Indexed()
+	state.Knowledge = state.Knowledge.Indexed()
 	m.state.Store(&state)
 	return nil
 }

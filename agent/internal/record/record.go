@@ -30,7 +30,7 @@ type Record struct {
 	Merge *Merge           `msgpack:"Merge,omitempty"`
 }
 
-// Merge adds the entries of a backup or of a former log, but for those that the book refuses.
+// Merge adds the entries of a backup or of a former log, but for those that the knowledge base refuses.
 // One without entries marks a place in the log, for a member to catch up to.
 type Merge struct {
 	Entries []knowledge.Entry `msgpack:"Entries"`
@@ -85,7 +85,7 @@ func (s State) Apply(r Record) (*State, error) {
 	case r.Recovered != nil:
 		if len(s.Sites) == 0 {
 			s = *r.Recovered
-			s.Book = s.Book.Indexed()
+			s.Knowledge = s.Knowledge.Indexed()
 		}
 	case r.Publish != nil:
 		err = s.update(r.Publish.Site, func(site *Site) { site.Manifest, site.Signatures = r.Publish.Manifest, r.Publish.Signatures })
@@ -98,9 +98,9 @@ func (s State) Apply(r Record) (*State, error) {
 	case r.Damaged != nil:
 		s.Damaged = s.Damaged || s.Committed != nil && s.Committed.Plan.Epoch == r.Damaged.Epoch
 	case r.Entry != nil:
-		s.Book, err = s.Book.Add(*r.Entry)
+		s.Knowledge, err = s.Knowledge.Add(*r.Entry)
 	case r.Merge != nil:
-		s.Book = s.Book.Merge(r.Merge.Entries)
+		s.Knowledge = s.Knowledge.Merge(r.Merge.Entries)
 	default:
 		err = errors.New("a record is of an unknown kind")
 	}

@@ -19,8 +19,8 @@ type State struct {
 	Building  *Plan     `msgpack:"Building"`
 	Committed *Snapshot `msgpack:"Committed"`
 	// Damaged asks for the committed snapshot to be built again, because a member has lost its part.
-	Damaged bool           `msgpack:"Damaged"`
-	Book    knowledge.Book `msgpack:"Book"`
+	Damaged   bool           `msgpack:"Damaged"`
+	Knowledge knowledge.Base `msgpack:"Book"`
 }
 
 // Site is what one site has published.

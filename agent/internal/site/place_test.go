@@ -8,7 +8,7 @@ import (
 
 func TestATablesNameLeadsToItsFile(t *testing.T) {
 	root := filepath.Join(t.TempDir(), "lake")
-	for _, name := range []string{"a#b.csv", "book.xlsx", "events/_meta.json", "events/year=2024/part-0.csv.gz"} {
+	for _, name := range []string{"a#b.csv", "base.xlsx", "events/_meta.json", "events/year=2024/part-0.csv.gz"} {
 		file := filepath.Join(root, name)
 		if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 			t.Fatal(err)
@@ -19,11 +19,11 @@ func TestATablesNameLeadsToItsFile(t *testing.T) {
 	}
 	for _, c := range []struct{ source, table, file, inside, ending string }{
 		{"", "a#b.csv", "a#b.csv", "", ""},
-		{"", "book.xlsx#Sheet1", "book.xlsx", "Sheet1", ""},
+		{"", "base.xlsx#Sheet1", "base.xlsx", "Sheet1", ""},
 		{"", "events", "events", "", ".csv.gz"},
 		{"events", "events", "events", "", ".csv.gz"},
 		{"a#b.csv", "a#b.csv", "a#b.csv", "", ""},
-		{"book.xlsx", "Sheet1", "book.xlsx", "Sheet1", ""},
+		{"base.xlsx", "Sheet1", "base.xlsx", "Sheet1", ""},
 	} {
 		file, inside, ending := onDisk(filepath.Join(root, c.source), c.table)
 		if file != filepath.Join(root, c.file) || inside != c.inside || ending != c.ending {

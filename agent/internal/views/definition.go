@@ -123,7 +123,7 @@ func Define(ctx context.Context, name, statement string, tables sql.Tables, priv
 		d.Columns = append(d.Columns, Column{name, described[i].Type, originsOf(traced.Columns[i].Origins, private)})
 	}
 	whole := d.Lineage("")
-	record := knowledge.View{ID: d.TableID(""), Conditions: whole.Conditions, Uses: whole.Tables}
+	record := knowledge.ViewRecord{ID: d.TableID(""), Conditions: whole.Conditions, Uses: whole.Tables}
 	for _, column := range whole.Columns {
 		record.Columns = append(record.Columns, knowledge.ViewColumn(column))
 	}

@@ -32,7 +32,7 @@ type View struct {
 	// Frozen marks a broken view whose record in the log stands, since no setting withdraws a name in it.
 	Frozen bool
 	// Record is what the log may hold of it: nil if that is nothing, or if the view is frozen.
-	Record *knowledge.View
+	Record *knowledge.ViewRecord
 }
 
 // Set is a site's views at one moment, each after those that it uses. It is never changed.
@@ -204,9 +204,9 @@ func (s *Set) Decide(id catalog.TableID, policy *share.Policy) map[string]share.
 
 // RecordUnder keeps the columns that a policy shares, under their shared names, or returns nil if there are none.
 // Whatever they depend on is shared as well.
-func (s *Set) RecordUnder(view *View, policy *share.Policy) *knowledge.View {
+func (s *Set) RecordUnder(view *View, policy *share.Policy) *knowledge.ViewRecord {
 	lineage := view.Lineage(s.settings.Site)
-	record := &knowledge.View{ID: view.TableID(s.settings.Site), Uses: lineage.Tables}
+	record := &knowledge.ViewRecord{ID: view.TableID(s.settings.Site), Uses: lineage.Tables}
 	decided := map[catalog.TableID]map[string]share.Decision{record.ID: s.Decide(record.ID, policy)}
 	for _, id := range lineage.Tables {
 		decided[id] = s.Decide(id, policy)

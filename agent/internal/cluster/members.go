@@ -93,11 +93,11 @@ func asUnavailable(err error) error {
 	return err
 }
 
-// Govern is the leader's care for membership: it admits whom gossip finds, and keeps the voters right.
-func (c *Cluster) Govern(ctx context.Context) error {
+// ReconcileMembers is the leader's care for membership: it admits whom gossip finds, and keeps the voters right.
+func (c *Cluster) ReconcileMembers(ctx context.Context) error {
 	now := time.Now()
 	for _, site := range c.State().Sites {
-		if _, known := c.lastSeen[site.Node]; !known || slices.Contains(c.currentRoll().sites, site.Name) {
+		if _, known := c.lastSeen[site.Node]; !known || slices.Contains(c.liveMembers().sites, site.Name) {
 			c.lastSeen[site.Node] = now
 		}
 	}
@@ -141,7 +141,7 @@ func (c *Cluster) VotersSettled() bool {
 
 func (c *Cluster) nextChange(lost func(node string) bool) metalog.Change {
 	var candidates []metalog.Candidate
-	alive := c.currentRoll().sites
+	alive := c.liveMembers().sites
 	for _, site := range c.State().Sites {
 		candidate := metalog.Candidate{Node: site.Node, Presence: metalog.Absent}
 		if slices.Contains(alive, site.Name) {

@@ -13,39 +13,39 @@ import (
 	"aurum/lshshard/join"
 )
 
-func (t *tenure) startDuties(ctx context.Context) {
+func (t *replica) startReconcilers(ctx context.Context) {
 	options := t.agent.options
 	leader := &epoch.Leader{Cluster: t.cluster, Tick: options.Tick, Logger: options.Logger}
-	t.duties.Start(ctx, "serve the snapshot", t.serveCommitted)
-	t.duties.Start(ctx, "admit members", t.cluster.Govern)
-	t.duties.Start(ctx, "carry over former logs' entries", t.cluster.Carrier())
-	t.duties.Start(ctx, "publish this site", t.publisher())
-	t.duties.Start(ctx, "enter renames", t.enterRenames)
-	t.duties.Start(ctx, "record this site's views", t.viewRecorder())
-	t.duties.Start(ctx, "fetch signatures", t.prefetcher())
-	t.duties.Start(ctx, "probe this site's keys", t.probeKeys)
-	t.duties.Start(ctx, "build a snapshot", func(ctx context.Context) error {
+	t.reconcilers.Start(ctx, "serve the snapshot", t.serveCommitted)
+	t.reconcilers.Start(ctx, "admit members", t.cluster.ReconcileMembers)
+	t.reconcilers.Start(ctx, "carry over former logs' entries", t.cluster.Carrier())
+	t.reconcilers.Start(ctx, "publish this site", t.publisher())
+	t.reconcilers.Start(ctx, "enter renames", t.enterRenames)
+	t.reconcilers.Start(ctx, "record this site's views", t.viewRecorder())
+	t.reconcilers.Start(ctx, "fetch signatures", t.prefetcher())
+	t.reconcilers.Start(ctx, "probe this site's keys", t.probeKeys)
+	t.reconcilers.Start(ctx, "build a snapshot", func(ctx context.Context) error {
 		if !t.cluster.Log().Leading() {
 			leader.Resign()
 			return nil
 		}
 		return t.mending(ctx, leader.Lead(ctx))
 	})
-	t.duties.Start(ctx, "store the log's state", func(context.Context) error { return t.cluster.Log().Failure() })
+	t.reconcilers.Start(ctx, "store the log's state", func(context.Context) error { return t.cluster.Log().Failure() })
 	if !options.Ephemeral {
-		t.duties.Start(ctx, "remove old snapshots", t.sweeper())
+		t.reconcilers.Start(ctx, "remove old snapshots", t.sweeper())
 	}
 }
 
 // published reports whether the log has this site's newest version.
-func (t *tenure) published(state *record.State) bool {
+func (t *replica) published(state *record.State) bool {
 	version := t.agent.site.Version()
 	own, _ := state.Site(t.cluster.Self())
 	return version != nil && own.Node == t.cluster.Node() && own.Manifest == version.Manifest
 }
 
 // publisher announces each new version by gossip, which needs no quorum, and then enters it in the log.
-func (t *tenure) publisher() func(context.Context) error {
+func (t *replica) publisher() func(context.Context) error {
 	var announced blob.Digest
 	return func(ctx context.Context) error {
 		version, state := t.agent.site.Version(), t.cluster.State()
@@ -64,7 +64,7 @@ func (t *tenure) publisher() func(context.Context) error {
 }
 
 // prefetcher pulls each version that gossip or the log names, so that every member holds every signature.
-func (t *tenure) prefetcher() func(context.Context) error {
+func (t *replica) prefetcher() func(context.Context) error {
 	held := map[record.Site]bool{}
 	return func(ctx context.Context) (failures error) {
 		now := map[record.Site]bool{}
@@ -83,14 +83,14 @@ func (t *tenure) prefetcher() func(context.Context) error {
 }
 
 // mending stores this site's signatures again when err says that one is lost.
-func (t *tenure) mending(ctx context.Context, err error) error {
+func (t *replica) mending(ctx context.Context, err error) error {
 	if site := t.agent.site; errors.Is(err, blob.ErrMissing) && !site.Reading() {
 		return errors.Join(err, site.Republish(ctx))
 	}
 	return err
 }
 
-func (t *tenure) probeKeys(ctx context.Context) error {
+func (t *replica) probeKeys(ctx context.Context) error {
 	state, blobs := t.cluster.State(), t.agent.blobs
 	if !t.published(state) {
 		return nil
@@ -126,7 +126,7 @@ func (t *tenure) probeKeys(ctx context.Context) error {
 	return t.cluster.Propose(ctx, record.Record{Probed: &record.Probed{Site: own.Name, Probes: digest, Catalog: current}})
 }
 
-func (t *tenure) serveCommitted(ctx context.Context) error {
+func (t *replica) serveCommitted(ctx context.Context) error {
 	state := t.cluster.State()
 	if state.Committed == nil {
 		return nil
@@ -138,7 +138,7 @@ func (t *tenure) serveCommitted(ctx context.Context) error {
 			return t.mending(ctx, err)
 		}
 		t.inputs.Forget()
-		t.duties.Wake()
+		t.reconcilers.Wake()
 	}
 	if !t.snapshots.Current().Intact && !state.Damaged {
 		return t.cluster.Propose(ctx, record.Record{Damaged: &record.Damaged{Epoch: number}})
@@ -147,7 +147,7 @@ func (t *tenure) serveCommitted(ctx context.Context) error {
 }
 
 // sweeper removes expired snapshots, and then the signatures that nothing refers to.
-func (t *tenure) sweeper() func(context.Context) error {
+func (t *replica) sweeper() func(context.Context) error {
 	var swept []record.Site
 	return func(context.Context) error {
 		// Until the log knows this site's version, blobs of its last run may still be wanted.
@@ -172,7 +172,7 @@ func (t *tenure) sweeper() func(context.Context) error {
 }
 
 // roots prunes the snapshots, and lists every site version that is still in use.
-func (t *tenure) roots() ([]record.Site, error) {
+func (t *replica) roots() ([]record.Site, error) {
 	state := t.cluster.State()
 	roots := slices.Concat(state.Sites, t.cluster.Announced(), []record.Site{{Manifest: t.agent.site.Version().Manifest}})
 	plans, err := t.snapshots.Prune(state)

@@ -1,5 +1,5 @@
-// Package duty runs an agent's background work.
-package duty
+// Package reconcile runs an agent's background work.
+package reconcile
 
 import (
 	"context"
@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	// A duty that fails waits before its next try, twice as long each time, between these bounds.
+	// A reconciler that fails waits before its next try, twice as long each time, between these bounds.
 	firstRetry = 20 * time.Millisecond
 	lastRetry  = 5 * time.Second
 )
 
-// Runner runs duties. Each duty compares what is with what should be, and mends the
+// Runner runs reconcilers. Each reconciler compares what is with what should be, and mends the
 // difference; so it can run at any time, and needs no message but "something has changed".
 type Runner struct {
 	tick    time.Duration
@@ -31,12 +31,12 @@ type Runner struct {
 	failures map[string]error
 }
 
-// NewRunner returns a runner whose duties run once a tick when nothing wakes them.
+// NewRunner returns a runner whose reconcilers run once a tick when nothing wakes them.
 func NewRunner(tick time.Duration, logger *slog.Logger) *Runner {
 	return &Runner{tick: tick, logger: logger, changed: make(chan struct{}), failures: map[string]error{}}
 }
 
-// Wake makes every duty run again.
+// Wake makes every reconciler run again.
 func (d *Runner) Wake() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -51,13 +51,13 @@ func (d *Runner) next() <-chan struct{} {
 	return d.changed
 }
 
-// Start runs a duty until ctx ends. Its name completes "cannot …".
-func (d *Runner) Start(ctx context.Context, name string, duty func(context.Context) error) {
+// Start runs a reconciler until ctx ends. Its name completes "cannot …".
+func (d *Runner) Start(ctx context.Context, name string, reconciler func(context.Context) error) {
 	d.running.Go(func() {
 		retry := firstRetry
 		for {
 			changed, pause := d.next(), d.tick
-			err := duty(ctx)
+			err := reconciler(ctx)
 			if ctx.Err() != nil {
 				return
 			}
@@ -68,7 +68,7 @@ func (d *Runner) Start(ctx context.Context, name string, duty func(context.Conte
 				d.logger.Debug("waiting to "+name, "cause", err)
 				pause, retry, err = min(retry, d.tick), min(2*retry, lastRetry), nil
 			default:
-				// A failing duty may itself cause wakes, so it does not listen to them.
+				// A failing reconciler may itself cause wakes, so it does not listen to them.
 				changed, pause, retry = nil, retry, min(2*retry, lastRetry)
 			}
 			d.report(name, err)
@@ -96,7 +96,7 @@ func (d *Runner) report(name string, err error) {
 	d.failures[name] = err
 }
 
-// Failure describes a duty that is failing, or is empty.
+// Failure describes a reconciler that is failing, or is empty.
 func (d *Runner) Failure() string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -107,10 +107,10 @@ func (d *Runner) Failure() string {
 	return "cannot " + name + ": " + d.failures[name].Error()
 }
 
-// Wait returns once every duty has stopped.
+// Wait returns once every reconciler has stopped.
 func (d *Runner) Wait() { d.running.Wait() }
 
-// Failing lists the duties that are failing, without the causes, which may name this machine's paths.
+// Failing lists the reconcilers that are failing, without the causes, which may name this machine's paths.
 func (d *Runner) Failing() []string {
 	d.mu.Lock()
 	defer d.mu.Unlock()

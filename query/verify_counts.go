@@ -25,9 +25,9 @@ type counted struct {
 	shared   int64
 }
 
-// standingCounts lists the book's counts whose two tables still have the signatures that were counted.
-func (e *Engine) standingCounts(book knowledge.Book) (standing []counted) {
-	for _, entry := range book.Entries {
+// standingCounts lists the knowledge base's counts whose two tables still have the signatures that were counted.
+func (e *Engine) standingCounts(base knowledge.Base) (standing []counted) {
+	for _, entry := range base.Entries {
 		if entry.Exact == nil {
 			continue
 		}
@@ -46,9 +46,9 @@ func (e *Engine) standingCounts(book knowledge.Book) (standing []counted) {
 	return standing
 }
 
-// exactCorrections is what the book's standing counts do to the edges.
+// exactCorrections is what the knowledge base's standing counts do to the edges.
 func (e *Engine) exactCorrections() (all []knowledge.Correction) {
-	for _, count := range e.standingCounts(e.book) {
+	for _, count := range e.standingCounts(e.base) {
 		all = append(all, e.correctionOf(count))
 	}
 	return all
@@ -116,10 +116,10 @@ func exactWeight(fraction float64) lshshard.Weight {
 	return lshshard.FullWeight
 }
 
-// entriesFor packs the counts that a book lacks. An id is a digest, so two runs at once add an entry only once.
-func (e *Engine) entriesFor(book knowledge.Book, counts []counted) (entries []knowledge.Entry) {
+// entriesFor packs the counts that a knowledge base lacks. An id is a digest, so two runs at once add an entry only once.
+func (e *Engine) entriesFor(base knowledge.Base, counts []counted) (entries []knowledge.Entry) {
 	standing := map[counted]bool{}
-	for _, count := range e.standingCounts(book) {
+	for _, count := range e.standingCounts(base) {
 		standing[count] = true
 	}
 	c := e.Catalog()

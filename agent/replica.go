@@ -10,21 +10,21 @@ import (
 	"aurum/agent/api"
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/cluster"
-	"aurum/agent/internal/duty"
 	"aurum/agent/internal/epoch"
 	"aurum/agent/internal/inputs"
+	"aurum/agent/internal/reconcile"
 	"aurum/agent/internal/snapshot"
 	"aurum/query/gindex"
 )
 
-// tenure is an agent's time in one log. It ends when the agent stops, recovers, or moves to another federation.
-type tenure struct {
-	agent     *Agent
-	cluster   *cluster.Cluster
-	inputs    *inputs.Loader
-	builder   *epoch.Builder
-	snapshots *snapshot.Server
-	duties    *duty.Runner
+// replica is an agent's time in one log. It ends when the agent stops, recovers, or moves to another federation.
+type replica struct {
+	agent       *Agent
+	cluster     *cluster.Cluster
+	inputs      *inputs.Loader
+	builder     *epoch.Builder
+	snapshots   *snapshot.Server
+	reconcilers *reconcile.Runner
 	// probes is the result of probing this site's present version. Older ones are withdrawn.
 	probes atomic.Pointer[ownProbes]
 	close  func() error
@@ -32,13 +32,13 @@ type tenure struct {
 
 type ownProbes struct{ manifest, probes blob.Digest }
 
-func (a *Agent) beginTenure(ctx context.Context) (err error) {
-	t := &tenure{agent: a, duties: duty.NewRunner(a.options.Tick, a.options.Logger)}
+func (a *Agent) openReplica(ctx context.Context) (err error) {
+	t := &replica{agent: a, reconcilers: reconcile.NewRunner(a.options.Tick, a.options.Logger)}
 	t.cluster, err = cluster.Open(cluster.Options{
 		Config: a.config, Dir: a.dir.Path("log"), Ephemeral: a.options.Ephemeral, Key: a.key,
 		Tick: a.options.Tick, Network: a.options.Network, Tap: a.options.Tap, Logger: a.options.Logger,
-		Changed: t.duties.Wake,
-		Moved:   func() { a.moved.Store(true); a.duties.Wake() },
+		Changed: t.reconcilers.Wake,
+		Moved:   func() { a.moved.Store(true); a.reconcilers.Wake() },
 		Refused: a.stop,
 	})
 	if err != nil {
@@ -57,12 +57,12 @@ func (a *Agent) beginTenure(ctx context.Context) (err error) {
 	ctx, stop := context.WithCancel(ctx)
 	t.close = sync.OnceValue(func() error {
 		stop()
-		t.duties.Wait()
+		t.reconcilers.Wait()
 		return t.cluster.Close()
 	})
-	a.tenure.Store(t)
+	a.replica.Store(t)
 	t.cluster.Start(self{t.builder, t.snapshots, a.site, t})
-	t.startDuties(ctx)
+	t.startReconcilers(ctx)
 	return nil
 }
 
@@ -84,13 +84,13 @@ func (a *Agent) followMove(ctx context.Context) error {
 	if !a.moved.Swap(false) {
 		return nil
 	}
-	if err := a.tenure.Load().close(); err != nil {
+	if err := a.replica.Load().close(); err != nil {
 		a.options.Logger.Warn("the old log did not close cleanly", "cause", err)
 	}
-	if err := a.beginTenure(ctx); err != nil {
+	if err := a.openReplica(ctx); err != nil {
 		a.moved.Store(true)
 		return err
 	}
-	a.duties.Wake()
+	a.reconcilers.Wake()
 	return nil
 }

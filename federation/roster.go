@@ -14,17 +14,17 @@ import (
 	"aurum/federation/peer"
 )
 
-// view turns the instances that gossip believes alive into members.
-type view struct {
+// roster turns the instances that gossip believes alive into members.
+type roster struct {
 	node           *Node
 	mu             sync.Mutex // held to replace current
-	current        atomic.Pointer[roll]
+	current        atomic.Pointer[rosterState]
 	hadCompany     atomic.Bool
 	changed, moved signal
 }
 
-// roll is the view at one moment. It never changes.
-type roll struct {
+// rosterState is the roster at one moment. It never changes.
+type rosterState struct {
 	self     gossip.Instance
 	others   []gossip.Instance // with those that a newer instance has replaced
 	members  []Member
@@ -40,36 +40,36 @@ type contact struct {
 	cancel context.CancelFunc
 }
 
-func newView(n *Node, self gossip.Instance) *view {
-	v := &view{node: n, changed: newSignal(), moved: newSignal()}
-	v.current.Store(&roll{})
-	v.update(func(next *roll) { next.self = self })
+func newRoster(n *Node, self gossip.Instance) *roster {
+	v := &roster{node: n, changed: newSignal(), moved: newSignal()}
+	v.current.Store(&rosterState{})
+	v.update(func(next *rosterState) { next.self = self })
 	<-v.changed // the first state is no change
 	return v
 }
 
-func (v *view) own() gossip.Instance { return v.current.Load().self }
+func (v *roster) own() gossip.Instance { return v.current.Load().self }
 
-func (v *view) setOthers(others []gossip.Instance) {
-	v.update(func(next *roll) { next.others = others })
+func (v *roster) setOthers(others []gossip.Instance) {
+	v.update(func(next *rosterState) { next.others = others })
 	if slices.ContainsFunc(others, v.own().Rivals) {
 		v.node.greeter.rivalSeen.raise()
 	}
 }
 
-func (v *view) announce(announcement []byte) (changed bool) {
-	v.update(func(next *roll) {
+func (v *roster) announce(announcement []byte) (changed bool) {
+	v.update(func(next *rosterState) {
 		changed = !bytes.Equal(next.self.Announcement, announcement)
 		next.self.Announcement = bytes.Clone(announcement)
 	})
 	return changed
 }
 
-func (v *view) update(change func(next *roll)) {
+func (v *roster) update(change func(next *rosterState)) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	last := v.current.Load()
-	next := &roll{self: last.self, others: last.others, contacts: map[string]*contact{}}
+	next := &rosterState{self: last.self, others: last.others, contacts: map[string]*contact{}}
 	change(next)
 	federation, replaced := v.node.federationID(), false
 	for _, instance := range incumbents(next.self, next.others) {
@@ -96,8 +96,8 @@ func (v *view) update(change func(next *roll)) {
 	}
 }
 
-func (v *view) remember(instance gossip.Instance) {
-	v.node.book.Note(instance.Site, instance.Address)
+func (v *roster) remember(instance gossip.Instance) {
+	v.node.addresses.Note(instance.Site, instance.Address)
 	v.moved.raise()
 }
 
@@ -118,7 +118,7 @@ func sameMember(a, b Member) bool {
 	return a.Identity == b.Identity && a.Address == b.Address && bytes.Equal(a.Announcement, b.Announcement)
 }
 
-func (r *roll) hasInstance(name string) bool {
+func (r *rosterState) hasInstance(name string) bool {
 	return name == r.self.Name || slices.ContainsFunc(r.others, func(other gossip.Instance) bool { return other.Name == name })
 }
 

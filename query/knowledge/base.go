@@ -7,7 +7,7 @@ import (
 	"fmt"
 )
 
-// MaxEntries bounds a book, which every member holds in memory.
+// MaxEntries bounds a base, which every member holds in memory.
 const MaxEntries = 1_000_000
 
 // Entry is one write. Exactly one of its pointers is set.
@@ -19,25 +19,30 @@ type Entry struct {
 	Site   string `msgpack:"Site"`
 	Time   int64  `msgpack:"Time"`
 
-	Note     *Note     `msgpack:"Note,omitempty"`
-	Exact    *Exact    `msgpack:"Exact,omitempty"`
-	Decision *Decision `msgpack:"Decision,omitempty"`
-	Review   *Review   `msgpack:"Review,omitempty"`
-	Rename   *Rename   `msgpack:"Rename,omitempty"`
-	View     *View     `msgpack:"View,omitempty"`
+	Note     *Note       `msgpack:"Note,omitempty"`
+	Exact    *Exact      `msgpack:"Exact,omitempty"`
+	Decision *Decision   `msgpack:"Decision,omitempty"`
+	Review   *Review     `msgpack:"Review,omitempty"`
+	Rename   *Rename     `msgpack:"Rename,omitempty"`
+	View     *ViewRecord `msgpack:"View,omitempty"`
 }
 
-// Book is every entry, in the log's order. A Book is never changed: an entry makes a new one.
-type Book struct {
+// Base is every entry, in the log's order. A Base is never changed: an entry makes a new one.
+type Base struct {
 	Entries []Entry `msgpack:"Entries"`
 	shelf   *shelf
 }
 
-// Has reports whether the book holds an entry.
-func (b Book) Has(id string) bool { return b.position(id) >= 0 }
+// Same reports, in constant time, whether two bases are known to be equal.
+func (b Base) Same(other Base) bool {
+	return b.shelf == other.shelf && len(b.Entries) == len(other.Entries)
+}
 
-// Add returns the book with an entry, or the reason why the entry is refused.
-func (b Book) Add(entry Entry) (Book, error) {
+// Has reports whether the base holds an entry.
+func (b Base) Has(id string) bool { return b.position(id) >= 0 }
+
+// Add returns the base with an entry, or the reason why the entry is refused.
+func (b Base) Add(entry Entry) (Base, error) {
 	if b.Has(entry.ID) {
 		return b, nil
 	}
@@ -50,7 +55,7 @@ func (b Book) Add(entry Entry) (Book, error) {
 	return b.grown(entry), nil
 }
 
-func (b Book) check(entry Entry) error {
+func (b Base) check(entry Entry) error {
 	switch {
 	case entry.ID == "":
 		return errors.New("an entry has no id")
