@@ -24,32 +24,35 @@ func (v apiSnapshot) Verify(ctx context.Context, name string) (*query.Verificati
 	}
 	if id := bare.Catalog().Tables[table].ID; id.Site == v.agent.config.Site {
 		if err := v.addExamples(ctx, id, report.Breaches); err != nil {
-			report.Warnings = append(report.Warnings, fmt.Sprintf("cannot read example rows of %s: %v", id, err))
+			report.Warnings = append(report.Warnings, fmt.Sprintf("no example rows of %s: %v", id, err))
 		}
 	}
 	return report, ctx.Err()
 }
 
 // addExamples fills in the rows behind the breaches in one of this site's tables, with one read of it.
-func (v apiSnapshot) addExamples(ctx context.Context, table catalog.TableID, breaches []query.Breach) (err error) {
-	var suspects []profile.Suspect
+func (v apiSnapshot) addExamples(ctx context.Context, table catalog.TableID, breaches []query.Breach) error {
 	var own []*query.Breach
 	for i, breach := range breaches {
-		if breach.Column.TableID != table {
-			continue
+		if breach.Column.TableID == table {
+			own = append(own, &breaches[i])
 		}
-		suspect := profile.Suspect{Column: breach.Column.Column}
-		if breach.Key != nil {
-			if suspect.Hashes, err = v.engine.OrphanHashes(ctx, breach.Column, *breach.Key, profile.MaxExamples); err != nil {
-				return err
-			}
-		}
-		suspects, own = append(suspects, suspect), append(own, &breaches[i])
 	}
-	if len(suspects) == 0 {
+	if len(own) == 0 {
 		return nil
 	}
-	header, found, err := v.agent.site.Examples(ctx, table, suspects)
+	header, found, err := v.agent.rows.Examples(ctx, table, func() (suspects []profile.Suspect, err error) {
+		for _, breach := range own {
+			suspect := profile.Suspect{Column: breach.Column.Column}
+			if breach.Key != nil {
+				if suspect.Hashes, err = v.engine.OrphanHashes(ctx, breach.Column, *breach.Key, profile.MaxExamples); err != nil {
+					return nil, err
+				}
+			}
+			suspects = append(suspects, suspect)
+		}
+		return suspects, nil
+	})
 	for i, examples := range found {
 		own[i].Header = header
 		for _, example := range examples {

@@ -140,6 +140,8 @@ func TestVerifyAcrossSitesNeedsTheOwnersLeave(t *testing.T) {
 	sales := newSite(t, "sales", network.Host(2), []string{network.Host(1).Address(port)}, salesFolder)
 	people.config.Sources[0].Columns = []config.ColumnRule{{Match: "customers*:customer_code", Share: config.ShareExact}}
 	sales.config.Sources[0].Columns = []config.ColumnRule{{Match: "orders*:memo", Share: config.ShareNone}}
+	people.config.AllowSQL()
+	sales.config.AllowSQL()
 	log := must(os.Create(filepath.Join(root, "log")))
 	t.Cleanup(func() { check(t, log.Close()) })
 	for _, s := range []*site{people, sales} {

@@ -15,12 +15,7 @@ import (
 const StallLimit = 10 * time.Minute
 
 // needSQL refuses a caller who may not read rows.
-func needSQL(r *http.Request) error {
-	if caller := auth.From(r.Context()); !caller.SQL {
-		return refuse(wire.CodeForbidden, "%s needs the permission sql, which the token %q lacks: an admin makes one with `aurumctl token create NAME --sql`", r.URL.Path, caller.Name)
-	}
-	return nil
-}
+func needSQL(r *http.Request) error { return auth.From(r.Context()).CheckSQL() }
 
 func (s *server) runSQL(w http.ResponseWriter, r *http.Request) error {
 	if err := needSQL(r); err != nil {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"aurum/agent/wire"
 )
 
 // Role is how much a caller may do. Each role includes those before it.
@@ -39,6 +41,17 @@ type Caller struct {
 	Role Role
 	// SQL is the permission to read rows, which no role implies.
 	SQL bool
+}
+
+// CheckSQL refuses a caller who may not read rows.
+func (c Caller) CheckSQL() error {
+	if c.SQL {
+		return nil
+	}
+	return &wire.Error{
+		Code:    wire.CodeForbidden,
+		Message: fmt.Sprintf("this needs the permission sql, which the token %q lacks: an admin makes one with `aurumctl token create NAME --sql`", c.Name),
+	}
 }
 
 type callerKey struct{}

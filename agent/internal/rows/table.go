@@ -23,12 +23,9 @@ type read = func(context.Context, source.Selection, source.Emit) error
 // sourceTable returns a table of one of this site's sources, with the columns of the catalog under its names.
 func (s *Scope) sourceTable(id catalog.TableID) (*sql.Table, error) {
 	home := s.service.options.Site
-	own, found := sourceNamed(s.settings, id.Source)
-	if !found || home.Hides(id) {
-		return nil, unknownTable(id)
-	}
-	if !own.SQL {
-		return nil, refuse(wire.CodeForbidden, "SQL is off for the source %s: its owner turns it on with `sql: true` on that source, or with `aurumd --sql PATH`", own.Name)
+	own, err := s.readableSource(id)
+	if err != nil {
+		return nil, err
 	}
 	opened, err := s.open(own)
 	if err != nil {
@@ -57,6 +54,33 @@ func (s *Scope) sourceTable(id catalog.TableID) (*sql.Table, error) {
 	return table, nil
 }
 
+// readableSource returns the settings of a table's source, if its owner lets its rows be read.
+func (s *Scope) readableSource(id catalog.TableID) (config.Source, error) {
+	own, found := sourceNamed(s.settings, id.Source)
+	if !found || s.service.options.Site.Hides(id) {
+		return own, unknownTable(id)
+	}
+	if !own.SQL {
+		return own, refuse(wire.CodeForbidden, "SQL is off for the source %s: its owner turns it on with `sql: true` on that source, or with `aurumd --sql PATH`", own.Name)
+	}
+	return own, nil
+}
+
+func checkHours(own config.Source) error {
+	if !own.OpenAt(time.Now()) {
+		return refuse(wire.CodeRefused, "the source %s may be read only in its hours, %s", own.Name, own.Hours)
+	}
+	return nil
+}
+
+// checkUnchanged fails once a source has other settings, since they may withdraw what is being read.
+func checkUnchanged(own config.Source, now *config.Config) error {
+	if present, _ := sourceNamed(now, own.Name); !reflect.DeepEqual(present, own) {
+		return refuse(wire.CodeRefused, "the settings of the source %s changed while the statement ran: run it again", own.Name)
+	}
+	return nil
+}
+
 func (s *Scope) open(own config.Source) (profile.Source, error) {
 	opened, err := site.OpenSource(s.settings, own)
 	if err == nil {
@@ -70,8 +94,8 @@ func (s *Scope) open(own config.Source) (profile.Source, error) {
 // fromSource reads the source itself, within its hours.
 func fromSource(own config.Source, id catalog.TableID, stored *profile.Rows) read {
 	return func(ctx context.Context, selection source.Selection, emit source.Emit) error {
-		if !own.OpenAt(time.Now()) {
-			return refuse(wire.CodeRefused, "the source %s may be read only in its hours, %s", own.Name, own.Hours)
+		if err := checkHours(own); err != nil {
+			return err
 		}
 		var stopped error
 		err := stored.Read(ctx, selection, func(batch *source.Batch) error {
@@ -85,14 +109,14 @@ func fromSource(own config.Source, id catalog.TableID, stored *profile.Rows) rea
 	}
 }
 
-// whileUnchanged ends a read once its source has other settings, since they may withdraw what it reads.
+// whileUnchanged ends a read once its source has other settings.
 func (s *Scope) whileUnchanged(own config.Source, rows read) read {
 	return func(ctx context.Context, selection source.Selection, emit source.Emit) error {
 		checked := s.settings
 		return rows(ctx, selection, func(batch *source.Batch) error {
 			if now := s.service.options.Site.Settings(); now != checked {
-				if present, _ := sourceNamed(now, own.Name); !reflect.DeepEqual(present, own) {
-					return refuse(wire.CodeRefused, "the settings of the source %s changed while the statement ran: run it again", own.Name)
+				if err := checkUnchanged(own, now); err != nil {
+					return err
 				}
 				checked = now
 			}
