@@ -19,10 +19,11 @@ type section struct {
 	prepare func(saved []byte) (func() error, error)
 }
 
-func (a *Agent) sections() []section {
+// sections lists the parts of a backup. Only a restore needs the backup's time, and gives warnings.
+func (a *Agent) sections(taken time.Time, warn func(string)) []section {
 	tokens := auth.NewStore(a.dir.Path())
 	return []section{
-		{"tokens", tokens.Export, tokens.PrepareImport},
+		{"tokens", tokens.Export, func(saved []byte) (func() error, error) { return tokens.PrepareImport(saved, taken, warn) }},
 		{"history", a.site.Journal.Export, a.site.Journal.PrepareImport},
 		{"views", a.site.Definitions.Export, a.restoreViews},
 	}
@@ -35,7 +36,7 @@ func (b backend) Backup(ctx context.Context) (*wire.Backup, error) {
 		answer.Warnings = append(answer.Warnings, "there is no quorum of voters, so the backup may lack the latest writes")
 	}
 	file := backup.File{Site: b.config.Site, Time: time.Now().UnixMilli(), Entries: b.Knowledge().Entries}
-	for _, part := range b.sections() {
+	for _, part := range b.sections(time.Time{}, nil) {
 		data, err := part.save()
 		if err != nil {
 			return nil, err
@@ -86,7 +87,8 @@ func (b backend) Restore(ctx context.Context, request wire.Restoration) (*wire.R
 // prepareSections checks every section that is to be restored, and names it in the answer.
 func (a *Agent) prepareSections(file *backup.File, skip []string, answer *wire.Restored) (merges []func() error, err error) {
 	known := map[string]section{}
-	for _, part := range a.sections() {
+	warn := func(text string) { answer.Warnings = append(answer.Warnings, text) }
+	for _, part := range a.sections(time.UnixMilli(file.Time), warn) {
 		known[part.name] = part
 	}
 	for _, name := range skip {

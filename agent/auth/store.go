@@ -48,53 +48,67 @@ func (s *Store) Create(name string, role Role) (token Token, secret string, err 
 
 // Grant adds a token for a caller and returns its secret, of which only a hash is kept.
 func (s *Store) Grant(holder Caller) (token Token, secret string, err error) {
-	name, role := holder.Name, holder.Role
-	if err := errors.Join(checkName(name), role.check()); err != nil {
+	if err := errors.Join(checkName(holder.Name), holder.Role.check()); err != nil {
 		return Token{}, "", err
 	}
-	token, secret = Token{name, role, time.Now().UTC().Truncate(time.Second), holder.SQL}, secretPrefix+rand.Text()
-	err = s.change(func(entries []entry) ([]entry, error) {
-		at, taken := find(entries, name)
+	secret = secretPrefix + rand.Text()
+	made := entry{Token: Token{holder.Name, holder.Role, time.Now().UTC(), holder.SQL}, Hash: hashOf(secret)}
+	err = s.change(func(f *file) error {
+		at, taken := f.find(made.Name)
 		if taken {
-			return nil, fmt.Errorf("%w: %q; revoke it first, or choose another", ErrNameTaken, name)
+			return fmt.Errorf("%w: %q; revoke it first, or choose another", ErrNameTaken, made.Name)
 		}
-		return slices.Insert(entries, at, entry{token, hashOf(secret)}), nil
+		if f.isRevoked(made) { // the clock went back
+			made.Created = f.Revoked[made.Name].Add(time.Nanosecond)
+		}
+		f.Tokens = slices.Insert(f.Tokens, at, made)
+		return nil
 	})
 	if err != nil {
 		return Token{}, "", err
 	}
-	return token, secret, nil
+	return made.shown(), secret, nil
 }
 
-// Revoke removes a token.
+// Revoke removes a token, and records that, so that no restore brings it back.
 func (s *Store) Revoke(name string) error {
-	return s.change(func(entries []entry) ([]entry, error) {
-		at, found := find(entries, name)
+	return s.change(func(f *file) error {
+		at, found := f.find(name)
 		if !found {
-			return nil, fmt.Errorf("%w: %q", ErrNoSuchName, name)
+			return fmt.Errorf("%w: %q", ErrNoSuchName, name)
 		}
-		return slices.Delete(entries, at, at+1), nil
+		f.Revoked[name] = f.Tokens[at].Created
+		f.Tokens = slices.Delete(f.Tokens, at, at+1)
+		return nil
 	})
 }
 
 // List returns the tokens in the order of their names.
-func (s *Store) List() ([]Token, error) {
-	entries, err := s.read()
-	var tokens []Token
-	for _, entry := range entries {
-		tokens = append(tokens, entry.Token)
+func (s *Store) List() (tokens []Token, err error) {
+	f, err := s.read()
+	if err != nil {
+		return nil, err
 	}
-	return tokens, err
+	for _, entry := range f.Tokens {
+		tokens = append(tokens, entry.shown())
+	}
+	return tokens, nil
+}
+
+// shown gives the time of creation in whole seconds. The file keeps it finer, to order the tokens of one name.
+func (e entry) shown() Token {
+	e.Created = e.Created.Truncate(time.Second)
+	return e.Token
 }
 
 // Identify returns the holder of a secret, or ErrWrongToken.
 func (s *Store) Identify(secret string) (Caller, error) {
-	entries, err := s.read()
+	f, err := s.read()
 	if err != nil {
 		return Caller{}, err
 	}
 	hash, caller, err := hashOf(secret), Caller{}, ErrWrongToken
-	for _, entry := range entries {
+	for _, entry := range f.Tokens {
 		if subtle.ConstantTimeCompare(entry.Hash, hash) == 1 {
 			caller, err = Caller{entry.Name, entry.Role, entry.SQL}, nil
 		}
@@ -106,10 +120,6 @@ func (s *Store) Identify(secret string) (Caller, error) {
 func hashOf(secret string) []byte {
 	hash := sha256.Sum256([]byte(secret))
 	return hash[:]
-}
-
-func find(entries []entry, name string) (int, bool) {
-	return slices.BinarySearchFunc(entries, name, func(e entry, name string) int { return strings.Compare(e.Name, name) })
 }
 
 func checkName(name string) error {

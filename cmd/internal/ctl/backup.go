@@ -50,8 +50,8 @@ func restoreCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "restore FILE",
 		Short: "Add what a backup holds and the agent lacks (admin)",
-		Long: `Add what a backup holds and the agent lacks. Nothing is removed, and it is safe to repeat.
-A token that was revoked since the backup works again, unless you give --skip tokens.`,
+		Long: `Add what a backup holds and the agent lacks. It is safe to repeat.
+A token that the agent or the backup knows to be revoked stays revoked. Nothing else is removed.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.administer(command, func(ctx context.Context, s *session) (err error) {
