@@ -29,6 +29,8 @@ type Options struct {
 	Ephemeral bool
 	// Serving, if set, is told the web catalog's URL once Serve listens.
 	Serving func(url string)
+	// UseLocalToken makes Serve act as on a system that cannot tell which user calls.
+	UseLocalToken bool
 
 	// Tick scales the timing of gossip, elections and repairs. Zero means one second.
 	Tick time.Duration

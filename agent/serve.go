@@ -10,11 +10,13 @@ import (
 	"net/http"
 	"os"
 	"strconv"
+	"sync"
 	"time"
 
 	"aurum/agent/api"
 	"aurum/agent/audit"
 	"aurum/agent/auth"
+	"aurum/agent/internal/localtoken"
 )
 
 const (
@@ -23,11 +25,13 @@ const (
 	drainTimeout  = 3 * time.Second
 )
 
-// Handler returns the agent's HTTP API.
-func (a *Agent) Handler() http.Handler {
+// Handler returns the agent's HTTP API for callers in this process. Unlike Serve, it does not ask which user calls.
+func (a *Agent) Handler() http.Handler { return a.handler(nil) }
+
+func (a *Agent) handler(local auth.LocalCheck) http.Handler {
 	return api.New(backend{a}, api.Options{
 		Logger: a.options.Logger, Tokens: auth.NewStore(a.dir.Path()), RequireTokens: a.config.API.NeedsTokens(),
-		Audit: audit.New(a.dir.Path()), Metrics: a.metrics,
+		Audit: audit.New(a.dir.Path()), Metrics: a.metrics, Local: local,
 	})
 }
 
@@ -37,15 +41,17 @@ func (a *Agent) Serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	local, link, forget := a.trustOwnUser(ctx, listener.Addr(), scheme+"://"+browsable(listener.Addr())+"/")
+	defer forget()
 	server := &http.Server{
-		Handler:           a.Handler(),
+		Handler:           a.handler(local),
 		ReadHeaderTimeout: headerTimeout,
 		IdleTimeout:       idleTimeout,
 		ErrorLog:          slog.NewLogLogger(a.options.Logger.Handler(), slog.LevelDebug),
 	}
 	a.options.Logger.Info("serving", "site", a.config.Site, "api", scheme+"://"+listener.Addr().String(), "data_dir", a.config.DataDir)
 	if a.options.Serving != nil {
-		a.options.Serving(scheme + "://" + browsable(listener.Addr()) + "/")
+		a.options.Serving(link)
 	}
 	a.warnOfLockout()
 	failed := make(chan error, 1)
@@ -57,7 +63,24 @@ func (a *Agent) Serve(ctx context.Context) error {
 	case <-ctx.Done():
 	}
 	a.options.Logger.Info("stopping")
+	forget() // while the port is still ours, or the next agent on it would lose its token
 	return errors.Join(err, drainAPI(ctx, server))
+}
+
+// trustOwnUser chooses how the API knows the agent's own user: by the calling socket's owner, or else by a local token.
+// It returns the link that opens the catalog for that user, and a function that deletes the token.
+func (a *Agent) trustOwnUser(ctx context.Context, listener net.Addr, catalogURL string) (check auth.LocalCheck, link string, forget func()) {
+	bound, _ := listener.(*net.TCPAddr)
+	address := bound.AddrPort()
+	if a.config.API.NeedsTokens() || (!a.options.UseLocalToken && auth.KnowsSocketOwners(ctx, address)) {
+		return auth.BySocketOwner(os.Geteuid()), catalogURL, func() {}
+	}
+	token, link, err := localtoken.Create(address, catalogURL)
+	if err != nil {
+		a.options.Logger.Warn("cannot store the local token, so every caller needs one from `aurumd token create`", "error", err)
+		link = catalogURL
+	}
+	return auth.ByLocalToken(token), link, sync.OnceFunc(func() { _ = localtoken.Remove(address) }) // it is void from now on anyway
 }
 
 // browsable puts this machine's name in place of an address that stands for all of its addresses.

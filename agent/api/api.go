@@ -29,10 +29,11 @@ const (
 type Options struct {
 	Logger *slog.Logger // nil: log nothing
 	Tokens *auth.Store  // required
-	// RequireTokens refuses a caller without a token, who is otherwise an admin. Only loopback may do without it.
+	// RequireTokens refuses a caller without a token, who is otherwise an admin if Local agrees. Only loopback may do without it.
 	RequireTokens bool
-	Audit         *audit.Log // nil: record nothing
-	Metrics       Metrics    // nil: no /metrics
+	Local         auth.LocalCheck // nil: every caller is in this process
+	Audit         *audit.Log      // nil: record nothing
+	Metrics       Metrics         // nil: no /metrics
 }
 
 type server struct {
@@ -40,6 +41,7 @@ type server struct {
 	log           *slog.Logger
 	tokens        *auth.Store
 	requireTokens bool
+	local         auth.LocalCheck
 	audit         *audit.Log
 	metrics       Metrics
 }
@@ -110,7 +112,7 @@ func (s *server) routes() []route {
 // New returns the API of an agent.
 func New(backend Backend, options Options) http.Handler {
 	s := &server{backend: backend, log: options.Logger, tokens: options.Tokens, requireTokens: options.RequireTokens}
-	s.audit, s.metrics = options.Audit, options.Metrics
+	s.audit, s.metrics, s.local = options.Audit, options.Metrics, options.Local
 	if s.log == nil {
 		s.log = slog.New(slog.DiscardHandler)
 	}
@@ -144,7 +146,7 @@ func (s *server) guarded(least auth.Role, handle handler) http.HandlerFunc {
 		defer s.endVisit(r, v)
 		caller, err := s.admit(r, least)
 		v.caller = caller
-		if err == nil {
+		if err == nil && least != anyLocalUser {
 			err = s.catchUp(r)
 		}
 		if err == nil {

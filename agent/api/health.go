@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"time"
-
-	"aurum/agent/auth"
 )
 
 // Metrics counts requests, and serves all the agent's figures.
@@ -21,8 +19,8 @@ func (s *server) handleMonitors(mux *http.ServeMux) {
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		answerProbe(w, s.backend.Read(r.Context(), func(Snapshot) error { return nil }) == nil)
 	})
-	if s.metrics != nil {
-		mux.Handle("GET /metrics", s.guarded(auth.Reader, func(w http.ResponseWriter, r *http.Request) error {
+	if s.metrics != nil { // the figures name nothing, and a scraper runs as a user of its own
+		mux.Handle("GET /metrics", s.guarded(anyLocalUser, func(w http.ResponseWriter, r *http.Request) error {
 			s.metrics.ServeHTTP(w, r)
 			return nil
 		}))

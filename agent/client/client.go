@@ -28,7 +28,7 @@ var ErrUnreachable = errors.New("cannot reach an agent")
 
 // Options are a client's settings. The zero value will do.
 type Options struct {
-	Token     string            // sent as a bearer token, over HTTPS or to loopback only
+	Token     string            // sent as a bearer token, over HTTPS or to loopback only; the agent's own user needs none
 	CACert    string            // a PEM file of the authorities to trust, in place of the system's; unused with a Transport
 	Transport http.RoundTripper // nil: http.DefaultTransport
 }
@@ -57,6 +57,9 @@ func New(address string, options Options) (*Client, error) {
 	transport, err := options.transport()
 	if err != nil {
 		return nil, err
+	}
+	if options.Token == "" && options.Transport == nil {
+		transport = localUser{cmp.Or(transport, http.DefaultTransport)}
 	}
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &Client{base, options.Token, &http.Client{Transport: transport, CheckRedirect: stay}}, nil

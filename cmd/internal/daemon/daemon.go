@@ -70,7 +70,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	command.Flags().TextVar(&f.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug, info, warn or error")
 	command.Flags().StringVar(&f.logFormat, "log-format", "text", "write the log in this `FORMAT`: text or json")
 	command.Flags().BoolVar(&f.check, "check", false, "validate the settings, try each source, and exit")
-	command.Flags().BoolVar(&f.sql, "sql", false, "let SQL read the rows of the PATHs; without tokens, every user of this machine then can")
+	command.Flags().BoolVar(&f.sql, "sql", false, "let SQL read the rows of the PATHs")
 	command.AddCommand(tokenCommand(&f))
 	command.SetArgs(args)
 	command.SetOut(stdout)

@@ -37,6 +37,7 @@ func TestScripts(t *testing.T) {
 			}
 			env.Setenv("AURUM_ADDR", listener.Addr().String())
 			env.Setenv("SAMPLE", inProject(t, "examples/data"))
+			env.Setenv("HOME", t.TempDir()) // for the local token, where the system needs one
 			env.Setenv("GORACE", noRaceDelay)
 			return listener.Close()
 		},

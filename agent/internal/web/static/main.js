@@ -29,6 +29,10 @@ async function colourSites() {
 /** @param {boolean} moveFocus */
 async function show(moveFocus) {
   leaving.abort();
+  if (location.hash.startsWith("#token=")) {
+    setToken(location.hash.slice("#token=".length));
+    history.replaceState(null, "", location.pathname);
+  }
   const { signal } = (leaving = new AbortController());
   const url = new URL(location.hash.replace(/^#\/*/, "./"), location.origin);
   const name = url.pathname.slice(1) || "home";
@@ -62,7 +66,7 @@ async function render(name, params, signal) {
     const [page] = await Promise.all([import(`./pages/${name}.js`), colourSites()]);
     return await page.render(params, signal);
   } catch (error) {
-    if (error instanceof ApiError && error.code === "unauthorized") return { title: "Sign in", content: signIn() };
+    if (error instanceof ApiError && error.code === "unauthorized") return { title: "Sign in", content: signIn(error.message) };
     if (error instanceof ApiError && error.code === "no_snapshot") {
       setTimeout(() => signal.aborted || show(false), RETRY_MS);
       const progress = h("a", { href: href("federation") }, "See its progress.");
@@ -72,8 +76,11 @@ async function render(name, params, signal) {
   }
 }
 
-/** @returns {HTMLElement} */
-function signIn() {
+/**
+ * @param {string} reason
+ * @returns {HTMLElement}
+ */
+function signIn(reason) {
   const token = h("input", { type: "password", required: true, autofocus: true, autocomplete: "off" });
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
@@ -83,7 +90,7 @@ function signIn() {
   return h("form", { class: "card sign-in", onsubmit },
     h("h1", {}, "Sign in"),
     hasToken() && notice("error", "The agent refused that token."),
-    h("p", { class: "muted" }, "This agent needs a token from its admin. It is kept until you close this tab."),
+    h("p", { class: "muted" }, `${reason[0].toUpperCase()}${reason.slice(1)}. A token is kept until you close this tab.`),
     h("label", {}, "Token", token),
     h("button", { class: "primary" }, "Sign in"));
 }
