@@ -43,6 +43,7 @@ func TestTableStem(t *testing.T) {
 	for table, want := range map[string]string{
 		"orders": "orders", "public.orders": "orders", "2024/orders.CSV": "orders", "v1.2/orders.csv.gz": "orders",
 		"book.xlsx#Sheet1": "Sheet1", "a/shop.db#order#items": "order#items", "batch#2/orders.csv": "orders",
+		"a.zip#dir/orders.xml": "orders", "a.ZIP#book.xlsm#Pay": "Pay", "orders.pq.zstd": "orders",
 		"sales.2024.csv": "sales.2024", "Sales.Customer.csv": "Customer", "dbo.t1": "t1", "": "",
 	} {
 		if got := TableStem(table); got != want {

@@ -1,38 +1,53 @@
 package names
 
 import (
-	"path"
-	"slices"
 	"strings"
 	"unicode"
-)
 
-var fileExtensions = []string{
-	".csv", ".tsv", ".psv", ".tab", ".txt", ".dat", ".json", ".jsonl", ".ndjson", ".parquet", ".avro", ".xlsx",
-	".db", ".sqlite", ".sqlite3", ".gz", ".zst", ".bz2", ".xz",
-}
+	"aurum/profile/filetype"
+)
 
 // TableStem returns a table's own name, without folder, schema, enclosing file or extension.
 func TableStem(table string) string {
-	if file, inner, ok := strings.Cut(table, "#"); ok && inner != "" && withoutExtensions(file) != file {
-		return inner
+	if file, inner, _ := strings.Cut(table, "#"); inner != "" {
+		if _, kind := filetype.Cut(file); kind == filetype.Zip {
+			return TableStem(inner)
+		} else if kind != filetype.Unknown {
+			return inner
+		}
 	}
 	base := table[strings.LastIndexByte(table, '/')+1:]
-	stem := withoutExtensions(base)
+	stem := filetype.Stem(base)
+	if stem == "" {
+		return base
+	}
 	last := stem[strings.LastIndexByte(stem, '.')+1:]
 	// In a file's name, a last part with digits is a date or a version: sales.2024.csv.
-	if last == "" || stem != base && strings.ContainsFunc(last, unicode.IsDigit) {
+	if last == "" || (stem != base && strings.ContainsFunc(last, unicode.IsDigit)) {
 		return stem
 	}
 	return last
 }
 
-func withoutExtensions(name string) string {
-	for {
-		extension := path.Ext(name)
-		if extension == name || !slices.Contains(fileExtensions, strings.ToLower(extension)) {
-			return name
+// Spellings returns a table's name, and then the name without each extension or without its schema.
+func Spellings(table string) []string {
+	all := []string{table}
+	if stem, kind := filetype.Cut(table); kind != filetype.Unknown {
+		for ; kind != filetype.Unknown; stem, kind = filetype.Cut(stem) {
+			all = append(all, stem)
 		}
-		name = strings.TrimSuffix(name, extension)
+		return all
 	}
+	for at := range len(table) {
+		if table[at] != '#' {
+			continue
+		}
+		if stem, kind := filetype.Cut(table[:at]); kind != filetype.Unknown {
+			return append(all, stem+table[at:])
+		}
+	}
+	if _, bare, found := strings.Cut(table, "."); found && !strings.Contains(table, "/") {
+		all = append(all, bare)
+	}
+	return all
 }

@@ -3,11 +3,11 @@ package joinsql
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"aurum/config"
+	"aurum/profile/filetype"
 	"aurum/profile/source"
 )
 
@@ -19,37 +19,23 @@ const (
 	everyRow = "sample_size = -1"
 )
 
-// readers gives DuckDB's function for each ending of a file that Aurum reads, if it has one.
-var readers = map[string]string{
-	".csv": readCSV, ".tsv": readCSV, ".txt": readCSV, ".psv": readCSV, ".tab": readCSV, ".dat": readCSV,
-	".json": readJSON, ".jsonl": readJSON, ".ndjson": readJSON,
-	".parquet": readParquet, ".parq": readParquet, ".pq": readParquet,
-	".avro": "", ".xlsx": "", ".xlsm": "", ".xml": "", ".geojson": "", ".zip": "",
-	".db": "", ".db3": "", ".sqlite": "", ".sqlite3": "",
+// readers gives DuckDB's function for each type of file that it reads.
+var readers = map[filetype.Type]string{
+	filetype.CSV: readCSV, filetype.Text: readCSV, filetype.JSON: readJSON, filetype.JSONLines: readJSON, filetype.Parquet: readParquet,
 }
 
 var globMarks = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
 
-func withoutCompression(name string) string {
-	if ending := path.Ext(name); slices.Contains([]string{".gz", ".gzip", ".zst", ".zstd", ".bz2"}, strings.ToLower(ending)) {
-		return strings.TrimSuffix(name, ending)
-	}
-	return name
-}
-
-func format(name string) string { return strings.ToLower(path.Ext(withoutCompression(name))) }
-
-func isFile(name string) bool {
-	_, known := readers[format(name)]
-	return known
-}
+func isFile(name string) bool { return filetype.Of(name) != filetype.Unknown }
 
 // Ending returns the end of a data file's name, such as .csv.gz, or nothing for a file of another kind.
 func Ending(name string) string {
 	if !isFile(name) {
 		return ""
 	}
-	return name[len(withoutCompression(name))-len(path.Ext(withoutCompression(name))):]
+	plain, _ := filetype.CutCompression(name)
+	stem, _ := filetype.Cut(plain)
+	return name[len(stem):]
 }
 
 func literal(text string) string { return source.Quote("'", text) }
@@ -63,7 +49,8 @@ func inDuckDB(table Table, columns []string) (relation, note string, err error) 
 		return "", "", fmt.Errorf("DuckDB reads files, and %s is a database", table.source())
 	}
 	pattern, name := globMarks.Replace(table.File), cmp.Or(table.PartEnding, table.File)
-	reader, packing := readers[format(name)], strings.TrimPrefix(name, withoutCompression(name))
+	plain, _ := filetype.CutCompression(name)
+	reader, packing := readers[filetype.Of(name)], name[len(plain):]
 	if reader == "" || table.Inside != "" || packing != "" && (reader == readParquet || packing != ".gz" && packing != ".zst") {
 		return "", "", fmt.Errorf("DuckDB's own readers take CSV, JSON and Parquet files, the first two also as .gz or .zst, and %s is none of these", table.ID)
 	}

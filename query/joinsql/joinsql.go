@@ -55,6 +55,8 @@ type Place struct {
 	Kind Kind
 	// Schemaless says that a MySQL table's name does not start with its database.
 	Schemaless bool
+	// Only says that other PostgreSQL tables inherit from this one, and that their rows are not its own.
+	Only bool
 	// File is a path or an S3 address. Inside is the sheet or table in it, if it holds several.
 	File, Inside string
 	// PartEnding, such as .parquet, says that File is a folder of parts.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"aurum/profile/filetype"
 	"aurum/profile/source"
 )
 
@@ -54,7 +55,7 @@ func stem(table string) string {
 		table = inside
 	}
 	if isFile(table) {
-		plain := path.Base(withoutCompression(table))
+		plain, _ := filetype.CutCompression(path.Base(table))
 		return strings.TrimSuffix(plain, path.Ext(plain))
 	}
 	_, table = source.SplitName(table)

@@ -70,7 +70,10 @@ func inDatabase(table, first Table, dialect Dialect, kind Kind, product string) 
 	if schema == "" || table.Schemaless {
 		return dialect.Quote(table.ID.Table), note, nil
 	}
-	return dialect.Quote(schema, name), note, nil
+	if table.Only {
+		relation = "ONLY "
+	}
+	return relation + dialect.Quote(schema, name), note, nil
 }
 
 func inTrino(table Table) (string, error) {

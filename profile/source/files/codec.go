@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path"
-	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"aurum/profile/filetype"
 )
 
 var errRatio = fmt.Errorf("it unpacks to more than %d times its size, which is the limit; unpack it to have it read", MaxRatio)
@@ -19,19 +19,16 @@ var errRatio = fmt.Errorf("it unpacks to more than %d times its size, which is t
 // codec is a compression around one file.
 type codec func(packed *bufio.Reader) (io.ReadCloser, error)
 
+var codecs = map[filetype.Type]codec{filetype.Gzip: openGzip, filetype.Zstd: openZstd, filetype.Bzip2: openBzip2}
+
 // splitCodec returns a name without its compression's ending, and that compression, which is nil if there is none.
 func splitCodec(name string) (string, codec) {
-	ending := path.Ext(name)
-	plain := strings.TrimSuffix(name, ending)
-	switch strings.ToLower(ending) {
-	case ".gz", ".gzip":
-		return plain, openGzip
-	case ".zst", ".zstd":
-		return plain, openZstd
-	case ".bz2":
-		return plain, func(packed *bufio.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(packed)), nil }
-	}
-	return name, nil
+	plain, compression := filetype.CutCompression(name)
+	return plain, codecs[compression]
+}
+
+func openBzip2(packed *bufio.Reader) (io.ReadCloser, error) {
+	return io.NopCloser(bzip2.NewReader(packed)), nil
 }
 
 func openGzip(packed *bufio.Reader) (io.ReadCloser, error) {

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"aurum/profile/filetype"
 )
 
 const (
@@ -36,7 +38,7 @@ func isMarker(name string) bool {
 	return (strings.Contains(name, "_") || strings.HasSuffix(name, ".crc")) && markerName.MatchString(name)
 }
 
-func isArchive(name string) bool { return hasEnding(name, []string{".zip"}) }
+func isArchive(name string) bool { return hasEnding(name, filetype.Endings(filetype.Zip)) }
 
 func hasEnding(name string, endings []string) bool {
 	name = strings.ToLower(name)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"aurum/profile/filetype"
 	"aurum/query/internal/spelling"
 )
 
@@ -57,11 +58,7 @@ func newNameError(what, name string, matches []uint32, fullName func(uint32) str
 
 // tableKey is the part of a typed table name that is compared with the index's keys.
 func tableKey(name string) string {
-	name = fold(name)
-	for found := true; found; {
-		name, found = cutExtension(name)
-	}
-	return lastPart(name)
+	return lastPart(filetype.Stem(fold(name)))
 }
 
 func (x *Index) nearTables(name string) []uint32 {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"aurum/profile/catalog"
+	"aurum/profile/names"
 )
 
 // MaxNameLength is the length in bytes of the longest name that is looked for.
@@ -31,7 +32,7 @@ func New(c *catalog.Catalog) *Index {
 func (x *Index) indexTables() map[string][]uint32 {
 	index := map[string][]uint32{}
 	for number, table := range x.catalog.Tables {
-		for _, spelling := range spellings(table.ID.Table) {
+		for _, spelling := range names.Spellings(table.ID.Table) {
 			key := lastPart(fold(spelling))
 			index[key] = appendOnce(index[key], uint32(number))
 		}

@@ -1,13 +1,13 @@
 package lookup
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"aurum/profile/catalog"
+	"aurum/profile/filetype"
+	"aurum/profile/names"
 )
 
 // separators are the characters after which an ending of a name may start.
@@ -56,54 +56,14 @@ func fitTable(id catalog.TableID, typed string) fit {
 		return exactName
 	}
 	best := noFit
-	for _, spelling := range spellings(id.Table) {
+	for _, spelling := range names.Spellings(id.Table) {
 		best = max(best, fitEnding(id.Site+"/"+id.Source+"/"+spelling, typed))
 	}
 	return best
 }
 
-// spellings returns a table's name, and then the name without each extension or without its schema.
-func spellings(table string) []string {
-	all := []string{table}
-	if stem, found := cutExtension(table); found {
-		for ; found; stem, found = cutExtension(stem) {
-			all = append(all, stem)
-		}
-		return all
-	}
-	for at := range len(table) {
-		if table[at] != '#' {
-			continue
-		}
-		if stem, found := cutExtension(table[:at]); found {
-			return append(all, stem+table[at:])
-		}
-	}
-	if _, bare, found := strings.Cut(table, "."); found && !strings.Contains(table, "/") {
-		all = append(all, bare)
-	}
-	return all
-}
-
-// dataExtensions tells "orders.csv", which is orders, from "public.orders", which is not public.
-var dataExtensions = []string{
-	".csv", ".tsv", ".psv", ".tab", ".txt", ".dat", ".json", ".jsonl", ".ndjson", ".parquet", ".avro", ".xlsx", ".xlsm",
-	".db", ".db3", ".sqlite", ".sqlite3", ".gz", ".zst", ".bz2", ".xz", ".zip",
-}
-
-func cutExtension(name string) (stem string, found bool) {
-	extension := path.Ext(name)
-	if !slices.Contains(dataExtensions, strings.ToLower(extension)) {
-		return name, false
-	}
-	return strings.TrimSuffix(name, extension), true
-}
-
 // withoutExtension returns a file's name less its extensions, and any other table's name as it is.
 func withoutExtension(table string) string {
 	file, inner, _ := strings.Cut(table, "#")
-	for found := true; found; {
-		file, found = cutExtension(file)
-	}
-	return strings.TrimSpace(file + " " + inner)
+	return strings.TrimSpace(filetype.Stem(file) + " " + inner)
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 
 	"aurum/config"
+	"aurum/profile/filetype"
 	"aurum/profile/source"
 	"aurum/profile/source/files"
 	"aurum/profile/source/internal/nested"
@@ -32,7 +33,7 @@ func damaged(cause string) error { return fmt.Errorf("%w: %s", errDamaged, cause
 // Format returns the format of Avro files. They describe themselves, so no setting applies.
 func Format(config.Reading) files.Format {
 	return files.Format{
-		Extensions: []string{".avro"},
+		Extensions: filetype.Endings(filetype.Avro),
 		Recognise:  func(file *files.File) bool { return hasMagic(io.NewSectionReader(file, 0, file.Size)) },
 		Scan: func(ctx context.Context, file *files.File, _ string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
 			return scan(ctx, file, emit)

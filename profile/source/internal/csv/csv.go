@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"aurum/config"
+	"aurum/profile/filetype"
 	"aurum/profile/source"
 	"aurum/profile/source/files"
 	"aurum/profile/source/internal/charset"
@@ -24,9 +25,9 @@ const (
 
 // Format returns the format of delimited files.
 func Format(reading config.Reading) files.Format {
-	maybe := []string{".txt", ".psv", ".tab", ".dat"}
+	maybe := filetype.Endings(filetype.Text)
 	return files.Format{
-		Extensions:      []string{".csv", ".tsv"},
+		Extensions:      filetype.Endings(filetype.CSV),
 		MaybeExtensions: maybe,
 		Streams:         true,
 		Claims: func(file *files.File) bool {

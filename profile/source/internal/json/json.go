@@ -4,9 +4,9 @@ package json
 import (
 	"context"
 	"io"
-	"strings"
 
 	"aurum/config"
+	"aurum/profile/filetype"
 	"aurum/profile/source"
 	"aurum/profile/source/files"
 	"aurum/profile/source/internal/charset"
@@ -16,10 +16,9 @@ import (
 // Format returns the format. The content, not the extension, decides how the rows are laid out.
 func Format(settings config.Reading) files.Format {
 	return files.Format{
-		Extensions: []string{".json", ".jsonl", ".ndjson", ".geojson"},
+		Extensions: filetype.Endings(filetype.JSON, filetype.JSONLines, filetype.GeoJSON),
 		Scan: func(ctx context.Context, file *files.File, _ string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
-			name := strings.ToLower(file.Name)
-			return scan(ctx, file, strings.Contains(name, ".jsonl") || strings.Contains(name, ".ndjson"), settings, emit)
+			return scan(ctx, file, filetype.Of(file.Name) == filetype.JSONLines, settings, emit)
 		},
 	}
 }

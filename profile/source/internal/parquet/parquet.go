@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"aurum/config"
+	"aurum/profile/filetype"
 	"aurum/profile/source"
 	"aurum/profile/source/files"
 )
@@ -42,7 +43,7 @@ func damaged(cause string) error { return fmt.Errorf("%w: %s", errDamaged, cause
 // Format returns the format of Parquet files. They describe themselves, so no setting applies.
 func Format(config.Reading) files.Format {
 	return files.Format{
-		Extensions: []string{".parquet", ".parq", ".pq"},
+		Extensions: filetype.Endings(filetype.Parquet),
 		Recognise:  func(file *files.File) bool { return startsWithMagic(file) },
 		Select:     selectRows,
 		Scan: func(ctx context.Context, file *files.File, _ string, options source.ScanOptions, emit source.Emit) (source.Schema, error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"aurum/profile/filetype"
 	"aurum/profile/source"
 	"aurum/profile/source/files"
 )
@@ -12,7 +13,7 @@ import (
 // Format returns the format of SQLite databases.
 func Format() files.Format {
 	return files.Format{
-		Extensions: []string{".db", ".db3", ".sqlite", ".sqlite3"},
+		Extensions: filetype.Endings(filetype.SQLite),
 		Recognise: func(file *files.File) bool {
 			_, err := readHeader(file)
 			return err == nil && file.Size > 0

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"aurum/config"
+	"aurum/profile/filetype"
 	"aurum/profile/source"
 	"aurum/profile/source/files"
 	"aurum/profile/source/internal/grid"
@@ -37,7 +38,7 @@ const (
 // Format returns the format of workbooks. It claims the binary kinds too, to tell their owners what to do.
 func Format(reading config.Reading) files.Format {
 	return files.Format{
-		Extensions: []string{".xlsx", ".xlsm", ".xls", ".xlsb"},
+		Extensions: filetype.Endings(filetype.Excel),
 		Recognise: func(file *files.File) bool {
 			a, err := openArchive(file, file.Size)
 			return err == nil && a.has(usualWorkbookPart)

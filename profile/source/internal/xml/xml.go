@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"aurum/config"
+	"aurum/profile/filetype"
 	"aurum/profile/source"
 	"aurum/profile/source/files"
 	"aurum/profile/source/internal/nested"
@@ -16,7 +17,7 @@ import (
 // Format returns the format.
 func Format(settings config.Reading) files.Format {
 	return files.Format{
-		Extensions: []string{".xml"},
+		Extensions: filetype.Endings(filetype.XML),
 		Scan: func(ctx context.Context, file *files.File, _ string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
 			return scan(ctx, file, settings, emit)
 		},
