@@ -1,7 +1,11 @@
-// Package charset turns text in a named or detected encoding into UTF-8.
+// Package charset turns text into UTF-8.
+//
+// x/text does the decoding. Detection is done here because each library that was tried misreads some files
+// without saying so; docs/performance.md lists them.
 package charset
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -18,51 +22,53 @@ import (
 // headBytes is how much of the start is searched for the zero bytes of UTF-16 and UTF-32.
 const headBytes = 1 << 10
 
+var (
+	utf16LE = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	utf16BE = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	utf32LE = utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
+	utf32BE = utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
+)
+
 // Decode returns the text as valid UTF-8, without a byte order mark. A mark decides the encoding, then the name.
 // With neither it is detected: UTF-16, UTF-32, UTF-8, or else Windows-1252.
 func Decode(text io.Reader, name string) (*Reader, error) {
-	chosen, err := lookUp(name)
-	if err != nil {
+	in := bufio.NewReaderSize(text, chunkBytes)
+	head, err := in.Peek(headBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	r := &Reader{text: text}
-	head, err := r.peek(headBytes)
-	if err != nil {
-		return nil, err
+	chosen := byZeros(head)
+	if name != "" {
+		if chosen, err = byName(name); err != nil {
+			return nil, err
+		}
 	}
-	if marked, size := byMark(head); marked != nil {
-		chosen, r.ahead = marked, head[size:]
-	} else if chosen == nil {
-		chosen = byZeros(head)
+	for _, marked := range []encoding.Encoding{unicode.UTF8, utf32LE, utf32BE, utf16LE, utf16BE} {
+		if mark, _ := marked.NewEncoder().Bytes([]byte("\uFEFF")); bytes.HasPrefix(head, mark) {
+			chosen = marked
+			_, _ = in.Discard(len(mark)) // it was peeked at
+			break
+		}
 	}
-	switch chosen {
-	case nil:
-	case unicode.UTF8:
-		r.state = inUTF8
-	default:
-		r.convert(chosen)
+	if chosen == nil {
+		return &Reader{in: in}, nil
 	}
-	return r, nil
+	if chosen != unicode.UTF8 {
+		in = bufio.NewReaderSize(chosen.NewDecoder().Reader(in), chunkBytes)
+	}
+	return &Reader{in: in, state: inUTF8}, nil
 }
 
-// lookUp knows the names of browsers and of IANA, and the spellings of Python and Windows. It returns nil for no name.
-func lookUp(name string) (encoding.Encoding, error) {
+// byName knows the names of browsers and of IANA, and the spellings of Python and Windows.
+func byName(name string) (encoding.Encoding, error) {
 	plain := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
-	switch plain {
-	case "":
-		return nil, nil
-	case "utf8", "utf8sig", "utf8bom":
-		return unicode.UTF8, nil
-	case "utf16le":
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), nil
-	case "utf16be":
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), nil
-	case "utf32", "utf32le":
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), nil
-	case "utf32be":
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), nil
+	if found := map[string]encoding.Encoding{"utf16le": utf16LE, "utf16be": utf16BE, "utf32": utf32LE, "utf32le": utf32LE, "utf32be": utf32BE}[plain]; found != nil {
+		return found, nil
 	}
-	aliases := map[string]string{"macroman": "macintosh", "ansi": "windows-1252", "shiftjis": "sjis", "cp932": "sjis", "cp936": "gbk", "cp949": "euc-kr", "cp950": "big5"}
+	aliases := map[string]string{
+		"utf8sig": "utf-8", "utf8bom": "utf-8", "macroman": "macintosh", "ansi": "windows-1252",
+		"shiftjis": "sjis", "cp932": "sjis", "cp936": "gbk", "cp949": "euc-kr", "cp950": "big5",
+	}
 	for _, spelling := range []string{name, strings.ReplaceAll(name, "_", "-"), plain, aliases[plain]} {
 		if found, err := htmlindex.Get(spelling); err == nil && found != encoding.Replacement {
 			return found, nil
@@ -74,28 +80,24 @@ func lookUp(name string) (encoding.Encoding, error) {
 	return nil, fmt.Errorf("the encoding %q is unknown; set `encoding` to a name such as utf-8, windows-1251, macintosh or shift_jis", name)
 }
 
-func byMark(head []byte) (found encoding.Encoding, size int) {
-	for _, mark := range []struct{ bytes, name string }{
-		{"\xef\xbb\xbf", "utf8"}, {"\xff\xfe\x00\x00", "utf32le"}, {"\x00\x00\xfe\xff", "utf32be"}, {"\xff\xfe", "utf16le"}, {"\xfe\xff", "utf16be"},
-	} {
-		if bytes.HasPrefix(head, []byte(mark.bytes)) {
-			found, _ = lookUp(mark.name)
-			return found, len(mark.bytes)
+// byZeros finds UTF-16 and UTF-32 without a mark: the upper bytes of digits, separators and line ends are zero.
+func byZeros(head []byte) encoding.Encoding {
+	var zeros [4]int // by offset modulo four
+	for i, c := range head[:len(head)&^3] {
+		if c == 0 {
+			zeros[i%4]++
 		}
 	}
-	return nil, 0
-}
-
-// peek returns the next size bytes, or all that are left.
-func (r *Reader) peek(size int) ([]byte, error) {
-	for len(r.ahead) < size && !r.ended {
-		have := len(r.ahead)
-		grown := append(r.ahead, make([]byte, min(size-have, max(have, headBytes)))...)
-		n, err := r.text.Read(grown[have:])
-		r.ahead = grown[:have+n]
-		if r.ended = errors.Is(err, io.EOF); err != nil && !r.ended {
-			return nil, err
-		}
+	units, even, odd := len(head)/4, zeros[0]+zeros[2], zeros[1]+zeros[3]
+	switch {
+	case zeros[3] == units && 2*zeros[2] > units && 2*zeros[0] < units:
+		return utf32LE
+	case zeros[0] == units && 2*zeros[1] > units && 2*zeros[3] < units:
+		return utf32BE
+	case 4*odd > units && odd > 4*even && min(zeros[1], zeros[3]) > 0:
+		return utf16LE
+	case 4*even > units && even > 4*odd && min(zeros[0], zeros[2]) > 0:
+		return utf16BE
 	}
-	return r.ahead[:min(size, len(r.ahead))], nil
+	return nil
 }

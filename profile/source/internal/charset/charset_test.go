@@ -21,7 +21,7 @@ func decode(t *testing.T, text io.Reader, name string) (decoded string, warned b
 }
 
 func encode(t *testing.T, text, name string) string {
-	found, err := lookUp(name)
+	found, err := byName(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +33,8 @@ func encode(t *testing.T, text, name string) string {
 }
 
 func TestDetects(t *testing.T) {
-	for _, want := range []string{"a,b\nZürich,„Gruß“ 5 €\n", strings.Repeat("a,b\n", 20_000) + "café"} {
+	rows := strings.Repeat("a,b\n", 20_000)
+	for _, want := range []string{"a,b\nZürich,„Gruß“ 5 €\n", rows + "café", "café" + rows + "Gruß“"} {
 		saved := []string{encode(t, want, "cp1252")}
 		for _, name := range []string{"utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be"} {
 			saved = append(saved, encode(t, want, name), encode(t, "\uFEFF"+want, name))
@@ -62,8 +63,24 @@ func TestOtherEncodingsWarnUntilNamed(t *testing.T) {
 }
 
 func TestMixedTextKeepsBoth(t *testing.T) {
-	if got, warned := decode(t, strings.NewReader("é東\xe9"), ""); got != "é東é" || !warned {
-		t.Errorf("got %q, warned %v", got, warned)
+	gap := strings.Repeat("a,b\n", chunkBytes/2)
+	for text, want := range map[string]string{
+		"é東\xe9":                  "é東é",
+		"é東" + gap + "\xe9":       "é東" + gap + "é",
+		"caf\xe9" + gap + "é東京 ü": "café" + gap + "é東京 ü",
+	} {
+		if got, warned := decode(t, strings.NewReader(text), ""); got != want || !warned {
+			t.Errorf("%.20q: got %q at the end, warned %v", text, got[max(0, len(got)-20):], warned)
+		}
+	}
+}
+
+func TestCharactersSurviveTheEndOfAChunk(t *testing.T) {
+	for shift := range utf8.UTFMax + 1 {
+		want := "é" + strings.Repeat("a", shift) + strings.Repeat("😀", chunkBytes/2)
+		if got, warned := decode(t, strings.NewReader(want), ""); got != want || warned {
+			t.Errorf("shift %d: changed %v, warned %v", shift, got != want, warned)
+		}
 	}
 }
 

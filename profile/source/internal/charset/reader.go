@@ -1,165 +1,147 @@
 package charset
 
 import (
-	"bytes"
+	"bufio"
 	"encoding/binary"
 	"errors"
 	"io"
-	"slices"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 )
 
-// sampleBytes is how much text, from the first byte beyond ASCII, tells UTF-8 from Windows-1252.
-const sampleBytes = 64 << 10
+const (
+	// chunkBytes is how much text is judged at a time to be UTF-8 or Windows-1252.
+	chunkBytes = 64 << 10
+	// chanceRunes is how many UTF-8 characters a chunk of Windows-1252 may hold by chance, as in „Gruß“.
+	chanceRunes = 2
+
+	warnMisfit = "the text is not UTF-8, and was read as Windows-1252, which does not seem to fit; set `encoding`"
+	warnMixed  = "the text is UTF-8 but for some bytes, which were read as Windows-1252; save the file again, or set `encoding`"
+)
 
 type state uint8
 
 const (
 	inASCII state = iota // so far, and so undecided
 	inUTF8
-	converting
+	inWindows1252
 )
 
-// Reader is decoded text. ASCII and UTF-8 are read straight into the caller's buffer, and only checked.
+// Reader is decoded text.
 type Reader struct {
-	text    io.Reader
-	ended   bool
-	ahead   []byte // read from text, and not yet checked
-	ready   []byte // checked, and not yet returned
-	state   state
-	warning string
+	in       *bufio.Reader
+	ready    []byte // decoded, and not yet returned
+	state    state
+	warnings []string
 }
 
-// Warnings gives the doubts about the text that was read so far.
-func (r *Reader) Warnings() []string {
-	if r.warning == "" {
-		return nil
-	}
-	return []string{r.warning}
-}
+// Warnings gives any doubt about the text that was read so far.
+func (r *Reader) Warnings() []string { return r.warnings }
 
 func (r *Reader) Read(p []byte) (int, error) {
-	for len(r.ready) == 0 && len(p) > 0 {
-		if r.state == converting {
-			return r.text.Read(p)
-		}
-		n, err := r.readRaw(p)
-		if err != nil {
+	if len(r.ready) == 0 {
+		chunk, err := r.in.Peek(chunkBytes)
+		if err == nil {
+			chunk = wholeRunes(chunk)
+		} else if len(chunk) == 0 || !errors.Is(err, io.EOF) {
 			return 0, err
 		}
-		good := r.goodPrefix(p[:n])
-		if good < n {
-			r.ahead = slices.Concat(p[good:n], r.ahead)
-			if r.state == inASCII {
-				err = r.decide()
-			} else {
-				err = r.repair()
-			}
+		// While undecided, the next chunk starts at the first byte beyond ASCII.
+		if ascii := asciiPrefix(chunk); r.state == inASCII && ascii > 0 {
+			chunk, r.ready = chunk[:ascii], chunk[:ascii]
+		} else {
+			r.ready = r.decode(chunk)
 		}
-		if good > 0 || err != nil {
-			return good, err
-		}
+		_, _ = r.in.Discard(len(chunk)) // it was peeked at
 	}
 	n := copy(p, r.ready)
 	r.ready = r.ready[n:]
 	return n, nil
 }
 
-func (r *Reader) readRaw(p []byte) (int, error) {
-	if len(r.ahead) > 0 {
-		n := copy(p, r.ahead)
-		r.ahead = r.ahead[n:]
-		return n, nil
-	}
-	if r.ended {
-		return 0, io.EOF
-	}
-	n, err := r.text.Read(p)
-	if r.ended = errors.Is(err, io.EOF); r.ended {
-		err = nil
-	}
-	return n, err
-}
-
-// goodPrefix is the length of a start of the text that needs no closer look.
-func (r *Reader) goodPrefix(text []byte) int {
-	if r.state == inASCII {
-		return asciiPrefix(text)
-	}
-	if whole := wholeRunes(text); utf8.Valid(text[:whole]) {
-		return whole
-	}
-	return 0
-}
-
-func asciiPrefix(text []byte) int {
-	rest, order := text, binary.LittleEndian
-	for ; len(rest) >= 64; rest = rest[64:] {
-		block := (*[64]byte)(rest)
-		if (order.Uint64(block[0:])|order.Uint64(block[8:])|order.Uint64(block[16:])|order.Uint64(block[24:])|
-			order.Uint64(block[32:])|order.Uint64(block[40:])|order.Uint64(block[48:])|order.Uint64(block[56:]))&0x8080808080808080 != 0 {
-			break
-		}
-	}
-	for len(rest) > 0 && rest[0] < utf8.RuneSelf {
-		rest = rest[1:]
-	}
-	return len(text) - len(rest)
-}
-
-// wholeRunes is the length of the text without a last character that is cut short.
-func wholeRunes(text []byte) int {
-	for at := len(text) - 1; at >= max(0, len(text)-utf8.UTFMax+1); at-- {
-		if !utf8.FullRune(text[at:]) {
-			return at
-		}
-	}
-	return len(text)
-}
-
-// decide chooses the encoding, at the first byte beyond ASCII.
-func (r *Reader) decide() error {
-	sample, err := r.peek(sampleBytes)
-	if err != nil {
-		return err
-	}
-	if len(sample) == sampleBytes {
-		sample = sample[:wholeRunes(sample)]
-	}
-	if mostlyUTF8(sample) {
+func (r *Reader) decode(chunk []byte) []byte {
+	if r.state != inWindows1252 && utf8.Valid(chunk) {
 		r.state = inUTF8
-		return nil
+		return chunk
 	}
-	if !looksWestern(sample) {
-		r.warning = "the text is not UTF-8, and was read as Windows-1252, which does not seem to fit; set `encoding`"
+	text, valid, invalid := repair(chunk)
+	switch {
+	case r.state == inUTF8, r.state == inASCII && valid >= invalid, valid > invalid+chanceRunes:
+		r.state, r.warnings = inUTF8, []string{warnMixed}
+		return text
+	case r.state == inASCII && !looksWestern(chunk):
+		r.warnings = []string{warnMisfit}
 	}
-	r.convert(charmap.Windows1252)
-	return nil
+	if r.state = inWindows1252; valid > 0 {
+		text, _ = charmap.Windows1252.NewDecoder().Bytes(chunk) // it never fails
+	}
+	return text
 }
 
-func (r *Reader) convert(from encoding.Encoding) {
-	raw := io.Reader(bytes.NewReader(r.ahead))
-	if !r.ended {
-		raw = io.MultiReader(raw, r.text)
-	}
-	r.text, r.ahead, r.state = from.NewDecoder().Reader(raw), nil, converting
-}
-
-// repair makes the text that was read ahead ready, with the bytes that are not UTF-8 taken as Windows-1252.
-func (r *Reader) repair() error {
-	if _, err := r.peek(utf8.UTFMax); err != nil {
-		return err
-	}
-	for len(r.ahead) > 0 && (r.ended || utf8.FullRune(r.ahead)) {
-		c, size := utf8.DecodeRune(r.ahead)
-		if c == utf8.RuneError && size == 1 {
-			c = charmap.Windows1252.DecodeByte(r.ahead[0])
-			r.warning = "the text is UTF-8 but for some bytes, which were read as Windows-1252; save the file again, or set `encoding`"
+// repair reads the bytes that are not UTF-8 as Windows-1252. It counts them, and the valid characters beyond ASCII.
+func repair(chunk []byte) (text []byte, valid, invalid int) {
+	text = make([]byte, 0, 2*len(chunk))
+	for n := asciiPrefix(chunk); n < len(chunk); n = asciiPrefix(chunk) {
+		c, size := utf8.DecodeRune(chunk[n:])
+		if size > 1 {
+			valid++
+		} else {
+			c = charmap.Windows1252.DecodeByte(chunk[n])
+			invalid++
 		}
-		r.ready, r.ahead = utf8.AppendRune(r.ready, c), r.ahead[size:]
+		text, chunk = utf8.AppendRune(append(text, chunk[:n]...), c), chunk[n+size:]
 	}
-	return nil
+	return append(text, chunk...), valid, invalid
+}
+
+func asciiPrefix(text []byte) (n int) {
+	for n+8 <= len(text) && binary.LittleEndian.Uint64(text[n:])&0x8080808080808080 == 0 {
+		n += 8
+	}
+	for n < len(text) && text[n] < utf8.RuneSelf {
+		n++
+	}
+	return n
+}
+
+// wholeRunes drops a last character that is cut short.
+func wholeRunes(chunk []byte) []byte {
+	for at := len(chunk) - 1; at > len(chunk)-utf8.UTFMax; at-- {
+		if !utf8.FullRune(chunk[at:]) {
+			return chunk[:at]
+		}
+	}
+	return chunk
+}
+
+// looksWestern reports whether the text makes sense in Windows-1252, where accents come singly or in pairs.
+// Other scripts turn into long runs of them, and other Latin code pages into symbols and capitals inside words.
+func looksWestern(sample []byte) bool {
+	const betweenWords = "’‘´–—…·•°®™×«»“”„€£\u00a0\u00ad"
+	high, odd, run := 0, 0, 0
+	at := func(i int) rune {
+		if i < 0 || i >= len(sample) {
+			return ' '
+		}
+		return charmap.Windows1252.DecodeByte(sample[i])
+	}
+	for i, b := range sample {
+		if b < utf8.RuneSelf {
+			run = 0
+			continue
+		}
+		high++
+		c := at(i)
+		if c != at(i-1) { // a repeated sign is padding or a rule
+			run++
+		}
+		inWord := unicode.IsLetter(at(i-1)) && unicode.IsLower(at(i+1))
+		if run > 2 || c == utf8.RuneError || (inWord && !unicode.IsLower(c) && !strings.ContainsRune(betweenWords, c)) {
+			odd++
+		}
+	}
+	return 8*odd <= high
 }
