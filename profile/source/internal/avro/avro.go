@@ -1,13 +1,15 @@
 // Package avro reads Avro object container files.
 //
-// hamba/avro parses the schema. Blocks and values are walked here, because its decoder allocates whatever a file declares.
+// hamba/avro reads the header, the schema and each plain value. Blocks and records are walked here,
+// because its own walk is slower and fails on damaged files; docs/performance.md has the figures.
 package avro
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
+
+	"github.com/hamba/avro/v2"
 
 	"aurum/config"
 	"aurum/profile/filetype"
@@ -26,15 +28,17 @@ const (
 	freeValues = 1 << 20
 )
 
-var errDamaged = errors.New("the file is damaged")
-
-func damaged(cause string) error { return fmt.Errorf("%w: %s", errDamaged, cause) }
+func damaged(cause string) error { return errors.New("the file is damaged: " + cause) }
 
 // Format returns the format of Avro files. They describe themselves, so no setting applies.
 func Format(config.Reading) files.Format {
 	return files.Format{
 		Extensions: filetype.Endings(filetype.Avro),
-		Recognise:  func(file *files.File) bool { return hasMagic(io.NewSectionReader(file, 0, file.Size)) },
+		Recognise: func(file *files.File) bool {
+			var start [len(magic)]byte
+			_, _ = file.ReadAt(start[:], 0) // a failed read leaves no magic
+			return string(start[:]) == magic
+		},
 		Scan: func(ctx context.Context, file *files.File, _ string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
 			return scan(ctx, file, emit)
 		},
@@ -46,7 +50,7 @@ func scan(ctx context.Context, file io.ReaderAt, emit source.Emit) (schema sourc
 	if err != nil {
 		return schema, err
 	}
-	root, hasMaps, err := parseSchema(blocks.schema)
+	root, hasMaps, err := parseSchema(blocks.header.Meta["avro.schema"])
 	if err != nil {
 		return schema, err
 	}
@@ -57,7 +61,7 @@ func scan(ctx context.Context, file io.ReaderAt, emit source.Emit) (schema sourc
 				return err
 			}
 		}
-		d = decoder{rows: rows, allowance: freeValues}
+		d = decoder{in: avro.NewReader(nil, 0), rows: rows, allowance: freeValues}
 		return d.readAll(blocks, root)
 	}
 	if hasMaps {

@@ -46,7 +46,7 @@ func sized(s string) string { return long(len(s)) + s }
 
 // raw makes a file of one block, which need not be right.
 func raw(schema string, records int, data string) []byte {
-	marker := strings.Repeat("m", markerBytes)
+	marker := strings.Repeat("m", len(ocf.Header{}.Sync))
 	return []byte(magic + long(1) + sized("avro.schema") + sized(schema) + long(0) + marker + long(records) + sized(data) + marker)
 }
 
@@ -130,6 +130,12 @@ func TestUncommonSchemas(t *testing.T) {
 	expect(t, raw(chain, 1, long(1)+long(1)+long(2)+long(0)), map[string]string{"n": "1", "next.n": "2", "next.next": ""})
 }
 
+func TestAnEmptyBlockDoesNotEndTheFile(t *testing.T) {
+	file := raw(`"long"`, 0, "")
+	marker := string(file[len(file)-len(ocf.Header{}.Sync):])
+	expect(t, append(file, long(1)+sized(long(7))+marker...), map[string]string{"value": "7"})
+}
+
 func TestMapsWithManyKeysAreKeyAndValue(t *testing.T) {
 	var rows []record
 	var numbers []string
@@ -150,7 +156,10 @@ func TestRefusals(t *testing.T) {
 		{good[:len(good)-1], "block 1: the file is damaged: it is cut short"},
 		{slices.Concat(good[:len(good)-1], []byte("x")), "does not end where"},
 		{slices.Concat(good, []byte(long(1)+long(1<<40))), "block 2: a block is larger"},
-		{[]byte(magic + long(1) + long(1<<40)), "header is larger"},
+		{[]byte(magic + long(1) + long(1<<40)), "header is damaged"},
+		{[]byte(magic + long(1<<60)), "header is damaged"},
+		{slices.Concat(good, []byte(long(1)+long(-5))), "block 2: the file is damaged"},
+		{raw(`{"type":"fixed","name":"f","size":1e12}`, 1, "secret"), "does not fit"},
 		{raw(`"string"`, 1, long(1<<40)+"secret"), "does not fit"},
 		{raw(`"string"`, 1, sized("secret")+"x"), "more than its records"},
 		{raw(`{"type":"array","items":"null"}`, 1, long(1<<60)), "values for each"},

@@ -2,13 +2,12 @@ package avro
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strconv"
+	"time"
 	"unicode/utf8"
 
 	"github.com/hamba/avro/v2"
@@ -25,15 +24,16 @@ var (
 
 // decoder turns blocks into the events of a builder. After a fault it reads nothing.
 type decoder struct {
-	rows      *nested.Builder
-	data      []byte
-	text      []byte
-	allowance int64 // values that may still be read
-	repaired  bool
-	err       error
+	in         *avro.Reader // over one block
+	blockBytes int64
+	rows       *nested.Builder
+	raw, text  []byte // room for a value as it is stored, and as it is spelled
+	allowance  int64  // values that may still be read
+	repaired   bool
+	err        error
 }
 
-func (d *decoder) readAll(blocks *container, root *shape) error {
+func (d *decoder) readAll(blocks *container, root avro.Schema) error {
 	if d.declare(root, nil, nil); !d.ok() {
 		return cmp.Or(d.rows.Err(), d.err)
 	}
@@ -42,16 +42,17 @@ func (d *decoder) readAll(blocks *container, root *shape) error {
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		d.data, d.err, d.allowance = data, err, d.allowance+MaxValuesPerByte*int64(len(data))
+		d.in.Reset(data).Error = nil
+		d.err, d.blockBytes = err, int64(len(data))
+		d.allowance += MaxValuesPerByte * d.blockBytes
 		for ; records > 0 && d.err == nil; records-- {
-			if d.value(root); d.err != nil {
-				break
-			}
-			if err := d.rows.EndRow(); err != nil {
+			if d.value(root); d.in.Error != nil {
+				d.fail(errValue)
+			} else if err := d.rows.EndRow(); err != nil {
 				return err
 			}
 		}
-		if len(d.data) > 0 {
+		if d.in.Peek(); d.in.Error == nil {
 			d.fail(damaged("it holds more than its records"))
 		}
 		if d.err != nil {
@@ -61,127 +62,137 @@ func (d *decoder) readAll(blocks *container, root *shape) error {
 }
 
 // declare makes columns of the schema's fields, in its order, whatever the records hold.
-func (d *decoder) declare(s *shape, path []string, around []*shape) {
+func (d *decoder) declare(schema avro.Schema, path, around []string) {
 	if d.allowance--; d.allowance < 0 {
 		d.fail(nested.ErrColumns)
 	}
 	if len(around) > nested.MaxDepth {
 		d.fail(nested.ErrDepth)
 	}
-	switch {
-	case !d.ok() || slices.Contains(around, s):
-	case s.kind == avro.Record:
-		for i, field := range s.parts {
-			d.declare(field, append(path, string(s.names[i])), append(around, s))
-		}
-	case s.kind == avro.Union || s.kind == avro.Array:
-		for _, part := range s.parts {
-			if part.kind != avro.Null {
-				d.declare(part, path, around)
+	if !d.ok() {
+		return
+	}
+	switch s := schema.(type) {
+	case *avro.RefSchema:
+		d.declare(s.Schema(), path, around)
+	case *avro.RecordSchema:
+		if !slices.Contains(around, s.FullName()) {
+			for _, field := range s.Fields() {
+				d.declare(field.Type(), append(path, field.Name()), append(around, s.FullName()))
 			}
 		}
+	case *avro.UnionSchema:
+		for _, branch := range s.Types() {
+			if branch.Type() != avro.Null {
+				d.declare(branch, path, around)
+			}
+		}
+	case *avro.ArraySchema:
+		d.declare(s.Items(), path, around)
 	default:
 		d.rows.Declare(path...)
 	}
 }
 
-func (d *decoder) ok() bool { return d.err == nil && d.rows.Err() == nil }
+func (d *decoder) ok() bool { return d.in.Error == nil && d.rows.Err() == nil }
 
-func (d *decoder) fail(err error) { d.err, d.data = cmp.Or(d.err, err), nil }
+func (d *decoder) fail(err error) { d.err, d.in.Error = cmp.Or(d.err, err), err }
 
-func (d *decoder) value(s *shape) {
+func (d *decoder) value(schema avro.Schema) {
 	if d.allowance--; d.allowance < 0 {
 		d.fail(errEndless)
 	}
 	if !d.ok() {
 		return
 	}
-	switch s.kind {
-	case avro.Record:
+	switch s := schema.(type) {
+	case *avro.PrimitiveSchema:
+		d.primitive(s)
+	case *avro.RefSchema:
+		d.value(s.Schema())
+	case *avro.RecordSchema:
 		d.rows.BeginStruct()
-		for i, field := range s.parts {
-			d.rows.Key(s.names[i])
-			d.value(field)
+		for _, field := range s.Fields() {
+			d.rows.Key(d.keep(append(d.text, field.Name()...)))
+			d.value(field.Type())
 		}
 		d.rows.End()
-	case avro.Union:
-		if i, ok := d.choice(len(s.parts)); ok {
-			d.value(s.parts[i])
+	case *avro.UnionSchema:
+		if i, ok := d.choice(len(s.Types())); ok {
+			d.value(s.Types()[i])
 		}
-	case avro.Array:
+	case *avro.ArraySchema:
 		d.rows.BeginList()
-		d.items(s)
-	case avro.Map:
+		d.items(s.Items(), false)
+	case *avro.MapSchema:
 		d.rows.BeginObject()
-		d.items(s)
-	default:
-		d.scalar(s)
-	}
-}
-
-func (d *decoder) items(s *shape) {
-	for count := d.long(); count != 0 && d.ok(); count = d.long() {
-		if count < 0 {
-			count = -count
-			d.long() // the size in bytes
+		d.items(s.Values(), true)
+	case *avro.EnumSchema:
+		if i, ok := d.choice(len(s.Symbols())); ok {
+			d.rows.Text(d.keep(append(d.text, s.Symbols()[i]...)))
 		}
-		for ; count > 0 && d.ok(); count-- {
-			if s.kind == avro.Map {
-				d.rows.Key(d.string())
-			}
-			d.value(s.parts[0])
-		}
-	}
-	d.rows.End()
-}
-
-func (d *decoder) scalar(s *shape) {
-	switch s.kind {
-	case avro.String:
-		d.rows.Text(d.string())
-	case avro.Int, avro.Long:
-		d.integer(s, d.long())
-	case avro.Boolean:
-		d.rows.Text(d.keep(strconv.AppendBool(d.text, d.bits(1) != 0)))
-	case avro.Float:
-		d.rows.Number(d.keep(spell.Float(d.text, float64(math.Float32frombits(uint32(d.bits(4)))), 32)))
-	case avro.Double:
-		d.rows.Number(d.keep(spell.Float(d.text, math.Float64frombits(d.bits(8)), 64)))
-	case avro.Enum:
-		if i, ok := d.choice(len(s.names)); ok {
-			d.rows.Text(s.names[i])
-		}
-	case avro.Bytes:
-		d.bytes(s, d.take(d.long()))
-	case avro.Fixed:
-		d.bytes(s, d.take(int64(s.size)))
+	case *avro.FixedSchema:
+		d.bytes(s, s.Size(), d.take(int64(s.Size())))
 	default:
 		d.rows.Null()
 	}
 }
 
-func (d *decoder) integer(s *shape, n int64) {
-	switch {
-	case s.logical == avro.Date:
+func (d *decoder) items(item avro.Schema, keyed bool) {
+	for count, _ := d.in.ReadBlockHeader(); count != 0 && d.ok(); count, _ = d.in.ReadBlockHeader() {
+		for ; count > 0 && d.ok(); count-- {
+			if keyed {
+				d.rows.Key(d.string())
+			}
+			d.value(item)
+		}
+	}
+	d.rows.End()
+}
+
+func (d *decoder) primitive(s *avro.PrimitiveSchema) {
+	switch s.Type() {
+	case avro.String:
+		d.rows.Text(d.string())
+	case avro.Int, avro.Long:
+		d.integer(logicalType(s), d.in.ReadLong())
+	case avro.Boolean:
+		d.rows.Text(d.keep(strconv.AppendBool(d.text, d.in.ReadBool())))
+	case avro.Float:
+		d.rows.Number(d.keep(spell.Float(d.text, float64(d.in.ReadFloat()), 32)))
+	case avro.Double:
+		d.rows.Number(d.keep(spell.Float(d.text, d.in.ReadDouble(), 64)))
+	case avro.Bytes:
+		d.bytes(s, 0, d.take(d.in.ReadLong()))
+	default:
+		d.rows.Null()
+	}
+}
+
+func (d *decoder) integer(logical avro.LogicalType, n int64) {
+	switch unit := timestampUnits[logical]; {
+	case unit != 0:
+		d.rows.Text(d.keep(spell.Timestamp(d.text, n, unit)))
+	case logical == avro.Date:
 		d.rows.Text(d.keep(spell.Date(d.text, n)))
-	case s.logical == avro.TimeMillis || s.logical == avro.TimeMicros:
-		d.rows.Text(d.keep(spell.Clock(d.text, n, s.unit)))
-	case s.unit != 0:
-		d.rows.Text(d.keep(spell.Timestamp(d.text, n, s.unit)))
+	case logical == avro.TimeMillis:
+		d.rows.Text(d.keep(spell.Clock(d.text, n, time.Millisecond)))
+	case logical == avro.TimeMicros:
+		d.rows.Text(d.keep(spell.Clock(d.text, n, time.Microsecond)))
 	default:
 		d.rows.Number(d.keep(strconv.AppendInt(d.text, n, 10)))
 	}
 }
 
-func (d *decoder) bytes(s *shape, raw []byte) {
-	switch {
-	case s.logical == avro.Decimal && len(raw) > spell.MaxDecimalDigits:
+func (d *decoder) bytes(s scalar, fixedSize int, raw []byte) {
+	switch decimal, isDecimal := s.Logical().(*avro.DecimalLogicalSchema); {
+	case isDecimal && max(len(raw), decimal.Scale()) > spell.MaxDecimalDigits:
 		d.fail(errLongDecimal)
-	case s.logical == avro.Decimal:
-		d.rows.Number(d.keep(spell.WideDecimal(d.text, raw, s.scale)))
-	case s.logical == avro.UUID && s.size == 16 && len(raw) == 16:
+	case isDecimal:
+		d.rows.Number(d.keep(spell.WideDecimal(d.text, raw, decimal.Scale())))
+	case fixedSize == 16 && d.ok() && logicalType(s) == avro.UUID:
 		d.rows.Text(d.keep(spell.UUID(d.text, raw)))
-	case s.logical == avro.Duration && s.size == 12 && len(raw) == 12:
+	case fixedSize == 12 && d.ok() && logicalType(s) == avro.Duration:
 		d.rows.Text(d.keep(spell.Interval(d.text, raw)))
 	default:
 		d.rows.Bytes(raw)
@@ -194,41 +205,27 @@ func (d *decoder) keep(cell []byte) []byte {
 	return cell
 }
 
-func (d *decoder) long() int64 {
-	n, size := binary.Varint(d.data)
-	if size <= 0 {
-		d.fail(errValue)
-		return 0
-	}
-	d.data = d.data[size:]
-	return n
-}
-
 func (d *decoder) choice(among int) (int64, bool) {
-	i := d.long()
+	i := d.in.ReadLong()
 	if i < 0 || i >= int64(among) {
 		d.fail(errValue)
 	}
-	return i, d.err == nil
+	return i, d.ok()
 }
 
-func (d *decoder) take(size int64) (taken []byte) {
-	if size < 0 || size > int64(len(d.data)) {
+// take returns the next bytes until it is called again.
+func (d *decoder) take(size int64) []byte {
+	if size < 0 || size > d.blockBytes {
 		d.fail(errValue)
 		return nil
 	}
-	taken, d.data = d.data[:size], d.data[size:]
-	return taken
-}
-
-func (d *decoder) bits(size int64) uint64 {
-	var raw [8]byte
-	copy(raw[:], d.take(size))
-	return binary.LittleEndian.Uint64(raw[:])
+	d.raw = slices.Grow(d.raw[:0], int(size))[:size]
+	d.in.Read(d.raw)
+	return d.raw
 }
 
 func (d *decoder) string() []byte {
-	text := d.take(d.long())
+	text := d.take(d.in.ReadLong())
 	if utf8.Valid(text) {
 		return text
 	}
