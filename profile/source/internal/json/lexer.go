@@ -25,8 +25,8 @@ const (
 	tokenNull
 )
 
-// lexer splits UTF-8 text into tokens. Unlike encoding/json it takes Python's NaN and Infinity, comments and raw line
-// ends in strings, bounds a token's size, and puts no content in its errors.
+// lexer splits UTF-8 text into tokens. It takes what jsontext refuses: Python's NaN and Infinity, comments, and raw
+// line ends in strings. It also bounds a token's size, and puts no key or value in its errors.
 type lexer struct {
 	reader io.Reader
 	buffer []byte
