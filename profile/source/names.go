@@ -1,11 +1,10 @@
 package source
 
-import "strings"
+import (
+	"strings"
 
-// Quote delimits an identifier with mark.
-func Quote(mark, name string) string {
-	return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
-}
+	"aurum/profile/source/quote"
+)
 
 // JoinName returns schema.table. A part with a dot or a quote is quoted, so that no two tables share a name,
 // and no table's name depends on which others exist.
@@ -13,7 +12,7 @@ func JoinName(schema, table string) string { return namePart(schema) + "." + nam
 
 func namePart(part string) string {
 	if strings.ContainsAny(part, `."`) {
-		return Quote(`"`, part)
+		return quote.Name(part)
 	}
 	return part
 }
@@ -35,5 +34,10 @@ func unquote(part string) string {
 	if len(part) < 2 || part[0] != '"' {
 		return part
 	}
-	return strings.ReplaceAll(part[1:len(part)-1], `""`, `"`)
+	return quote.Undo(part)
+}
+
+// Quote delimits an identifier with mark.
+func Quote(mark, name string) string {
+	return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"aurum/profile/catalog"
+	"aurum/profile/source/quote"
 	"aurum/query/joinsql"
 )
 
@@ -33,9 +34,7 @@ func writeSQL(schema Schema, asked joinsql.Dialect) (Document, error) {
 			}
 			return dialect.Quote(located[table][1])
 		}
-		list := func(columns []string) string {
-			return strings.Join(each(columns, func(column string) string { return dialect.Quote(column) }), ", ")
-		}
+		list := func(columns []string) string { return quote.List(columns, dialect.Quote) }
 		fmt.Fprintf(&out, "-- %s\n", oneLine(join.remark()))
 		join = join.inKeyOrder()
 		if key := keyOf(join); !join.Parent.hasPrimaryKey(join.To) && !unique[key] {

@@ -1,10 +1,8 @@
 package joinsql
 
 import (
-	"strings"
-
 	"aurum/profile/catalog"
-	"aurum/profile/source"
+	"aurum/profile/source/quote"
 )
 
 // Dialect is an engine's SQL.
@@ -25,15 +23,10 @@ func Dialects() []Dialect { return []Dialect{Aurum, Postgres, MySQL, DuckDB, Tri
 
 // Quote delimits the parts of an identifier, and puts dots between them.
 func (d Dialect) Quote(parts ...string) string {
-	mark := `"`
 	if d == MySQL {
-		mark = "`"
+		return quote.MySQLName(parts...)
 	}
-	quoted := make([]string, len(parts))
-	for i, part := range parts {
-		quoted[i] = source.Quote(mark, part)
-	}
-	return strings.Join(quoted, ".")
+	return quote.Name(parts...)
 }
 
 const asItIs = "%s"

@@ -8,7 +8,7 @@ import (
 
 	"aurum/config"
 	"aurum/profile/filetype"
-	"aurum/profile/source"
+	"aurum/profile/source/quote"
 )
 
 const (
@@ -38,8 +38,6 @@ func Ending(name string) string {
 	return name[len(stem):]
 }
 
-func literal(text string) string { return source.Quote("'", text) }
-
 func inDuckDB(table Table, columns []string) (relation, note string, err error) {
 	switch table.Kind {
 	case InFiles:
@@ -54,9 +52,9 @@ func inDuckDB(table Table, columns []string) (relation, note string, err error) 
 	if reader == "" || table.Inside != "" || packing != "" && (reader == readParquet || packing != ".gz" && packing != ".zst") {
 		return "", "", fmt.Errorf("DuckDB's own readers take CSV, JSON and Parquet files, the first two also as .gz or .zst, and %s is none of these", table.ID)
 	}
-	arguments := []string{literal(pattern)}
+	arguments := []string{quote.Text(pattern)}
 	if table.PartEnding != "" {
-		arguments = []string{literal(pattern + "/**/*" + table.PartEnding), "union_by_name = true"}
+		arguments = []string{quote.Text(pattern + "/**/*" + table.PartEnding), "union_by_name = true"}
 	}
 	switch reader {
 	case readCSV:
@@ -83,7 +81,7 @@ func csvOptions(reading config.Reading) (options []string) {
 		options = append(options, fmt.Sprint("skip = ", reading.SkipLines))
 	}
 	if reading.Separator != "" {
-		options = append(options, "delim = "+literal(strings.Replace(reading.Separator, "tab", `\t`, 1)))
+		options = append(options, "delim = "+quote.Text(strings.Replace(reading.Separator, "tab", `\t`, 1)))
 	}
 	if reading.Decimal == config.DecimalComma {
 		options = append(options, "decimal_separator = ','")

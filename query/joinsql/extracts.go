@@ -1,9 +1,8 @@
 package joinsql
 
 import (
-	"strings"
-
 	"aurum/profile/catalog"
+	"aurum/profile/source/quote"
 )
 
 // Extract is the columns of one table that a join needs, as a CSV file to ask of its owner.
@@ -23,14 +22,10 @@ func (p *plan) extracts(written *SQL) (relations []string) {
 		if files[u.ID] == "" {
 			files[u.ID] = taken.claim(plainWord(u.ID.Site+" "+u.ID.Source+" "+stem(u.ID.Table))) + ".csv"
 			extract := Extract{Table: u.ID, Contact: u.Contact, Columns: p.needed(u.Table), File: files[u.ID]}
-			quoted := make([]string, len(extract.Columns))
-			for i, column := range extract.Columns {
-				quoted[i] = Aurum.Quote(column)
-			}
-			extract.Statement = "SELECT " + strings.Join(quoted, ", ") + " FROM " + Aurum.Quote(u.ID.String())
+			extract.Statement = "SELECT " + quote.List(extract.Columns, Aurum.Quote) + " FROM " + Aurum.Quote(u.ID.String())
 			written.Extracts = append(written.Extracts, extract)
 		}
-		relations = append(relations, readCSV+"("+literal(files[u.ID])+", header = true, delim = ',', "+everyRow+")")
+		relations = append(relations, readCSV+"("+quote.Text(files[u.ID])+", header = true, delim = ',', "+everyRow+")")
 	}
 	written.Notes = []string{"Run this with DuckDB, in the folder that holds the extracts."}
 	return relations

@@ -110,7 +110,7 @@ func (p *plan) write(dialect Dialect) (SQL, error) {
 	if err := p.checkLetterCase(dialect); err != nil {
 		return SQL{}, err
 	}
-	column := func(f field) string { return dialect.Quote(p.uses[f.use].alias) + "." + dialect.Quote(f.Name) }
+	column := func(f field) string { return dialect.Quote(p.uses[f.use].alias, f.Name) }
 	selected := make([]string, len(p.selected))
 	for i, name := range p.outputNames() {
 		if selected[i] = column(p.selected[i]); name != p.selected[i].Name {

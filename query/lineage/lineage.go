@@ -4,7 +4,6 @@ package lineage
 
 import (
 	"aurum/profile/catalog"
-	"aurum/query/knowledge"
 	"aurum/query/sql"
 )
 
@@ -26,18 +25,9 @@ type Column struct {
 	Origins []catalog.ColumnID
 }
 
-// View returns the log's record of the statement, saved under an id.
-func (a *Analysis) View(id catalog.TableID) *knowledge.ViewRecord {
-	view := &knowledge.ViewRecord{ID: id, Conditions: a.Conditions, Uses: a.Tables}
-	for _, column := range a.Columns {
-		view.Columns = append(view.Columns, knowledge.ViewColumn(column))
-	}
-	return view
-}
-
 // Analyze traces one SELECT, with its names read as sql.Run reads them. An error of columnsOf is returned as it is.
 func Analyze(statement string, columnsOf ColumnsOf) (*Analysis, error) {
-	statement, err := sql.AsRun(statement)
+	statement, err := sql.Rewrite(statement)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,10 @@ package lineage
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"aurum/query/internal/sqltoken"
 )
 
 // MaxDepth is how deep brackets, subqueries and common tables may nest.
@@ -11,29 +14,35 @@ const MaxDepth = 1000
 // parser keeps its first error, and from then on sees only the end of the statement.
 type parser struct {
 	statement string
-	tokens    []token
+	tokens    []sqltoken.Token
 	at, depth int
 	err       error
 }
 
 func parse(statement string) (*query, error) {
-	tokens, err := tokenize(statement)
-	if err != nil {
-		return nil, err
+	tokens := append(sqltoken.Split(statement), sqltoken.Token{Start: len(statement)})
+	if at := slices.IndexFunc(tokens, func(t sqltoken.Token) bool { return t.Kind == sqltoken.Illegal }); at >= 0 {
+		return nil, errorAt(statement, tokens[at].Start, "it has a parameter, an unclosed quote or a stray character")
 	}
 	p := &parser{statement: statement, tokens: tokens}
 	q := p.query()
 	for p.take(";") {
 	}
-	if p.peek(0).kind != endToken {
+	if p.peek(0).Kind != sqltoken.End {
 		p.fail("expected the end of one SELECT")
 	}
 	return q, p.err
 }
 
-func (p *parser) peek(ahead int) token { return p.tokens[min(p.at+ahead, len(p.tokens)-1)] }
+func errorAt(statement string, offset int, cause string) error {
+	before := statement[:offset]
+	column := len([]rune(before[strings.LastIndexByte(before, '\n')+1:])) + 1
+	return fmt.Errorf("cannot trace the statement at line %d, column %d: %s", strings.Count(before, "\n")+1, column, cause)
+}
 
-func (p *parser) next() token {
+func (p *parser) peek(ahead int) sqltoken.Token { return p.tokens[min(p.at+ahead, len(p.tokens)-1)] }
+
+func (p *parser) next() sqltoken.Token {
 	t := p.peek(0)
 	p.at++
 	return t
@@ -41,7 +50,7 @@ func (p *parser) next() token {
 
 func (p *parser) fail(cause string) {
 	if p.err == nil {
-		p.err = errorAt(p.statement, p.peek(0).offset, cause)
+		p.err = errorAt(p.statement, p.peek(0).Start, cause)
 	}
 	p.at = len(p.tokens)
 }
@@ -49,7 +58,7 @@ func (p *parser) fail(cause string) {
 // take passes the keys if they all come next.
 func (p *parser) take(keys ...string) bool {
 	for i, key := range keys {
-		if p.peek(i).key != key {
+		if p.peek(i).Key != key {
 			return false
 		}
 	}
@@ -78,11 +87,11 @@ func (p *parser) descend() func() {
 }
 
 func (p *parser) name() name {
-	if !p.peek(0).isName() {
+	if !isName(p.peek(0)) {
 		p.fail("expected a name")
 	}
 	t := p.next()
-	return name{t.text, t.offset}
+	return name{t.Text, t.Start}
 }
 
 func (p *parser) dottedName() []name {
@@ -95,19 +104,18 @@ func (p *parser) dottedName() []name {
 
 func (p *parser) alias() *string {
 	t := p.peek(0)
-	if p.take("as") || t.isName() && !joinWords[t.key] && t.key != "indexed" && !p.atWindowClause() {
+	if p.take("as") || isName(t) && !joinWords[t.Key] && t.Key != "indexed" && !p.atWindowClause() {
 		return new(p.name().text)
 	}
 	return nil
 }
 
 func (p *parser) atWindowClause() bool {
-	return p.peek(0).key == "window" && p.peek(1).isName() && p.peek(2).key == "as"
+	return p.peek(0).Key == "window" && isName(p.peek(1)) && p.peek(2).Key == "as"
 }
 
 func (p *parser) atQuery() bool {
-	key := p.peek(0).key
-	return key == "select" || key == "values" || key == "with"
+	return p.peek(0).Is("select", "values", "with")
 }
 
 func (p *parser) query() *query {
@@ -156,7 +164,7 @@ func (p *parser) commonTable() *commonTable {
 }
 
 func (p *parser) core(operator string) *core {
-	c := &core{operator: operator, offset: p.peek(0).offset, windows: map[string]*expression{}}
+	c := &core{operator: operator, offset: p.peek(0).Start, windows: map[string]*expression{}}
 	if p.take("values") {
 		p.list(func() { p.valuesRow(c) })
 		return c
@@ -207,14 +215,14 @@ func (p *parser) result() result {
 	if p.take("*") {
 		return result{}
 	}
-	if p.peek(1).key == "." && p.peek(2).key == "*" {
+	if p.peek(1).Key == "." && p.peek(2).Key == "*" {
 		table := p.name()
 		p.take(".", "*")
 		return result{table: &table}
 	}
-	start := p.peek(0).offset
+	start := p.peek(0).Start
 	r := result{value: p.expression(&expression{})}
-	r.text = strings.TrimSpace(p.statement[start:p.peek(0).offset])
+	r.text = strings.TrimSpace(p.statement[start:p.peek(0).Start])
 	r.alias = p.alias()
 	return r
 }
@@ -227,8 +235,8 @@ func (p *parser) sources() []*source {
 	}
 	for {
 		natural, worded := false, false
-		for joinWords[p.peek(0).key] {
-			natural, worded = p.next().key == "natural" || natural, true
+		for joinWords[p.peek(0).Key] {
+			natural, worded = p.next().Key == "natural" || natural, true
 		}
 		if worded {
 			p.expect("join")
@@ -248,7 +256,7 @@ func (p *parser) sources() []*source {
 }
 
 func (p *parser) source() *source {
-	s := &source{offset: p.peek(0).offset}
+	s := &source{offset: p.peek(0).Start}
 	if p.take("(") {
 		if p.atQuery() {
 			s.query = p.query()

@@ -3,6 +3,8 @@ package lineage
 import (
 	"strconv"
 	"strings"
+
+	"aurum/query/internal/sqltoken"
 )
 
 // expression adds what the next expression reads to e, and returns e.
@@ -28,7 +30,7 @@ func (p *parser) operator(e *expression) bool {
 		p.operand(e)
 	case p.take("in"):
 		p.members(e)
-	case binaryOperators[p.peek(0).key]:
+	case binaryOperators[p.peek(0).Key]:
 		p.next()
 		p.operand(e)
 	default:
@@ -43,9 +45,9 @@ func (p *parser) operator(e *expression) bool {
 
 // members passes the right side of IN, where a table stands for all its columns.
 func (p *parser) members(e *expression) {
-	switch offset := p.peek(0).offset; {
+	switch offset := p.peek(0).Start; {
 	case p.take("(", ")"):
-	case p.peek(0).key == "(":
+	case p.peek(0).Key == "(":
 		p.operand(e)
 	default:
 		all := &core{results: []result{{}}, from: []*source{{table: p.dottedName(), offset: offset}}, offset: offset}
@@ -54,7 +56,7 @@ func (p *parser) members(e *expression) {
 }
 
 func (p *parser) operand(e *expression) {
-	for prefixOperators[p.peek(0).key] {
+	for prefixOperators[p.peek(0).Key] {
 		p.next()
 		e.operators++
 	}
@@ -70,9 +72,9 @@ func (p *parser) operand(e *expression) {
 	}
 	e.operands++
 	switch t := p.peek(0); {
-	case t.kind == numberToken:
-		e.number = integer(p.next().text)
-	case constantWords[t.key], t.kind == stringToken && p.peek(1).key != ".":
+	case t.Kind == sqltoken.Number:
+		e.number = integer(p.next().Text)
+	case constantWords[t.Key], t.Kind == sqltoken.Blob, t.Kind == sqltoken.String && p.peek(1).Key != ".":
 		p.next()
 	case p.take("exists", "("):
 		e.subqueries = append(e.subqueries, subquery{query: p.query(), exists: true})
@@ -81,9 +83,9 @@ func (p *parser) operand(e *expression) {
 		p.cast(e)
 	case p.take("case"):
 		p.cases(e)
-	case !t.isName():
+	case !isName(t):
 		p.fail("expected an expression")
-	case p.peek(1).key == "(":
+	case p.peek(1).Key == "(":
 		p.call(e)
 	default:
 		e.references = append(e.references, p.dottedName())
@@ -106,7 +108,7 @@ func integer(text string) int {
 func (p *parser) cast(e *expression) {
 	p.expression(e)
 	p.expect("as")
-	for p.peek(0).isName() {
+	for isName(p.peek(0)) {
 		p.next()
 	}
 	if p.take("(") {
@@ -117,14 +119,14 @@ func (p *parser) cast(e *expression) {
 
 // skipConstants passes a type's size or a window's frame, which cannot read a column, and its closing bracket.
 func (p *parser) skipConstants() {
-	for t := p.peek(0); t.kind != endToken && t.key != "(" && t.key != ")"; t = p.peek(0) {
+	for t := p.peek(0); t.Kind != sqltoken.End && t.Key != "(" && t.Key != ")"; t = p.peek(0) {
 		p.next()
 	}
 	p.expect(")")
 }
 
 func (p *parser) cases(e *expression) {
-	if p.peek(0).key != "when" {
+	if p.peek(0).Key != "when" {
 		p.expression(e)
 	}
 	for p.take("when") {
@@ -143,7 +145,7 @@ func (p *parser) call(e *expression) {
 	e.picksRow = e.picksRow || function == "min" || function == "max"
 	p.expect("(")
 	_ = p.take("distinct") || p.take("all")
-	if !p.take("*") && p.peek(0).key != ")" {
+	if !p.take("*") && p.peek(0).Key != ")" {
 		p.list(func() { p.expression(e) })
 	}
 	p.orderBy(e)
@@ -153,9 +155,9 @@ func (p *parser) call(e *expression) {
 		p.expect(")")
 	}
 	switch {
-	case p.peek(1).key == "(" && p.take("over"):
+	case p.peek(1).Key == "(" && p.take("over"):
 		p.window(e)
-	case p.peek(1).isName() && p.take("over"):
+	case isName(p.peek(1)) && p.take("over"):
 		e.windows = append(e.windows, p.name())
 	}
 }
@@ -164,7 +166,7 @@ var windowWords = wordSet("partition rows range groups")
 
 func (p *parser) window(e *expression) {
 	p.expect("(")
-	if t := p.peek(0); t.isName() && !windowWords[t.key] {
+	if t := p.peek(0); isName(t) && !windowWords[t.Key] {
 		e.windows = append(e.windows, p.name())
 	}
 	if p.take("partition", "by") {

@@ -4,12 +4,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"aurum/profile/source/quote"
+	"aurum/query/internal/sqltoken"
 )
 
 // path is a run of names with dots between them.
 type path struct {
 	parts  []string
-	tokens []token
+	tokens []sqltoken.Token
 	// table says that it stands where FROM expects a table, and aliased that an alias follows.
 	table, aliased bool
 }
@@ -17,12 +20,35 @@ type path struct {
 func (p path) name() string { return strings.Join(p.parts, ".") }
 
 var (
-	clauseWords = []string{"WHERE", "GROUP", "HAVING", "WINDOW", "ORDER", "LIMIT", "UNION", "INTERSECT", "EXCEPT", "SELECT", "VALUES", "WITH"}
-	joinWords   = []string{"JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "NATURAL", "ON", "USING"}
+	clauseWords = []string{"where", "group", "having", "window", "order", "limit", "union", "intersect", "except", "select", "values", "with"}
+	joinWords   = []string{"join", "inner", "left", "right", "full", "cross", "natural", "on", "using"}
 )
 
-// findPaths lists a statement's names, without the last part of those that are not tables: that leaves their qualifiers.
-func findPaths(tokens []token) []path {
+func isName(t sqltoken.Token) bool {
+	return t.Kind == sqltoken.Word || t.Kind == sqltoken.QuotedName || t.Kind == sqltoken.Number
+}
+
+// splitDots cuts numbers at their dots, since sales.2024.csv may name a table.
+func splitDots(tokens []sqltoken.Token) (split []sqltoken.Token) {
+	for _, t := range tokens {
+		for t.Kind == sqltoken.Number && strings.Contains(t.Text, ".") {
+			before, after, _ := strings.Cut(t.Text, ".")
+			dot := t.Start + len(before)
+			if before != "" {
+				split = append(split, sqltoken.Token{Kind: sqltoken.Number, Text: before, Start: t.Start, End: dot})
+			}
+			split = append(split, sqltoken.Token{Kind: sqltoken.Symbol, Key: ".", Start: dot, End: dot + 1})
+			t.Text, t.Start = after, dot+1
+		}
+		if t.Start < t.End {
+			split = append(split, t)
+		}
+	}
+	return split
+}
+
+// findPaths lists a statement's table names, and the qualifiers of its columns: the t of t.id.
+func findPaths(tokens []sqltoken.Token) []path {
 	var paths []path
 	inFrom := []bool{false} // for each open parenthesis
 	wantTable := false
@@ -30,15 +56,15 @@ func findPaths(tokens []token) []path {
 		t, depth, wanted := tokens[i], len(inFrom)-1, wantTable
 		wantTable = false
 		switch {
-		case t.is("("):
+		case t.Is("("):
 			inFrom, wantTable = append(inFrom, wanted), wanted
-		case t.is(")"):
+		case t.Is(")"):
 			inFrom = inFrom[:max(1, depth)]
-		case t.is(","):
+		case t.Is(","):
 			wantTable = inFrom[depth]
-		case t.is("JOIN"), t.is("FROM") && (i == 0 || !tokens[i-1].is("DISTINCT")):
+		case t.Is("join"), t.Is("from") && (i == 0 || !tokens[i-1].Is("distinct")):
 			inFrom[depth], wantTable = true, true
-		case t.is(clauseWords...):
+		case t.Is(clauseWords...):
 			inFrom[depth] = false
 		default:
 			p, next := readPath(tokens, i, wanted)
@@ -51,16 +77,15 @@ func findPaths(tokens []token) []path {
 	return paths
 }
 
-func readPath(tokens []token, i int, table bool) (p path, next int) {
+func readPath(tokens []sqltoken.Token, i int, table bool) (p path, next int) {
 	p.table = table
 	for next = i; next < len(tokens); next += 2 {
-		name, ok := tokens[next].name()
-		if !ok {
+		if !isName(tokens[next]) {
 			break
 		}
-		dotted := next+1 < len(tokens) && tokens[next+1].is(".")
+		dotted := next+1 < len(tokens) && tokens[next+1].Is(".")
 		if dotted || table {
-			p.parts, p.tokens = append(p.parts, name), append(p.tokens, tokens[next])
+			p.parts, p.tokens = append(p.parts, tokens[next].Text), append(p.tokens, tokens[next])
 		}
 		if !dotted {
 			next++
@@ -68,23 +93,32 @@ func readPath(tokens []token, i int, table bool) (p path, next int) {
 		}
 	}
 	if next < len(tokens) {
-		_, isName := tokens[next].name()
-		p.aliased = isName && !tokens[next].is(clauseWords...) && !tokens[next].is(joinWords...)
+		p.aliased = isName(tokens[next]) && !tokens[next].Is(clauseWords...) && !tokens[next].Is(joinWords...)
 	}
 	return p, max(next, i+1)
 }
 
+// Rewrite returns a statement as SQLite gets it, with each dotted table name quoted as one.
+func Rewrite(statement string) (string, error) {
+	tokens, err := checkForm(statement)
+	if err != nil {
+		return "", err
+	}
+	rewritten, _ := quoteDotted(statement, tokens)
+	return rewritten, nil
+}
+
 // quoteDotted turns each dotted table name into one quoted name, since SQLite would take its first part for a database.
 // It also returns the names that stand for tables, among which are those of CTEs.
-func quoteDotted(statement string, tokens []token) (rewritten string, tables []string) {
+func quoteDotted(statement string, tokens []sqltoken.Token) (rewritten string, tables []string) {
 	paths := findPaths(tokens)
 	qualifiers, plain := map[string]bool{}, map[string]bool{}
 	for _, p := range paths {
 		if !p.table {
-			qualifiers[fold(p.name())] = true
+			qualifiers[sqltoken.Fold(p.name())] = true
 			continue
 		}
-		plain[fold(p.name())] = true
+		plain[sqltoken.Fold(p.name())] = true
 		tables = append(tables, p.name())
 	}
 	// The columns of public.orders and of orders.csv may both be qualified with orders.
@@ -93,10 +127,10 @@ func quoteDotted(statement string, tokens []token) (rewritten string, tables []s
 		if !p.table || p.aliased || len(p.parts) < 2 {
 			continue
 		}
-		aliases[fold(p.name())] = p.name()
+		aliases[sqltoken.Fold(p.name())] = p.name()
 		for _, part := range slices.Backward(p.parts[len(p.parts)-2:]) {
-			if qualifiers[fold(part)] && (!plain[fold(part)] || part == p.parts[len(p.parts)-1]) {
-				aliases[fold(p.name())] = part
+			if qualifiers[sqltoken.Fold(part)] && (!plain[sqltoken.Fold(part)] || part == p.parts[len(p.parts)-1]) {
+				aliases[sqltoken.Fold(p.name())] = part
 				break
 			}
 		}
@@ -104,19 +138,19 @@ func quoteDotted(statement string, tokens []token) (rewritten string, tables []s
 	var out strings.Builder
 	copied := 0
 	for _, p := range paths {
-		alias, known := aliases[fold(p.name())]
+		alias, known := aliases[sqltoken.Fold(p.name())]
 		if len(p.parts) < 2 || !p.table && !known {
 			continue
 		}
-		out.WriteString(statement[copied:p.tokens[0].start])
-		copied = p.tokens[len(p.tokens)-1].end
+		out.WriteString(statement[copied:p.tokens[0].Start])
+		copied = p.tokens[len(p.tokens)-1].End
 		switch {
 		case !p.table:
-			out.WriteString(quote(alias))
+			out.WriteString(quote.Name(alias))
 		case p.aliased:
-			out.WriteString(quote(p.name()) + " ")
+			out.WriteString(quote.Name(p.name()) + " ")
 		default:
-			out.WriteString(quote(p.name()) + " AS " + quote(alias))
+			out.WriteString(quote.Name(p.name()) + " AS " + quote.Name(alias))
 		}
 	}
 	return out.String() + statement[copied:], tables
@@ -127,14 +161,14 @@ func quoteDotted(statement string, tokens []token) (rewritten string, tables []s
 func ColumnNames(names []string) []string {
 	taken, seen := map[string]bool{}, map[string]bool{}
 	for _, name := range names {
-		taken[fold(name)] = true
+		taken[sqltoken.Fold(name)] = true
 	}
 	distinct := slices.Clone(names)
 	for i, name := range names {
-		for n := 1; seen[fold(name)] && taken[fold(distinct[i])]; n++ {
+		for n := 1; seen[sqltoken.Fold(name)] && taken[sqltoken.Fold(distinct[i])]; n++ {
 			distinct[i] = name + "_" + strconv.Itoa(n)
 		}
-		seen[fold(name)], taken[fold(distinct[i])] = true, true
+		seen[sqltoken.Fold(name)], taken[sqltoken.Fold(distinct[i])] = true, true
 	}
 	return distinct
 }

@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
+
+	"aurum/profile/source/quote"
+	"aurum/query/internal/sqltoken"
 )
 
 const (
@@ -18,29 +21,29 @@ const (
 )
 
 // checkForm refuses all but one query, and returns its tokens.
-func checkForm(statement string) ([]token, error) {
+func checkForm(statement string) ([]sqltoken.Token, error) {
 	if len(statement) > MaxStatementBytes {
 		return nil, mistake("the statement is longer than %d bytes", MaxStatementBytes)
 	}
 	if strings.ContainsRune(statement, 0) {
 		return nil, mistake("the statement holds a NUL character")
 	}
-	tokens := tokenize(statement)
-	for len(tokens) > 0 && tokens[len(tokens)-1].is(";") {
+	tokens := splitDots(sqltoken.Split(statement))
+	for len(tokens) > 0 && tokens[len(tokens)-1].Is(";") {
 		tokens = tokens[:len(tokens)-1]
 	}
 	switch {
 	case len(tokens) == 0:
 		return nil, mistake("the statement is empty")
-	case !tokens[0].is("SELECT", "WITH", "VALUES"):
-		return nil, mistake("%w, and this begins with %.40q", ErrReadOnly, tokens[0].text)
+	case !tokens[0].Is("select", "with", "values"):
+		return nil, mistake("%w, and this begins with %.40q", ErrReadOnly, statement[tokens[0].Start:tokens[0].End])
 	}
 	for i, t := range tokens {
-		if t.is(";") {
+		if t.Is(";") {
 			return nil, mistake("%w, and this is more than one", ErrReadOnly)
 		}
 		// A write may follow WITH. The authorizer would refuse it too, but only after looking for its table.
-		if t.is("INTO", "DELETE", "UPDATE") && tokens[0].is("WITH") && tokens[i-1].is(")", "INSERT", "REPLACE") {
+		if t.Is("into", "delete", "update") && tokens[0].Is("with") && tokens[i-1].Is(")", "insert", "replace") {
 			return nil, &StatementError{ErrReadOnly}
 		}
 	}
@@ -53,11 +56,11 @@ func (e *engine) authorize(action sqlite3.AuthorizerActionCode, table, detail, _
 	switch {
 	case e.trusted, action == sqlite3.AUTH_SELECT, action == sqlite3.AUTH_RECURSIVE:
 	case action == sqlite3.AUTH_READ:
-		if name := fold(table); e.named[name] == nil && (strings.HasPrefix(name, "pragma_") || strings.HasPrefix(name, "sqlite_")) {
+		if name := sqltoken.Fold(table); e.named[name] == nil && (strings.HasPrefix(name, "pragma_") || strings.HasPrefix(name, "sqlite_")) {
 			refused = "read " + table
 		}
 	case action == sqlite3.AUTH_FUNCTION:
-		if name := fold(detail); name == "load_extension" || name != "sqlite_version" && strings.HasPrefix(name, "sqlite_") {
+		if name := sqltoken.Fold(detail); name == "load_extension" || name != "sqlite_version" && strings.HasPrefix(name, "sqlite_") {
 			refused = "call " + detail
 		}
 	default:
@@ -94,7 +97,7 @@ func (e *engine) prepare(tables Tables, statement string) ([]Column, error) {
 		}
 		name, missing := strings.CutPrefix(messageOf(err), "no such table: ")
 		// The same message comes for the x of x.*, and for a name that only SQLite takes for dotted.
-		if !missing || e.named[fold(name)] != nil || !slices.Contains(spellings, name) && !mentionsAsTable(tokens, name) {
+		if !missing || e.named[sqltoken.Fold(name)] != nil || !slices.Contains(spellings, name) && !mentionsAsTable(tokens, name) {
 			return nil, e.syntaxError(err)
 		}
 		if err := e.addTable(tables, name, spellings); err != nil {
@@ -104,9 +107,9 @@ func (e *engine) prepare(tables Tables, statement string) ([]Column, error) {
 }
 
 // mentionsAsTable finds the two rarer ways to name a table: FROM 'name', and IN name.
-func mentionsAsTable(tokens []token, name string) bool {
+func mentionsAsTable(tokens []sqltoken.Token, name string) bool {
 	for i, t := range tokens[1:] {
-		if spelt, _ := t.name(); spelt == name && tokens[i].is("IN") || t.text == "'"+strings.ReplaceAll(name, "'", "''")+"'" {
+		if t.Text == name && (t.Kind == sqltoken.String || tokens[i].Is("in")) {
 			return true
 		}
 	}
@@ -135,11 +138,11 @@ func (e *engine) addTable(tables Tables, name string, spellings []string) error 
 		return mistake("%s has %d columns, and SQL reads tables of 1 to %d", table.ID, len(table.Columns), MaxColumns)
 	}
 	for _, other := range spellings {
-		if other == name || fold(other) != fold(name) {
+		if other == name || sqltoken.Fold(other) != sqltoken.Fold(name) {
 			continue
 		}
 		if twin, err := tables(e.ctx, other); err == nil && twin.ID != table.ID {
-			return mistake("the tables %q and %q differ only in case: give one of them by its full name, such as %s", name, other, quote(twin.ID.String()))
+			return mistake("the tables %q and %q differ only in case: give one of them by its full name, such as %s", name, other, quote.Name(twin.ID.String()))
 		}
 	}
 	number := slices.IndexFunc(e.tables, func(t *virtualTable) bool { return t.ID == table.ID })
@@ -152,7 +155,7 @@ func (e *engine) addTable(tables Tables, name string, spellings []string) error 
 		e.tables = append(e.tables, &virtualTable{Table: table, engine: e, number: number, columnNames: ColumnNames(names)})
 	}
 	t := e.tables[number]
-	t.names, e.named[fold(name)] = append(t.names, name), t
+	t.names, e.named[sqltoken.Fold(name)] = append(t.names, name), t
 	return e.register(name, t)
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"aurum/profile/catalog"
 	"aurum/profile/source"
+	"aurum/query/internal/sqltoken"
 )
 
 func shop() *lake {
@@ -230,8 +231,20 @@ func FuzzQuoteDotted(f *testing.F) {
 	f.Add(`SELECT a.b.*, 1.5, 'x.y' FROM (a.b, [c].d e) JOIN f. /* ) */ g ON b.x IS DISTINCT FROM e.y`)
 	f.Add(`SELECT ")) FROM a.`)
 	f.Fuzz(func(t *testing.T, statement string) {
-		if got, _ := quoteDotted(statement, tokenize(statement)); got != statement && !strings.Contains(statement, ".") {
+		if got, _ := quoteDotted(statement, splitDots(sqltoken.Split(statement))); got != statement && !strings.Contains(statement, ".") {
 			t.Errorf("%q became %q", statement, got)
 		}
 	})
+}
+
+func TestRewriteQuotesDottedNamesWithDigits(t *testing.T) {
+	for statement, want := range map[string]string{
+		"SELECT 1.5, .5e-3 FROM 2024.csv t":     `SELECT 1.5, .5e-3 FROM "2024.csv"  t`,
+		"SELECT 1. FROM sales.2024.01.csv AS t": `SELECT 1. FROM "sales.2024.01.csv"  AS t`,
+		`SELECT 2024.id FROM "a b".2024`:        `SELECT 2024.id FROM "a b.2024" AS "2024"`,
+	} {
+		if got, err := Rewrite(statement); err != nil || got != want {
+			t.Errorf("%s became %s, error %v", statement, got, err)
+		}
+	}
 }

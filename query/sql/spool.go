@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
+
+	"aurum/profile/source/quote"
+	"aurum/query/internal/sqltoken"
 )
 
 // planMark tells our tables from SQLite's own virtual tables in a query plan.
@@ -89,7 +92,7 @@ const maxIndexes = 8
 func (e *engine) spool(t *virtualTable) error {
 	t.spooled, e.trusted = true, true
 	defer func() { e.trusted = false }()
-	name, origin := quote(t.names[0]), e.unusedName("origin")
+	name, origin := quote.Name(t.names[0]), e.unusedName("origin")
 	if err := e.register(origin, t); err != nil {
 		return err
 	}
@@ -107,7 +110,7 @@ func (e *engine) spool(t *virtualTable) error {
 	}
 	steps = append(steps, "ANALYZE main."+name)
 	for _, other := range t.names[1:] {
-		steps = append(steps, "CREATE VIEW "+quote(other)+" AS SELECT * FROM "+name)
+		steps = append(steps, "CREATE VIEW "+quote.Name(other)+" AS SELECT * FROM "+name)
 	}
 	return e.db.Exec(strings.Join(steps, ";"))
 }
@@ -115,7 +118,7 @@ func (e *engine) spool(t *virtualTable) error {
 func (t *virtualTable) list(columns []int) string {
 	names := make([]string, len(columns))
 	for i, column := range columns {
-		names[i] = quote(t.columnNames[column])
+		names[i] = quote.Name(t.columnNames[column])
 	}
 	return strings.Join(names, ", ")
 }
@@ -124,7 +127,7 @@ func (t *virtualTable) list(columns []int) string {
 func (e *engine) unusedName(kind string) string {
 	for {
 		e.madeUp++
-		if name := kind + "_" + strconv.Itoa(e.madeUp); !strings.Contains(fold(e.statement), name) {
+		if name := kind + "_" + strconv.Itoa(e.madeUp); !strings.Contains(sqltoken.Fold(e.statement), name) {
 			return name
 		}
 	}

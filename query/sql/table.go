@@ -9,6 +9,7 @@ import (
 
 	"aurum/profile/catalog"
 	"aurum/profile/source"
+	"aurum/profile/source/quote"
 )
 
 // virtualTable shows a Table to SQLite, and learns from the planner's questions what the statement needs of it.
@@ -37,7 +38,7 @@ type needs struct {
 func (t *virtualTable) definition() string {
 	columns := make([]string, len(t.Columns))
 	for i, column := range t.Columns {
-		columns[i] = quote(t.columnNames[i]) + " " + declaredTypes[column.Type]
+		columns[i] = quote.Name(t.columnNames[i]) + " " + declaredTypes[column.Type]
 		if column.Type.Temporal() {
 			columns[i] += " COLLATE " + momentCollation
 		}

@@ -85,7 +85,7 @@ func (s *Service) Run(ctx context.Context, names Names, author string, request w
 	} else if err != nil {
 		outcome = "abandoned"
 	}
-	s.options.Logger.Info("sql", "by", author, "statement", mask(request.SQL, scope.knows), "outcome", outcome,
+	s.options.Logger.Info("sql", "by", author, "statement", sql.Mask(request.SQL, scope.knows), "outcome", outcome,
 		"rows", summary.Rows, "truncated", summary.Truncated, "took", time.Since(began).Round(time.Millisecond))
 	return end, err
 }

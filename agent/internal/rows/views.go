@@ -26,7 +26,7 @@ func (s *Service) Define(ctx context.Context, names Names, author, name, stateme
 		return views.Definition{}, refuse(wire.CodeRefused, "%q already names the table %s/%s: choose another name", name, id.Source, id.Table)
 	}
 	definition, err := views.Define(ctx, name, statement, scope.Table, scope.privateNames)
-	s.options.Logger.Info("view defined", "by", author, "statement", mask(statement, scope.knows), "valid", err == nil)
+	s.options.Logger.Info("view defined", "by", author, "statement", sql.Mask(statement, scope.knows), "valid", err == nil)
 	if err != nil {
 		return definition, Refusal(err)
 	}

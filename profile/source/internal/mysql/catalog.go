@@ -7,6 +7,7 @@ import (
 
 	"aurum/profile/source"
 	"aurum/profile/source/internal/relational"
+	"aurum/profile/source/quote"
 )
 
 // List gives no versions: UPDATE_TIME counts whole seconds, is lost at a restart, and is cached for a day by MySQL.
@@ -48,7 +49,7 @@ func (s *session) describe(ctx context.Context, name string) (statement relation
 	if s.database == "" {
 		table.database, table.name = source.SplitName(name)
 	}
-	statement.From = quote(table.database) + "." + quote(table.name)
+	statement.From = quote.MySQLName(table.database, table.name)
 	// This takes the lock that keeps the definition as it is, and fails with the cause if the table cannot be read.
 	if _, err := s.ask(ctx, "SELECT 1 FROM "+statement.From+" LIMIT 0"); err != nil {
 		return statement, schema, flags, err
@@ -91,5 +92,3 @@ func (s *session) keys(ctx context.Context, table tableID, statement relational.
 	}
 	return primary, slices.DeleteFunc(foreign, func(key source.ForeignKey) bool { return !statement.Has(key.Columns) }), err
 }
-
-func quote(name string) string { return source.Quote("`", name) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"aurum/profile/source/internal/relational"
+	"aurum/profile/source/quote"
 )
 
 // columns returns the columns that the user may read, and which of them findBooleans must settle.
@@ -38,7 +39,7 @@ func (s *session) findBooleans(ctx context.Context, from string, columns []relat
 	}
 	probe := relational.Select{From: from}
 	for _, i := range flags {
-		probe.Columns = append(probe.Columns, relational.Column{Expression: "MAX(" + quote(columns[i].Name) + " NOT IN (0, 1))"})
+		probe.Columns = append(probe.Columns, relational.Column{Expression: "MAX(" + quote.MySQLName(columns[i].Name) + " NOT IN (0, 1))"})
 	}
 	return s.stream(ctx, func(others [][]byte) error {
 		for n, i := range flags {
@@ -51,7 +52,7 @@ func (s *session) findBooleans(ctx context.Context, from string, columns []relat
 }
 
 func columnOf(name, dataType, precision string) relational.Column {
-	column := relational.Column{Name: name, Expression: quote(name), Comparison: comparisonOf(dataType)}
+	column := relational.Column{Name: name, Expression: quote.MySQLName(name), Comparison: comparisonOf(dataType)}
 	switch strings.ToLower(dataType) {
 	case "tinyint", "smallint", "mediumint", "int", "bigint", "year":
 		column.Spelling = relational.Number

@@ -10,6 +10,7 @@ import (
 
 	"aurum/profile/source"
 	"aurum/profile/source/internal/relational"
+	"aurum/profile/source/quote"
 )
 
 const (
@@ -68,7 +69,7 @@ func (s *session) Sample(ctx context.Context, name string, options source.Sample
 func flagNames(columns []relational.Column, flags []int) string {
 	names := make([]string, len(flags))
 	for n, i := range flags {
-		names[n] = quote(columns[i].Name)
+		names[n] = quote.MySQLName(columns[i].Name)
 	}
 	return strings.Join(names, ", ")
 }
@@ -80,7 +81,7 @@ func (s *session) pickWindows(ctx context.Context, statement relational.Select, 
 	if len(primary) == 0 || !slices.ContainsFunc(statement.Columns, numeric) || options.KnownRows <= options.Rows {
 		return windows{}, source.ErrNoSample
 	}
-	key := quote(primary[0])
+	key := quote.MySQLName(primary[0])
 	ends, err := s.ask(ctx, fmt.Sprintf("SELECT MIN(%[1]s) + 0, MAX(%[1]s) + 0 FROM %[2]s", key, statement.From))
 	if err != nil {
 		return windows{}, err

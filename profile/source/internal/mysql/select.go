@@ -10,6 +10,7 @@ import (
 
 	"aurum/profile/source"
 	"aurum/profile/source/internal/relational"
+	"aurum/profile/source/quote"
 )
 
 func (s *session) Select(ctx context.Context, name string, selection source.Selection, rows *relational.Writer) error {
@@ -47,7 +48,7 @@ func (s *session) Select(ctx context.Context, name string, selection source.Sele
 }
 
 func push(where *relational.Where, column relational.Column, filter source.Filter) {
-	name := quote(column.Name)
+	name := quote.MySQLName(column.Name)
 	switch column.Comparison {
 	case relational.AsInteger, relational.AsNumber:
 		if whole, exact := filter.Integer(); exact && column.Comparison == relational.AsInteger {

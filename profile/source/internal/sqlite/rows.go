@@ -13,6 +13,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"aurum/profile/source"
+	"aurum/profile/source/quote"
 )
 
 // column is what a scan learns of one column. SQLite types each cell, whatever its column declares.
@@ -34,7 +35,7 @@ type rowReader struct {
 }
 
 func (db *database) scanRows(table, filter string, emit source.Emit) (source.Schema, error) {
-	stmt, _, err := db.conn.Prepare("SELECT * FROM main." + quote(table) + filter)
+	stmt, _, err := db.conn.Prepare("SELECT * FROM main." + quote.Name(table) + filter)
 	if err != nil {
 		return source.Schema{}, err
 	}

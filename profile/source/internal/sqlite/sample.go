@@ -11,6 +11,7 @@ import (
 
 	"aurum/profile/source"
 	"aurum/profile/source/files"
+	"aurum/profile/source/quote"
 )
 
 // maxProbesPerRow is how sparse rowids may be for probing them to pay.
@@ -26,7 +27,7 @@ func sample(ctx context.Context, file *files.File, table string, options source.
 		if len(stored) == 0 {
 			return source.ErrNoSample // a virtual table
 		}
-		if found.TableRows, err = db.integer("SELECT count(*) FROM main." + quote(table)); err != nil {
+		if found.TableRows, err = db.integer("SELECT count(*) FROM main." + quote.Name(table)); err != nil {
 			return err
 		}
 		random := rand.New(rand.NewPCG(options.Seed, 0))
@@ -58,7 +59,7 @@ func (db *database) sampleFilter(table string, rows, wanted int64, random *rand.
 		rowids[i] = strconv.FormatInt(first+int64(offset), 10)
 	}
 	if int64(len(rowids)) > wanted {
-		if rowids, err = db.column("SELECT _rowid_ FROM main." + quote(table) + whereRowidIn(rowids)); err != nil {
+		if rowids, err = db.column("SELECT _rowid_ FROM main." + quote.Name(table) + whereRowidIn(rowids)); err != nil {
 			return "", err
 		}
 		random.Shuffle(len(rowids), func(i, j int) { rowids[i], rowids[j] = rowids[j], rowids[i] }) // so that the cut favours no part of the table
@@ -80,10 +81,10 @@ func (db *database) rowidRange(table string) (first int64, span uint64, err erro
 	if err != nil || len(obstacles) > 0 {
 		return 0, 0, err
 	}
-	if first, err = db.integer("SELECT min(_rowid_) FROM main." + quote(table)); err != nil {
+	if first, err = db.integer("SELECT min(_rowid_) FROM main." + quote.Name(table)); err != nil {
 		return 0, 0, err
 	}
-	last, err := db.integer("SELECT max(_rowid_) FROM main." + quote(table))
+	last, err := db.integer("SELECT max(_rowid_) FROM main." + quote.Name(table))
 	return first, uint64(last-first) + 1, err
 }
 

@@ -85,5 +85,3 @@ func (db *database) query(sql string, args ...string) ([][]string, error) {
 	}
 	return rows, stmt.Err()
 }
-
-func quote(identifier string) string { return source.Quote(`"`, identifier) }

@@ -11,6 +11,7 @@ import (
 
 	"aurum/profile/source"
 	"aurum/profile/source/files"
+	"aurum/profile/source/quote"
 )
 
 func selectRows(ctx context.Context, file *files.File, table string, selection source.Selection, emit source.Emit) error {
@@ -19,18 +20,16 @@ func selectRows(ctx context.Context, file *files.File, table string, selection s
 		if err != nil {
 			return err
 		}
-		quoted := make([]string, len(selection.Columns))
-		for i, name := range selection.Columns {
+		for _, name := range selection.Columns {
 			if !slices.Contains(names, name) {
 				if slices.Contains(names, "") { // it goes by a made-up name
 					return source.ErrNoSelect
 				}
 				return source.ErrNoColumn
 			}
-			quoted[i] = quote(name)
 		}
 		where, arguments := conditions(names, selection.Filters)
-		stmt, _, err := db.conn.Prepare("SELECT " + cmp.Or(strings.Join(quoted, ", "), "1") + " FROM main." + quote(table) + " WHERE " + where)
+		stmt, _, err := db.conn.Prepare("SELECT " + cmp.Or(quote.List(selection.Columns, quote.Name), "1") + " FROM main." + quote.Name(table) + " WHERE " + where)
 		if err != nil {
 			return err
 		}
@@ -38,7 +37,7 @@ func selectRows(ctx context.Context, file *files.File, table string, selection s
 		if err := bind(stmt, arguments); err != nil {
 			return err
 		}
-		r := newRowReader(stmt, len(quoted), emit)
+		r := newRowReader(stmt, len(selection.Columns), emit)
 		r.selecting = true
 		return r.readAll()
 	})
@@ -52,7 +51,7 @@ func conditions(names []string, filters []source.Filter) (where string, argument
 		if !slices.Contains(names, filter.Column) {
 			continue
 		}
-		name := quote(filter.Column) + " COLLATE BINARY"
+		name := quote.Name(filter.Column) + " COLLATE BINARY"
 		var bounds []string
 		for _, bound := range filter.Numbers() {
 			bounds, arguments = append(bounds, fmt.Sprintf("%s %s ?", name, bound.Op)), append(arguments, bound.Value)

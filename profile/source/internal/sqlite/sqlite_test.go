@@ -12,6 +12,7 @@ import (
 
 	"aurum/profile/source"
 	"aurum/profile/source/files"
+	"aurum/profile/source/quote"
 	"aurum/profile/source/sourcetest"
 )
 
@@ -45,14 +46,14 @@ func TestConformance(t *testing.T) {
 		conn := create(t, filepath.Join(folder, "shop #1 %.db"), "PRAGMA journal_mode = WAL")
 		return sourcetest.Fixture{
 			Source: open(folder),
-			Drop:   func(name string) { must(t, conn.Exec("DROP TABLE "+quote(name))) },
+			Drop:   func(name string) { must(t, conn.Exec("DROP TABLE "+quote.Name(name))) },
 			Put: func(name string, table sourcetest.Table) string {
 				var columns []string
 				for _, column := range table.Columns {
-					columns = append(columns, quote(column))
+					columns = append(columns, quote.Name(column))
 				}
-				must(t, conn.Exec(fmt.Sprintf("BEGIN; DROP TABLE IF EXISTS %s; CREATE TABLE %[1]s (%s)", quote(name), strings.Join(columns, ","))))
-				insert, _, err := conn.Prepare("INSERT INTO " + quote(name) + " VALUES (?" + strings.Repeat(",?", len(columns)-1) + ")")
+				must(t, conn.Exec(fmt.Sprintf("BEGIN; DROP TABLE IF EXISTS %s; CREATE TABLE %[1]s (%s)", quote.Name(name), strings.Join(columns, ","))))
+				insert, _, err := conn.Prepare("INSERT INTO " + quote.Name(name) + " VALUES (?" + strings.Repeat(",?", len(columns)-1) + ")")
 				must(t, err)
 				defer insert.Close()
 				for _, row := range table.Rows {

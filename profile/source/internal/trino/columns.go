@@ -9,12 +9,13 @@ import (
 	trinodriver "github.com/trinodb/trino-go-client/trino"
 
 	"aurum/profile/source/internal/relational"
+	"aurum/profile/source/quote"
 )
 
 // columnOf has the server turn a column into text. Arrays, however deep, become one list.
 func columnOf(name, dataType, comment string) relational.Column {
 	column := relational.Column{Name: name, Comment: comment}
-	value, depth := quote(name), 0
+	value, depth := quote.Name(name), 0
 	for ; strings.HasPrefix(dataType, "array("); depth++ {
 		dataType = strings.TrimSuffix(strings.TrimPrefix(dataType, "array("), ")")
 		if depth > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"aurum/profile/source"
 	"aurum/profile/source/internal/relational"
+	"aurum/profile/source/quote"
 )
 
 type session struct {
@@ -64,9 +65,9 @@ func (s *session) ask(ctx context.Context, query string) (rows [][]string, err e
 func (s *session) List(ctx context.Context) (listing source.Listing, err error) {
 	scope := "table_schema <> 'information_schema'"
 	if s.schema != "" {
-		scope = "table_schema = " + literal(s.schema)
+		scope = "table_schema = " + quote.Text(s.schema)
 	}
-	rows, err := s.ask(ctx, "SELECT table_schema, table_name, table_type FROM "+quote(s.catalog)+".information_schema.tables WHERE "+scope)
+	rows, err := s.ask(ctx, "SELECT table_schema, table_name, table_type FROM "+quote.Name(s.catalog)+".information_schema.tables WHERE "+scope)
 	if err == nil && len(rows) == 0 && s.schema != "" {
 		return listing, s.checkSchema(ctx)
 	}
@@ -80,7 +81,7 @@ func (s *session) List(ctx context.Context) (listing source.Listing, err error) 
 
 // checkSchema tells a misspelled schema from an empty one.
 func (s *session) checkSchema(ctx context.Context) error {
-	schemas, err := s.ask(ctx, "SHOW SCHEMAS FROM "+quote(s.catalog))
+	schemas, err := s.ask(ctx, "SHOW SCHEMAS FROM "+quote.Name(s.catalog))
 	if err == nil && !slices.ContainsFunc(schemas, func(row []string) bool { return row[0] == s.schema }) {
 		return errNoSchema
 	}
@@ -88,7 +89,7 @@ func (s *session) checkSchema(ctx context.Context) error {
 }
 
 func (s *session) describe(ctx context.Context, namespace, table string) (relational.Select, error) {
-	statement := relational.Select{From: quote(s.catalog) + "." + quote(namespace) + "." + quote(table)}
+	statement := relational.Select{From: quote.Name(s.catalog, namespace, table)}
 	columns, err := s.ask(ctx, "SHOW COLUMNS FROM "+statement.From) // name, type, extra, comment
 	if err == nil && len(columns) == 0 {
 		err = relational.ErrDenied
@@ -120,8 +121,8 @@ func (s *session) Scan(ctx context.Context, name string, rows *relational.Writer
 		return schema, err
 	}
 	schema.Columns = statement.Described()
-	comments, err := s.ask(ctx, "SELECT comment FROM system.metadata.table_comments WHERE catalog_name = "+literal(s.catalog)+
-		" AND schema_name = "+literal(namespace)+" AND table_name = "+literal(table))
+	comments, err := s.ask(ctx, "SELECT comment FROM system.metadata.table_comments WHERE catalog_name = "+quote.Text(s.catalog)+
+		" AND schema_name = "+quote.Text(namespace)+" AND table_name = "+quote.Text(table))
 	if err != nil {
 		schema.Warnings = append(schema.Warnings, "the table's comment was not read; let the user read system.metadata.table_comments")
 	} else if len(comments) > 0 {
@@ -138,6 +139,3 @@ func (s *session) Close() {
 	_ = s.db.Close()
 	s.polls.close()
 }
-
-func quote(name string) string   { return source.Quote(`"`, name) }
-func literal(text string) string { return source.Quote("'", text) }

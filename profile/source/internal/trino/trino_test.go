@@ -18,6 +18,7 @@ import (
 	"aurum/profile/source"
 	"aurum/profile/source/internal/relational"
 	"aurum/profile/source/internal/relational/relationaltest"
+	"aurum/profile/source/quote"
 	"aurum/profile/source/sourcetest"
 )
 
@@ -78,8 +79,8 @@ func TestTrinoConformance(t *testing.T) {
 			}
 			listed := put(name, sourcetest.Table{Columns: table.Columns})
 			if len(rows) > 0 {
-				s.Exec("INSERT INTO " + quote(name) + " SELECT " + strings.Join(cells, ", ") +
-					" FROM UNNEST(split(" + literal(strings.Join(rows, "~")) + ", '~')) AS lines(line)")
+				s.Exec("INSERT INTO " + quote.Name(name) + " SELECT " + strings.Join(cells, ", ") +
+					" FROM UNNEST(split(" + quote.Text(strings.Join(rows, "~")) + ", '~')) AS lines(line)")
 			}
 			return listed
 		}

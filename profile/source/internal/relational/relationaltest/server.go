@@ -11,6 +11,7 @@ import (
 
 	"aurum/config"
 	"aurum/profile/source"
+	"aurum/profile/source/quote"
 	"aurum/profile/source/sourcetest"
 )
 
@@ -57,17 +58,17 @@ func (s Server) As(user, password string) string {
 
 // Fixture serves the conformance suite.
 func (s Server) Fixture() sourcetest.Fixture {
-	drop := func(name string) { s.Exec("DROP TABLE IF EXISTS " + source.Quote(`"`, name)) }
+	drop := func(name string) { s.Exec("DROP TABLE IF EXISTS " + quote.Name(name)) }
 	return sourcetest.Fixture{Source: s.Source(config.Source{}), Drop: drop, Put: func(name string, table sourcetest.Table) string {
 		drop(name)
-		columns := list(table.Columns, func(column string) string { return source.Quote(`"`, column) + " " + s.TextType })
-		s.Exec("CREATE TABLE " + source.Quote(`"`, name) + columns)
+		columns := list(table.Columns, func(column string) string { return quote.Name(column) + " " + s.TextType })
+		s.Exec("CREATE TABLE " + quote.Name(name) + columns)
 		var rows []string
 		for _, row := range table.Rows {
-			rows = append(rows, list(row, func(cell string) string { return source.Quote("'", cell) }))
+			rows = append(rows, list(row, func(cell string) string { return quote.Text(cell) }))
 		}
 		if len(rows) > 0 {
-			s.Exec("INSERT INTO " + source.Quote(`"`, name) + " VALUES " + strings.Join(rows, ","))
+			s.Exec("INSERT INTO " + quote.Name(name) + " VALUES " + strings.Join(rows, ","))
 		}
 		return s.Prefix + name
 	}}

@@ -1,4 +1,4 @@
-package rows
+package sql
 
 import (
 	"strings"
@@ -14,7 +14,7 @@ func TestMaskLeavesNoValue(t *testing.T) {
 		"SELECT a -- Ann's\n/* Bo's\n */ FROM t /* Cy":                       "SELECT a FROM t",
 		"SELECT '--', 'never closed":                                         "SELECT ?, ?",
 	} {
-		if got := mask(statement, known); got != want {
+		if got := Mask(statement, known); got != want {
 			t.Errorf("%s\ngot  %s\nwant %s", statement, got, want)
 		}
 	}
@@ -24,7 +24,7 @@ func FuzzMaskHidesAnyText(f *testing.F) {
 	f.Add("it's -- \"a\" /* \n\xff")
 	f.Fuzz(func(t *testing.T, text string) {
 		statement := "SELECT '" + strings.ReplaceAll(text, "'", "''") + "' FROM t"
-		if got := mask(statement, func(string) bool { return true }); got != "SELECT ? FROM t" {
+		if got := Mask(statement, func(string) bool { return true }); got != "SELECT ? FROM t" {
 			t.Errorf("%q became %q", statement, got)
 		}
 	})
