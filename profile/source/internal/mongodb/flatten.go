@@ -3,16 +3,15 @@ package mongodb
 import (
 	"encoding/hex"
 	"errors"
-	"math"
 	"strconv"
 	"time"
 
-	"github.com/google/uuid"
 	"go.mongodb.org/mongo-driver/v2/bson"
 	"go.mongodb.org/mongo-driver/v2/x/bsonx/bsoncore"
 
 	"aurum/profile/source"
 	"aurum/profile/source/internal/nested"
+	"aurum/profile/source/internal/spell"
 )
 
 var errDamaged = errors.New("a document is not valid BSON")
@@ -93,7 +92,7 @@ func appendValue(text []byte, v bson.RawValue) (_ []byte, hint source.Hint) {
 	case bson.TypeInt32, bson.TypeInt64:
 		text, hint = strconv.AppendInt(text, v.AsInt64(), 10), source.HintNumber
 	case bson.TypeDouble:
-		text, hint = appendFloat(text, v.Double()), source.HintNumber
+		text, hint = spell.Float(text, v.Double(), 64), source.HintNumber
 	case bson.TypeDecimal128:
 		text, hint = append(text, v.Decimal128().String()...), source.HintNumber
 	case bson.TypeBoolean:
@@ -107,8 +106,8 @@ func appendValue(text []byte, v bson.RawValue) (_ []byte, hint source.Hint) {
 		text = time.Unix(int64(seconds), 0).UTC().AppendFormat(text, time.RFC3339)
 	case bson.TypeBinary:
 		subtype, data, _ := v.BinaryOK()
-		if id, err := uuid.FromBytes(data); err == nil && (subtype == bson.TypeBinaryUUID || subtype == bson.TypeBinaryUUIDOld) {
-			text = append(text, id.String()...)
+		if len(data) == 16 && (subtype == bson.TypeBinaryUUID || subtype == bson.TypeBinaryUUIDOld) {
+			text = spell.UUID(text, data)
 		} else {
 			text, hint = append(text, data...), source.HintBinary
 		}
@@ -120,12 +119,4 @@ func appendValue(text []byte, v bson.RawValue) (_ []byte, hint source.Hint) {
 		text = append(text, v.String()...)
 	}
 	return text, hint
-}
-
-// appendFloat uses an exponent only where JSON would.
-func appendFloat(text []byte, x float64) []byte {
-	if size := math.Abs(x); size != 0 && (size < 1e-6 || size >= 1e21) {
-		return strconv.AppendFloat(text, x, 'e', -1, 64)
-	}
-	return strconv.AppendFloat(text, x, 'f', -1, 64)
 }

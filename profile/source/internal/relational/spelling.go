@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"aurum/profile/source"
+	"aurum/profile/source/internal/spell"
 )
 
 // Spelling says how a server's text for a value becomes the text that every source gives for it.
@@ -59,18 +60,12 @@ func (s Spelling) spell(out, value []byte) []byte {
 	return append(out, value...)
 }
 
-// Floats between these bounds are written without an exponent.
-const smallestPlain, largestPlain = 1e-6, 1e21
-
 func spellFloat(out, value []byte, bits int) []byte {
 	number, err := strconv.ParseFloat(string(value), bits)
 	if err != nil || math.IsInf(number, 0) {
 		return append(out, value...)
 	}
-	if size := math.Abs(number); size != 0 && (size < smallestPlain || size >= largestPlain) {
-		return strconv.AppendFloat(out, number, 'e', -1, bits)
-	}
-	return strconv.AppendFloat(out, number, 'f', -1, bits)
+	return spell.Float(out, number, bits)
 }
 
 func spellTimestamp(out, value []byte, utc bool) []byte {

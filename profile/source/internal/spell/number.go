@@ -1,4 +1,4 @@
-// Package spell writes the typed values of binary formats as a plain CSV export would.
+// Package spell writes the typed values of databases and binary formats as a plain CSV export would.
 package spell
 
 import (
@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 )
 
@@ -92,17 +93,9 @@ func placePoint(text []byte, start, scale int) []byte {
 		start++
 	}
 	if missing := scale + 1 - (len(text) - start); missing > 0 {
-		text = append(text, make([]byte, missing)...)
-		copy(text[start+missing:], text[start:])
-		for i := range missing {
-			text[start+i] = '0'
-		}
+		text = slices.Insert(text, start, bytes.Repeat([]byte{'0'}, missing)...)
 	}
-	point := len(text) - scale
-	text = append(text, 0)
-	copy(text[point+1:], text[point:])
-	text[point] = '.'
-	return text
+	return slices.Insert(text, len(text)-scale, '.')
 }
 
 // UUID appends 16 bytes in the dashed form.

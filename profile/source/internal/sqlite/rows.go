@@ -1,10 +1,8 @@
 package sqlite
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +11,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"aurum/profile/source"
+	"aurum/profile/source/internal/spell"
 	"aurum/profile/source/quote"
 )
 
@@ -21,7 +20,7 @@ type column struct {
 	boolean               bool // declared so
 	kind                  sqlite3.Datatype
 	numbers, texts, blobs bool // seen so far
-	mended                bool // held text that is not UTF-8
+	repaired              bool // held text that is not UTF-8
 }
 
 // rowReader turns a statement's rows into batches.
@@ -129,12 +128,12 @@ func (r *rowReader) appendCell(data []byte, i int) []byte {
 		return strconv.AppendInt(data, n, 10)
 	case sqlite3.FLOAT:
 		column.numbers = true
-		return appendFloat(data, r.stmt.ColumnFloat(i))
+		return spell.Float(data, r.stmt.ColumnFloat(i), 64)
 	case sqlite3.TEXT:
 		text := r.stmt.ColumnRawText(i)
 		column.texts = column.texts || len(text) > 0
 		if !utf8.Valid(text) {
-			text, column.mended = bytes.ToValidUTF8(text, []byte("\uFFFD")), true
+			text, column.repaired = spell.Repaired(text), true
 		}
 		return append(data, text...)
 	case sqlite3.BLOB:
@@ -144,15 +143,6 @@ func (r *rowReader) appendCell(data []byte, i int) []byte {
 	default:
 		return data
 	}
-}
-
-// appendFloat writes the fewest digits that read back the same, with an exponent only for extremes.
-func appendFloat(data []byte, value float64) []byte {
-	format := byte('f')
-	if size := math.Abs(value); size != 0 && (size < 1e-6 || size >= 1e21) {
-		format = 'e'
-	}
-	return strconv.AppendFloat(data, value, format, -1, 64)
 }
 
 func (r *rowReader) schema() source.Schema {
@@ -175,7 +165,7 @@ func (r *rowReader) schema() source.Schema {
 		} else if column.numbers && !column.texts {
 			described.Hint = source.HintNumber
 		}
-		if column.mended {
+		if column.repaired {
 			schema.Warnings = append(schema.Warnings, fmt.Sprintf("column %q has text that is not UTF-8; its bad bytes were replaced", described.Name))
 		}
 	}

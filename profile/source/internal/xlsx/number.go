@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"aurum/profile/source/internal/spell"
 )
 
 const (
@@ -64,10 +66,7 @@ func appendRounded(out []byte, number float64) []byte {
 	if rounded, err := strconv.ParseFloat(string(strconv.AppendFloat(scratch[:0], number, 'e', excelDigits-1, 64)), 64); err == nil {
 		number = rounded
 	}
-	if size := math.Abs(number); size >= 1e21 || size > 0 && size < 1e-7 {
-		return strconv.AppendFloat(out, number, 'e', -1, 64)
-	}
-	return strconv.AppendFloat(out, number, 'f', -1, 64)
+	return spell.Float(out, number, 64)
 }
 
 // appendPadded fills a mask from the right. Its first place takes the digits that are left over.
