@@ -30,8 +30,9 @@ func isName(t sqltoken.Token) bool {
 
 // splitDots cuts numbers at their dots, since sales.2024.csv may name a table.
 func splitDots(tokens []sqltoken.Token) (split []sqltoken.Token) {
-	for _, t := range tokens {
-		for t.Kind == sqltoken.Number && strings.Contains(t.Text, ".") {
+	for i, t := range tokens {
+		beforeWord := strings.HasSuffix(t.Text, ".") && i+1 < len(tokens) && tokens[i+1].Kind == sqltoken.Word // as in 1. FROM
+		for t.Kind == sqltoken.Number && !beforeWord && strings.Contains(t.Text, ".") {
 			before, after, _ := strings.Cut(t.Text, ".")
 			dot := t.Start + len(before)
 			if before != "" {
