@@ -9,7 +9,6 @@ import (
 
 	"aurum/agent/api"
 	"aurum/agent/internal/snapshot"
-	"aurum/agent/wire"
 	"aurum/profile"
 	"aurum/profile/catalog"
 	"aurum/query"
@@ -22,6 +21,11 @@ const catchUpTicks = 5
 
 // backend is the agent as its API sees it.
 type backend struct{ *Agent }
+
+func (a *Agent) apiBackend() api.Backend {
+	b := backend{a}
+	return api.Backend{Snapshots: b, Knowledge: b, Cluster: b, Sources: b, Disclosure: a.site, Rows: a.rows, Views: b, Backups: b}
+}
 
 func (b backend) Read(ctx context.Context, use func(api.Snapshot) error) error {
 	t := b.replica.Load()
@@ -49,14 +53,6 @@ func (t *replica) read(use func(api.Snapshot) error) (*snapshot.Served, error) {
 		err = fmt.Errorf("%w (the tables of %s are not in the graph yet)", err, strings.Join(served.Awaited(), ", "))
 	}
 	return served, err
-}
-
-func (b backend) Disclosure(ctx context.Context) (wire.Disclosure, error) {
-	return b.site.Disclosure(ctx)
-}
-
-func (b backend) DisclosedColumns(ctx context.Context, offset, limit int) (wire.DisclosedColumns, error) {
-	return b.site.DisclosedColumns(ctx, offset, limit)
 }
 
 // apiSnapshot adds this site's private knowledge to a snapshot.

@@ -3,4 +3,4 @@ package agent
 import "aurum/agent/api"
 
 // KnowledgeBackend lets tests write entries of any kind, and read them in the log's order.
-func (a *Agent) KnowledgeBackend() api.Backend { return backend{a} }
+func (a *Agent) KnowledgeBackend() api.Knowledge { return backend{a} }

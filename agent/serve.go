@@ -29,7 +29,7 @@ const (
 func (a *Agent) Handler() http.Handler { return a.handler(nil) }
 
 func (a *Agent) handler(local auth.LocalCheck) http.Handler {
-	return api.New(backend{a}, api.Options{
+	return api.New(a.apiBackend(), api.Options{
 		Logger: a.options.Logger, Tokens: auth.NewStore(a.dir.Path()), RequireTokens: a.config.API.NeedsTokens(),
 		Audit: audit.New(a.dir.Path()), Metrics: a.metrics, Local: local,
 	})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"aurum/agent/auth"
@@ -17,6 +18,9 @@ import (
 )
 
 func (b backend) CreateView(ctx context.Context, request wire.ViewRequest) (*wire.Views, error) {
+	if request.Name == "" || strings.TrimSpace(request.SQL) == "" {
+		return nil, &wire.Error{Code: wire.CodeBadRequest, Message: "a view needs a name and a statement"}
+	}
 	b.changingViews.Lock()
 	defer b.changingViews.Unlock()
 	if views.Displaced(b.site.Settings()) {
@@ -72,13 +76,16 @@ func (a *Agent) addView(ctx context.Context, definition views.Definition) error 
 	return errors.Join(err, undone)
 }
 
-func (b backend) DropView(ctx context.Context, name string) error {
+func (b backend) DropView(ctx context.Context, request wire.ViewDrop) error {
+	if request.Name == "" {
+		return &wire.Error{Code: wire.CodeBadRequest, Message: "name the view to drop"}
+	}
 	b.changingViews.Lock()
 	defer b.changingViews.Unlock()
 	if err := b.CatchUp(ctx); err != nil {
 		return err
 	}
-	found, err := b.Views(ctx, name)
+	found, err := b.Views(ctx, request.Name)
 	if err != nil {
 		return err
 	}

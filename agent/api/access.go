@@ -2,6 +2,7 @@ package api
 
 import (
 	"errors"
+	"log/slog"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -12,25 +13,34 @@ import (
 	"aurum/agent/wire"
 )
 
-// anyLocalUser stands for a role on a route that any token may call and, unless tokens are required, any user of the machine.
-const anyLocalUser auth.Role = "any local user"
+// gate decides who calls, and whether they may.
+type gate struct {
+	tokens        *auth.Store
+	requireTokens bool
+	local         auth.LocalCheck
+	log           *slog.Logger
+}
 
-// admit returns the caller of a request, if that caller has the least role.
-func (s *server) admit(r *http.Request, least auth.Role) (auth.Caller, error) {
-	if err := s.checkPage(r); err != nil {
+// admit returns the caller of a request, and an error unless that caller may use the route.
+func (g gate) admit(r *http.Request, route *route) (auth.Caller, error) {
+	if err := g.checkPage(r); err != nil {
 		return auth.Caller{}, err
 	}
-	caller, err := s.identify(r, least == anyLocalUser)
-	if err == nil && least != anyLocalUser && !caller.Role.Includes(least) {
-		err = refuse(wire.CodeForbidden, "%s needs the role %s, and the token %q has the role %s", r.URL.Path, least, caller.Name, caller.Role)
+	caller, err := g.identify(r, route)
+	switch {
+	case err != nil:
+	case !caller.Role.Includes(route.role):
+		err = refuse(wire.CodeForbidden, "%s needs the role %s, and the token %q has the role %s", r.URL.Path, route.role, caller.Name, caller.Role)
+	case route.needsSQL:
+		err = caller.CheckSQL()
 	}
 	return caller, err
 }
 
 // checkPage keeps web pages out: a rebound DNS name shows in Host, and another site's script in Origin.
 // Where tokens are required any Host will do, since a browser never adds a bearer token by itself.
-func (s *server) checkPage(r *http.Request) error {
-	if !s.requireTokens && !isLoopback((&url.URL{Host: r.Host}).Hostname()) {
+func (g gate) checkPage(r *http.Request) error {
+	if !g.requireTokens && !isLoopback((&url.URL{Host: r.Host}).Hostname()) {
 		return refuse(wire.CodeForbidden, "the host %q is refused: ask for localhost or a loopback address", r.Host)
 	}
 	own := "http://" + r.Host
@@ -48,7 +58,7 @@ func isLoopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
 
-func (s *server) identify(r *http.Request, anyUser bool) (auth.Caller, error) {
+func (g gate) identify(r *http.Request, route *route) (auth.Caller, error) {
 	secret := ""
 	if given := r.Header.Values("Authorization"); len(given) > 0 {
 		scheme, rest, _ := strings.Cut(given[0], " ")
@@ -58,25 +68,25 @@ func (s *server) identify(r *http.Request, anyUser bool) (auth.Caller, error) {
 	}
 	// A local token may be left from an agent that crashed, so a wrong one counts as none.
 	if secret == "" || strings.HasPrefix(secret, localtoken.Prefix) {
-		if s.requireTokens {
+		if g.requireTokens {
 			return auth.Caller{}, refuse(wire.CodeUnauthorized, "this agent needs a token; `aurumd token create` makes one on its host")
 		}
-		if anyUser {
-			return auth.Caller{}, nil
+		if route.anyLocalUser {
+			return auth.Caller{Role: auth.Reader}, nil
 		}
-		if s.local != nil {
-			if err := s.local(r, secret); err != nil {
+		if g.local != nil {
+			if err := g.local(r, secret); err != nil {
 				return auth.Caller{}, refuse(wire.CodeUnauthorized, "%v", err)
 			}
 		}
 		return auth.Caller{Name: auth.LocalName, Role: auth.Admin, SQL: true}, nil
 	}
-	caller, err := s.tokens.Identify(secret)
+	caller, err := g.tokens.Identify(secret)
 	switch {
 	case errors.Is(err, auth.ErrWrongToken):
 		return caller, refuse(wire.CodeUnauthorized, "%v", err)
-	case err != nil: // the caller is a stranger still, so the cause goes to the log only
-		s.log.Error("cannot check a token", "error", err)
+	case err != nil: // the caller is not known yet, so the cause goes to the log only
+		g.log.Error("cannot check a token", "error", err)
 		return caller, refuse(wire.CodeInternal, "the agent cannot read its tokens: see its log")
 	}
 	return caller, nil

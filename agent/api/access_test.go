@@ -4,7 +4,6 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -23,7 +22,7 @@ func withTokens(t *testing.T) (*auth.Store, map[auth.Role]string) {
 	store, secrets := auth.NewStore(t.TempDir()), map[auth.Role]string{}
 	for _, role := range []auth.Role{auth.Reader, auth.Curator, auth.Admin} {
 		var err error
-		if _, secrets[role], err = store.Create(string(role), role); err != nil {
+		if _, secrets[role], err = store.Grant(auth.Caller{Name: string(role), Role: role, SQL: true}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -36,39 +35,49 @@ func TestEachRouteNeedsItsRole(t *testing.T) {
 	curators := []string{"/v1/views/create", "/v1/views/drop", "/v1/cache", "/v1/cache/add", "/v1/cache/drop", "/v1/notes/change", "/v1/refresh", "/v1/proposals/accept", "/v1/proposals/reject", "/v1/decisions/undo", "/v1/disclosure", "/v1/disclosure/columns", "/v1/verify"}
 	barred := map[auth.Role][]string{auth.Reader: slices.Concat(curators, adminOnly), auth.Curator: adminOnly}
 	for _, required := range []bool{false, true} {
-		s := &server{tokens: store, requireTokens: required, log: slog.New(slog.DiscardHandler)}
-		routes := s.routes()
-		for i := range routes {
-			routes[i].handle = func(http.ResponseWriter, *http.Request) error { return nil }
-		}
-		api := s.mux(routes)
+		api, routes := idleAPI(Options{Tokens: store, RequireTokens: required})
 		for _, route := range routes {
 			status := func(headers ...string) int {
-				return exchangeWith(api, route.method, route.pattern, "{}", headers...).Code
+				return sendTo(api, route.method, route.path, "{}", headers...).Code
 			}
 			if got := status(); (got == http.StatusUnauthorized) != required || got == http.StatusForbidden {
-				t.Errorf("%s without a token, required %v: %d", route.pattern, required, got)
+				t.Errorf("%s without a token, required %v: %d", route.path, required, got)
 			}
 			for _, wrong := range []string{"", "Bearer", "Bearer wrong", "Basic " + secrets[auth.Admin]} {
 				if got := status("Authorization", wrong); got != http.StatusUnauthorized {
-					t.Errorf("%s with %q: %d", route.pattern, wrong, got)
+					t.Errorf("%s with %q: %d", route.path, wrong, got)
 				}
 			}
 			for role, secret := range secrets {
 				got := status("Authorization", "Bearer "+secret)
-				if got == http.StatusUnauthorized || (got == http.StatusForbidden) != slices.Contains(barred[role], route.pattern) {
-					t.Errorf("%s as %s: %d", route.pattern, role, got)
+				if got == http.StatusUnauthorized || (got == http.StatusForbidden) != slices.Contains(barred[role], route.path) {
+					t.Errorf("%s as %s: %d", route.path, role, got)
 				}
 			}
 		}
 	}
 }
 
+func TestNoRoleImpliesThePermissionSQL(t *testing.T) {
+	store := auth.NewStore(t.TempDir())
+	_, secret, err := store.Create("ana", auth.Admin)
+	if err != nil {
+		t.Fatal(err)
+	}
+	barred := []string{"/v1/sql", "/v1/views/create", "/v1/views/drop", "/v1/cache", "/v1/cache/add", "/v1/cache/drop"}
+	api, routes := idleAPI(Options{Tokens: store})
+	for _, route := range routes {
+		if got := sendTo(api, route.method, route.path, "{}", "Authorization", "Bearer "+secret).Code; (got == http.StatusForbidden) != slices.Contains(barred, route.path) {
+			t.Errorf("%s: %d", route.path, got)
+		}
+	}
+}
+
 func TestWithTokensAnyHostButNoOtherOrigin(t *testing.T) {
 	store, secrets := withTokens(t)
-	api := New(newStar(1), Options{Tokens: store, RequireTokens: true})
+	api := New(newStar(1).backend(), Options{Tokens: store, RequireTokens: true})
 	for origin, want := range map[string]int{"": 200, "http://hq.example": 200, "http://other.example": 403, "null": 403} {
-		response := exchangeWith(api, "GET", "/v1/status", "", "Host", "hq.example", "Origin", origin, "Authorization", "bearer "+secrets[auth.Reader])
+		response := sendTo(api, "GET", "/v1/status", "", "Host", "hq.example", "Origin", origin, "Authorization", "bearer "+secrets[auth.Reader])
 		if response.Code != want {
 			t.Errorf("%q: got %d, want %d", origin, response.Code, want)
 		}
@@ -78,7 +87,7 @@ func TestWithTokensAnyHostButNoOtherOrigin(t *testing.T) {
 func TestTheBackendsRefusalsPassThrough(t *testing.T) {
 	for code, want := range map[string]int{wire.CodeNoQuorum: 503, wire.CodeRefused: 409} {
 		s := &star{refusal: fmt.Errorf("wrapped: %w", refuse(code, "no"))}
-		if response := exchange(s, "POST", "/v1/recover", "{}"); response.Code != want || s.caller != (auth.Caller{Name: "local", Role: auth.Admin, SQL: true}) {
+		if response := send(s, "POST", "/v1/recover", "{}"); response.Code != want || s.caller != (auth.Caller{Name: "local", Role: auth.Admin, SQL: true}) {
 			t.Errorf("%s: got %d for %v", code, response.Code, s.caller)
 		}
 	}
@@ -87,7 +96,7 @@ func TestTheBackendsRefusalsPassThrough(t *testing.T) {
 func TestATokensLifeOverTLS(t *testing.T) {
 	store, secrets := withTokens(t)
 	s := newStar(1)
-	server := httptest.NewTLSServer(New(s, Options{Tokens: store, RequireTokens: true}))
+	server := httptest.NewTLSServer(New(s.backend(), Options{Tokens: store, RequireTokens: true}))
 	defer server.Close()
 	authority := filepath.Join(t.TempDir(), "ca.pem")
 	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {

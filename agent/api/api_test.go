@@ -17,12 +17,12 @@ import (
 	"aurum/query/gindex"
 )
 
-// exchange hands a request straight to the handler. Headers come as name, value, name, value.
-func exchange(s *star, method, target, body string, headers ...string) *httptest.ResponseRecorder {
-	return exchangeWith(New(s, Options{}), method, target, body, headers...)
+// send hands a request straight to the handler. Headers come as name, value, name, value.
+func send(s *star, method, target, body string, headers ...string) *httptest.ResponseRecorder {
+	return sendTo(New(s.backend(), Options{}), method, target, body, headers...)
 }
 
-func exchangeWith(api http.Handler, method, target, body string, headers ...string) *httptest.ResponseRecorder {
+func sendTo(api http.Handler, method, target, body string, headers ...string) *httptest.ResponseRecorder {
 	request := httptest.NewRequest(method, "http://127.0.0.1:7420"+target, strings.NewReader(body))
 	request.Header.Set("Content-Type", "application/json; charset=utf-8")
 	for pair := range slices.Chunk(headers, 2) {
@@ -54,6 +54,9 @@ func TestRefusals(t *testing.T) {
 		{"GET", "/v1/edges?kinds=pkfk", "", nil, 400, wire.CodeBadRequest},
 		{"GET", "/v1/edges?kind=friend", "", nil, 400, wire.CodeBadRequest},
 		{"GET", "/v1/edges?min=NaN", "", nil, 400, wire.CodeBadRequest},
+		{"GET", "/v1/edges?classes=perhaps", "", nil, 400, wire.CodeBadRequest},
+		{"GET", "/v1/browse?offset=1.5", "", nil, 400, wire.CodeBadRequest},
+		{"GET", "/v1/lineage?target=parent&direction=sideways", "", nil, 400, wire.CodeBadRequest},
 		{"GET", "/v1/status?members=0", "", nil, 400, wire.CodeBadRequest},
 		{"POST", "/v1/query", `{}`, []string{"Content-Type", "text/plain"}, 415, wire.CodeContentType},
 		{"POST", "/v1/query", `{"query":"` + strings.Repeat(" ", MaxRequestBytes), nil, 413, wire.CodeTooLarge},
@@ -65,7 +68,7 @@ func TestRefusals(t *testing.T) {
 		{"POST", "/v1/query", `{"query":"table("}`, nil, 400, wire.CodeSRQL},
 		{"POST", "/v1/query", `{"query":"table(\"absent\")"}`, nil, 404, wire.CodeName},
 	} {
-		response := exchange(newStar(1), c.method, c.target, c.body, c.headers...)
+		response := send(newStar(1), c.method, c.target, c.body, c.headers...)
 		var failure wire.Failure
 		err := json.Unmarshal(response.Body.Bytes(), &failure)
 		if err != nil || response.Code != c.status || failure.Error.Code != c.code {
@@ -76,25 +79,25 @@ func TestRefusals(t *testing.T) {
 
 func TestLoopbackCallersAreServed(t *testing.T) {
 	for _, host := range []string{"localhost", "LOCALHOST:1", "127.0.0.2:7420", "[::1]:7420"} {
-		if response := exchange(newStar(1), "GET", "/v1/status", "", "Host", host, "Origin", "http://"+host); response.Code != http.StatusOK {
+		if response := send(newStar(1), "GET", "/v1/status", "", "Host", host, "Origin", "http://"+host); response.Code != http.StatusOK {
 			t.Errorf("%s: %s", host, response.Body)
 		}
 	}
 }
 
 func TestListsAreNeverNull(t *testing.T) {
-	api := New(newStar(0), Options{Tokens: auth.NewStore(t.TempDir())})
+	api := New(newStar(0).backend(), Options{Tokens: auth.NewStore(t.TempDir())})
 	bodies := map[string]string{
 		"/v1/query": `{"query":"schemaSearch(\"absent\")"}`, "/v1/members/remove": `{"site":"hq"}`, "/v1/recover": `{}`,
 		"/v1/tokens": `{"name":"ana","role":"reader"}`, "/v1/tokens/revoke": `{"name":"ana"}`,
 	}
 	reads := []string{"/v1/status", "/v1/tables", "/v1/other-files", "/v1/describe", "/v1/edges", "/v1/members", "/v1/disclosure"}
-	for _, route := range (&server{}).routes() {
-		if bodies[route.pattern] == "" && !slices.Contains(reads, route.pattern) {
+	for _, route := range routes(newStar(0).backend(), nil) {
+		if bodies[route.path] == "" && !slices.Contains(reads, route.path) {
 			continue // it needs a real agent
 		}
-		target := strings.Replace(route.pattern, "describe", "describe?table=parent", 1)
-		response := exchangeWith(api, route.method, target, bodies[target])
+		target := strings.Replace(route.path, "describe", "describe?table=parent", 1)
+		response := sendTo(api, route.method, target, bodies[target])
 		if body := response.Body.String(); response.Code != http.StatusOK || !json.Valid([]byte(body)) || strings.Contains(body, ":null") {
 			t.Errorf("%s: %s", target, body)
 		}
@@ -103,7 +106,7 @@ func TestListsAreNeverNull(t *testing.T) {
 
 func TestNoSnapshotYet(t *testing.T) {
 	for _, target := range []string{"/v1/tables", "/v1/edges"} {
-		if response := exchange(&star{empty: true}, "GET", target, ""); response.Code != http.StatusServiceUnavailable {
+		if response := send(&star{empty: true}, "GET", target, ""); response.Code != http.StatusServiceUnavailable {
 			t.Errorf("%s: %d %s", target, response.Code, response.Body)
 		}
 	}

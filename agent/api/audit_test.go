@@ -3,7 +3,6 @@ package api
 import (
 	"bytes"
 	"encoding/json"
-	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -36,27 +35,22 @@ func TestEveryWriteRouteIsAudited(t *testing.T) {
 	readsByPost := []string{"/v1/search", "/v1/query", "/v1/sql"}
 	store, secrets := withTokens(t)
 	folder := t.TempDir()
-	s := &server{tokens: store, requireTokens: true, audit: audit.New(folder), log: slog.New(slog.DiscardHandler)}
-	routes := s.routes()
-	for i := range routes {
-		routes[i].handle = func(http.ResponseWriter, *http.Request) error { return nil }
-	}
-	api := s.mux(routes)
+	api, routes := idleAPI(Options{Tokens: store, RequireTokens: true, Audit: audit.New(folder)})
 	for _, route := range routes {
-		writes := route.method != http.MethodGet && !slices.Contains(readsByPost, route.pattern) || route.pattern == "/v1/backup"
+		writes := route.method != http.MethodGet && !slices.Contains(readsByPost, route.path) || route.path == "/v1/backup"
 		outcomes := map[auth.Role]string{auth.Admin: audit.Done, "": wire.CodeUnauthorized}
-		if route.least != auth.Reader {
+		if route.role != auth.Reader {
 			outcomes[auth.Reader] = wire.CodeForbidden
 		}
 		for role, outcome := range outcomes {
-			exchangeWith(api, route.method, route.pattern, "{}", "Authorization", "Bearer "+secrets[role])
+			sendTo(api, route.method, route.path, "{}", "Authorization", "Bearer "+secrets[role])
 			events := takeEvents(t, folder)
 			if !writes && len(events) == 0 {
 				continue
 			}
 			if !writes || len(events) != 1 || events[0].Who != string(role) || events[0].Outcome != outcome ||
-				events[0].Action != route.method+" "+route.pattern || events[0].Time.IsZero() {
-				t.Errorf("%s as %q: got %+v", route.pattern, role, events)
+				events[0].Action != route.method+" "+route.path || events[0].Time.IsZero() {
+				t.Errorf("%s as %q: got %+v", route.path, role, events)
 			}
 		}
 	}
@@ -65,17 +59,17 @@ func TestEveryWriteRouteIsAudited(t *testing.T) {
 func TestProbesNeedNoTokenAndMetricsDo(t *testing.T) {
 	store, secrets := withTokens(t)
 	for want, backend := range map[int]*star{http.StatusOK: newStar(1), http.StatusServiceUnavailable: {empty: true}} {
-		api := New(backend, Options{Tokens: store, RequireTokens: true, Metrics: noFigures{}})
-		if response := exchangeWith(api, "GET", "/healthz", ""); response.Code != http.StatusOK || response.Body.String() != "ok\n" {
+		api := New(backend.backend(), Options{Tokens: store, RequireTokens: true, Metrics: noFigures{}})
+		if response := sendTo(api, "GET", "/healthz", ""); response.Code != http.StatusOK || response.Body.String() != "ok\n" {
 			t.Errorf("healthz: %d %q", response.Code, response.Body)
 		}
-		if got := exchangeWith(api, "GET", "/readyz", "").Code; got != want {
+		if got := sendTo(api, "GET", "/readyz", "").Code; got != want {
 			t.Errorf("readyz: got %d, want %d", got, want)
 		}
-		if got := exchangeWith(api, "GET", "/metrics", "").Code; got != http.StatusUnauthorized {
+		if got := sendTo(api, "GET", "/metrics", "").Code; got != http.StatusUnauthorized {
 			t.Errorf("metrics without a token: %d", got)
 		}
-		if got := exchangeWith(api, "GET", "/metrics", "", "Authorization", "Bearer "+secrets[auth.Reader]).Code; got != http.StatusOK {
+		if got := sendTo(api, "GET", "/metrics", "", "Authorization", "Bearer "+secrets[auth.Reader]).Code; got != http.StatusOK {
 			t.Errorf("metrics as a reader: %d", got)
 		}
 	}

@@ -11,45 +11,80 @@ import (
 	"aurum/query/sql"
 )
 
-// Backend is what the API needs from an agent. A *wire.Error is a refusal, and reaches the caller as it is.
+// Backend is what the API needs from an agent, by job. A *wire.Error is a refusal, and reaches the caller as it is.
 // The context carries the caller: see auth.From.
-type Backend interface {
-	ViewKeeper
-	// Read runs use on the snapshot that is being served, and once more on a newer one if that expires under it.
+type Backend struct {
+	Snapshots  Snapshots
+	Knowledge  Knowledge
+	Cluster    Cluster
+	Sources    Sources
+	Disclosure Disclosure
+	Rows       Rows
+	Views      Views
+	Backups    Backups
+}
+
+// Snapshots lends out the snapshot that is being served.
+type Snapshots interface {
+	// Read runs use on it, and once more on a newer one if it expires meanwhile.
 	// It returns ErrNoSnapshot until the first one is built.
 	Read(ctx context.Context, use func(Snapshot) error) error
-	// Status reports health at once. Members is how many must be alive for the agent to count as ready.
-	Status(ctx context.Context, members int) wire.Status
-	// Members lists the federation's sites at once.
-	Members(ctx context.Context) wire.Members
-	// RemoveMember retires a site and its tables.
-	RemoveMember(ctx context.Context, site string) error
-	// Recover makes this member the only voter.
-	Recover(ctx context.Context) error
+}
+
+// Knowledge is what people have written in the federation's log.
+type Knowledge interface {
 	// Write enters the caller's entry in the log, and returns it with its id, author and time, once this member has applied it.
 	Write(ctx context.Context, entry knowledge.Entry) (knowledge.Entry, error)
 	// Knowledge returns what the log says now.
 	Knowledge() knowledge.Base
 	// CatchUp returns once this member has applied every write that any member acknowledged before the call.
 	CatchUp(ctx context.Context) error
-	// Backup returns all that cannot be rebuilt.
-	Backup(ctx context.Context) (*wire.Backup, error)
-	// Restore adds what a backup holds and this agent lacks.
-	Restore(ctx context.Context, request wire.Restoration) (*wire.Restored, error)
+}
+
+// Cluster is the federation's membership. Status and Members answer at once.
+type Cluster interface {
+	// Status takes how many members must be alive for the agent to count as ready.
+	Status(ctx context.Context, members int) wire.Status
+	Members(ctx context.Context) wire.Members
+	RemoveMember(ctx context.Context, site string) error
+	// Recover makes this member the only voter.
+	Recover(ctx context.Context) error
+}
+
+// Sources follows change in the tables.
+type Sources interface {
+	// Refresh checks this site's sources, and returns once this member serves a snapshot of them.
+	Refresh(ctx context.Context, request wire.RefreshRequest) (wire.Refreshed, error)
 	// History asks a table's site how it has changed, newest first.
 	History(ctx context.Context, table catalog.TableID) ([]catalog.Event, error)
-	// Refresh checks this site's sources for change, and returns once this member serves a snapshot of them.
-	Refresh(ctx context.Context, request wire.RefreshRequest) (wire.Refreshed, error)
-	// SQL runs the caller's statement over this site's sources.
-	SQL(ctx context.Context, request wire.SQLRequest, sink sql.Sink) (wire.SQLEnd, error)
-	// Cache lists this site's cached copies, AddToCache makes one, and DropFromCache deletes one.
-	Cache() (wire.Cache, error)
-	AddToCache(ctx context.Context, request wire.CacheRequest) (wire.Cache, error)
-	DropFromCache(ctx context.Context, table string) error
-	// Disclosure lists what this site shares, or would share.
+}
+
+// Disclosure lists what this site shares, or would share.
+type Disclosure interface {
 	Disclosure(ctx context.Context) (wire.Disclosure, error)
-	// DisclosedColumns gives a page of the columns of Disclosure.
 	DisclosedColumns(ctx context.Context, offset, limit int) (wire.DisclosedColumns, error)
+}
+
+// Rows runs statements over this site's sources, and keeps the cached copies.
+type Rows interface {
+	SQL(ctx context.Context, request wire.SQLRequest, sink sql.Sink) (wire.SQLEnd, error)
+	Cache(ctx context.Context) (wire.Cache, error)
+	AddToCache(ctx context.Context, request wire.CacheRequest) (wire.Cache, error)
+	DropFromCache(ctx context.Context, request wire.CacheDrop) error
+}
+
+// Views keeps the saved statements. A change returns once this member serves a snapshot with it.
+type Views interface {
+	// Views returns the view with a name, or every site's views if it is empty.
+	Views(ctx context.Context, name string) (*wire.Views, error)
+	CreateView(ctx context.Context, request wire.ViewRequest) (*wire.Views, error)
+	DropView(ctx context.Context, request wire.ViewDrop) error
+}
+
+// Backups saves and restores all that cannot be rebuilt.
+type Backups interface {
+	Backup(ctx context.Context) (*wire.Backup, error)
+	Restore(ctx context.Context, request wire.Restoration) (*wire.Restored, error)
 }
 
 // Snapshot is one committed snapshot, with what the agent knows of its tables now.

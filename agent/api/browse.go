@@ -2,8 +2,8 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -21,23 +21,18 @@ const (
 	MaxListedColumns = 6
 )
 
-func (s *server) overview(w http.ResponseWriter, r *http.Request) error {
-	if _, err := parameters(r); err != nil {
-		return err
+func countTables(_ context.Context, snapshot Snapshot, _ params) (*wire.Overview, error) {
+	all := snapshot.Engine().Catalog().Tables
+	overview := wire.Overview{Answer: answerOf(snapshot, nil), Counts: countsOf(snapshot, all), Problems: len(snapshot.Problems()), Results: []wire.SiteCounts{}}
+	bySite := map[string][]*catalog.Table{}
+	for _, table := range all {
+		bySite[table.ID.Site] = append(bySite[table.ID.Site], table)
 	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		all := snapshot.Engine().Catalog().Tables
-		overview := wire.Overview{Answer: answerOf(snapshot, nil), Counts: countsOf(snapshot, all), Problems: len(snapshot.Problems()), Results: []wire.SiteCounts{}}
-		bySite := map[string][]*catalog.Table{}
-		for _, table := range all {
-			bySite[table.ID.Site] = append(bySite[table.ID.Site], table)
-		}
-		for _, name := range slices.Sorted(maps.Keys(bySite)) {
-			site := wire.SiteCounts{Site: name, Counts: countsOf(snapshot, bySite[name]), Largest: largestSources(bySite[name])}
-			overview.Results, overview.Truncated = append(overview.Results, site), overview.Truncated || site.Sources > len(site.Largest)
-		}
-		return overview, nil
-	})
+	for _, name := range slices.Sorted(maps.Keys(bySite)) {
+		site := wire.SiteCounts{Site: name, Counts: countsOf(snapshot, bySite[name]), Largest: largestSources(bySite[name])}
+		overview.Results, overview.Truncated = append(overview.Results, site), overview.Truncated || site.Sources > len(site.Largest)
+	}
+	return &overview, nil
 }
 
 func countsOf(snapshot Snapshot, tables []*catalog.Table) wire.Counts {
@@ -68,42 +63,32 @@ func largestSources(tables []*catalog.Table) (sources []wire.SourceCount) {
 	return sources[:min(len(sources), MaxListedSources)]
 }
 
-func (s *server) browse(w http.ResponseWriter, r *http.Request) error {
-	values, err := parameters(r, "site", "source", "topic", "name", "offset", "limit")
-	if err != nil {
-		return err
-	}
-	page, err := pagingIn(values)
-	if err != nil {
-		return err
-	}
+func browseTables(ctx context.Context, snapshot Snapshot, values params) (*wire.Listing, error) {
 	site, source := values.Get("site"), values.Get("source")
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		tables := snapshot.Engine().Catalog().Tables
-		var numbers []uint32
-		var gaps []query.Gap
-		if name := values.Get("topic"); name != "" {
-			topic, lacking, err := topicNamed(r.Context(), snapshot.Engine(), name)
-			if err != nil {
-				return nil, err
-			}
-			numbers, gaps = tablesUnder(topic), lacking
-		} else {
-			for number := range tables {
-				numbers = append(numbers, uint32(number))
-			}
+	tables := snapshot.Engine().Catalog().Tables
+	var numbers []uint32
+	var gaps []query.Gap
+	if name := values.Get("topic"); name != "" {
+		topic, lacking, err := topicNamed(ctx, snapshot.Engine(), name)
+		if err != nil {
+			return nil, err
 		}
-		numbers = slices.DeleteFunc(numbers, func(number uint32) bool {
-			id := tables[number].ID
-			return site != "" && id.Site != site || source != "" && id.Source != source
-		})
-		numbers = closestNames(tables, numbers, values.Get("name"))
-		listing := wire.Listing{Answer: answerOf(snapshot, gaps), Total: len(numbers), Results: []wire.ListedTable{}}
-		for _, number := range pageOf(numbers, page, &listing.Answer) {
-			listing.Results = append(listing.Results, listedTableOf(snapshot, number))
+		numbers, gaps = tablesUnder(topic), lacking
+	} else {
+		for number := range tables {
+			numbers = append(numbers, uint32(number))
 		}
-		return listing, nil
+	}
+	numbers = slices.DeleteFunc(numbers, func(number uint32) bool {
+		id := tables[number].ID
+		return site != "" && id.Site != site || source != "" && id.Source != source
 	})
+	numbers = closestNames(tables, numbers, values.Get("name"))
+	listing := wire.Listing{Answer: answerOf(snapshot, gaps), Total: len(numbers), Results: []wire.ListedTable{}}
+	for _, number := range pageOf(numbers, values.paging(), &listing.Answer) {
+		listing.Results = append(listing.Results, listedTableOf(snapshot, number))
+	}
+	return &listing, nil
 }
 
 // closestNames keeps the tables whose full name has every word of the text, in any case.

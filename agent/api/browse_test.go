@@ -51,7 +51,7 @@ func TestAnswersStayBoundedAt100000Columns(t *testing.T) {
 		{"GET", "/v1/overview"}, {"GET", "/v1/browse"}, {"GET", "/v1/browse?name=sales"}, {"GET", "/v1/browse/topics"},
 		{"POST", "/v1/search", `{"text": "amount"}`}, {"POST", "/v1/search", `{"text": "sales amount"}`}, {"POST", "/v1/search", `{"text": "audited"}`},
 	} {
-		response := exchange(lake, request[0], request[1], request[2])
+		response := send(lake, request[0], request[1], request[2])
 		if response.Code != http.StatusOK || response.Body.Len() > mostBytes {
 			t.Errorf("%v: status %d, %d bytes", request, response.Code, response.Body.Len())
 		}
@@ -132,11 +132,11 @@ func TestBadSearchesAndPagesAreRefused(t *testing.T) {
 		"over the limit":           {"POST", "/v1/search", `{"text": "` + strings.Repeat("a", MaxSearchBytes+1) + `"}`},
 		"unknown kind":             {"POST", "/v1/search", `{"text": "a", "kind": "row"}`},
 		"offset must be 0 or more": {"POST", "/v1/search", `{"text": "a", "offset": -1}`},
-		"limit must be from":       {"GET", "/v1/browse?limit=1001"},
+		"limit must be":       {"GET", "/v1/browse?limit=1001"},
 		"must be a whole number":   {"GET", "/v1/browse/topics?offset=x"},
 		"there is no topic":        {"GET", "/v1/browse?topic=none"},
 	} {
-		if response := exchange(lake, request[0], request[1], request[2]); response.Code/100 != 4 || !strings.Contains(response.Body.String(), want) {
+		if response := send(lake, request[0], request[1], request[2]); response.Code/100 != 4 || !strings.Contains(response.Body.String(), want) {
 			t.Errorf("want %q, got %d %s", want, response.Code, response.Body)
 		}
 	}

@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -11,29 +10,19 @@ import (
 	"aurum/query"
 )
 
-func (s *server) browseTopics(w http.ResponseWriter, r *http.Request) error {
-	values, err := parameters(r, "topic", "offset", "limit")
-	if err != nil {
-		return err
-	}
-	page, err := pagingIn(values)
-	if err != nil {
-		return err
-	}
+func browseTopics(ctx context.Context, snapshot Snapshot, values params) (*wire.TopicListing, error) {
 	name := values.Get("topic")
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		parent, gaps, err := topicNamed(r.Context(), snapshot.Engine(), name)
-		if err != nil {
-			return nil, err
-		}
-		listing := wire.TopicListing{Answer: answerOf(snapshot, gaps), Total: len(parent.Topics), Results: []wire.ListedTopic{}}
-		for _, topic := range pageOf(distinctlyLabelled(parent.Topics), page, &listing.Answer) {
-			listing.Results = append(listing.Results, wire.ListedTopic{
-				Topic: strings.TrimPrefix(name+"/"+topic.Label, "/"), Label: topic.Label, Tables: len(tablesUnder(topic)), Subtopics: len(topic.Topics),
-			})
-		}
-		return listing, nil
-	})
+	parent, gaps, err := topicNamed(ctx, snapshot.Engine(), name)
+	if err != nil {
+		return nil, err
+	}
+	listing := wire.TopicListing{Answer: answerOf(snapshot, gaps), Total: len(parent.Topics), Results: []wire.ListedTopic{}}
+	for _, topic := range pageOf(distinctlyLabelled(parent.Topics), values.paging(), &listing.Answer) {
+		listing.Results = append(listing.Results, wire.ListedTopic{
+			Topic: strings.TrimPrefix(name+"/"+topic.Label, "/"), Label: topic.Label, Tables: len(tablesUnder(topic)), Subtopics: len(topic.Topics),
+		})
+	}
+	return &listing, nil
 }
 
 // topicNamed follows a path of labels, which unlike positions outlast most rebuilds. The empty path is the whole catalog.

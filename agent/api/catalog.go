@@ -1,7 +1,7 @@
 package api
 
 import (
-	"net/http"
+	"context"
 	"slices"
 
 	"aurum/agent/wire"
@@ -9,63 +9,44 @@ import (
 	"aurum/query/knowledge"
 )
 
-func (s *server) tables(w http.ResponseWriter, r *http.Request) error {
-	if _, err := parameters(r); err != nil {
-		return err
+func listTables(_ context.Context, snapshot Snapshot, _ params) (*wire.Tables, error) {
+	tables := wire.Tables{Answer: answerOf(snapshot, nil), Results: []wire.TableSummary{}, Problems: []wire.Problem{}}
+	for _, table := range snapshot.Engine().Catalog().Tables {
+		tables.Results = append(tables.Results, summaryOf(snapshot, table))
 	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		tables := wire.Tables{Answer: answerOf(snapshot, nil), Results: []wire.TableSummary{}, Problems: []wire.Problem{}}
-		for _, table := range snapshot.Engine().Catalog().Tables {
-			tables.Results = append(tables.Results, summaryOf(snapshot, table))
-		}
-		for _, problem := range snapshot.Problems() {
-			tables.Problems = append(tables.Problems, wire.Problem{Table: wire.Table(problem.TableID), Message: problem.Message})
-		}
-		tables.OtherFiles, tables.SourceNotes = len(snapshot.OtherFiles()), sourceNotes(snapshot.Engine())
-		return tables, nil
-	})
+	for _, problem := range snapshot.Problems() {
+		tables.Problems = append(tables.Problems, wire.Problem{Table: wire.Table(problem.TableID), Message: problem.Message})
+	}
+	tables.OtherFiles, tables.SourceNotes = len(snapshot.OtherFiles()), sourceNotes(snapshot.Engine())
+	return &tables, nil
 }
 
-func (s *server) otherFiles(w http.ResponseWriter, r *http.Request) error {
-	if _, err := parameters(r); err != nil {
-		return err
+func listOtherFiles(_ context.Context, snapshot Snapshot, _ params) (*wire.Files, error) {
+	files := wire.Files{Answer: answerOf(snapshot, nil), Results: []wire.File{}}
+	for _, file := range snapshot.OtherFiles() {
+		files.Results = append(files.Results, wire.File{Site: file.Site, Source: file.Source, File: file.Table})
 	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		files := wire.Files{Answer: answerOf(snapshot, nil), Results: []wire.File{}}
-		for _, file := range snapshot.OtherFiles() {
-			files.Results = append(files.Results, wire.File{Site: file.Site, Source: file.Source, File: file.Table})
-		}
-		return files, nil
-	})
+	return &files, nil
 }
 
-func (s *server) describe(w http.ResponseWriter, r *http.Request) error {
-	values, err := parameters(r, "table")
+func describeTable(_ context.Context, snapshot Snapshot, values params) (*wire.Description, error) {
+	number, err := snapshot.Engine().ResolveTable(values.Get("table"))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if values.Get("table") == "" {
-		return refuse(wire.CodeBadRequest, "name the table to describe")
+	table, err := snapshot.Describe(number)
+	if err != nil {
+		return nil, err
 	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		number, err := snapshot.Engine().ResolveTable(values.Get("table"))
-		if err != nil {
-			return nil, err
-		}
-		table, err := snapshot.Describe(number)
-		if err != nil {
-			return nil, err
-		}
-		description := wire.Description{
-			Answer: answerOf(snapshot, nil), Table: summaryOf(snapshot, table), Comment: table.Comment,
-			Results: make([]wire.ColumnProfile, len(table.Columns)),
-		}
-		for i := range table.Columns {
-			description.Results[i] = profileOf(table, &table.Columns[i])
-		}
-		noteDescription(snapshot.Engine(), &description)
-		return description, nil
-	})
+	description := wire.Description{
+		Answer: answerOf(snapshot, nil), Table: summaryOf(snapshot, table), Comment: table.Comment,
+		Results: make([]wire.ColumnProfile, len(table.Columns)),
+	}
+	for i := range table.Columns {
+		description.Results[i] = profileOf(table, &table.Columns[i])
+	}
+	noteDescription(snapshot.Engine(), &description)
+	return &description, nil
 }
 
 func summaryOf(snapshot Snapshot, table *catalog.Table) wire.TableSummary {

@@ -1,9 +1,8 @@
 package api
 
 import (
-	"net/http"
+	"context"
 	"slices"
-	"strconv"
 	"time"
 
 	"aurum/agent/auth"
@@ -16,39 +15,45 @@ import (
 // defaultDoubtful is how many doubtful joins come with the proposals, unless the caller says.
 const defaultDoubtful = 10
 
-func (s *server) link(w http.ResponseWriter, r *http.Request) error { return s.decide(w, r, false) }
+// curation answers the requests that add to the federation's knowledge.
+type curation struct {
+	snapshots Snapshots
+	log       Knowledge
+}
 
-func (s *server) unlink(w http.ResponseWriter, r *http.Request) error { return s.decide(w, r, true) }
+func (c curation) link(ctx context.Context, request wire.JoinRequest) (*wire.Decisions, error) {
+	return c.decide(ctx, request, false)
+}
 
-func (s *server) decide(w http.ResponseWriter, r *http.Request, unlink bool) error {
-	var request wire.JoinRequest
-	if err := readJSON(w, r, &request); err != nil {
-		return err
-	}
+func (c curation) unlink(ctx context.Context, request wire.JoinRequest) (*wire.Decisions, error) {
+	return c.decide(ctx, request, true)
+}
+
+func (c curation) decide(ctx context.Context, request wire.JoinRequest, unlink bool) (*wire.Decisions, error) {
 	if len(request.Pairs) > knowledge.MaxJoinPairs {
-		return refuse(wire.CodeBadRequest, "the join has %d pairs of columns, over the limit of %d", len(request.Pairs), knowledge.MaxJoinPairs)
+		return nil, refuse(wire.CodeBadRequest, "the join has %d pairs of columns, over the limit of %d", len(request.Pairs), knowledge.MaxJoinPairs)
 	}
-	decision := knowledge.Decision{Unlink: unlink, Proposed: !auth.From(r.Context()).Role.Includes(auth.Curator), Reason: request.Reason}
-	err := s.backend.Read(r.Context(), func(snapshot Snapshot) (err error) {
+	decision := knowledge.Decision{Unlink: unlink, Proposed: !auth.From(ctx).Role.Includes(auth.Curator), Reason: request.Reason}
+	err := c.snapshots.Read(ctx, func(snapshot Snapshot) (err error) {
 		decision.Pairs, err = resolveJoin(snapshot.Engine(), request.Pairs)
 		return err
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := decision.Check(); err != nil {
-		return refuse(wire.CodeBadRequest, "%v", err)
+		return nil, refuse(wire.CodeBadRequest, "%v", err)
 	}
-	for _, open := range s.backend.Knowledge().Decisions() {
+	for _, open := range c.log.Knowledge().Decisions() {
 		if decision.Proposed && open.Status == knowledge.Proposed && open.Unlink == unlink && slices.Equal(open.Pairs, decision.Pairs) {
-			return refuse(wire.CodeRefused, "%s has already proposed this, as %s", open.Entry.Author, open.Entry.ID)
+			return nil, refuse(wire.CodeRefused, "%s has already proposed this, as %s", open.Entry.Author, open.Entry.ID)
 		}
 	}
-	entry, err := s.backend.Write(r.Context(), knowledge.Entry{Decision: &decision})
+	entry, err := c.log.Write(ctx, knowledge.Entry{Decision: &decision})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return writeJSON(w, s.decisionNamed(entry.ID))
+	return c.decisionNamed(entry.ID), nil
 }
 
 func resolveJoin(engine *query.Engine, names []wire.JoinNames) (pairs []knowledge.JoinPair, _ error) {
@@ -67,28 +72,24 @@ func resolveJoin(engine *query.Engine, names []wire.JoinNames) (pairs []knowledg
 }
 
 // reviewBy leaves it to the log to refuse an unknown id, since this member may not have applied it yet.
-func (s *server) reviewBy(action knowledge.Action) handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		var request wire.ReviewRequest
-		if err := readJSON(w, r, &request); err != nil {
-			return err
-		}
+func (c curation) reviewBy(action knowledge.Action) func(context.Context, wire.ReviewRequest) (*wire.Decisions, error) {
+	return func(ctx context.Context, request wire.ReviewRequest) (*wire.Decisions, error) {
 		if request.ID == "" || len(request.ID) > maxDecisionID {
-			return refuse(wire.CodeBadRequest, "give the id of a proposal or a decision, as aurumctl decisions lists it")
+			return nil, refuse(wire.CodeBadRequest, "give the id of a proposal or a decision, as aurumctl decisions lists it")
 		}
-		if _, err := s.backend.Write(r.Context(), knowledge.Entry{Review: &knowledge.Review{Of: request.ID, Action: action}}); err != nil {
-			return err
+		if _, err := c.log.Write(ctx, knowledge.Entry{Review: &knowledge.Review{Of: request.ID, Action: action}}); err != nil {
+			return nil, err
 		}
-		return writeJSON(w, s.decisionNamed(request.ID))
+		return c.decisionNamed(request.ID), nil
 	}
 }
 
 // maxDecisionID keeps what cannot be an id out of the log.
 const maxDecisionID = 64
 
-func (s *server) decisionNamed(id string) wire.Decisions {
-	list := wire.Decisions{Answer: wire.Done(), Results: []wire.Decision{}}
-	for _, state := range s.backend.Knowledge().Decisions() {
+func (c curation) decisionNamed(id string) *wire.Decisions {
+	list := &wire.Decisions{Answer: wire.Done(), Results: []wire.Decision{}}
+	for _, state := range c.log.Knowledge().Decisions() {
 		if state.Entry.ID == id {
 			list.Results = append(list.Results, decisionOf(state))
 		}
@@ -96,39 +97,22 @@ func (s *server) decisionNamed(id string) wire.Decisions {
 	return list
 }
 
-func (s *server) decisions(w http.ResponseWriter, r *http.Request) error {
-	if _, err := parameters(r); err != nil {
-		return err
-	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		return wire.Decisions{Answer: answerOf(snapshot, nil), Results: decisionsIn(snapshot.Engine())}, nil
-	})
+func listDecisions(_ context.Context, snapshot Snapshot, _ params) (*wire.Decisions, error) {
+	return &wire.Decisions{Answer: answerOf(snapshot, nil), Results: decisionsIn(snapshot.Engine())}, nil
 }
 
-func (s *server) proposals(w http.ResponseWriter, r *http.Request) error {
-	values, err := parameters(r, "doubtful")
+func listProposals(ctx context.Context, snapshot Snapshot, values params) (*wire.Proposals, error) {
+	engine := snapshot.Engine()
+	edges, gaps, err := engine.Doubtful(ctx, values.Int("doubtful"))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	count := defaultDoubtful
-	if values.Has("doubtful") {
-		if count, err = strconv.Atoi(values.Get("doubtful")); err != nil || count < 0 || count > query.MaxDoubtful {
-			return refuse(wire.CodeBadRequest, "doubtful must be a count from 0 to %d, not %q", query.MaxDoubtful, values.Get("doubtful"))
-		}
+	open := slices.DeleteFunc(decisionsIn(engine), func(d wire.Decision) bool { return d.State != string(knowledge.Proposed) })
+	list := wire.Proposals{Decisions: wire.Decisions{Answer: answerOf(snapshot, gaps), Results: open}, Doubtful: []wire.Hop{}}
+	for _, edge := range edges {
+		list.Doubtful = append(list.Doubtful, hopOf(edge))
 	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		engine := snapshot.Engine()
-		edges, gaps, err := engine.Doubtful(r.Context(), count)
-		if err != nil {
-			return nil, err
-		}
-		open := slices.DeleteFunc(decisionsIn(engine), func(d wire.Decision) bool { return d.State != string(knowledge.Proposed) })
-		list := wire.Proposals{Decisions: wire.Decisions{Answer: answerOf(snapshot, gaps), Results: open}, Doubtful: []wire.Hop{}}
-		for _, edge := range edges {
-			list.Doubtful = append(list.Doubtful, hopOf(edge))
-		}
-		return list, nil
-	})
+	return &list, nil
 }
 
 func decisionsIn(engine *query.Engine) []wire.Decision {

@@ -1,11 +1,9 @@
 package api
 
 import (
+	"context"
 	"errors"
-	"net/http"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"aurum/agent/wire"
@@ -15,24 +13,13 @@ import (
 
 var errExpiredMidStream = errors.New("the snapshot expired while its edges were being sent: ask again")
 
-func (s *server) edges(w http.ResponseWriter, r *http.Request) error {
-	values, err := parameters(r, "kind", "min", "classes", "table", "source", "site")
-	if err != nil {
-		return err
-	}
+func streamEdges(ctx context.Context, snapshots Snapshots, values params, out *stream) error {
 	filter, err := edgeFilter(values)
 	if err != nil {
 		return err
 	}
-	classes := false
-	if values.Has("classes") {
-		if classes, err = strconv.ParseBool(values.Get("classes")); err != nil {
-			return refuse(wire.CodeBadRequest, "classes must be true or false, not %q", values.Get("classes"))
-		}
-	}
-	out := &stream{to: w}
 	var end wire.StreamEnd
-	err = s.backend.Read(r.Context(), func(snapshot Snapshot) (err error) {
+	err = snapshots.Read(ctx, func(snapshot Snapshot) (err error) {
 		if out.sent {
 			return errExpiredMidStream
 		}
@@ -42,30 +29,20 @@ func (s *server) edges(w http.ResponseWriter, r *http.Request) error {
 		}
 		out.begin()
 		var gaps []query.Gap
-		if classes {
-			gaps, err = snapshot.Engine().Classes(r.Context(), filter, scope.classes(out.class), scope.edges(out.edge))
+		if values.Bool("classes") {
+			gaps, err = snapshot.Engine().Classes(ctx, filter, scope.classes(out.class), scope.edges(out.edge))
 		} else {
-			gaps, err = snapshot.Engine().Edges(r.Context(), filter, scope.edges(out.edge))
+			gaps, err = snapshot.Engine().Edges(ctx, filter, scope.edges(out.edge))
 		}
 		end.Answer = answerOf(snapshot, gaps)
 		return err
 	})
-	if err != nil {
-		if !out.sent {
-			return err
-		}
-		if out.broken {
-			return nil
-		}
-		end.Complete, end.Truncated, end.Error = false, true, s.explain(r, err)
-	}
-	out.finish(end)
-	return nil
+	return out.finish(err, &end, &end.Answer, &end.Error)
 }
 
-func edgeFilter(values url.Values) (query.EdgeFilter, error) {
-	var filter query.EdgeFilter
-	for _, list := range values["kind"] {
+func edgeFilter(values params) (query.EdgeFilter, error) {
+	filter := query.EdgeFilter{Min: values.Float("min")}
+	for _, list := range values.Values["kind"] {
 		for name := range strings.SplitSeq(list, ",") {
 			kind, err := lshshard.ParseKind(name)
 			if err != nil {
@@ -75,13 +52,6 @@ func edgeFilter(values url.Values) (query.EdgeFilter, error) {
 				filter.Kinds = append(filter.Kinds, kind)
 			}
 		}
-	}
-	if values.Has("min") {
-		least, err := strconv.ParseFloat(values.Get("min"), 64)
-		if inRange := least >= 0 && least <= 1; err != nil || !inRange {
-			return filter, refuse(wire.CodeBadRequest, "min must be a weight from 0 to 1, not %q", values.Get("min"))
-		}
-		filter.Min = &least
 	}
 	return filter, nil
 }

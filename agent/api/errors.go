@@ -4,14 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 
+	"aurum/agent/audit"
 	"aurum/agent/wire"
 	"aurum/query"
 	"aurum/query/srql"
 )
 
-// ErrNoSnapshot is a Backend's answer until its first snapshot is built.
+// ErrNoSnapshot is the answer of Snapshots until the first snapshot is built.
 var ErrNoSnapshot = errors.New("the agent has no snapshot yet: it is still reading its sources")
 
 func refuse(code, format string, args ...any) *wire.Error {
@@ -19,7 +21,7 @@ func refuse(code, format string, args ...any) *wire.Error {
 }
 
 // explain turns an error into what the caller is told, and logs it if it is the agent's own fault.
-func (s *server) explain(r *http.Request, err error) *wire.Error {
+func explain(log *slog.Logger, r *http.Request, err error) *wire.Error {
 	if refusal, ok := errors.AsType[*wire.Error](err); ok {
 		return refusal
 	}
@@ -38,13 +40,15 @@ func (s *server) explain(r *http.Request, err error) *wire.Error {
 	case errors.Is(err, context.DeadlineExceeded):
 		return refuse(wire.CodeTimeLimit, "the query ran past the limit of %.0f s: narrow it, or lower its hops", QueryTimeLimit.Seconds())
 	case r.Context().Err() == nil:
-		s.log.Error("request failed", "route", r.Pattern, "error", err)
+		log.Error("request failed", "route", r.Pattern, "error", err)
 	}
 	return refuse(wire.CodeInternal, "%v", err)
 }
 
 func httpStatus(code string) int {
 	switch code {
+	case audit.Done:
+		return http.StatusOK
 	case wire.CodeBadRequest, wire.CodeSRQL, wire.CodeSQL:
 		return http.StatusBadRequest
 	case wire.CodeSource:

@@ -3,9 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
 	"aurum/agent/wire"
@@ -20,37 +18,31 @@ import (
 // nodesPerPage bounds one answer of /v1/nodes.
 const nodesPerPage = 10_000
 
-func (s *server) export(w http.ResponseWriter, r *http.Request) error {
-	values, err := parameters(r, "format", "dialect", "min", "table", "source", "site")
-	if err != nil {
-		return err
-	}
+func exportGraph(ctx context.Context, snapshot Snapshot, values params) (*wire.Export, error) {
 	format, dialect := values.Get("format"), joinsql.Dialect(values.Get("dialect"))
 	if err := export.Check(format, dialect); err != nil {
-		return refuse(wire.CodeBadRequest, "%v", err)
+		return nil, refuse(wire.CodeBadRequest, "%v", err)
 	}
 	filter, err := edgeFilter(values)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	filter.Kinds = []lshshard.Kind{lshshard.PKFK}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		scope, err := graphScopeOf(snapshot.Engine(), values)
-		if err != nil {
-			return nil, err
-		}
-		schema, gaps, err := exportedSchema(r.Context(), snapshot, scope, filter)
-		if err != nil {
-			return nil, err
-		}
-		document, err := export.Write(schema, format, dialect)
-		if err != nil {
-			return nil, refuse(wire.CodeBadRequest, "%v", err)
-		}
-		answer := answerOf(snapshot, gaps)
-		answer.Warnings = append(answer.Warnings, document.Warnings...)
-		return wire.Export{Answer: answer, Format: format, Text: document.Text}, nil
-	})
+	scope, err := graphScopeOf(snapshot.Engine(), values)
+	if err != nil {
+		return nil, err
+	}
+	schema, gaps, err := exportedSchema(ctx, snapshot, scope, filter)
+	if err != nil {
+		return nil, err
+	}
+	document, err := export.Write(schema, format, dialect)
+	if err != nil {
+		return nil, refuse(wire.CodeBadRequest, "%v", err)
+	}
+	answer := answerOf(snapshot, gaps)
+	answer.Warnings = append(answer.Warnings, document.Warnings...)
+	return &wire.Export{Answer: answer, Format: format, Text: document.Text}, nil
 }
 
 // exportedSchema holds the scope's tables and joins, and the tables at the far ends of those.
@@ -117,36 +109,27 @@ func exportedNote(annotation *knowledge.Annotation, comment string) string {
 	return strings.Join(parts, " ")
 }
 
-func (s *server) nodes(w http.ResponseWriter, r *http.Request) error {
-	values, err := parameters(r, "offset", "table", "source", "site")
+func listNodes(_ context.Context, snapshot Snapshot, values params) (*wire.Nodes, error) {
+	offset := values.Int("offset")
+	scope, err := graphScopeOf(snapshot.Engine(), values)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	offset, err := strconv.Atoi(cmp.Or(values.Get("offset"), "0"))
-	if err != nil || offset < 0 {
-		return refuse(wire.CodeBadRequest, "offset must be a whole number from 0, not %q", values.Get("offset"))
+	page, passed := wire.Nodes{Answer: answerOf(snapshot, nil), Results: []wire.Node{}}, 0
+	for _, table := range snapshot.Engine().Catalog().Tables {
+		if !scope.holds(table.ID) {
+			continue
+		}
+		for i := max(0, offset-passed); i < len(table.Columns); i++ {
+			if len(page.Results) == nodesPerPage {
+				page.Next = offset + nodesPerPage
+				return &page, nil
+			}
+			page.Results = append(page.Results, nodeOf(snapshot, table, &table.Columns[i]))
+		}
+		passed += len(table.Columns)
 	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		scope, err := graphScopeOf(snapshot.Engine(), values)
-		if err != nil {
-			return nil, err
-		}
-		page, passed := wire.Nodes{Answer: answerOf(snapshot, nil), Results: []wire.Node{}}, 0
-		for _, table := range snapshot.Engine().Catalog().Tables {
-			if !scope.holds(table.ID) {
-				continue
-			}
-			for i := max(0, offset-passed); i < len(table.Columns); i++ {
-				if len(page.Results) == nodesPerPage {
-					page.Next = offset + nodesPerPage
-					return page, nil
-				}
-				page.Results = append(page.Results, nodeOf(snapshot, table, &table.Columns[i]))
-			}
-			passed += len(table.Columns)
-		}
-		return page, nil
-	})
+	return &page, nil
 }
 
 func nodeOf(snapshot Snapshot, table *catalog.Table, column *catalog.Column) wire.Node {

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"net/url"
 	"slices"
 
 	"aurum/agent/wire"
@@ -15,8 +14,8 @@ type graphScope struct {
 	sources, sites []string
 }
 
-func graphScopeOf(engine *query.Engine, values url.Values) (graphScope, error) {
-	scope := graphScope{tables: map[catalog.TableID]bool{}, sources: values["source"], sites: values["site"]}
+func graphScopeOf(engine *query.Engine, values params) (graphScope, error) {
+	scope := graphScope{tables: map[catalog.TableID]bool{}, sources: values.Values["source"], sites: values.Values["site"]}
 	all := engine.Catalog().Tables
 	holdsAny := func(part graphScope) bool {
 		return slices.ContainsFunc(all, func(table *catalog.Table) bool { return part.bounds(table.ID) })
@@ -31,7 +30,7 @@ func graphScopeOf(engine *query.Engine, values url.Values) (graphScope, error) {
 			return scope, refuse(wire.CodeName, "no table is in a source named %q", source)
 		}
 	}
-	for _, name := range values["table"] {
+	for _, name := range values.Values["table"] {
 		number, err := engine.ResolveTable(name)
 		if err != nil {
 			return scope, err

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"testing"
 
@@ -19,7 +20,7 @@ import (
 // star is a backend with a real engine over a table "parent" and many tables "childN" that refer to it.
 type star struct {
 	// What a test does not use is left out.
-	Backend
+	unused
 	Snapshot
 	engine *query.Engine
 	links  map[lshshard.Node][]lshshard.Link
@@ -29,6 +30,26 @@ type star struct {
 	empty   bool        // no snapshot yet
 	refusal error       // of every change
 	caller  auth.Caller // of the last change
+}
+
+type unused interface {
+	Knowledge
+	Sources
+	Rows
+	Views
+	Backups
+}
+
+func (s *star) backend() Backend { return Backend{s, s, s, s, s, s, s, s} }
+
+// idleAPI has the real routes and checks, with handlers that do nothing.
+func idleAPI(options Options) (http.Handler, []route) {
+	backend := newStar(0).backend()
+	all := routes(backend, options.Tokens)
+	for i := range all {
+		all[i].serve = func(context.Context, *exchange) error { return nil }
+	}
+	return newMux(backend, options, all), all
 }
 
 func newStar(children int) *star {
@@ -106,7 +127,7 @@ func (s *star) Describe(t uint32) (*catalog.Table, error) { return s.engine.Cata
 
 func (s *star) serve(t testing.TB) *client.Client {
 	t.Helper()
-	server := httptest.NewServer(New(s, Options{Tokens: auth.NewStore(t.TempDir())}))
+	server := httptest.NewServer(New(s.backend(), Options{Tokens: auth.NewStore(t.TempDir())}))
 	t.Cleanup(server.Close)
 	c, err := client.New(server.URL, client.Options{})
 	if err != nil {

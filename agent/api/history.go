@@ -1,29 +1,22 @@
 package api
 
 import (
-	"net/http"
+	"context"
 	"time"
 
 	"aurum/agent/wire"
 	"aurum/query"
 )
 
-func (s *server) history(w http.ResponseWriter, r *http.Request) error {
-	values, err := parameters(r, "table")
-	if err != nil {
-		return err
-	}
-	if values.Get("table") == "" {
-		return refuse(wire.CodeBadRequest, "name the table whose history you want")
-	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
+func tableHistory(sources Sources) func(context.Context, Snapshot, params) (*wire.History, error) {
+	return func(ctx context.Context, snapshot Snapshot, values params) (*wire.History, error) {
 		number, err := snapshot.Engine().ResolveTable(values.Get("table"))
 		if err != nil {
 			return nil, err
 		}
 		id := snapshot.Engine().Catalog().Tables[number].ID
 		var gaps []query.Gap
-		events, err := s.backend.History(r.Context(), id)
+		events, err := sources.History(ctx, id)
 		if err != nil {
 			gaps = append(gaps, query.Gap{Site: id.Site, Reason: "it keeps the table's history, and did not give it: " + err.Error()})
 		}
@@ -33,6 +26,6 @@ func (s *server) history(w http.ResponseWriter, r *http.Request) error {
 				Time: time.UnixMilli(e.Time).UTC(), Kind: string(e.Kind), Column: e.Column, From: e.From, To: e.To,
 			})
 		}
-		return history, nil
-	})
+		return &history, nil
+	}
 }

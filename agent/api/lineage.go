@@ -1,47 +1,35 @@
 package api
 
 import (
-	"net/http"
+	"context"
 
 	"aurum/agent/wire"
 	"aurum/query"
 	"aurum/query/knowledge"
 )
 
-func (s *server) lineage(w http.ResponseWriter, r *http.Request) error {
-	values, err := parameters(r, "target", "direction")
-	if err != nil {
-		return err
-	}
+func traceLineage(_ context.Context, snapshot Snapshot, values params) (*wire.Lineage, error) {
 	target, direction := values.Get("target"), values.Get("direction")
-	switch {
-	case target == "":
-		return refuse(wire.CodeBadRequest, "name the table or column whose lineage you want")
-	case direction != "" && direction != wire.Upstream && direction != wire.Downstream:
-		return refuse(wire.CodeBadRequest, "direction must be %s or %s, not %q", wire.Upstream, wire.Downstream, direction)
+	engine := snapshot.Engine()
+	start, err := resolveTraced(engine, target)
+	if err != nil {
+		return nil, err
 	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		engine := snapshot.Engine()
-		start, err := resolveTraced(engine, target)
-		if err != nil {
-			return nil, err
+	lineage := wire.Lineage{Answer: answerOf(snapshot, nil), Of: wire.Place(start), Results: []wire.LineageStep{}}
+	add := func(towards string, walk func(knowledge.Place) []knowledge.Step) {
+		if direction != "" && direction != towards {
+			return
 		}
-		lineage := wire.Lineage{Answer: answerOf(snapshot, nil), Of: wire.Place(start), Results: []wire.LineageStep{}}
-		add := func(towards string, walk func(knowledge.Place) []knowledge.Step) {
-			if direction != "" && direction != towards {
-				return
-			}
-			for _, step := range walk(start) {
-				lineage.Results = append(lineage.Results, wire.LineageStep{
-					Direction: towards, Depth: step.Depth, Place: wire.Place(step.Place), Via: wire.Place(step.Via),
-					Role: string(step.Role), Repeated: step.Repeated, Dormant: !engine.Holds(step.Place),
-				})
-			}
+		for _, step := range walk(start) {
+			lineage.Results = append(lineage.Results, wire.LineageStep{
+				Direction: towards, Depth: step.Depth, Place: wire.Place(step.Place), Via: wire.Place(step.Via),
+				Role: string(step.Role), Repeated: step.Repeated, Dormant: !engine.Holds(step.Place),
+			})
 		}
-		add(wire.Upstream, engine.Views().Upstream)
-		add(wire.Downstream, engine.Views().Downstream)
-		return lineage, nil
-	})
+	}
+	add(wire.Upstream, engine.Views().Upstream)
+	add(wire.Downstream, engine.Views().Downstream)
+	return &lineage, nil
 }
 
 // resolveTraced also takes the full name of what a view knows and the snapshot lacks, such as a column that has gone.

@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -16,34 +14,21 @@ import (
 	"aurum/query/knowledge"
 )
 
-func (s *server) notes(w http.ResponseWriter, r *http.Request) error {
-	values, err := parameters(r, "target", "to", "source")
-	if err != nil {
-		return err
+func listNotes(ctx context.Context, snapshot Snapshot, values params) (*wire.Notes, error) {
+	names := wire.NoteTarget{Target: values.Get("target"), To: values.Get("to"), Source: values.Bool("source")}
+	engine := snapshot.Engine()
+	if len(values.Values) == 0 {
+		return &wire.Notes{Answer: answerOf(snapshot, nil), Results: placedNotes(engine, engine.Notes().All()...)}, nil
 	}
-	names := wire.NoteTarget{Target: values.Get("target"), To: values.Get("to")}
-	if names.Source, err = strconv.ParseBool(cmp.Or(values.Get("source"), "false")); err != nil {
-		return refuse(wire.CodeBadRequest, "source must be true or false, not %q", values.Get("source"))
-	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		engine := snapshot.Engine()
-		if len(values) == 0 {
-			return wire.Notes{Answer: answerOf(snapshot, nil), Results: placedNotes(engine, engine.Notes().All()...)}, nil
-		}
-		target, err := resolveTarget(r.Context(), engine, names)
-		return wire.Notes{Answer: answerOf(snapshot, nil), Results: notesOn(engine, target)}, err
-	})
+	target, err := resolveTarget(ctx, engine, names)
+	return &wire.Notes{Answer: answerOf(snapshot, nil), Results: notesOn(engine, target)}, err
 }
 
-func (s *server) changeNote(w http.ResponseWriter, r *http.Request) error {
-	var change wire.NoteChange
-	if err := readJSON(w, r, &change); err != nil {
-		return err
-	}
+func (c curation) changeNote(ctx context.Context, change wire.NoteChange) (*wire.Notes, error) {
 	note := noteFor(change)
-	err := s.backend.Read(r.Context(), func(snapshot Snapshot) error {
+	err := c.snapshots.Read(ctx, func(snapshot Snapshot) error {
 		engine := snapshot.Engine()
-		target, err := resolveTarget(r.Context(), engine, change.NoteTarget)
+		target, err := resolveTarget(ctx, engine, change.NoteTarget)
 		if err != nil {
 			return err
 		}
@@ -56,14 +41,15 @@ func (s *server) changeNote(w http.ResponseWriter, r *http.Request) error {
 		return nil
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if _, err := s.backend.Write(r.Context(), knowledge.Entry{Note: note}); err != nil {
-		return err
+	if _, err := c.log.Write(ctx, knowledge.Entry{Note: note}); err != nil {
+		return nil, err
 	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		engine := snapshot.Engine()
-		return wire.Notes{Answer: wire.Done(), Results: notesOn(engine, note.Target())}, nil
+	notes := &wire.Notes{Answer: wire.Done()}
+	return notes, c.snapshots.Read(ctx, func(snapshot Snapshot) error {
+		notes.Results = notesOn(snapshot.Engine(), note.Target())
+		return nil
 	})
 }
 

@@ -1,8 +1,8 @@
 package api
 
 import (
+	"context"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -12,21 +12,19 @@ import (
 
 type jsonObject = map[string]any
 
-func (s *server) openAPI(w http.ResponseWriter, r *http.Request) error {
-	if _, err := parameters(r); err != nil {
-		return err
-	}
-	return writeJSON(w, describeAPI(s.routes(), contracts()))
+// openAPI takes a pointer since its own route is among those that it describes.
+func openAPI(routes *[]route) func(context.Context) (jsonObject, error) {
+	return func(context.Context) (jsonObject, error) { return describeAPI(*routes), nil }
 }
 
 // describeAPI makes the OpenAPI description of the routes.
-func describeAPI(routes []route, known map[string]contract) jsonObject {
+func describeAPI(routes []route) jsonObject {
 	types, paths := schemas{}, map[string]jsonObject{}
 	for _, route := range routes {
-		if paths[route.pattern] == nil {
-			paths[route.pattern] = jsonObject{}
+		if paths[route.path] == nil {
+			paths[route.path] = jsonObject{}
 		}
-		paths[route.pattern][strings.ToLower(route.method)] = operationOf(route, known[route.method+" "+route.pattern], types)
+		paths[route.path][strings.ToLower(route.method)] = operationOf(route, types)
 	}
 	latest := oneOf(wire.ReadHeader, "Wait until this agent has every acknowledged write. It needs a quorum.", wire.ReadLatest)
 	latest.In = "header"
@@ -35,7 +33,7 @@ func describeAPI(routes []route, known map[string]contract) jsonObject {
 		"info": jsonObject{
 			"title": "Aurum", "version": "1",
 			"description": "Find where data is, and how it joins. An answer says whether it is `complete` or `truncated`. " +
-				"A token is needed unless the agent listens on loopback and does not require one.",
+				"Only the agent's own user, on loopback, can do without a token.",
 		},
 		"servers":  []jsonObject{{"url": "/"}},
 		"security": []jsonObject{{"token": []string{}}, {}},
@@ -49,32 +47,46 @@ func describeAPI(routes []route, known map[string]contract) jsonObject {
 	}
 }
 
-func operationOf(route route, terms contract, types schemas) jsonObject {
+func operationOf(route route, types schemas) jsonObject {
 	taken := []any{}
-	for _, parameter := range terms.parameters {
+	for _, parameter := range route.parameters {
 		taken = append(taken, parameter)
 	}
-	answer := jsonObject{"description": "The answer."}
-	if terms.answer != nil {
-		answer["content"] = jsonContent(types.of(terms.answer, false))
-	}
+	answer := jsonObject{"description": "The answer.", "content": jsonContent(types.of(route.answer, false))}
 	operation := jsonObject{
 		"operationId": operationID(route),
 		"summary":     route.summary,
-		"description": fmt.Sprintf("The least role is %s.", route.least),
+		"description": rulesOf(route),
 		"parameters":  append(taken, jsonObject{"$ref": "#/components/parameters/Latest"}),
 		"responses":   jsonObject{"200": answer, "default": jsonObject{"$ref": "#/components/responses/Failure"}},
 	}
-	if terms.body != nil {
-		operation["requestBody"] = jsonObject{"required": true, "content": jsonContent(types.of(terms.body, true))}
+	if route.request != nil {
+		operation["requestBody"] = jsonObject{"required": true, "content": jsonContent(types.of(route.request, true))}
 	}
 	return operation
+}
+
+func rulesOf(route route) string {
+	rules := fmt.Sprintf("The least role is %s.", route.role)
+	if route.needsSQL {
+		rules += " It needs the permission sql."
+	}
+	if route.audited {
+		rules += " It goes in the audit log."
+	}
+	if route.timeLimit > 0 {
+		rules += fmt.Sprintf(" It may run for %.0f s.", route.timeLimit.Seconds())
+	}
+	if route.request != nil {
+		rules += fmt.Sprintf(" The body may have %d MiB.", route.maxBodyBytes>>20)
+	}
+	return rules
 }
 
 // operationID names GET /v1/other-files getOtherFiles.
 func operationID(route route) string {
 	id := strings.ToLower(route.method)
-	for word := range strings.FieldsFuncSeq(strings.TrimPrefix(route.pattern, "/v1"), func(r rune) bool { return strings.ContainsRune("/-.", r) }) {
+	for word := range strings.FieldsFuncSeq(strings.TrimPrefix(route.path, "/v1"), func(r rune) bool { return strings.ContainsRune("/-.", r) }) {
 		id += strings.ToUpper(word[:1]) + word[1:]
 	}
 	return id
@@ -82,44 +94,4 @@ func operationID(route route) string {
 
 func jsonContent(schema *jsonschema.Schema) jsonObject {
 	return jsonObject{"application/json": jsonObject{"schema": schema}}
-}
-
-// parameter is OpenAPI's object of that name.
-type parameter struct {
-	Name        string             `json:"name"`
-	In          string             `json:"in"`
-	Description string             `json:"description"`
-	Required    bool               `json:"required,omitempty"`
-	Schema      *jsonschema.Schema `json:"schema"`
-}
-
-func optional(name, jsonType, description string) parameter {
-	return parameter{Name: name, In: "query", Description: description, Schema: &jsonschema.Schema{Type: jsonType}}
-}
-
-func needed(name, description string) parameter {
-	p := optional(name, "string", description)
-	p.Required = true
-	return p
-}
-
-func oneOf(name, description string, choices ...string) parameter {
-	p := optional(name, "string", description)
-	p.Schema.Enum = asAny(choices)
-	return p
-}
-
-func (p parameter) between(least, most float64) parameter {
-	p.Schema.Minimum, p.Schema.Maximum = &least, &most
-	return p
-}
-
-func (p parameter) from(least float64) parameter {
-	p.Schema.Minimum = &least
-	return p
-}
-
-func (p parameter) repeatable() parameter {
-	p.Schema = &jsonschema.Schema{Type: "array", Items: p.Schema}
-	return p
 }

@@ -2,29 +2,17 @@ package api
 
 import (
 	"encoding/json"
-	"net/http"
 	"strings"
 	"testing"
 )
 
-func TestEachRouteHasOneContract(t *testing.T) {
-	left, ids := contracts(), map[string]bool{}
-	for _, route := range (&server{}).routes() {
-		name := route.method + " " + route.pattern
-		terms, found := left[name]
-		switch {
-		case !found:
-			t.Errorf("%s has no entry in contracts", name)
-		case (terms.body != nil) != (route.method == http.MethodPost), terms.answer == nil:
-			t.Errorf("%s needs an answer, and a body only if it is a POST", name)
-		case ids[operationID(route)]:
-			t.Errorf("%s repeats the id %s", name, operationID(route))
+func TestEachRouteHasAnIDAndAnAnswer(t *testing.T) {
+	ids := map[string]bool{}
+	for _, route := range routes(newStar(0).backend(), nil) {
+		if ids[operationID(route)] || route.answer == nil {
+			t.Errorf("%s repeats the id %s, or lacks withLayout", route.path, operationID(route))
 		}
 		ids[operationID(route)] = true
-		delete(left, name)
-	}
-	for name := range left {
-		t.Errorf("%s is in contracts, but is no route", name)
 	}
 }
 

@@ -1,82 +1,40 @@
 package api
 
 import (
-	"cmp"
-	"net/http"
+	"context"
 	"slices"
-	"strconv"
 	"time"
 
-	"aurum/agent/auth"
 	"aurum/agent/wire"
 	"aurum/query/knowledge"
 )
 
-func (s *server) caller(w http.ResponseWriter, r *http.Request) error {
-	if _, err := parameters(r); err != nil {
-		return err
+func listProblems(_ context.Context, snapshot Snapshot, values params) (*wire.Problems, error) {
+	page := values.paging()
+	var all []wire.Problem
+	for _, problem := range snapshot.Problems() {
+		all = append(all, wire.Problem{Table: wire.Table(problem.TableID), Message: problem.Message})
 	}
-	caller := auth.From(r.Context())
-	return writeJSON(w, wire.Caller{Answer: wire.Done(), Name: caller.Name, Role: string(caller.Role), SQL: caller.SQL})
+	problems := wire.Problems{Answer: answerOf(snapshot, nil)}
+	problems.Part = partOf(all, page, &problems.Answer)
+	return &problems, nil
 }
 
-func (s *server) problems(w http.ResponseWriter, r *http.Request) error {
-	page, err := onlyPaging(r)
+func reviewQueue(ctx context.Context, snapshot Snapshot, values params) (*wire.ReviewQueue, error) {
+	proposals, decisions := paging{values.Int("proposals"), DefaultPageLength}, paging{values.Int("decisions"), DefaultPageLength}
+	engine := snapshot.Engine()
+	edges, gaps, err := engine.Doubtful(ctx, defaultDoubtful)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		var all []wire.Problem
-		for _, problem := range snapshot.Problems() {
-			all = append(all, wire.Problem{Table: wire.Table(problem.TableID), Message: problem.Message})
-		}
-		problems := wire.Problems{Answer: answerOf(snapshot, nil)}
-		problems.Part = partOf(all, page, &problems.Answer)
-		return problems, nil
-	})
-}
-
-func (s *server) disclosedColumns(w http.ResponseWriter, r *http.Request) error {
-	page, err := onlyPaging(r)
-	if err != nil {
-		return err
+	queue := wire.ReviewQueue{Answer: answerOf(snapshot, gaps), Doubtful: []wire.DoubtfulJoin{}}
+	for _, edge := range edges {
+		queue.Doubtful = append(queue.Doubtful, wire.DoubtfulJoin{Hop: hopOf(edge), Evidence: engine.Grounds(edge)})
 	}
-	columns, err := s.backend.DisclosedColumns(r.Context(), page.offset, page.limit)
-	if err != nil {
-		return err
-	}
-	return writeJSON(w, columns)
-}
-
-func (s *server) reviewQueue(w http.ResponseWriter, r *http.Request) error {
-	lists := [...]string{"proposals", "decisions"}
-	values, err := parameters(r, lists[:]...)
-	if err != nil {
-		return err
-	}
-	var pages [len(lists)]paging
-	for i, name := range lists {
-		offset, err := strconv.Atoi(cmp.Or(values.Get(name), "0"))
-		if err != nil || offset < 0 {
-			return refuse(wire.CodeBadRequest, "%s must be an offset from 0 up, not %q", name, values.Get(name))
-		}
-		pages[i] = paging{offset, DefaultPageLength}
-	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		engine := snapshot.Engine()
-		edges, gaps, err := engine.Doubtful(r.Context(), defaultDoubtful)
-		if err != nil {
-			return nil, err
-		}
-		queue := wire.ReviewQueue{Answer: answerOf(snapshot, gaps), Doubtful: []wire.DoubtfulJoin{}}
-		for _, edge := range edges {
-			queue.Doubtful = append(queue.Doubtful, wire.DoubtfulJoin{Hop: hopOf(edge), Evidence: engine.Grounds(edge)})
-		}
-		open, past := openAndPast(decisionsIn(engine))
-		// Each list has its own total, so neither marks the whole answer as truncated.
-		queue.Proposals.Part, queue.Decisions.Part = partOf(open, pages[0], &wire.Answer{}), partOf(past, pages[1], &wire.Answer{})
-		return queue, nil
-	})
+	open, past := openAndPast(decisionsIn(engine))
+	// Each list has its own total, so neither marks the whole answer as truncated.
+	queue.Proposals.Part, queue.Decisions.Part = partOf(open, proposals, &wire.Answer{}), partOf(past, decisions, &wire.Answer{})
+	return &queue, nil
 }
 
 // openAndPast parts the open proposals from the rest, of which the latest to change comes first.
@@ -98,14 +56,6 @@ func lastChange(decision wire.Decision) time.Time {
 		return decision.Reviews[n-1].Time
 	}
 	return decision.Time
-}
-
-func onlyPaging(r *http.Request) (paging, error) {
-	values, err := parameters(r, "offset", "limit")
-	if err != nil {
-		return paging{}, err
-	}
-	return pagingIn(values)
 }
 
 // partOf falls back to the last page, since a list can shrink under its reader.

@@ -2,8 +2,6 @@ package api
 
 import (
 	"cmp"
-	"net/url"
-	"strconv"
 
 	"aurum/agent/wire"
 )
@@ -26,15 +24,9 @@ func newPaging(offset, limit int) (paging, error) {
 	return paging{offset, cmp.Or(limit, DefaultPageLength)}, nil
 }
 
-func pagingIn(values url.Values) (paging, error) {
-	var numbers [2]int
-	for i, name := range [...]string{"offset", "limit"} {
-		var err error
-		if numbers[i], err = strconv.Atoi(cmp.Or(values.Get(name), "0")); err != nil {
-			return paging{}, refuse(wire.CodeBadRequest, "%s must be a whole number, not %q", name, values.Get(name))
-		}
-	}
-	return newPaging(numbers[0], numbers[1])
+// paging reads offsetParam and limitParam.
+func (p params) paging() paging {
+	return paging{p.Int("offset"), cmp.Or(p.Int("limit"), DefaultPageLength)}
 }
 
 // pageOf returns one page of the items, and marks the answer as truncated if more follow.

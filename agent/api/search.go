@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"net/http"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -23,38 +22,30 @@ const (
 
 var matchKinds = []query.MatchKind{query.InTableName, query.InColumnName, query.InComment, query.InNote, query.InTag, query.InOwner, query.InValue}
 
-func (s *server) search(w http.ResponseWriter, r *http.Request) error {
-	var request wire.SearchRequest
-	if err := readJSON(w, r, &request); err != nil {
-		return err
-	}
+func searchTables(ctx context.Context, snapshot Snapshot, request wire.SearchRequest) (*wire.Search, error) {
 	switch request.Text = strings.TrimSpace(request.Text); {
 	case request.Text == "":
-		return refuse(wire.CodeBadRequest, "give the text to search for")
+		return nil, refuse(wire.CodeBadRequest, "give the text to search for")
 	case len(request.Text) > MaxSearchBytes:
-		return refuse(wire.CodeBadRequest, "the text to search for is over the limit of %d bytes", MaxSearchBytes)
+		return nil, refuse(wire.CodeBadRequest, "the text to search for is over the limit of %d bytes", MaxSearchBytes)
 	case request.Kind != "" && !slices.Contains(matchKinds, query.MatchKind(request.Kind)):
-		return refuse(wire.CodeBadRequest, "unknown kind %.40q: use table, column, comment, note, tag, owner or value", request.Kind)
+		return nil, refuse(wire.CodeBadRequest, "unknown kind %.40q: use table, column, comment, note, tag, owner or value", request.Kind)
 	}
 	page, err := newPaging(request.Offset, request.Limit)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), QueryTimeLimit)
-	defer cancel()
-	return s.respond(w, r.WithContext(ctx), func(snapshot Snapshot) (any, error) {
-		found, gaps, err := snapshot.Engine().Find(ctx, request.Text, snapshot.Vocabulary())
-		if err != nil {
-			return nil, err
-		}
-		search := wire.Search{Answer: answerOf(snapshot, gaps), Kinds: map[string]int{}, Sites: map[string]int{}, Results: []wire.FoundTable{}}
-		found = narrowSearch(snapshot.Engine(), found, request, &search)
-		search.Total = len(found)
-		for _, table := range pageOf(found, page, &search.Answer) {
-			search.Results = append(search.Results, foundTableOf(snapshot, table))
-		}
-		return search, nil
-	})
+	found, gaps, err := snapshot.Engine().Find(ctx, request.Text, snapshot.Vocabulary())
+	if err != nil {
+		return nil, err
+	}
+	search := wire.Search{Answer: answerOf(snapshot, gaps), Kinds: map[string]int{}, Sites: map[string]int{}, Results: []wire.FoundTable{}}
+	found = narrowSearch(snapshot.Engine(), found, request, &search)
+	search.Total = len(found)
+	for _, table := range pageOf(found, page, &search.Answer) {
+		search.Results = append(search.Results, foundTableOf(snapshot, table))
+	}
+	return &search, nil
 }
 
 // narrowSearch applies the request's filters, and counts the choices of each under the other.

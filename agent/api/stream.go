@@ -2,7 +2,7 @@ package api
 
 import (
 	"encoding/json"
-	"io"
+	"net/http"
 	"strconv"
 	"unicode/utf8"
 
@@ -15,7 +15,8 @@ const streamChunk = 64 << 10
 
 // stream writes the layout of wire.StreamOpening. It spells results out by hand, since there can be millions.
 type stream struct {
-	to      io.Writer
+	to      http.ResponseWriter
+	explain func(error) *wire.Error
 	pending []byte
 	empty   bool
 	sent    bool // from here on the answer can be neither restarted nor replaced by an error
@@ -53,12 +54,23 @@ func (s *stream) class(class query.Class) error {
 	return s.sendFrom(streamChunk)
 }
 
-// finish takes a wire.StreamEnd or a wire.SQLEnd.
-func (s *stream) finish(end any) {
+// finish writes the last line from end, a wire.StreamEnd or a wire.SQLEnd of which answer and failure are fields.
+// It returns the stream's error if nothing was sent yet, and else reports it in that line.
+func (s *stream) finish(err error, end any, answer *wire.Answer, failure **wire.Error) error {
+	switch {
+	case err == nil:
+	case !s.sent:
+		return err
+	case s.broken:
+		return nil
+	default:
+		answer.Complete, answer.Truncated, *failure = false, true, s.explain(err)
+	}
 	object, _ := json.Marshal(end) // strings and integers always encode
 	s.pending = append(s.pending, "\n"+wire.StreamClosing...)
 	s.pending = append(append(s.pending, object[1:]...), '\n')
 	_ = s.sendFrom(0) // fails only when nobody is left to tell
+	return nil
 }
 
 func (s *stream) sendFrom(size int) error {

@@ -1,47 +1,33 @@
 package api
 
 import (
+	"context"
 	"errors"
-	"net/http"
 
 	"aurum/agent/auth"
 	"aurum/agent/wire"
 )
 
-func (s *server) listTokens(w http.ResponseWriter, r *http.Request) error {
-	if _, err := parameters(r); err != nil {
-		return err
-	}
-	tokens, err := s.tokens.List()
-	if err != nil {
-		return err
-	}
-	return writeJSON(w, TokenList(tokens))
+func describeCaller(ctx context.Context) (wire.Caller, error) {
+	caller := auth.From(ctx)
+	return wire.Caller{Answer: wire.Done(), Name: caller.Name, Role: string(caller.Role), SQL: caller.SQL}, nil
 }
 
-func (s *server) createToken(w http.ResponseWriter, r *http.Request) error {
-	var request wire.TokenRequest
-	if err := readJSON(w, r, &request); err != nil {
-		return err
-	}
-	token, secret, err := s.tokens.Grant(auth.Caller{Name: request.Name, Role: auth.Role(request.Role), SQL: request.SQL})
-	if err != nil {
-		return tokenRefusal(err)
-	}
-	s.log.Info("token created", "name", token.Name, "role", token.Role, "sql", token.SQL, "by", auth.From(r.Context()).Name)
-	return writeJSON(w, wire.NewToken{Answer: wire.Done(), Token: tokenOf(token), Secret: secret})
+// tokenAdmin answers the requests that manage the site's tokens.
+type tokenAdmin struct{ store *auth.Store }
+
+func (t tokenAdmin) list(context.Context) (*wire.Tokens, error) {
+	tokens, err := t.store.List()
+	return TokenList(tokens), err
 }
 
-func (s *server) revokeToken(w http.ResponseWriter, r *http.Request) error {
-	var revocation wire.Revocation
-	if err := readJSON(w, r, &revocation); err != nil {
-		return err
-	}
-	if err := s.tokens.Revoke(revocation.Name); err != nil {
-		return tokenRefusal(err)
-	}
-	s.log.Info("token revoked", "name", revocation.Name, "by", auth.From(r.Context()).Name)
-	return writeJSON(w, wire.Done())
+func (t tokenAdmin) create(_ context.Context, request wire.TokenRequest) (wire.NewToken, error) {
+	token, secret, err := t.store.Grant(auth.Caller{Name: request.Name, Role: auth.Role(request.Role), SQL: request.SQL})
+	return wire.NewToken{Answer: wire.Done(), Token: tokenOf(token), Secret: secret}, tokenRefusal(err)
+}
+
+func (t tokenAdmin) revoke(_ context.Context, revocation wire.Revocation) error {
+	return tokenRefusal(t.store.Revoke(revocation.Name))
 }
 
 // TokenList returns the answer that lists these tokens.

@@ -1,24 +1,19 @@
 package api
 
 import (
-	"net/http"
+	"context"
 
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
 	"aurum/query"
 )
 
-func (s *server) topics(w http.ResponseWriter, r *http.Request) error {
-	if _, err := parameters(r); err != nil {
-		return err
+func listTopics(ctx context.Context, snapshot Snapshot, _ params) (*wire.Topics, error) {
+	topics, gaps, err := snapshot.Engine().Topics(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return s.respond(w, r, func(snapshot Snapshot) (any, error) {
-		topics, gaps, err := snapshot.Engine().Topics(r.Context())
-		if err != nil {
-			return nil, err
-		}
-		return wire.Topics{Answer: answerOf(snapshot, gaps), Results: orEmpty(topicsOf(snapshot, topics))}, nil
-	})
+	return &wire.Topics{Answer: answerOf(snapshot, gaps), Results: topicsOf(snapshot, topics)}, nil
 }
 
 func topicsOf(snapshot Snapshot, found []query.Topic) []wire.Topic {

@@ -1,35 +1,31 @@
 package api
 
 import (
-	"net/http"
+	"context"
 
 	"aurum/agent/wire"
 	"aurum/query"
 )
 
-func (s *server) verify(w http.ResponseWriter, r *http.Request) error {
-	var request wire.VerifyRequest
-	if err := readJSON(w, r, &request); err != nil {
-		return err
-	}
+func (c curation) verify(ctx context.Context, request wire.VerifyRequest) (*wire.Verification, error) {
 	var found *query.Verification
 	var report wire.Verification
-	err := s.backend.Read(r.Context(), func(snapshot Snapshot) (err error) {
-		if found, err = snapshot.Verify(r.Context(), request.Table); err == nil {
+	err := c.snapshots.Read(ctx, func(snapshot Snapshot) (err error) {
+		if found, err = snapshot.Verify(ctx, request.Table); err == nil {
 			report = verificationOf(answerOf(snapshot, found.Gaps), found)
 		}
 		return err
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, entry := range found.Entries {
-		if _, err := s.backend.Write(r.Context(), entry); err != nil {
-			return err
+		if _, err := c.log.Write(ctx, entry); err != nil {
+			return nil, err
 		}
 		report.Recorded += len(entry.Exact.Counts)
 	}
-	return writeJSON(w, report)
+	return &report, nil
 }
 
 func verificationOf(answer wire.Answer, found *query.Verification) wire.Verification {

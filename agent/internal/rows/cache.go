@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"aurum/agent/auth"
 	"aurum/agent/internal/cache"
 	"aurum/agent/wire"
 	"aurum/config"
@@ -100,7 +101,11 @@ func (s *Service) shownNames(c cache.Copy) []string {
 }
 
 // AddToCache reads columns of a table from its source into the cache. It takes the place of one statement.
-func (s *Service) AddToCache(ctx context.Context, names Names, author string, request wire.CacheRequest) (wire.Cache, error) {
+func (s *Service) AddToCache(ctx context.Context, request wire.CacheRequest) (wire.Cache, error) {
+	names, err := s.options.Names(ctx)
+	if err != nil {
+		return wire.Cache{}, err
+	}
 	if err := s.enter(); err != nil {
 		return wire.Cache{}, err
 	}
@@ -126,6 +131,7 @@ func (s *Service) AddToCache(ctx context.Context, names Names, author string, re
 	for i, column := range columns {
 		selection.Columns, columns[i].Name = append(selection.Columns, column.Name), private[column.Name]
 	}
+	author := auth.From(ctx).Name
 	added, err := s.cache.Add(table.ID, columns, author, func(emit source.Emit) error { return table.Read(running, selection, emit) })
 	switch {
 	case err == nil:
@@ -161,14 +167,18 @@ func chosenColumns(table *sql.Table, names []string) ([]sql.Column, error) {
 }
 
 // Cache lists the cached copies.
-func (s *Service) Cache() (wire.Cache, error) {
+func (s *Service) Cache(context.Context) (wire.Cache, error) {
 	copies, err := s.cache.List()
 	return s.cacheAnswer(copies...), err
 }
 
 // DropFromCache deletes a table's copy.
-func (s *Service) DropFromCache(names Names, author, name string) error {
-	id, err := names.Resolve(name)
+func (s *Service) DropFromCache(ctx context.Context, request wire.CacheDrop) error {
+	names, err := s.options.Names(ctx)
+	if err != nil {
+		return err
+	}
+	id, err := names.Resolve(request.Table)
 	if err != nil {
 		return refuse(wire.CodeName, "%v", err)
 	}
@@ -179,7 +189,7 @@ func (s *Service) DropFromCache(names Names, author, name string) error {
 	if !found {
 		return refuse(wire.CodeName, "%s is not cached; see aurumctl cache list", id)
 	}
-	s.options.Logger.Info("dropped from the cache", "by", author, "table", id)
+	s.options.Logger.Info("dropped from the cache", "by", auth.From(ctx).Name, "table", id)
 	return nil
 }
 

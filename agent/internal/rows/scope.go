@@ -20,6 +20,7 @@ import (
 type Names interface {
 	Resolve(name string) (catalog.TableID, error)
 	Contact(catalog.TableID) string
+	SnapshotNumber() uint64
 }
 
 // Scope is the tables of one statement. It opens their sources for itself, so a refresh never closes one under it.

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"aurum/agent/auth"
 	"aurum/agent/internal/cache"
 	"aurum/agent/internal/site"
 	"aurum/agent/wire"
@@ -19,7 +20,9 @@ import (
 
 // Options is what a service is made from.
 type Options struct {
-	Site   *site.Site
+	Site *site.Site
+	// Names returns the catalog of the snapshot that is being served.
+	Names  func(context.Context) (Names, error)
 	Logger *slog.Logger
 	// TempDir is the service's own folder, where statements spill. It is emptied at the start.
 	TempDir string
@@ -70,8 +73,13 @@ func (s *Service) Limits() sql.Limits {
 	return sql.Limits{Time: set.TimeLimit, MemoryBytes: int64(set.MemoryMiB) << 20, Rows: int64(set.MaxRows), TempDir: s.options.TempDir}
 }
 
-// Run runs an author's statement, and logs it. Unless ctx ends, its error is a *wire.Error.
-func (s *Service) Run(ctx context.Context, names Names, author string, request wire.SQLRequest, sink sql.Sink) (wire.SQLEnd, error) {
+// SQL runs the caller's statement, and logs it.
+func (s *Service) SQL(ctx context.Context, request wire.SQLRequest, sink sql.Sink) (wire.SQLEnd, error) {
+	names, err := s.options.Names(ctx)
+	if err != nil {
+		return wire.SQLEnd{}, err
+	}
+	author := auth.From(ctx).Name
 	scope, began := s.NewScope(names), time.Now()
 	defer scope.Close()
 	if !request.NoCache {
@@ -79,6 +87,7 @@ func (s *Service) Run(ctx context.Context, names Names, author string, request w
 	}
 	summary, err := s.run(ctx, scope, request.SQL, sink)
 	end := scope.conclude(summary)
+	end.Snapshot = names.SnapshotNumber()
 	outcome := "done"
 	if refusal, ok := errors.AsType[*wire.Error](err); ok {
 		outcome = refusal.Code // its message may quote the statement

@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"context"
 	"errors"
 	"log/slog"
 	"os"
@@ -25,6 +26,8 @@ type shopNames struct{}
 func (shopNames) Resolve(name string) (catalog.TableID, error) {
 	return catalog.TableID{Site: "hq", Source: "shop", Table: name + ".csv"}, nil
 }
+
+func (shopNames) SnapshotNumber() uint64 { return 1 }
 
 func (shopNames) Contact(catalog.TableID) string { return "" }
 
@@ -61,7 +64,7 @@ func openShop(t *testing.T, limits config.SQL) (*Service, *site.Site) {
 	t.Cleanup(func() { succeed(t, home.Close()) })
 	_, err = home.Refresh(t.Context(), profile.RefreshOptions{})
 	succeed(t, err)
-	service, err := Open(Options{Site: home, Logger: slog.New(slog.DiscardHandler), TempDir: t.TempDir()})
+	service, err := Open(Options{Site: home, Names: func(context.Context) (Names, error) { return shopNames{}, nil }, Logger: slog.New(slog.DiscardHandler), TempDir: t.TempDir()})
 	succeed(t, err)
 	t.Cleanup(func() { succeed(t, service.Close()) })
 	return service, home
@@ -70,7 +73,7 @@ func openShop(t *testing.T, limits config.SQL) (*Service, *site.Site) {
 func TestAStatementOverTheBoundIsRefusedUntilOneEnds(t *testing.T) {
 	service, _ := openShop(t, config.SQL{MaxStatements: 1})
 	run := func(sink onRow) error {
-		_, err := service.Run(t.Context(), shopNames{}, "ana", wire.SQLRequest{SQL: "SELECT 1"}, sink)
+		_, err := service.SQL(t.Context(), wire.SQLRequest{SQL: "SELECT 1"}, sink)
 		return err
 	}
 	var second error
@@ -82,7 +85,7 @@ func TestAStatementOverTheBoundIsRefusedUntilOneEnds(t *testing.T) {
 func TestTheConfiguredTimeLimitEndsAStatement(t *testing.T) {
 	service, _ := openShop(t, config.SQL{TimeLimit: time.Millisecond})
 	const endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
-	_, err := service.Run(t.Context(), shopNames{}, "ana", wire.SQLRequest{SQL: endless}, onRow(func() {}))
+	_, err := service.SQL(t.Context(), wire.SQLRequest{SQL: endless}, onRow(func() {}))
 	wantCode(t, err, wire.CodeTimeLimit)
 }
 
@@ -91,7 +94,7 @@ func TestCloseEndsARunningStatement(t *testing.T) {
 	started, ended := make(chan bool, 1), make(chan error)
 	go func() {
 		const endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n WHERE i < 2"
-		_, err := service.Run(t.Context(), shopNames{}, "ana", wire.SQLRequest{SQL: endless}, onRow(func() { started <- true }))
+		_, err := service.SQL(t.Context(), wire.SQLRequest{SQL: endless}, onRow(func() { started <- true }))
 		ended <- err
 	}()
 	select {

@@ -129,7 +129,6 @@ func (x pathIndex) samePath(served wire.Path, path pathColumns) bool {
 
 // pathBackend gives the API one fixed snapshot. It has only what a query calls.
 type pathBackend struct {
-	api.Backend
 	api.Snapshot
 	engine *query.Engine
 }
@@ -150,7 +149,7 @@ type pathAPI struct {
 
 func servePathIndex(dir string, x pathIndex) (_ pathAPI, stop func(), _ error) {
 	engine := query.New(query.Snapshot{Number: 1, Catalog: x.Catalog, Classes: x.Classes, Graph: x.Reader})
-	server := httptest.NewServer(api.New(pathBackend{engine: engine}, api.Options{Tokens: auth.NewStore(dir)}))
+	server := httptest.NewServer(api.NewGraphAPI(pathBackend{engine: engine}, api.Options{Tokens: auth.NewStore(dir)}))
 	c, err := client.New(server.URL, client.Options{})
 	if err != nil {
 		server.Close()

@@ -1,0 +1,160 @@
+package api
+
+import (
+	"slices"
+	"strings"
+
+	"aurum/agent/audit"
+	"aurum/agent/auth"
+	"aurum/agent/wire"
+	"aurum/query"
+	"aurum/query/knowledge"
+)
+
+// The parameters that several routes take.
+var (
+	tableParam  = required("table", "A table's full name, or any unambiguous ending.")
+	offsetParam = optional("offset", "integer", "How many results to skip.").from(0)
+	limitParam  = optional("limit", "integer", "The most results to give; 0 is the default, which is 50.").between(0, MaxPageLength)
+	minParam    = optional("min", "number", "The least weight.").between(0, 1)
+	tablesParam = optional("table", "string", "Only what touches these tables.").repeatable()
+	sourceParam = optional("source", "string", "Only within these sources.").repeatable()
+	siteParam   = optional("site", "string", "Only within these sites.").repeatable()
+)
+
+// routes is the route table.
+func routes(b Backend, tokens *auth.Store) []route {
+	var all []route
+	describe := get("/v1/openapi.json", auth.Reader, "Describe this API in OpenAPI 3.1", gives(openAPI(&all)))
+	all = slices.Concat([]route{describe}, catalogRoutes(b), graphRoutes(b.Snapshots), curationRoutes(b), rowRoutes(b), siteRoutes(b), tokenRoutes(tokens))
+	return all
+}
+
+func catalogRoutes(b Backend) []route {
+	s := b.Snapshots
+	return []route{
+		get("/v1/tables", auth.Reader, "List the tables, and those that could not be read", fromSnapshot(s, listTables)),
+		get("/v1/topics", auth.Reader, "List the tables in labelled groups", fromSnapshot(s, listTopics)),
+		get("/v1/overview", auth.Reader, "Count the tables by site and source", fromSnapshot(s, countTables)),
+		get("/v1/browse", auth.Reader, "List a page of the tables of a site, a source, a topic or a name", fromSnapshot(s, browseTables),
+			optional("site", "string", "Only this site's tables."),
+			optional("source", "string", "Only this source's tables."),
+			optional("topic", "string", "Only this topic's tables."),
+			optional("name", "string", "Any parts of a table's full name. The closest names come first."),
+			offsetParam, limitParam),
+		get("/v1/browse/topics", auth.Reader, "List a page of the topics, without their tables", fromSnapshot(s, browseTopics),
+			optional("topic", "string", "List the topics within this one."), offsetParam, limitParam),
+		post("/v1/search", auth.Reader, "Find tables by their names, notes and values", fromSnapshot(s, searchTables)).
+			withTimeLimit(QueryTimeLimit),
+		get("/v1/other-files", auth.Reader, "List this site's files that are of no kind that can be read", fromSnapshot(s, listOtherFiles)),
+		get("/v1/problems", auth.Reader, "List a page of the tables that could not be read", fromSnapshot(s, listProblems), offsetParam, limitParam),
+		get("/v1/describe", auth.Reader, "Give one table's column profiles", fromSnapshot(s, describeTable), tableParam),
+		get("/v1/history", auth.Reader, "List how one table has changed, newest first", fromSnapshot(s, tableHistory(b.Sources)), tableParam),
+		get("/v1/lineage", auth.Reader, "Trace a table or a column through the views", fromSnapshot(s, traceLineage),
+			required("target", "A table or a column."),
+			oneOf("direction", "Without it, both.", wire.Upstream, wire.Downstream)),
+	}
+}
+
+func graphRoutes(s Snapshots) []route {
+	return []route{
+		queryRoute(s, post("/v1/query", auth.Reader, "Run an SRQL program", handler[wire.Query]{})).
+			withTimeLimit(QueryTimeLimit).withLayout(anyOf{columnResults{}, tableResults{}, pathResults{}}),
+		get("/v1/edges", auth.Reader, "Stream the edges between columns", streams(s, streamEdges),
+			optional("kind", "string", "A kind of edge, such as pkfk. Without it, all.").repeatable(),
+			optional("classes", "boolean", "List each class of equal columns once, in place of its pairs."),
+			minParam, tablesParam, sourceParam, siteParam).withLayout(edgeListing{}),
+		get("/v1/nodes", auth.Reader, "List the columns, 10,000 at a time", fromSnapshot(s, listNodes),
+			tablesParam, sourceParam, siteParam, optional("offset", "integer", "The next of the page before.").from(0)),
+		get("/v1/export", auth.Reader, "Write tables and joins as mermaid, dbml, dbt or sql", fromSnapshot(s, exportGraph),
+			tablesParam, sourceParam, siteParam, minParam,
+			required("format", "mermaid, dbml, dbt or sql."),
+			oneOf("dialect", "For sql and dbt. Without it, the source's.", "postgres", "mysql")),
+	}
+}
+
+func curationRoutes(b Backend) []route {
+	s, c := b.Snapshots, curation{b.Snapshots, b.Knowledge}
+	reviewed := func(r wire.ReviewRequest) string { return r.ID }
+	return []route{
+		get("/v1/notes", auth.Reader, "List the notes, or give one", fromSnapshot(s, listNotes),
+			optional("target", "string", "A table, a column or a source. Without it, every note."),
+			optional("to", "string", "The other column of an edge."),
+			optional("source", "boolean", "The target is a source.")),
+		write("/v1/notes/change", auth.Curator, "Set, change or remove a note", answers(c.changeNote), noteSubject),
+		write("/v1/link", auth.Reader, "Confirm a join; from a reader it is a proposal", answers(c.link), joinSubject),
+		write("/v1/unlink", auth.Reader, "Remove a join; from a reader it is a proposal", answers(c.unlink), joinSubject),
+		get("/v1/proposals", auth.Reader, "List the open proposals and the most doubtful joins", fromSnapshot(s, listProposals),
+			optional("doubtful", "integer", "How many doubtful joins to offer.").between(0, query.MaxDoubtful).byDefault(defaultDoubtful)),
+		write("/v1/proposals/accept", auth.Curator, "Give a proposal effect", answers(c.reviewBy(knowledge.Accept)), reviewed),
+		write("/v1/proposals/reject", auth.Curator, "Close a proposal", answers(c.reviewBy(knowledge.Reject)), reviewed),
+		get("/v1/decisions", auth.Reader, "List every proposal and decision", fromSnapshot(s, listDecisions)),
+		write("/v1/decisions/undo", auth.Curator, "Undo a decision", answers(c.reviewBy(knowledge.Undo)), reviewed),
+		get("/v1/review", auth.Reader, "Give the doubtful joins, and a page each of proposals and decisions", fromSnapshot(s, reviewQueue),
+			optional("proposals", "integer", "How many proposals to skip.").from(0),
+			optional("decisions", "integer", "How many decisions to skip.").from(0)),
+		write("/v1/verify", auth.Curator, "Replace estimates by exact figures; example rows need the permission sql", answers(c.verify),
+			func(r wire.VerifyRequest) string { return r.Table }),
+	}
+}
+
+func rowRoutes(b Backend) []route {
+	return []route{
+		post("/v1/sql", auth.Reader, "Stream the rows of a statement", streams(b.Rows, streamRows)).
+			withSQLPermission().withLayout(rowListing{}),
+		get("/v1/views", auth.Reader, "List every site's views, or give one", listViews(b.Views), optional("name", "string", "Only this view.")),
+		write("/v1/views/create", auth.Curator, "Save a statement as a view, and wait until the snapshot shows it", answers(b.Views.CreateView),
+			func(r wire.ViewRequest) string { return r.Name }).withSQLPermission(),
+		write("/v1/views/drop", auth.Curator, "Drop one of this site's views", confirms(b.Views.DropView),
+			func(r wire.ViewDrop) string { return r.Name }).withSQLPermission(),
+		get("/v1/cache", auth.Curator, "List the cached copies", gives(b.Rows.Cache)).withSQLPermission(),
+		write("/v1/cache/add", auth.Curator, "Cache some or all columns of a table", answers(b.Rows.AddToCache),
+			func(r wire.CacheRequest) string { return r.Table }).withSQLPermission(),
+		write("/v1/cache/drop", auth.Curator, "Delete a cached copy", confirms(b.Rows.DropFromCache),
+			func(r wire.CacheDrop) string { return r.Table }).withSQLPermission(),
+	}
+}
+
+func siteRoutes(b Backend) []route {
+	return []route{
+		get("/v1/status", auth.Reader, "Report the agent's health, at once", status(b.Cluster),
+			optional("members", "integer", "How many members must be alive for ready.").from(1).byDefault(1)),
+		get("/v1/members", auth.Reader, "List the federation's sites", members(b.Cluster)),
+		write("/v1/members/remove", auth.Admin, "Retire a site and its tables", removeMember(b.Cluster),
+			func(r wire.Removal) string { return r.Site }),
+		write("/v1/recover", auth.Admin, "Make this member the only voter", recoverQuorum(b.Cluster), nil),
+		write("/v1/refresh", auth.Curator, "Check this site's sources for change, and wait until the snapshot shows it", answers(b.Sources.Refresh), nil),
+		get("/v1/disclosure", auth.Curator, "List what this site shares", gives(b.Disclosure.Disclosure)),
+		get("/v1/disclosure/columns", auth.Curator, "List a page of the columns that this site shares", disclosedColumns(b.Disclosure), offsetParam, limitParam),
+		// A backup changes nothing, but carries off the site's tokens.
+		get("/v1/backup", auth.Admin, "Give all that cannot be rebuilt", gives(b.Backups.Backup)).withAudit(),
+		write("/v1/restore", auth.Admin, "Add what a backup holds", answers(b.Backups.Restore), nil).withBodyLimit(MaxRestoreBytes),
+	}
+}
+
+func tokenRoutes(store *auth.Store) []route {
+	t := tokenAdmin{store}
+	return []route{
+		get("/v1/caller", auth.Reader, "Give the caller's name, role and permission", gives(describeCaller)),
+		get("/v1/tokens", auth.Admin, "List the site's tokens", gives(t.list)),
+		write("/v1/tokens", auth.Admin, "Create a token, whose secret is given only here", answers(t.create),
+			func(r wire.TokenRequest) string { return audit.Grant(r.Name, r.Role, r.SQL) }),
+		write("/v1/tokens/revoke", auth.Admin, "Revoke a token", confirms(t.revoke),
+			func(r wire.Revocation) string { return r.Name }),
+	}
+}
+
+func noteSubject(change wire.NoteChange) string {
+	if change.To == "" {
+		return change.Target
+	}
+	return change.Target + " → " + change.To
+}
+
+func joinSubject(join wire.JoinRequest) string {
+	var pairs []string
+	for _, pair := range join.Pairs {
+		pairs = append(pairs, pair.From+" → "+pair.To)
+	}
+	return strings.Join(pairs, ", ")
+}
