@@ -13,3 +13,6 @@ type Answer struct {
 
 // Done returns the answer to a request that succeeded, and read no snapshot.
 func Done() Answer { return Answer{Complete: true, Missing: []string{}} }
+
+// Envelope gives this part of any answer that embeds it.
+func (a *Answer) Envelope() *Answer { return a }

@@ -11,8 +11,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"aurum/agent/client"
 	"aurum/agent/wire"
 )
@@ -20,7 +18,7 @@ import (
 // The limits on a command that asks a daemon, unless --timeout gives another.
 const (
 	defaultTimeout = 2 * time.Minute
-	noTimeout      = time.Duration(0)
+	noTimeout      = time.Duration(-1)
 )
 
 const outputBuffer = 64 << 10
@@ -37,19 +35,19 @@ type app struct {
 	timeoutGiven                   bool
 	expand                         bool // list every member of a family
 	startsAtOnce                   bool // under --local, run the command while the sources are still being read
+	// refusesValueSearch is a setting of the federation block, which an agent under --config runs without.
+	refusesValueSearch bool
 
 	started bool // the command line was accepted, so a later error is not one of usage
 }
 
-// session is a command's line to an agent.
+// session is a command's connection to an agent, and its output.
 type session struct {
 	*app
 	client *client.Client
 	out    *bufio.Writer
 	// problemsShown keeps a command from repeating the warnings that --local gave.
 	problemsShown bool
-	// refusesValueSearch is a setting of the federation block, which an agent under --config runs without.
-	refusesValueSearch bool
 }
 
 func (a *app) daemonless() bool { return len(a.local) > 0 || a.configFile != "" }
@@ -68,7 +66,7 @@ func (a *app) connect(ctx context.Context, timeout time.Duration, command func(c
 	if a.latest {
 		limited = client.Latest(limited)
 	}
-	if timeout != noTimeout {
+	if timeout > 0 {
 		var cancel context.CancelFunc
 		limited, cancel = context.WithTimeout(limited, timeout)
 		defer cancel()
@@ -78,7 +76,7 @@ func (a *app) connect(ctx context.Context, timeout time.Duration, command func(c
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return errors.New("interrupted")
-	case errors.Is(err, context.DeadlineExceeded):
+	case timeout > 0 && errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("gave up after %s (see --timeout): %w", timeout, err)
 	}
 	return err
@@ -109,14 +107,6 @@ func (a *app) ask(ctx context.Context, timeout time.Duration, command func(conte
 		}
 		return command(ctx, s)
 	})
-}
-
-// administer is connect for a command that makes sense only for a daemon.
-func (a *app) administer(command *cobra.Command, run func(context.Context, *session) error) error {
-	if len(a.local) > 0 {
-		return errors.New("this command needs a running agent, not --local")
-	}
-	return a.connect(command.Context(), defaultTimeout, run)
 }
 
 // interruptible gives up on a write that is stuck, as behind a pager, once its context ends.

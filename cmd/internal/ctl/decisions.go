@@ -22,7 +22,7 @@ func unlinkCommand(a *app) *cobra.Command {
 }
 
 func joinCommand(a *app, name, summary string, send func(*client.Client, context.Context, wire.JoinRequest) (*wire.Decisions, error)) *cobra.Command {
-	var request wire.JoinRequest
+	var reason string
 	command := &cobra.Command{
 		Use:     name + " COLUMN KEY [COLUMN KEY]...",
 		Short:   summary,
@@ -33,20 +33,15 @@ func joinCommand(a *app, name, summary string, send func(*client.Client, context
 			}
 			return nil
 		},
-		RunE: func(command *cobra.Command, args []string) error {
+		RunE: decisionsRequest(func(ctx context.Context, c *client.Client, args []string) (*wire.Decisions, error) {
+			join := wire.JoinRequest{Reason: reason}
 			for pair := range slices.Chunk(args, 2) {
-				request.Pairs = append(request.Pairs, wire.JoinNames{From: pair[0], To: pair[1]})
+				join.Pairs = append(join.Pairs, wire.JoinNames{From: pair[0], To: pair[1]})
 			}
-			return a.administer(command, func(ctx context.Context, s *session) error {
-				made, err := send(s.client, ctx, request)
-				if err != nil {
-					return err
-				}
-				return s.showDecisions(ctx, made)
-			})
-		},
+			return send(c, ctx, join)
+		}).on(a),
 	}
-	command.Flags().StringVar(&request.Reason, "reason", "", "say why, in this `TEXT`")
+	command.Flags().StringVar(&reason, "reason", "", "say why, in this `TEXT`")
 	return command
 }
 
@@ -56,9 +51,12 @@ func proposalsCommand(a *app) *cobra.Command {
 		Use:   "proposals",
 		Short: "List the open proposals, and the most doubtful inferred joins",
 		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return a.ask(command.Context(), defaultTimeout, func(ctx context.Context, s *session) error { return runProposals(ctx, s, doubtful) })
-		},
+		RunE: request[wire.Proposals]{
+			send: func(ctx context.Context, c *client.Client, _ []string) (*wire.Proposals, error) {
+				return c.Proposals(ctx, doubtful)
+			},
+			named: render.Proposals, csv: render.ProposalsCSV, none: "No open proposals.",
+		}.on(a),
 	}
 	command.Flags().IntVar(&doubtful, "doubtful", 10, "offer up to `N` doubtful joins")
 	command.AddCommand(
@@ -66,24 +64,6 @@ func proposalsCommand(a *app) *cobra.Command {
 		reviewCommand(a, "reject", "Close a proposal with no effect (curator)", (*client.Client).Reject),
 	)
 	return command
-}
-
-func runProposals(ctx context.Context, s *session, doubtful int) error {
-	proposals, err := s.client.Proposals(ctx, doubtful)
-	if err != nil {
-		return err
-	}
-	if len(proposals.Results) == 0 {
-		s.note("No open proposals.")
-	}
-	table := func(to io.Writer, proposals *wire.Proposals) error {
-		names, err := s.names(ctx)
-		if err != nil {
-			return err
-		}
-		return render.Proposals(to, proposals, names)
-	}
-	return show(s, proposals, &proposals.Answer, table, render.ProposalsCSV)
 }
 
 func undoCommand(a *app) *cobra.Command {
@@ -95,15 +75,7 @@ func reviewCommand(a *app, name, summary string, send func(*client.Client, conte
 		Use:   name + " ID",
 		Short: summary,
 		Args:  cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			return a.administer(command, func(ctx context.Context, s *session) error {
-				changed, err := send(s.client, ctx, args[0])
-				if err != nil {
-					return err
-				}
-				return s.showDecisions(ctx, changed)
-			})
-		},
+		RunE:  decisionsRequest(oneArg(send)).on(a),
 	}
 }
 
@@ -112,28 +84,13 @@ func decisionsCommand(a *app) *cobra.Command {
 		Use:   "decisions",
 		Short: "List every proposal and decision on a join",
 		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return a.administer(command, func(ctx context.Context, s *session) error {
-				decisions, err := s.client.Decisions(ctx)
-				if err != nil {
-					return err
-				}
-				if len(decisions.Results) == 0 {
-					s.noteNoResults()
-				}
-				return s.showDecisions(ctx, decisions)
-			})
-		},
+		RunE:  decisionsRequest(noArgs((*client.Client).Decisions)).on(a),
 	}
 }
 
-func (s *session) showDecisions(ctx context.Context, decisions *wire.Decisions) error {
-	table := func(to io.Writer, decisions *wire.Decisions) error {
-		names, err := s.names(ctx)
-		if err != nil {
-			return err
-		}
+func decisionsRequest(send sender[wire.Decisions]) request[wire.Decisions] {
+	table := func(to io.Writer, decisions *wire.Decisions, names render.Names) error {
 		return render.Decisions(to, decisions.Results, names)
 	}
-	return show(s, decisions, &decisions.Answer, table, render.DecisionsCSV)
+	return request[wire.Decisions]{send: send, named: table, csv: render.DecisionsCSV, none: noResults, needsDaemon: true}
 }

@@ -1,10 +1,10 @@
 package ctl
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
+	"aurum/agent/client"
+	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
 )
 
@@ -14,14 +14,10 @@ func describeCommand(a *app) *cobra.Command {
 		Short:   "Show one table's column profiles",
 		Example: "  aurumctl describe orders\n  aurumctl describe sales/customers.csv",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			return a.ask(command.Context(), defaultTimeout, func(ctx context.Context, s *session) error {
-				description, err := s.client.Describe(ctx, args[0])
-				if err != nil {
-					return err
-				}
-				return show(s, description, &description.Answer, render.Description, render.DescriptionCSV)
-			})
-		},
+		RunE:    describeRequest().on(a),
 	}
+}
+
+func describeRequest() request[wire.Description] {
+	return request[wire.Description]{send: oneArg((*client.Client).Describe), table: render.Description, csv: render.DescriptionCSV}
 }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"aurum/agent/client"
+	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
 )
 
@@ -19,21 +21,17 @@ With --config no agent need run: the sources are read here, no other site is con
 and data_dir is left alone. --format json adds every shared count, range, shape and key.`,
 		Example: "  aurumctl disclosure\n  aurumctl disclosure --config aurum.yaml\n  aurumctl disclosure --local ./exports",
 		Args:    cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return a.ask(command.Context(), defaultTimeout, runDisclosure)
-		},
+		RunE: request[wire.Disclosure]{
+			send: func(ctx context.Context, c *client.Client, _ []string) (*wire.Disclosure, error) {
+				disclosure, err := c.Disclosure(ctx)
+				if err == nil && a.refusesValueSearch {
+					disclosure.ValueSearch = false
+				}
+				return disclosure, err
+			},
+			table: render.Disclosure, csv: render.DisclosureCSV,
+		}.on(a),
 	}
 	command.Flags().StringVarP(&a.configFile, "config", "c", "", "read the sources of this configuration `FILE`, with no daemon")
 	return command
-}
-
-func runDisclosure(ctx context.Context, s *session) error {
-	disclosure, err := s.client.Disclosure(ctx)
-	if err != nil {
-		return err
-	}
-	if s.refusesValueSearch {
-		disclosure.ValueSearch = false
-	}
-	return show(s, disclosure, &disclosure.Answer, render.Disclosure, render.DisclosureCSV)
 }

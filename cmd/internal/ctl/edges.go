@@ -22,17 +22,11 @@ func edgesCommand(a *app) *cobra.Command {
 		Example: "  aurumctl edges --kind pkfk\n  aurumctl edges --kind jaccard --min 0.9 --format csv",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			// The agent checks these too, but under --local only after all the profiling.
-			for _, kind := range filter.Kinds {
-				if _, err := lshshard.ParseKind(kind); err != nil {
-					return err
-				}
-			}
-			if inRange := least >= 0 && least <= 1; !inRange {
-				return errors.New("--min must be a weight from 0 to 1")
-			}
 			if command.Flags().Changed("min") {
 				filter.Min = &least
+			}
+			if err := checkEdgeFilter(filter.Kinds, filter.Min); err != nil {
+				return err
 			}
 			return a.ask(command.Context(), noTimeout, func(ctx context.Context, s *session) error {
 				answer, err := streamEdges(ctx, s, filter)
@@ -48,6 +42,19 @@ func edgesCommand(a *app) *cobra.Command {
 	command.Flags().Float64Var(&least, "min", 0, "only edges of at least this `WEIGHT`; below 0.5 it adds weak guesses at foreign keys")
 	command.Flags().BoolVar(&filter.Classes, "classes", false, "list each class of equal columns once, not its pairs")
 	return command
+}
+
+// checkEdgeFilter repeats the agent's checks, which under --local come only after all the profiling.
+func checkEdgeFilter(kinds []string, least *float64) error {
+	for _, kind := range kinds {
+		if _, err := lshshard.ParseKind(kind); err != nil {
+			return err
+		}
+	}
+	if inRange := least == nil || (*least >= 0 && *least <= 1); !inRange {
+		return errors.New("--min must be a weight from 0 to 1")
+	}
+	return nil
 }
 
 func streamEdges(ctx context.Context, s *session, filter client.EdgeFilter) (*wire.Answer, error) {

@@ -7,17 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"aurum/agent/client"
 	"aurum/agent/wire"
-	"aurum/lshshard"
 	"aurum/query/export"
 	"aurum/query/joinsql"
 )
@@ -31,14 +28,14 @@ const (
 
 var exportFormats = []string{export.Mermaid, export.DBML, export.DBT, export.SQL, exportNodes, exportClasses, exportEdges}
 
-type exportRequest struct {
+type exportJob struct {
 	client.ExportOptions
 	what, output string
 	kinds        []string
 }
 
 func exportCommand(a *app) *cobra.Command {
-	var request exportRequest
+	var job exportJob
 	var least float64
 	command := &cobra.Command{
 		Use:   "export {" + strings.Join(exportFormats, " | ") + "}",
@@ -60,52 +57,44 @@ func exportCommand(a *app) *cobra.Command {
 			if len(args) != 1 || !slices.Contains(exportFormats, args[0]) {
 				return errors.New("name one of " + strings.Join(exportFormats, ", "))
 			}
-			request.what = args[0]
+			job.what = args[0]
 			if command.Flags().Changed("min") {
-				request.Min = &least
+				job.Min = &least
 			}
-			if !command.Flags().Changed("format") && request.isRows() {
-				if a.format = formatCSV; strings.EqualFold(filepath.Ext(request.output), "."+formatParquet) {
+			if !command.Flags().Changed("format") && job.isRows() {
+				if a.format = formatCSV; strings.EqualFold(filepath.Ext(job.output), "."+formatParquet) {
 					a.format = formatParquet
 				}
 			}
 			// The agent checks too, but under --local only after all the profiling.
-			if err := request.check(a.format); err != nil {
+			if err := cmp.Or(job.check(a.format), a.checkNoParquetOnTerminal(job.output)); err != nil {
 				return err
 			}
-			if screen, ok := a.stdout.(*os.File); ok && a.format == formatParquet && request.output == "" && term.IsTerminal(int(screen.Fd())) {
-				return errors.New("a terminal cannot show Parquet: give -o FILE")
-			}
-			return a.ask(command.Context(), noTimeout, request.run)
+			return a.ask(command.Context(), noTimeout, job.run)
 		},
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&request.Tables, "table", nil, "only this `TABLE` and what joins it; repeatable")
-	flags.StringArrayVar(&request.Sources, "source", nil, "only what lies within this `SOURCE` or SITE/SOURCE; repeatable")
-	flags.StringArrayVar(&request.Sites, "site", nil, "only what lies within this `SITE`; repeatable")
+	flags.StringArrayVar(&job.Tables, "table", nil, "only this `TABLE` and what joins it; repeatable")
+	flags.StringArrayVar(&job.Sources, "source", nil, "only what lies within this `SOURCE` or SITE/SOURCE; repeatable")
+	flags.StringArrayVar(&job.Sites, "site", nil, "only what lies within this `SITE`; repeatable")
 	flags.Float64Var(&least, "min", 0, "only edges of at least this `WEIGHT`; below 0.5 it adds weak guesses at foreign keys")
-	flags.StringSliceVar(&request.kinds, "kind", nil, "for edges and classes, only this `KIND`; repeatable")
-	flags.StringVar(&request.Dialect, "dialect", "", "for sql and dbt, the `DIALECT`: postgres or mysql (default: the source's, else postgres)")
-	flags.StringVarP(&request.output, "output", "o", "", "write to this `FILE`; .parquet chooses that format")
+	flags.StringSliceVar(&job.kinds, "kind", nil, "for edges and classes, only this `KIND`; repeatable")
+	flags.StringVar(&job.Dialect, "dialect", "", "for sql and dbt, the `DIALECT`: postgres or mysql (default: the source's, else postgres)")
+	flags.StringVarP(&job.output, "output", "o", "", "write to this `FILE`; .parquet chooses that format")
 	flags.Var(oneOf(&a.format, formatCSV, formatParquet, formatJSON), "format", "csv or parquet for rows; json wraps any other export in the API's answer")
 	flags.Lookup("format").DefValue = ""
 	return command
 }
 
-func (r *exportRequest) isRows() bool {
+func (r *exportJob) isRows() bool {
 	return r.what == exportNodes || r.what == exportClasses || r.what == exportEdges
 }
 
-func (r *exportRequest) check(format string) error {
-	for _, kind := range r.kinds {
-		if _, err := lshshard.ParseKind(kind); err != nil {
-			return err
-		}
+func (r *exportJob) check(format string) error {
+	if err := checkEdgeFilter(r.kinds, r.Min); err != nil {
+		return err
 	}
-	inRange := r.Min == nil || *r.Min >= 0 && *r.Min <= 1
 	switch {
-	case !inRange:
-		return errors.New("--min must be a weight from 0 to 1")
 	case r.Min != nil && (r.what == exportNodes || r.what == exportClasses):
 		return fmt.Errorf("%s have no weight, so --min does not apply", r.what)
 	case r.kinds != nil && r.what != exportEdges && r.what != exportClasses:
@@ -120,7 +109,7 @@ func (r *exportRequest) check(format string) error {
 	return nil
 }
 
-func (r *exportRequest) run(ctx context.Context, s *session) (err error) {
+func (r *exportJob) run(ctx context.Context, s *session) error {
 	var answer *wire.Answer
 	write := func(to io.Writer) (err error) {
 		if r.isRows() {
@@ -130,18 +119,13 @@ func (r *exportRequest) run(ctx context.Context, s *session) (err error) {
 		}
 		return err
 	}
-	if r.output != "" {
-		err = writeWhole(r.output, write)
-	} else {
-		err = cmp.Or(write(s.out), s.out.Flush())
-	}
-	if err != nil {
+	if err := s.writeTo(r.output, write); err != nil {
 		return err
 	}
 	return s.conclude(answer)
 }
 
-func (r *exportRequest) writeDocument(ctx context.Context, s *session, to io.Writer) (*wire.Answer, error) {
+func (r *exportJob) writeDocument(ctx context.Context, s *session, to io.Writer) (*wire.Answer, error) {
 	document, err := s.client.Export(ctx, r.what, r.ExportOptions)
 	if err != nil {
 		return nil, err

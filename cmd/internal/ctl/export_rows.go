@@ -22,7 +22,7 @@ var exportColumns = map[string]string{
 		"kind weight:number declared:boolean confirmed:boolean also note owner tags",
 }
 
-func (r *exportRequest) writeRows(ctx context.Context, s *session, to io.Writer) (*wire.Answer, error) {
+func (r *exportJob) writeRows(ctx context.Context, s *session, to io.Writer) (*wire.Answer, error) {
 	var out rowWriter = distinctCSV{render.NewSQLCSV(to)}
 	if s.format == formatParquet {
 		file, err := parquetfile.NewWriter(to)
@@ -64,7 +64,7 @@ func (r *exportRequest) writeRows(ctx context.Context, s *session, to io.Writer)
 	return answer, out.Flush()
 }
 
-func (r *exportRequest) eachRow(ctx context.Context, agent *client.Client, row func(...[]any) error) (*wire.Answer, error) {
+func (r *exportJob) eachRow(ctx context.Context, agent *client.Client, row func(...[]any) error) (*wire.Answer, error) {
 	filter := client.EdgeFilter{Scope: r.Scope, Kinds: r.kinds, Min: r.Min}
 	switch r.what {
 	case exportNodes:

@@ -1,10 +1,10 @@
 package ctl
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
+	"aurum/agent/client"
+	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
 )
 
@@ -14,17 +14,9 @@ func historyCommand(a *app) *cobra.Command {
 		Short:   "Show how a table's columns, rows and nulls have changed",
 		Example: "  aurumctl history orders",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			return a.ask(command.Context(), defaultTimeout, func(ctx context.Context, s *session) error {
-				history, err := s.client.History(ctx, args[0])
-				if err != nil {
-					return err
-				}
-				if len(history.Results) == 0 && history.Complete {
-					s.note("No history: an agent records it from one refresh to the next.")
-				}
-				return show(s, history, &history.Answer, render.History, render.HistoryCSV)
-			})
-		},
+		RunE: request[wire.History]{
+			send: oneArg((*client.Client).History), table: render.History, csv: render.HistoryCSV,
+			none: "No history: an agent records it from one refresh to the next.",
+		}.on(a),
 	}
 }

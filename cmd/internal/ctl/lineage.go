@@ -2,10 +2,10 @@ package ctl
 
 import (
 	"context"
-	"io"
 
 	"github.com/spf13/cobra"
 
+	"aurum/agent/client"
 	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
 )
@@ -26,23 +26,12 @@ func lineageCommand(a *app) *cobra.Command {
 			case downstream && !upstream:
 				direction, none = wire.Downstream, "No view uses it."
 			}
-			return a.ask(command.Context(), defaultTimeout, func(ctx context.Context, s *session) error {
-				lineage, err := s.client.Lineage(ctx, args[0], direction)
-				if err != nil {
-					return err
-				}
-				if len(lineage.Results) == 0 {
-					s.note(none)
-				}
-				tree := func(to io.Writer, lineage *wire.Lineage) error {
-					names, err := s.names(ctx)
-					if err != nil {
-						return err
-					}
-					return render.Lineage(to, lineage, names)
-				}
-				return show(s, lineage, &lineage.Answer, tree, render.LineageCSV)
-			})
+			return request[wire.Lineage]{
+				send: func(ctx context.Context, c *client.Client, args []string) (*wire.Lineage, error) {
+					return c.Lineage(ctx, args[0], direction)
+				},
+				named: render.Lineage, csv: render.LineageCSV, none: none,
+			}.on(a)(command, args)
 		},
 	}
 	command.Flags().BoolVar(&upstream, "upstream", false, "show only what it is made from")

@@ -1,10 +1,10 @@
 package ctl
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
+	"aurum/agent/client"
+	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
 )
 
@@ -13,15 +13,7 @@ func membersCommand(a *app) *cobra.Command {
 		Use:   "members",
 		Short: "List the federation's sites, and each one's share of the work",
 		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return a.connect(command.Context(), defaultTimeout, func(ctx context.Context, s *session) error {
-				members, err := s.client.Members(ctx)
-				if err != nil {
-					return err
-				}
-				return show(s, members, &members.Answer, render.Members, render.MembersCSV)
-			})
-		},
+		RunE:  request[wire.Members]{send: noArgs((*client.Client).Members), table: render.Members, csv: render.MembersCSV}.on(a),
 	}
 	command.AddCommand(removeMemberCommand(a))
 	return command
@@ -36,14 +28,6 @@ func removeMemberCommand(a *app) *cobra.Command {
 The site keeps the federation's secret, and can rejoin once its data_dir/log folder is deleted.
 To shut it out for good, change the secret.`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			return a.administer(command, func(ctx context.Context, s *session) error {
-				answer, err := s.client.RemoveMember(ctx, args[0])
-				if err != nil {
-					return err
-				}
-				return s.confirm(answer, "Removed "+args[0]+".")
-			})
-		},
+		RunE: change(a, oneArg((*client.Client).RemoveMember), "Removed ARG."),
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"aurum/agent/client"
 	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
 )
@@ -42,7 +43,7 @@ func noteCommand(a *app) *cobra.Command {
 			if change.Target == "" && (writes || len(args) > 0 || change.NoteTarget != wire.NoteTarget{}) {
 				return errors.New("name the source, table or column that the note is on")
 			}
-			return a.administer(command, func(ctx context.Context, s *session) error { return runNote(ctx, s, change, writes) })
+			return noteRequest(change, writes).on(a)(command, args)
 		},
 	}
 	flags := command.Flags()
@@ -69,27 +70,19 @@ func parseMetadata(fields []string) (map[string]string, error) {
 	return metadata, nil
 }
 
-func runNote(ctx context.Context, s *session, change wire.NoteChange, writes bool) (err error) {
-	var notes *wire.Notes
-	none := "No notes."
+func noteRequest(change wire.NoteChange, writes bool) request[wire.Notes] {
+	r := request[wire.Notes]{csv: render.NotesCSV, none: "No notes.", needsDaemon: true}
 	if writes {
-		none = "It has no note now."
-		notes, err = s.client.ChangeNote(ctx, change)
-	} else {
-		notes, err = s.client.Notes(ctx, change.NoteTarget)
+		r.none = "It has no note now."
 	}
-	if err != nil {
-		return err
-	}
-	if len(notes.Results) == 0 {
-		s.note(none)
-	}
-	table := func(to io.Writer, notes *wire.Notes) error {
-		names, err := s.names(ctx)
-		if err != nil {
-			return err
+	r.send = func(ctx context.Context, c *client.Client, _ []string) (*wire.Notes, error) {
+		if writes {
+			return c.ChangeNote(ctx, change)
 		}
+		return c.Notes(ctx, change.NoteTarget)
+	}
+	r.named = func(to io.Writer, notes *wire.Notes, names render.Names) error {
 		return render.Notes(to, notes.Results, names)
 	}
-	return show(s, notes, &notes.Answer, table, render.NotesCSV)
+	return r
 }

@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"golang.org/x/term"
 )
 
 // writeWhole puts a file in place only if write succeeds. Only its owner can read it.
@@ -31,4 +33,20 @@ func writeWhole(path string, write func(io.Writer) error) error {
 		return err
 	}
 	return os.Rename(file.Name(), path)
+}
+
+// writeTo writes to a file or, without a path, to stdout.
+func (s *session) writeTo(path string, write func(io.Writer) error) error {
+	if path != "" {
+		return writeWhole(path, write)
+	}
+	err := write(s.out)
+	return cmp.Or(err, s.out.Flush()) // even on failure, so that the output ends with a whole line
+}
+
+func (a *app) checkNoParquetOnTerminal(output string) error {
+	if screen, ok := a.stdout.(*os.File); ok && a.format == formatParquet && output == "" && term.IsTerminal(int(screen.Fd())) {
+		return errors.New("a terminal cannot show Parquet: give -o FILE")
+	}
+	return nil
 }

@@ -2,9 +2,7 @@ package ctl
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 
 	"aurum/agent/wire"
@@ -17,32 +15,6 @@ const (
 	formatJSON  = "json"
 	formatCSV   = "csv"
 )
-
-// show prints an object in the chosen format, and concludes with its answer part.
-func show[Object any](s *session, object *Object, answer *wire.Answer, table, csv func(io.Writer, *Object) error) error {
-	var err error
-	switch s.format {
-	case formatJSON:
-		err = json.NewEncoder(s.out).Encode(object)
-	case formatCSV:
-		err = csv(s.out, object)
-	default:
-		err = table(s.out, object)
-	}
-	if err != nil {
-		return err
-	}
-	return s.conclude(answer)
-}
-
-// confirm reports a change that has no results.
-func (s *session) confirm(answer *wire.Answer, message string) error {
-	say := func(to io.Writer, _ *wire.Answer) error {
-		_, err := fmt.Fprintln(to, render.Escape(message))
-		return err
-	}
-	return show(s, answer, answer, say, say)
-}
 
 // conclude ends the output, and warns of what the answer lacks.
 func (s *session) conclude(answer *wire.Answer) error {
@@ -73,7 +45,7 @@ func (s *session) names(ctx context.Context) (render.Names, error) {
 	return render.NewNames(tables.Results), nil
 }
 
-func (s *session) noteNoResults() { s.note("No results.") }
+func (s *session) noteNoResults() { s.note(noResults) }
 
 // note tells a person something that a script reads from the answer itself.
 func (s *session) note(text string) {

@@ -98,10 +98,10 @@ func runQuery(ctx context.Context, s *session, query wire.Query) error {
 		return render.Result(to, result, names)
 	}
 	if query.SQL == "" {
-		return show(s, result, &result.Answer, table, render.ResultCSV)
+		return request[wire.Result]{table: table, csv: render.ResultCSV}.show(ctx, s, result)
 	}
 	if len(result.Paths) > 0 && !slices.ContainsFunc(result.Paths, func(path wire.Path) bool { return path.SQL != nil && path.SQL.Statement != "" }) {
 		s.warn("no result can be written for --sql " + query.SQL)
 	}
-	return show(s, result, &result.Answer, table, render.JoinSQLCSV)
+	return request[wire.Result]{table: table, csv: render.JoinSQLCSV}.show(ctx, s, result)
 }

@@ -1,9 +1,9 @@
 package ctl
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
+
+	"aurum/agent/client"
 )
 
 func recoverCommand(a *app) *cobra.Command {
@@ -17,14 +17,6 @@ Run it on ONE survivor only: two recovered members would each lead a history of 
 What the lost voters logged and this member never received is lost. It is refused while
 there is a leader. If the voters can be started again, do that instead.`,
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return a.administer(command, func(ctx context.Context, s *session) error {
-				answer, err := s.client.Recover(ctx)
-				if err != nil {
-					return err
-				}
-				return s.confirm(answer, "Recovered: this member is the only voter, and the others follow it when they return.")
-			})
-		},
+		RunE: change(a, noArgs((*client.Client).Recover), "Recovered: this member is the only voter, and the others follow it when they return."),
 	}
 }

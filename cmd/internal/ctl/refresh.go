@@ -5,27 +5,25 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"aurum/agent/client"
 	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
 )
 
 func refreshCommand(a *app) *cobra.Command {
-	var request wire.RefreshRequest
+	var full bool
 	command := &cobra.Command{
 		Use:     "refresh",
-		Short:   "Check this site's sources for change, and wait until the graph shows it",
+		Short:   "Check this site's sources for change, and wait until the graph shows it (curator)",
 		Example: "  aurumctl refresh\n  aurumctl refresh --full",
 		Args:    cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return a.ask(command.Context(), 0, func(ctx context.Context, s *session) error {
-				report, err := s.client.Refresh(ctx, request)
-				if err != nil {
-					return err
-				}
-				return show(s, report, &report.Answer, render.Refreshed, render.RefreshedCSV)
-			})
-		},
+		RunE: request[wire.Refreshed]{
+			send: func(ctx context.Context, c *client.Client, _ []string) (*wire.Refreshed, error) {
+				return c.Refresh(ctx, wire.RefreshRequest{Full: full})
+			},
+			table: render.Refreshed, csv: render.RefreshedCSV, timeout: noTimeout,
+		}.on(a),
 	}
-	command.Flags().BoolVar(&request.Full, "full", false, "read every table, even those that seem unchanged")
+	command.Flags().BoolVar(&full, "full", false, "read every table, even those that seem unchanged")
 	return command
 }

@@ -1,4 +1,4 @@
-// Package ctl is the aurumctl program. Each command is one file, and one line of newRoot.
+// Package ctl is the aurumctl program. Each command is one file, and one line of newRoot. Most are a request.
 package ctl
 
 import (

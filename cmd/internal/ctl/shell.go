@@ -113,7 +113,7 @@ func (p *prompt) converse(ctx context.Context) error {
 }
 
 func (p *prompt) limited(ctx context.Context, work func(context.Context) error) error {
-	if p.limit != noTimeout {
+	if p.limit > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, p.limit)
 		defer cancel()
@@ -129,7 +129,7 @@ func (p *prompt) limited(ctx context.Context, work func(context.Context) error) 
 func (p *prompt) enter(ctx context.Context, text string, line int) error {
 	return p.limited(ctx, func(ctx context.Context) error {
 		if shell.IsCommand(text) {
-			return p.obey(ctx, text)
+			return p.runCommand(ctx, text)
 		}
 		return p.evaluate(ctx, text, line)
 	})

@@ -35,8 +35,8 @@ func commandNames() (names []string) {
 	return names
 }
 
-// obey runs one of the shell's own commands.
-func (p *prompt) obey(ctx context.Context, text string) error {
+// runCommand runs one of the shell's own commands.
+func (p *prompt) runCommand(ctx context.Context, text string) error {
 	name, argument, _ := strings.Cut(strings.TrimSpace(text), " ")
 	argument = strings.TrimSpace(argument)
 	switch strings.TrimPrefix(name, ".") {
@@ -48,13 +48,9 @@ func (p *prompt) obey(ctx context.Context, text string) error {
 		}
 		return runTables(ctx, p.session)
 	case "topics":
-		return runTopics(ctx, p.session)
+		return topicsRequest(p.app).run(ctx, p.session)
 	case "describe":
-		description, err := p.client.Describe(ctx, strings.Trim(argument, `"`))
-		if err != nil {
-			return err
-		}
-		return show(p.session, description, &description.Answer, render.Description, render.DescriptionCSV)
+		return describeRequest().run(ctx, p.session, strings.Trim(argument, `"`))
 	case "definitions":
 		for _, definition := range p.memory.Definitions() {
 			fmt.Fprintln(p.out, render.EscapeLines(definition))

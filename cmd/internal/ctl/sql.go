@@ -1,19 +1,16 @@
 package ctl
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"aurum/agent/client"
 	"aurum/agent/wire"
@@ -41,8 +38,8 @@ func sqlCommand(a *app) *cobra.Command {
 			if !command.Flags().Changed("format") && slices.Contains(formats, ending) {
 				a.format = ending
 			}
-			if screen, ok := a.stdout.(*os.File); ok && a.format == formatParquet && output == "" && term.IsTerminal(int(screen.Fd())) {
-				return errors.New("a terminal cannot show Parquet: give -o FILE")
+			if err := a.checkNoParquetOnTerminal(output); err != nil {
+				return err
 			}
 			return a.ask(command.Context(), noTimeout, func(ctx context.Context, s *session) error {
 				if noCache {
@@ -70,19 +67,13 @@ func readStatement(args []string, file string, stdin io.Reader) (string, error) 
 	return statement, err
 }
 
-func runSQL(ctx context.Context, s *session, statement, output string) (err error) {
+func runSQL(ctx context.Context, s *session, statement, output string) error {
 	var end *wire.SQLEnd
 	write := func(to io.Writer) (err error) {
 		end, err = writeRows(ctx, s, statement, to)
 		return err
 	}
-	if output != "" {
-		err = writeWhole(output, write)
-	} else {
-		err = write(s.out)
-		err = cmp.Or(err, s.out.Flush()) // even on failure, so that the output ends with a whole line
-	}
-	if err != nil {
+	if err := s.writeTo(output, write); err != nil {
 		return err
 	}
 	if end.Rows == 0 {

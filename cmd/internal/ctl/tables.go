@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"aurum/agent/client"
 	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
 )
@@ -18,9 +19,9 @@ func tablesCommand(a *app) *cobra.Command {
 		Use:   "tables",
 		Short: "List the tables, and warn of those that could not be read",
 		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			if otherFiles {
-				return a.ask(command.Context(), defaultTimeout, runOtherFiles)
+				return request[wire.Files]{send: noArgs((*client.Client).OtherFiles), table: render.Files, csv: render.FilesCSV, none: noResults}.on(a)(command, args)
 			}
 			return a.ask(command.Context(), defaultTimeout, runTables)
 		},
@@ -28,17 +29,6 @@ func tablesCommand(a *app) *cobra.Command {
 	command.Flags().BoolVar(&otherFiles, "other-files", false, "list this site's files that are of no kind that can be read")
 	command.Flags().BoolVar(&a.expand, "expand", false, expandUsage)
 	return command
-}
-
-func runOtherFiles(ctx context.Context, s *session) error {
-	files, err := s.client.OtherFiles(ctx)
-	if err != nil {
-		return err
-	}
-	if len(files.Results) == 0 {
-		s.noteNoResults()
-	}
-	return show(s, files, &files.Answer, render.Files, render.FilesCSV)
 }
 
 func runTables(ctx context.Context, s *session) error {
@@ -50,9 +40,6 @@ func runTables(ctx context.Context, s *session) error {
 	if tables.OtherFiles > 0 {
 		defer s.note(render.Plural(int64(tables.OtherFiles), "file") + " of other kinds not read; see 'tables --other-files'")
 	}
-	if len(tables.Results) == 0 {
-		s.noteNoResults()
-	}
 	list := func(to io.Writer, tables *wire.Tables) error {
 		shown, names := tables.Results, render.NewNames(tables.Results)
 		if !s.expand {
@@ -63,5 +50,5 @@ func runTables(ctx context.Context, s *session) error {
 		}
 		return render.SourceNotes(to, tables.SourceNotes)
 	}
-	return show(s, tables, &tables.Answer, list, render.TablesCSV)
+	return request[wire.Tables]{table: list, csv: render.TablesCSV, none: noResults}.show(ctx, s, tables)
 }

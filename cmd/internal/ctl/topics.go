@@ -1,11 +1,11 @@
 package ctl
 
 import (
-	"context"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"aurum/agent/client"
 	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
 )
@@ -15,28 +15,15 @@ func topicsCommand(a *app) *cobra.Command {
 		Use:   "topics",
 		Short: "List the tables in labelled groups",
 		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return a.ask(command.Context(), defaultTimeout, runTopics)
-		},
+		RunE:  topicsRequest(a).on(a),
 	}
 	command.Flags().BoolVar(&a.expand, "expand", false, "list every table of each topic and family")
 	return command
 }
 
-func runTopics(ctx context.Context, s *session) error {
-	topics, err := s.client.Topics(ctx)
-	if err != nil {
-		return err
+func topicsRequest(a *app) request[wire.Topics] {
+	outline := func(to io.Writer, topics *wire.Topics, names render.Names) error {
+		return render.Topics(to, topics.Results, names, a.expand)
 	}
-	if len(topics.Results) == 0 {
-		s.noteNoResults()
-	}
-	outline := func(to io.Writer, topics *wire.Topics) error {
-		names, err := s.names(ctx)
-		if err != nil {
-			return err
-		}
-		return render.Topics(to, topics.Results, names, s.expand)
-	}
-	return show(s, topics, &topics.Answer, outline, render.TopicsCSV)
+	return request[wire.Topics]{send: noArgs((*client.Client).Topics), named: outline, csv: render.TopicsCSV, none: noResults}
 }
