@@ -107,6 +107,9 @@ func (stream) Close() error { return nil }
 
 var errInOrder = errors.New("a packed file can only be read in order")
 
+// Cancellable returns a reader that fails once the context ends.
+func Cancellable(ctx context.Context, r io.Reader) io.Reader { return cancellable{ctx, r} }
+
 type cancellable struct {
 	ctx context.Context
 	io.Reader

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 
+	"aurum/profile/source/files"
+
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,33 +22,14 @@ var errLongCell = fmt.Errorf("a cell is longer than %d MiB", MaxCellBytes>>20)
 // elements walks the XML of one part. It ignores namespaces, and so reads strict and transitional files alike.
 type elements struct {
 	part    string
-	input   *meter
+	input   *io.LimitedReader // limits each token, since the decoder holds a whole one in memory
 	decoder *xml.Decoder
 	start   xml.StartElement // the element that was opened last
 	depth   int
 }
 
-// meter stops the decoder, which holds a whole token in memory, from reading an endless one.
-type meter struct {
-	io.Reader
-	cancelled  func() error
-	sinceToken int
-}
-
-func (m *meter) Read(into []byte) (int, error) {
-	if err := m.cancelled(); err != nil {
-		return 0, err
-	}
-	if m.sinceToken > maxTokenBytes {
-		return 0, errLongCell
-	}
-	n, err := m.Reader.Read(into)
-	m.sinceToken += n
-	return n, err
-}
-
 func newElements(ctx context.Context, part string, content io.Reader) *elements {
-	input := &meter{Reader: transform.NewReader(content, unicode.BOMOverride(transform.Nop)), cancelled: ctx.Err}
+	input := &io.LimitedReader{R: transform.NewReader(files.Cancellable(ctx, content), unicode.BOMOverride(transform.Nop))}
 	decoder := xml.NewDecoder(input)
 	decoder.CharsetReader = decodeCharset
 	return &elements{part: part, input: input, decoder: decoder}
@@ -84,7 +67,7 @@ func (e *elements) root(visit func() error) error {
 	if err := e.children(visit); err != nil {
 		return err
 	}
-	if _, err := io.Copy(io.Discard, e.input); err != nil {
+	if _, err := io.Copy(io.Discard, e.input.R); err != nil {
 		return e.explain(err)
 	}
 	return nil
@@ -132,8 +115,11 @@ func (e *elements) appendText(cell []byte) ([]byte, error) {
 }
 
 func (e *elements) token() (xml.Token, error) {
-	e.input.sinceToken = 0
+	e.input.N = maxTokenBytes
 	token, err := e.decoder.RawToken()
+	if e.input.N == 0 {
+		err = errLongCell
+	}
 	if err != nil {
 		return nil, e.explain(err)
 	}

@@ -31,12 +31,14 @@ var (
 	errOutside  = errors.New("not valid XML: there is text outside any element")
 )
 
+// maxTokenBytes leaves the largest value room for what the decoder reads ahead.
+const maxTokenBytes = nested.MaxCellBytes + 8<<10
+
 // tokens gives the elements and text of a file, checked for balance. It never opens an external entity.
 type tokens struct {
 	decoder *stdxml.Decoder
 	text    *charset.Reader
-	input   *bufio.Reader
-	pending int // bytes since the last token
+	input   io.LimitedReader // limits each token, since the decoder holds a whole one in memory
 	open    []stdxml.Name
 	lines   int // before the decoder's first
 	err     error
@@ -55,28 +57,19 @@ func newTokens(ctx context.Context, file io.ReaderAt, encoding string) (*tokens,
 	if err != nil {
 		return nil, err
 	}
-	t := &tokens{text: text, input: bufio.NewReader(text)}
+	input := bufio.NewReader(text)
+	t := &tokens{text: text, input: io.LimitedReader{R: input}}
 	// The decoder would refuse version 1.1.
-	if head, err = t.input.Peek(declarationBytes); err != nil && !errors.Is(err, io.EOF) {
+	if head, err = input.Peek(declarationBytes); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	head = declaration.Find(head)
 	t.lines = strings.Count(string(head), "\n")
-	_, _ = t.input.Discard(len(head))
-	t.decoder = stdxml.NewDecoder(t)
+	_, _ = input.Discard(len(head))
+	t.decoder = stdxml.NewDecoder(&t.input)
 	t.decoder.Entity = maps.Clone(stdxml.HTMLEntity)
 	t.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	return t, nil
-}
-
-// Read feeds the decoder, and stops a token that grows without end.
-func (t *tokens) Read(into []byte) (int, error) {
-	if t.pending > nested.MaxCellBytes {
-		return 0, nested.ErrCell
-	}
-	n, err := t.input.Read(into)
-	t.pending += n
-	return n, err
 }
 
 func (t *tokens) fail(cause error) {
@@ -89,8 +82,12 @@ func (t *tokens) fail(cause error) {
 // next returns a start tag, an end tag or text. It returns nil at the end, or after a fault.
 func (t *tokens) next() stdxml.Token {
 	for t.err == nil {
+		t.input.N = maxTokenBytes
 		token, err := t.decoder.RawToken()
-		if t.pending = 0; errors.Is(err, io.EOF) && len(t.open) == 0 {
+		if t.input.N == 0 {
+			err = nested.ErrCell
+		}
+		if errors.Is(err, io.EOF) && len(t.open) == 0 {
 			return nil
 		} else if err != nil {
 			t.fail(withoutContent(err))

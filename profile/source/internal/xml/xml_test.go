@@ -1,6 +1,7 @@
 package xml
 
 import (
+	"errors"
 	"fmt"
 	"html"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"aurum/config"
 	"aurum/profile/source"
 	"aurum/profile/source/files"
+	"aurum/profile/source/internal/nested"
 	"aurum/profile/source/sourcetest"
 )
 
@@ -104,6 +106,13 @@ func TestRecordsSettlesCompetingElements(t *testing.T) {
 		if got, schema := read(t, text, records); got != want || (len(schema.Warnings) > 0) != (records == "") {
 			t.Errorf("records %q: got %s, warnings %q", records, got, schema.Warnings)
 		}
+	}
+}
+
+func TestAnEndlessTokenIsRefused(t *testing.T) {
+	text := strings.NewReader("<rows><row>" + strings.Repeat("x", maxTokenBytes+1<<16))
+	if _, err := scan(t.Context(), text, config.Reading{}, func(*source.Batch) error { return nil }); !errors.Is(err, nested.ErrCell) {
+		t.Errorf("got %v", err)
 	}
 }
 
