@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -75,10 +74,10 @@ func flagNames(columns []relational.Column, flags []int) string {
 }
 
 func (s *session) pickWindows(ctx context.Context, statement relational.Select, primary []string, options source.SampleOptions) (windows, error) {
-	numeric := func(column relational.Column) bool {
-		return column.Name == primary[0] && column.Spelling == relational.Number
+	if len(primary) == 0 || options.KnownRows <= options.Rows {
+		return windows{}, source.ErrNoSample
 	}
-	if len(primary) == 0 || !slices.ContainsFunc(statement.Columns, numeric) || options.KnownRows <= options.Rows {
+	if column, _ := statement.Column(primary[0]); column.Spelling != relational.Number {
 		return windows{}, source.ErrNoSample
 	}
 	key := quote.MySQLName(primary[0])

@@ -25,15 +25,9 @@ func (s *session) Select(ctx context.Context, name string, selection source.Sele
 	if err := s.findBooleans(ctx, whole.From, whole.Columns, flags); err != nil {
 		return err
 	}
-	statement, err := whole.Only(selection.Columns)
+	statement, where, err := whole.Narrow(selection, push)
 	if err != nil {
 		return err
-	}
-	var where relational.Where
-	for _, filter := range selection.Filters {
-		if column, found := whole.Column(filter.Column); found {
-			push(&where, column, filter)
-		}
 	}
 	query := statement.SQL() + where.SQL()
 	// The driver would take a question mark in a name for a parameter.

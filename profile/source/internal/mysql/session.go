@@ -135,15 +135,8 @@ func (s *session) failed(ctx context.Context, err error) error {
 }
 
 // ask returns a small result whole.
-func (s *session) ask(ctx context.Context, query string, arguments ...string) (rows [][]string, err error) {
-	err = s.stream(ctx, func(cells [][]byte) error {
-		row := make([]string, len(cells))
-		for i, cell := range cells {
-			row[i] = string(cell)
-		}
-		rows = append(rows, row)
-		return nil
-	}, query, arguments...)
+func (s *session) ask(ctx context.Context, query string, arguments ...string) (rows relational.Rows, err error) {
+	err = s.stream(ctx, rows.Add, query, arguments...)
 	return rows, err
 }
 

@@ -18,15 +18,9 @@ func (s *session) Select(ctx context.Context, name string, selection source.Sele
 		if err != nil {
 			return err
 		}
-		statement, err := whole.Only(selection.Columns)
+		statement, where, err := whole.Narrow(selection, s.push)
 		if err != nil {
 			return err
-		}
-		var where relational.Where
-		for _, filter := range selection.Filters {
-			if column, found := whole.Column(filter.Column); found {
-				s.push(&where, column, filter)
-			}
 		}
 		rows.Start(statement.Columns)
 		return s.stream(ctx, rows, statement.SQL()+where.SQL(), where.Arguments...)

@@ -39,17 +39,23 @@ func (s Select) Column(name string) (Column, bool) {
 	return s.Columns[at], true
 }
 
-// Only returns the statement that reads the named columns, in their order.
-func (s Select) Only(names []string) (Select, error) {
-	narrowed := Select{From: s.From}
-	for _, name := range names {
+// Narrow returns the statement that reads a selection's columns, in their order, and the conditions
+// that push makes of its filters.
+func (s Select) Narrow(selection source.Selection, push func(*Where, Column, source.Filter)) (narrowed Select, where Where, err error) {
+	narrowed.From = s.From
+	for _, name := range selection.Columns {
 		column, found := s.Column(name)
 		if !found {
-			return Select{}, source.ErrNoColumn
+			return Select{}, Where{}, source.ErrNoColumn
 		}
 		narrowed.Columns = append(narrowed.Columns, column)
 	}
-	return narrowed, nil
+	for _, filter := range selection.Filters {
+		if column, found := s.Column(filter.Column); found && push != nil {
+			push(&where, column, filter)
+		}
+	}
+	return narrowed, where, nil
 }
 
 // Where gathers conditions, and the values of their parameters.

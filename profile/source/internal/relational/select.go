@@ -2,7 +2,6 @@ package relational
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"aurum/profile/source"
@@ -49,7 +48,7 @@ func (s Select) Described() []source.Column {
 // Has reports whether all the named columns are selected.
 func (s Select) Has(names []string) bool {
 	for _, name := range names {
-		if !slices.ContainsFunc(s.Columns, func(column Column) bool { return column.Name == name }) {
+		if _, found := s.Column(name); !found {
 			return false
 		}
 	}

@@ -2,6 +2,19 @@ package relational
 
 import "aurum/profile/source"
 
+// Rows is a small result, such as a list of tables.
+type Rows [][]string
+
+// Add copies a row.
+func (r *Rows) Add(cells [][]byte) error {
+	row := make([]string, len(cells))
+	for i, cell := range cells {
+		row[i] = string(cell)
+	}
+	*r = append(*r, row)
+	return nil
+}
+
 // Writer turns a server's rows into batches, without allocating for each cell.
 type Writer struct {
 	emit    source.Emit

@@ -50,15 +50,8 @@ func (s *session) stream(ctx context.Context, query string, row func([][]byte) e
 }
 
 // ask returns a small result whole.
-func (s *session) ask(ctx context.Context, query string) (rows [][]string, err error) {
-	err = s.stream(ctx, query, func(cells [][]byte) error {
-		row := make([]string, len(cells))
-		for i, cell := range cells {
-			row[i] = string(cell)
-		}
-		rows = append(rows, row)
-		return nil
-	})
+func (s *session) ask(ctx context.Context, query string) (rows relational.Rows, err error) {
+	err = s.stream(ctx, query, rows.Add)
 	return rows, err
 }
 
@@ -105,7 +98,7 @@ func (s *session) Select(ctx context.Context, name string, selection source.Sele
 	namespace, table := source.SplitName(name)
 	statement, err := s.describe(ctx, namespace, table)
 	if err == nil {
-		statement, err = statement.Only(selection.Columns)
+		statement, _, err = statement.Narrow(selection, nil)
 	}
 	if err != nil {
 		return err
