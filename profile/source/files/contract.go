@@ -56,6 +56,13 @@ type File struct {
 	stored  int64
 }
 
+// StartsWith reports whether the file can be read, and starts with a format's magic bytes.
+func (f *File) StartsWith(magic string) bool {
+	start := make([]byte, len(magic))
+	n, _ := f.ReadAt(start, 0)
+	return string(start[:n]) == magic
+}
+
 // Reader is the content of a file.
 type Reader interface {
 	io.ReadCloser

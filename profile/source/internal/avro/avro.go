@@ -34,11 +34,7 @@ func damaged(cause string) error { return errors.New("the file is damaged: " + c
 func Format(config.Reading) files.Format {
 	return files.Format{
 		Extensions: filetype.Endings(filetype.Avro),
-		Recognise: func(file *files.File) bool {
-			var start [len(magic)]byte
-			_, _ = file.ReadAt(start[:], 0) // a failed read leaves no magic
-			return string(start[:]) == magic
-		},
+		Recognise:  func(file *files.File) bool { return file.StartsWith(magic) },
 		Scan: func(ctx context.Context, file *files.File, _ string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
 			return scan(ctx, file, emit)
 		},

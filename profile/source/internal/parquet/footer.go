@@ -44,11 +44,6 @@ type chunk struct {
 	Encryption thrift.Null[struct{}] `thrift:"8,optional"`
 }
 
-func startsWithMagic(file io.ReaderAt) bool {
-	var start [len(magic)]byte
-	return readAt(file, start[:], 0) == nil && string(start[:]) == magic
-}
-
 func readAt(file io.ReaderAt, into []byte, offset int64) error {
 	if n, err := file.ReadAt(into, offset); n < len(into) {
 		return err

@@ -30,25 +30,14 @@ type pages struct {
 	taken     int
 }
 
-func codecOf(codec format.CompressionCodec) block.Codec {
-	switch codec {
-	case format.Uncompressed:
-		return (*block.Expander).Stored
-	case format.Snappy:
-		return (*block.Expander).Snappy
-	case format.Gzip:
-		return (*block.Expander).Gzip
-	case format.Brotli:
-		return (*block.Expander).Brotli
-	case format.Zstd:
-		return (*block.Expander).Zstd
-	case format.Lz4:
-		return (*block.Expander).HadoopLZ4
-	case format.Lz4Raw:
-		return (*block.Expander).LZ4
-	default:
-		return nil
-	}
+var codecs = map[format.CompressionCodec]block.Codec{
+	format.Uncompressed: (*block.Expander).Stored,
+	format.Snappy:       (*block.Expander).Snappy,
+	format.Gzip:         (*block.Expander).Gzip,
+	format.Brotli:       (*block.Expander).Brotli,
+	format.Zstd:         (*block.Expander).Zstd,
+	format.Lz4:          (*block.Expander).HadoopLZ4,
+	format.Lz4Raw:       (*block.Expander).LZ4,
 }
 
 func (c *cursor) start(chunk *chunk) error {
@@ -64,10 +53,10 @@ func (c *cursor) start(chunk *chunk) error {
 		return errors.New("its data is in another file, which is not supported")
 	case first < 0 || first > c.reader.size || place.Bytes < 0 || place.Bytes > c.reader.size-first:
 		return damaged("its data lies outside the file")
-	case codecOf(place.Codec) == nil:
+	case codecs[place.Codec] == nil:
 		return fmt.Errorf("compression %s is not supported; write the file with Snappy or Zstandard", place.Codec)
 	}
-	c.pages = pages{codec: codecOf(place.Codec), unread: place.Values, next: first, end: first + place.Bytes, buffer: c.buffer[:0]}
+	c.pages = pages{codec: codecs[place.Codec], unread: place.Values, next: first, end: first + place.Bytes, buffer: c.buffer[:0]}
 	c.at, c.count = 0, 0
 	c.dictionary.reset()
 	return nil
@@ -109,7 +98,8 @@ func (c *cursor) nextPage() error {
 		return err
 	}
 	size, expanded := int(header.CompressedPageSize), int(header.UncompressedPageSize)
-	if max(size, expanded) > MaxPageBytes {
+	values := max(uint32(header.DictionaryPageHeader.V.NumValues), uint32(header.DataPageHeader.V.NumValues), uint32(header.DataPageHeaderV2.V.NumValues))
+	if max(size, expanded) > MaxPageBytes || values > MaxPageValues { // as unsigned, a negative count is too large
 		return errLargePage
 	}
 	stored, err := c.peek(size)
@@ -149,17 +139,7 @@ func (c *cursor) expand(stored []byte, size int) (page []byte, err error) {
 	return c.reader.page, nil
 }
 
-func checkCount(count int32) error {
-	if count < 0 || count > MaxPageValues {
-		return errLargePage
-	}
-	return nil
-}
-
 func (c *cursor) loadDictionary(header *format.DictionaryPageHeader, stored []byte, size int) error {
-	if err := checkCount(header.NumValues); err != nil {
-		return err
-	}
 	data, err := c.expand(stored, size)
 	if err != nil {
 		return err
@@ -168,9 +148,6 @@ func (c *cursor) loadDictionary(header *format.DictionaryPageHeader, stored []by
 }
 
 func (c *cursor) loadV1(header *format.DataPageHeader, stored []byte, size int) error {
-	if err := checkCount(header.NumValues); err != nil {
-		return err
-	}
 	data, err := c.expand(stored, size)
 	if err != nil {
 		return err
@@ -185,11 +162,7 @@ func (c *cursor) loadV1(header *format.DataPageHeader, stored []byte, size int) 
 	return c.loadValues(header.Encoding, data, count)
 }
 
-func (c *cursor) loadV2(header *format.DataPageHeaderV2, stored []byte, size int) error {
-	err := checkCount(header.NumValues)
-	if err != nil {
-		return err
-	}
+func (c *cursor) loadV2(header *format.DataPageHeaderV2, stored []byte, size int) (err error) {
 	d, count := &c.reader.decoder, int(header.NumValues)
 	reps, defs := int(header.RepetitionLevelsByteLength), int(header.DefinitionLevelsByteLength)
 	if reps < 0 || defs < 0 || reps+defs > min(len(stored), size) {

@@ -44,7 +44,7 @@ func damaged(cause string) error { return fmt.Errorf("%w: %s", errDamaged, cause
 func Format(config.Reading) files.Format {
 	return files.Format{
 		Extensions: filetype.Endings(filetype.Parquet),
-		Recognise:  func(file *files.File) bool { return startsWithMagic(file) },
+		Recognise:  func(file *files.File) bool { return file.StartsWith(magic) },
 		Select:     selectRows,
 		Scan: func(ctx context.Context, file *files.File, _ string, options source.ScanOptions, emit source.Emit) (source.Schema, error) {
 			return scan(ctx, file, file.Size, options, emit)

@@ -11,6 +11,7 @@ import (
 
 	"aurum/profile/source"
 	"aurum/profile/source/files"
+	"aurum/profile/source/internal/relational"
 	"aurum/profile/source/quote"
 )
 
@@ -50,10 +51,10 @@ func (db *database) sampleFilter(table string, rows, wanted int64, random *rand.
 		return "", err
 	}
 	if span == 0 || span/maxProbesPerRow > uint64(rows) {
-		return db.filterByPosition(spread(uint64(rows), uint64(wanted), random))
+		return db.filterByPosition(relational.Spread(uint64(rows), uint64(wanted), 1, random.Uint64()))
 	}
 	// A probe that finds no row is dropped: to take the next one would favour the rows behind gaps.
-	offsets := spread(span, scale(uint64(wanted), span, uint64(rows)), random)
+	offsets := relational.Spread(span, scale(uint64(wanted), span, uint64(rows)), 1, random.Uint64())
 	rowids := make([]string, len(offsets))
 	for i, offset := range offsets {
 		rowids[i] = strconv.FormatInt(first+int64(offset), 10)
@@ -98,16 +99,6 @@ func (db *database) filterByPosition(positions []uint64) (string, error) {
 		}
 		call.ResultBool(chosen)
 	})
-}
-
-// spread cuts the numbers below span into count equal stretches, and draws one from each. Count is at most span.
-func spread(span, count uint64, random *rand.Rand) []uint64 {
-	drawn := make([]uint64, count)
-	for i := range count {
-		start, end := scale(i, span, count), scale(i+1, span, count)
-		drawn[i] = start + random.Uint64N(end-start)
-	}
-	return drawn
 }
 
 // scale is n × by ÷ over, for an n of at most over, without overflow.

@@ -3,6 +3,8 @@ package sqlite
 import (
 	"slices"
 
+	"github.com/ncruces/go-sqlite3"
+
 	"aurum/profile/source"
 )
 
@@ -55,7 +57,7 @@ func (db *database) foreignKeys(table string) ([]source.ForeignKey, error) {
 }
 
 // column returns the first column of a query about the schema.
-func (db *database) column(sql string, args ...string) ([]string, error) {
+func (db *database) column(sql string, args ...any) ([]string, error) {
 	rows, err := db.query(sql, args...)
 	var values []string
 	for _, row := range rows {
@@ -64,17 +66,28 @@ func (db *database) column(sql string, args ...string) ([]string, error) {
 	return values, err
 }
 
-func (db *database) query(sql string, args ...string) ([][]string, error) {
+// prepare binds arguments that are floats or strings.
+func (db *database) prepare(sql string, args ...any) (*sqlite3.Stmt, error) {
 	stmt, _, err := db.conn.Prepare(sql)
+	for i := 0; i < len(args) && err == nil; i++ {
+		if text, isText := args[i].(string); isText {
+			err = stmt.BindText(i+1, text)
+		} else {
+			err = stmt.BindFloat(i+1, args[i].(float64))
+		}
+	}
+	if err != nil {
+		_ = stmt.Close() // the first error matters
+	}
+	return stmt, err
+}
+
+func (db *database) query(sql string, args ...any) ([][]string, error) {
+	stmt, err := db.prepare(sql, args...)
 	if err != nil {
 		return nil, err
 	}
 	defer stmt.Close()
-	for i, arg := range args {
-		if err := stmt.BindText(i+1, arg); err != nil {
-			return nil, err
-		}
-	}
 	var rows [][]string
 	for stmt.Step() {
 		row := make([]string, stmt.ColumnCount())

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ncruces/go-sqlite3"
-
 	"aurum/profile/source"
 	"aurum/profile/source/files"
 	"aurum/profile/source/quote"
@@ -29,14 +27,12 @@ func selectRows(ctx context.Context, file *files.File, table string, selection s
 			}
 		}
 		where, arguments := conditions(names, selection.Filters)
-		stmt, _, err := db.conn.Prepare("SELECT " + cmp.Or(quote.List(selection.Columns, quote.Name), "1") + " FROM main." + quote.Name(table) + " WHERE " + where)
+		columns := cmp.Or(quote.List(selection.Columns, quote.Name), "1")
+		stmt, err := db.prepare("SELECT "+columns+" FROM main."+quote.Name(table)+" WHERE "+where, arguments...)
 		if err != nil {
 			return err
 		}
 		defer stmt.Close()
-		if err := bind(stmt, arguments); err != nil {
-			return err
-		}
 		r := newRowReader(stmt, len(selection.Columns), emit)
 		r.selecting = true
 		return r.readAll()
@@ -65,19 +61,4 @@ func conditions(names []string, filters []source.Filter) (where string, argument
 		}
 	}
 	return strings.Join(all, " AND "), arguments
-}
-
-func bind(stmt *sqlite3.Stmt, arguments []any) (err error) {
-	for i, argument := range arguments {
-		switch value := argument.(type) {
-		case float64:
-			err = stmt.BindFloat(i+1, value)
-		case string:
-			err = stmt.BindText(i+1, value)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

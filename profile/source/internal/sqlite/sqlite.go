@@ -14,17 +14,14 @@ import (
 func Format() files.Format {
 	return files.Format{
 		Extensions: filetype.Endings(filetype.SQLite),
-		Recognise: func(file *files.File) bool {
-			_, err := readHeader(file)
-			return err == nil && file.Size > 0
-		},
-		Tables:    tables,
-		Scan:      scan,
-		Sample:    sample,
-		Select:    selectRows,
-		Isolated:  true,
-		NeedsPath: true,
-		Revision:  revision,
+		Recognise:  func(file *files.File) bool { return file.StartsWith(magic) },
+		Tables:     tables,
+		Scan:       scan,
+		Sample:     sample,
+		Select:     selectRows,
+		Isolated:   true,
+		NeedsPath:  true,
+		Revision:   revision,
 	}
 }
 
