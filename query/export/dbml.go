@@ -61,7 +61,7 @@ func writeDBMLTable(out *strings.Builder, table *Table) {
 	out.WriteString("}\n\n")
 }
 
-func dbmlTable(table *Table) string { return dbmlName(table.source()) + "." + dbmlName(table.ID.Table) }
+func dbmlTable(table *Table) string { return dbmlName(table.Source()) + "." + dbmlName(table.ID.Table) }
 
 func dbmlEnd(table *Table, columns []string) string {
 	return dbmlTable(table) + "." + dbmlColumns(columns)

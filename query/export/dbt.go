@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"aurum/query/internal/unique"
 	"aurum/query/joinsql"
 )
 
@@ -21,12 +22,12 @@ type dbtWriter struct {
 	// places holds the names of each table's source and of itself, as dbt knows them.
 	places  map[*Table][2]string
 	located map[*Table][2]string
-	tests   names
+	tests   unique.Names
 }
 
 // writeDBT spells its YAML by hand: a Go string literal is a valid scalar, and each has to be kept from Jinja anyway.
 func writeDBT(schema Schema, dialect joinsql.Dialect) Document {
-	w := &dbtWriter{dialect: dialect, places: map[*Table][2]string{}, located: locate(schema.Tables), tests: names{}}
+	w := &dbtWriter{dialect: dialect, places: map[*Table][2]string{}, located: locate(schema.Tables), tests: unique.Names{}}
 	sources, joins := w.group(schema.Tables), map[*Table][]Join{}
 	for _, join := range schema.Joins {
 		joins[join.Child] = append(joins[join.Child], join)
@@ -46,12 +47,12 @@ func writeDBT(schema Schema, dialect joinsql.Dialect) Document {
 }
 
 func (w *dbtWriter) group(tables []*Table) (sources []*dbtSource) {
-	found, taken := map[[2]string]*dbtSource{}, names{}
+	found, taken := map[[2]string]*dbtSource{}, unique.Names{}
 	for _, table := range tables {
 		schema, _ := table.Located()
-		key := [2]string{table.source(), schema}
+		key := [2]string{table.Source(), schema}
 		if found[key] == nil {
-			found[key] = &dbtSource{name: taken.claim(word(table.ID.Source + " " + schema)), schema: cmp.Or(schema, table.ID.Source)}
+			found[key] = &dbtSource{name: taken.Claim(word(table.ID.Source + " " + schema)), schema: cmp.Or(schema, table.ID.Source)}
 			sources = append(sources, found[key])
 		}
 		found[key].tables = append(found[key].tables, table)
@@ -61,7 +62,7 @@ func (w *dbtWriter) group(tables []*Table) (sources []*dbtSource) {
 		for i, table := range source.tables {
 			given[i] = w.located[table][1]
 		}
-		for i, name := range (names{}).words(given) {
+		for i, name := range words(unique.Names{}, given) {
 			w.places[source.tables[i]] = [2]string{source.name, name}
 		}
 	}
@@ -102,7 +103,7 @@ func (w *dbtWriter) test(join Join) {
                 column_name: %s
                 to: source('%s', '%s')
                 field: %s
-`, oneLine(join.remark()), w.tests.claim(word(child[1]+" "+strings.Join(join.From, " ")+" in "+parent[1])),
+`, oneLine(join.remark()), w.tests.Claim(word(child[1]+" "+strings.Join(join.From, " ")+" in "+parent[1])),
 		strconv.Quote(w.key(join, join.From)), parent[0], parent[1], dbtText(w.key(join, join.To)))
 	if !join.Declared && !join.Confirmed {
 		w.WriteString("              config: {severity: warn}\n")

@@ -77,8 +77,6 @@ func Write(schema Schema, format string, dialect joinsql.Dialect) (Document, err
 	return writeSQL(schema, dialect)
 }
 
-func (t *Table) source() string { return t.ID.Site + "/" + t.ID.Source }
-
 func (t *Table) dialect(asked joinsql.Dialect) joinsql.Dialect {
 	switch {
 	case asked != "":

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"aurum/query/internal/unique"
 )
 
 // What Mermaid draws unless its maxTextSize and maxEdges are raised.
@@ -25,13 +27,13 @@ func writeMermaid(schema Schema) Document {
 		refers[join.Child] = append(refers[join.Child], join.From...)
 	}
 	for _, table := range schema.Tables {
-		severalSources = severalSources || table.source() != schema.Tables[0].source()
+		severalSources = severalSources || table.Source() != schema.Tables[0].Source()
 	}
-	entities, taken := map[*Table]string{}, names{}
+	entities, taken := map[*Table]string{}, unique.Names{}
 	for _, table := range schema.Tables {
 		_, name := table.Located()
 		// The prefix keeps a table named "class" or "one" from being a keyword.
-		entities[table] = taken.claim("t_" + word(name))
+		entities[table] = taken.Claim("t_" + word(name))
 		label := table.ID.Table
 		if severalSources {
 			label = table.ID.String()
@@ -68,8 +70,8 @@ func writeAttributes(out *strings.Builder, table *Table, refers []string) {
 	for i := range table.Columns {
 		given[i] = table.Columns[i].Name
 	}
-	keywords := names{"pk": 1, "fk": 1, "uk": 1}
-	for i, attribute := range keywords.words(given) {
+	keywords := unique.Names{"pk": 1, "fk": 1, "uk": 1}
+	for i, attribute := range words(keywords, given) {
 		var keys, comment []string
 		if slices.Contains(table.PrimaryKey, given[i]) {
 			keys = append(keys, "PK")

@@ -6,10 +6,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-)
 
-// maxWordBytes leaves room for a number within the 63 bytes at which PostgreSQL cuts a name.
-const maxWordBytes = 56
+	"aurum/query/internal/unique"
+)
 
 var notWord = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 
@@ -22,33 +21,20 @@ func word(text string) string {
 	if plain = cmp.Or(plain, "x"); unicode.IsDigit(rune(plain[0])) {
 		plain = "_" + plain
 	}
-	return plain[:min(len(plain), maxWordBytes)]
-}
-
-// names hands out names that differ in more than letter case.
-type names map[string]int
-
-func (n names) claim(wish string) string {
-	name, key := wish, strings.ToLower(wish)
-	for n[strings.ToLower(name)] > 0 {
-		n[key]++
-		name = wish + "_" + strconv.Itoa(n[key])
-	}
-	n[strings.ToLower(name)] = 1
-	return name
+	return plain[:min(len(plain), unique.MaxBytes)]
 }
 
 // words gives each text a word of its own. A text that is a word already has the first claim to it.
-func (n names) words(texts []string) []string {
-	words := make([]string, len(texts))
+func words(taken unique.Names, texts []string) []string {
+	made := make([]string, len(texts))
 	for _, unchanged := range []bool{true, false} {
 		for i, text := range texts {
 			if plain := word(text); (plain == text) == unchanged {
-				words[i] = n.claim(plain)
+				made[i] = taken.Claim(plain)
 			}
 		}
 	}
-	return words
+	return made
 }
 
 func unprintable(r rune) bool {
@@ -82,10 +68,10 @@ func locate(tables []*Table) map[*Table][2]string {
 	for _, table := range tables {
 		schema, name := table.Located()
 		located[table] = [2]string{schema, name}
-		counts[[3]string{table.source(), schema, name}]++
+		counts[[3]string{table.Source(), schema, name}]++
 	}
 	for table, at := range located {
-		if counts[[3]string{table.source(), at[0], at[1]}] > 1 {
+		if counts[[3]string{table.Source(), at[0], at[1]}] > 1 {
 			located[table] = [2]string{at[0], table.ID.Table}
 		}
 	}

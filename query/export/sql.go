@@ -24,8 +24,8 @@ func writeSQL(schema Schema, asked joinsql.Dialect) (Document, error) {
 			document.Warnings = []string{"some joins cannot be foreign keys: see the comments that start with \"Left out\""}
 			continue
 		}
-		if !slices.Contains(sources, join.Child.source()) {
-			sources = append(sources, join.Child.source())
+		if !slices.Contains(sources, join.Child.Source()) {
+			sources = append(sources, join.Child.Source())
 		}
 		dialect := join.Child.dialect(asked)
 		relation := func(table *Table) string {
@@ -91,7 +91,7 @@ func (j Join) inKeyOrder() Join {
 func (j Join) whyNoConstraint() string {
 	key := j.Parent.column(j.To[0])
 	switch {
-	case j.Child.source() != j.Parent.source():
+	case j.Child.Source() != j.Parent.Source():
 		return "it spans two sources"
 	case j.typesDiffer():
 		return "the types differ"

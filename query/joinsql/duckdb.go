@@ -44,7 +44,7 @@ func inDuckDB(table Table, columns []string) (relation, note string, err error) 
 	case OfAnotherSite:
 		return "", "", fmt.Errorf("DuckDB reads this site's files, and %s is at another site", table.ID)
 	default:
-		return "", "", fmt.Errorf("DuckDB reads files, and %s is a database", table.source())
+		return "", "", fmt.Errorf("DuckDB reads files, and %s is a database", table.Source())
 	}
 	pattern, name := globMarks.Replace(table.File), cmp.Or(table.PartEnding, table.File)
 	plain, _ := filetype.CutCompression(name)
@@ -68,7 +68,7 @@ func inDuckDB(table Table, columns []string) (relation, note string, err error) 
 		relation = `(SELECT unnest("row", recursive := true, keep_parent_names := true) FROM ` + relation + ` AS "row")`
 	}
 	if strings.HasPrefix(table.File, "s3://") {
-		note = "DuckDB needs its httpfs extension, and credentials for " + table.source() + "."
+		note = "DuckDB needs its httpfs extension, and credentials for " + table.Source() + "."
 	}
 	return relation, note, nil
 }

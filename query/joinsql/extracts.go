@@ -3,6 +3,7 @@ package joinsql
 import (
 	"aurum/profile/catalog"
 	"aurum/profile/source/quote"
+	"aurum/query/internal/unique"
 )
 
 // Extract is the columns of one table that a join needs, as a CSV file to ask of its owner.
@@ -17,10 +18,10 @@ type Extract struct {
 
 // extracts asks for each table once, however often the join uses it.
 func (p *plan) extracts(written *SQL) (relations []string) {
-	taken, files := names{}, map[catalog.TableID]string{}
+	taken, files := unique.Names{}, map[catalog.TableID]string{}
 	for _, u := range p.uses {
 		if files[u.ID] == "" {
-			files[u.ID] = taken.claim(plainWord(u.ID.Site+" "+u.ID.Source+" "+stem(u.ID.Table))) + ".csv"
+			files[u.ID] = claim(taken, plainWord(u.ID.Site+" "+u.ID.Source+" "+stem(u.ID.Table))) + ".csv"
 			extract := Extract{Table: u.ID, Contact: u.Contact, Columns: p.needed(u.Table), File: files[u.ID]}
 			extract.Statement = "SELECT " + quote.List(extract.Columns, Aurum.Quote) + " FROM " + Aurum.Quote(u.ID.String())
 			written.Extracts = append(written.Extracts, extract)

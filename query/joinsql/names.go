@@ -4,42 +4,30 @@ import (
 	"cmp"
 	"path"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"aurum/profile/filetype"
 	"aurum/profile/source"
+	"aurum/query/internal/unique"
 )
-
-// maxMadeNameBytes leaves room for a number within the 63 bytes at which PostgreSQL cuts a name.
-const maxMadeNameBytes = 56
 
 var notWord = regexp.MustCompile(`[^\pL\pN]+`)
 
-// names hands out names that differ in more than letter case.
-type names map[string]bool
-
-func (n names) claim(wish string) string {
-	wish = strings.ToValidUTF8(wish[:min(len(wish), maxMadeNameBytes)], "")
-	name := wish
-	for i := 2; n[strings.ToLower(name)]; i++ {
-		name = wish + "_" + strconv.Itoa(i)
-	}
-	n[strings.ToLower(name)] = true
-	return name
+func claim(taken unique.Names, wish string) string {
+	return taken.Claim(strings.ToValidUTF8(wish[:min(len(wish), unique.MaxBytes)], ""))
 }
 
 // outputNames keeps a column's name unless another has it too. Then its table's alias goes before it.
 func (p *plan) outputNames() []string {
-	counts, taken := map[string]int{}, names{}
+	counts, taken := map[string]int{}, unique.Names{}
 	for _, f := range p.selected {
 		counts[strings.ToLower(f.Name)]++
-		taken[strings.ToLower(f.Name)] = true
+		taken[strings.ToLower(f.Name)] = 1
 	}
 	output := make([]string, len(p.selected))
 	for i, f := range p.selected {
 		if output[i] = f.Name; counts[strings.ToLower(f.Name)] > 1 {
-			output[i] = taken.claim(p.uses[f.use].alias + "_" + f.Name)
+			output[i] = claim(taken, p.uses[f.use].alias+"_"+f.Name)
 		}
 	}
 	return output

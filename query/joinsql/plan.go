@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"aurum/profile/catalog"
+	"aurum/query/internal/unique"
 )
 
 // plan is a join with its names resolved, for any dialect.
@@ -30,14 +31,14 @@ type field struct {
 }
 
 func newPlan(join Join) (*plan, error) {
-	p, aliases, latest := &plan{}, names{}, map[catalog.TableID]int{}
+	p, aliases, latest := &plan{}, unique.Names{}, map[catalog.TableID]int{}
 	add := func(id catalog.TableID) error {
 		table := join.Tables[id]
 		if table.Table == nil {
 			return fmt.Errorf("%s is not in the catalog", id)
 		}
 		latest[id] = len(p.uses)
-		p.uses = append(p.uses, use{Table: table, alias: aliases.claim(plainWord(stem(id.Table)))})
+		p.uses = append(p.uses, use{Table: table, alias: claim(aliases, plainWord(stem(id.Table)))})
 		return nil
 	}
 	var err error

@@ -41,7 +41,25 @@ func (p *plan) relations(dialect Dialect, written *SQL) ([]string, error) {
 	return relations, nil
 }
 
-func (t Table) source() string { return t.ID.Site + "/" + t.ID.Source }
+// Source names the table's source, with its site.
+func (t Table) Source() string { return t.ID.Site + "/" + t.ID.Source }
+
+// inFile has only the name to go by for a table of another site.
+func (t Table) inFile() bool {
+	file, _, _ := strings.Cut(t.ID.Table, "#")
+	return t.Kind == InFiles || t.Kind == OfAnotherSite && isFile(file)
+}
+
+// Located returns a table's schema, if it has one, and its name there. A file counts as loaded under its stem.
+func (t Table) Located() (schema, name string) {
+	switch {
+	case t.inFile():
+		return "", stem(t.ID.Table)
+	case t.Schemaless:
+		return "", t.ID.Table
+	}
+	return source.SplitName(t.ID.Table)
+}
 
 func inAurum(table, first Table) (relation, note string, err error) {
 	if table.ID.Site != first.ID.Site {
@@ -54,21 +72,20 @@ func inAurum(table, first Table) (relation, note string, err error) {
 }
 
 func inDatabase(table, first Table, dialect Dialect, kind Kind, product string) (relation, note string, err error) {
-	if table.source() != first.source() {
-		return "", "", fmt.Errorf("%s reads one source, and this joins %s with %s", product, first.source(), table.source())
+	if table.Source() != first.Source() {
+		return "", "", fmt.Errorf("%s reads one source, and this joins %s with %s", product, first.Source(), table.Source())
 	}
-	schema, name := source.SplitName(table.ID.Table)
-	file, _, _ := strings.Cut(table.ID.Table, "#")
+	schema, name := table.Located()
 	switch {
 	case table.Kind == kind:
-		note = "Run this on " + table.source() + "."
-	case table.Kind == OfAnotherSite && !isFile(file) && (schema != "" || dialect == MySQL):
-		note = fmt.Sprintf("Run this on %s, if that is a %s database: only its own site knows.", table.source(), product)
+		note = "Run this on " + table.Source() + "."
+	case table.Kind == OfAnotherSite && !table.inFile() && (schema != "" || dialect == MySQL):
+		note = fmt.Sprintf("Run this on %s, if that is a %s database: only its own site knows.", table.Source(), product)
 	default:
-		return "", "", fmt.Errorf("%s is not a %s database", table.source(), product)
+		return "", "", fmt.Errorf("%s is not a %s database", table.Source(), product)
 	}
-	if schema == "" || table.Schemaless {
-		return dialect.Quote(table.ID.Table), note, nil
+	if schema == "" {
+		return dialect.Quote(name), note, nil
 	}
 	if table.Only {
 		relation = "ONLY "
@@ -79,18 +96,16 @@ func inDatabase(table, first Table, dialect Dialect, kind Kind, product string) 
 func inTrino(table Table) (string, error) {
 	mapped, name := table.Trino, table.ID.Table
 	if mapped.Catalog == "" {
-		return "", fmt.Errorf("%s has no Trino catalog: add {source: %q, catalog: NAME} under trino in the configuration", table.source(), table.source())
+		return "", fmt.Errorf("%s has no Trino catalog: add {source: %q, catalog: NAME} under trino in the configuration", table.Source(), table.Source())
 	}
-	file, _, _ := strings.Cut(name, "#")
-	inFile := table.Kind == InFiles || table.Kind == OfAnotherSite && isFile(file)
 	if mapped.Schema != "" {
-		if inFile {
+		if table.inFile() {
 			name = stem(name)
 		}
 		return Trino.Quote(mapped.Catalog, mapped.Schema, name), nil
 	}
-	schema, name := source.SplitName(name)
-	if schema == "" || inFile || table.Schemaless {
+	schema, name := table.Located()
+	if schema == "" {
 		return "", fmt.Errorf("the name of %s holds no schema: give its source a schema under trino in the configuration", table.ID)
 	}
 	return Trino.Quote(mapped.Catalog, schema, name), nil
