@@ -61,28 +61,20 @@ func (s *Store) Write(epoch uint64, edges map[int][]lshshard.Edge) (uint64, erro
 
 // Partitions opens an epoch's partitions, and returns them with the checksum that Write gave.
 func (s *Store) Partitions(epoch uint64) (*Partitions, uint64, error) {
-	h, err := s.load(epoch)
-	if err != nil {
-		return nil, 0, err
-	}
-	return &h.partitions, h.checksum, nil
-}
-
-func (s *Store) load(epoch uint64) (*storedEpoch, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if h := s.open[epoch]; h != nil {
-		return h, nil
+	stored := s.open[epoch]
+	if stored == nil {
+		var err error
+		if stored, err = readFile(s.path(epoch)); err != nil {
+			return nil, 0, fmt.Errorf("snapshot %d: %w", epoch, err)
+		}
+		if len(s.open) >= openEpochs {
+			delete(s.open, slices.Min(slices.Collect(maps.Keys(s.open))))
+		}
+		s.open[epoch] = stored
 	}
-	h, err := readFile(s.path(epoch))
-	if err != nil {
-		return nil, fmt.Errorf("snapshot %d: %w", epoch, err)
-	}
-	if len(s.open) >= openEpochs {
-		delete(s.open, slices.Min(slices.Collect(maps.Keys(s.open))))
-	}
-	s.open[epoch] = h
-	return h, nil
+	return &stored.partitions, stored.checksum, nil
 }
 
 func readFile(path string) (*storedEpoch, error) {
@@ -94,21 +86,21 @@ func readFile(path string) (*storedEpoch, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &storedEpoch{checksum: xxh3.Hash(payload)}
+	stored := &storedEpoch{checksum: xxh3.Hash(payload)}
 	for len(payload) >= numberBytes {
 		number := binary.LittleEndian.Uint32(payload)
 		partition, err := Open(payload[numberBytes:])
 		if err != nil || number >= lshshard.Partitions {
 			return nil, datadir.ErrDamaged
 		}
-		h.partitions[number], payload = partition, payload[numberBytes+partition.Size():]
+		stored.partitions[number], payload = partition, payload[numberBytes+partition.Size():]
 	}
-	return h, nil
+	return stored, nil
 }
 
 // Rows reads the links of the request's nodes, each from the partition at the same position.
 func (s *Store) Rows(epoch uint64, partitions []uint32, request Request) ([][]lshshard.Link, error) {
-	h, err := s.load(epoch)
+	held, _, err := s.Partitions(epoch)
 	if err != nil {
 		return nil, err
 	}
@@ -117,10 +109,10 @@ func (s *Store) Rows(epoch uint64, partitions []uint32, request Request) ([][]ls
 	}
 	rows := make([][]lshshard.Link, len(partitions))
 	for i, number := range partitions {
-		if number >= lshshard.Partitions || h.partitions[number] == nil {
+		if number >= lshshard.Partitions || held[number] == nil {
 			return nil, fmt.Errorf("partition %d of snapshot %d is not held here", number, epoch)
 		}
-		rows[i] = h.partitions[number].Row(request.Nodes[i], request.Kinds)
+		rows[i] = held[number].Row(request.Nodes[i], request.Kinds)
 	}
 	return rows, nil
 }

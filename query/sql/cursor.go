@@ -89,7 +89,7 @@ func (c *cursor) Column(ctx sqlite3.Context, column int) error {
 			return nil
 		}
 	}
-	parseCell(cell, t.Columns[column].Type).result(ctx)
+	setCell(ctx, cell, t.Columns[column].Type)
 	return nil
 }
 

@@ -44,66 +44,35 @@ func compareMoments(a, b []byte) int {
 // clock is the time that follows a date, without the zeros at its end.
 func clock(rest []byte) []byte { return bytes.TrimRight(bytes.TrimLeft(rest, " T"), "0:.") }
 
-// value is a cell as SQLite holds it. Its bytes belong to the batch.
-type value struct {
-	kind    sqlite3.Datatype
-	integer int64
-	real    float64
-	bytes   []byte
-}
-
-// parseCell reads a cell that is not null. One that does not fit its column's type stays text.
+// setCell gives SQLite a cell that is not null. One that does not fit its column's type stays text.
 // A view's computed column has no type, and holds numbers where they are spelt as SQL would spell them.
-func parseCell(cell []byte, t catalog.Type) value {
-	switch t {
-	case catalog.Binary:
-		return value{kind: sqlite3.BLOB, bytes: cell}
-	case catalog.Boolean:
-		if string(cell) == "true" {
-			return value{kind: sqlite3.INTEGER, integer: 1}
-		} else if string(cell) == "false" {
-			return value{kind: sqlite3.INTEGER}
-		}
-	case catalog.Integer, "":
-		n, err := strconv.ParseInt(string(cell), 10, 64)
-		if err == nil && (t != "" || strconv.FormatInt(n, 10) == string(cell)) {
-			return value{kind: sqlite3.INTEGER, integer: n}
-		}
-		if t != "" && isWideInteger(cell) {
-			// In a column of integers, SQLite would round it as text, but leaves bytes alone.
-			return value{kind: sqlite3.BLOB, bytes: cell}
-		}
-		if !bytes.ContainsRune(cell, '.') {
-			break
-		}
-		fallthrough
-	case catalog.Number:
-		if f, err := strconv.ParseFloat(string(cell), 64); err == nil {
-			return value{kind: sqlite3.FLOAT, real: f}
+func setCell(ctx sqlite3.Context, cell []byte, t catalog.Type) {
+	if t == catalog.Integer || t == "" {
+		if n, err := strconv.ParseInt(string(cell), 10, 64); err == nil && (t != "" || strconv.FormatInt(n, 10) == string(cell)) {
+			ctx.ResultInt64(n)
+			return
 		}
 	}
-	return value{kind: sqlite3.TEXT, bytes: cell}
+	if t == catalog.Number || (t == catalog.Integer || t == "") && bytes.ContainsRune(cell, '.') {
+		if f, err := strconv.ParseFloat(string(cell), 64); err == nil {
+			ctx.ResultFloat(f)
+			return
+		}
+	}
+	switch {
+	case t == catalog.Boolean && (string(cell) == "true" || string(cell) == "false"):
+		ctx.ResultBool(string(cell) == "true")
+	case t == catalog.Binary, t == catalog.Integer && isWideInteger(cell): // SQLite would round it as text, but leaves bytes alone
+		ctx.ResultBlob(cell)
+	default:
+		ctx.ResultRawText(cell)
+	}
 }
 
 // isWideInteger reports whether cell spells an integer that 64 bits cannot hold.
 func isWideInteger(cell []byte) bool {
 	_, err := strconv.ParseInt(string(cell), 10, 64)
 	return errors.Is(err, strconv.ErrRange) && len(bytes.TrimLeft(cell, "-0123456789")) == 0
-}
-
-func (v value) result(ctx sqlite3.Context) {
-	switch v.kind {
-	case sqlite3.INTEGER:
-		ctx.ResultInt64(v.integer)
-	case sqlite3.FLOAT:
-		ctx.ResultFloat(v.real)
-	case sqlite3.TEXT:
-		ctx.ResultRawText(v.bytes)
-	case sqlite3.BLOB:
-		ctx.ResultBlob(v.bytes)
-	default:
-		ctx.ResultNull()
-	}
 }
 
 func resultValue(stmt *sqlite3.Stmt, column int, t catalog.Type) any {

@@ -28,6 +28,3 @@ func Unfinished(text string) bool {
 	last := p.tokens[len(p.tokens)-2]
 	return open > 0 || last.is("=") || last.kind == keywordToken && !last.is("true") && !last.is("false")
 }
-
-// Walk visits a node and all below it.
-func Walk(node Node, visit func(Node)) { walk(node, func(n Node, _ *Pos) { visit(n) }) }

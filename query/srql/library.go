@@ -33,7 +33,7 @@ func ParseLibrary(text string) (*Library, error) {
 			return nil, p.fail(first, "the function "+function.Name+" is defined twice", "rename or remove one")
 		}
 		defined[function.Name] = true
-		walk(function, func(_ Node, at *Pos) { *at += libraryStart })
+		Walk(function, func(node Node) { node.(interface{ shift(Pos) }).shift(libraryStart) })
 		library.Functions = append(library.Functions, function)
 	}
 	return library, nil
@@ -42,7 +42,7 @@ func ParseLibrary(text string) (*Library, error) {
 // Calls returns every call in the library's functions.
 func (l *Library) Calls() (calls []*Call) {
 	for _, function := range l.Functions {
-		walk(function, func(node Node, _ *Pos) {
+		Walk(function, func(node Node) {
 			if call, ok := node.(*Call); ok {
 				calls = append(calls, call)
 			}
@@ -58,11 +58,11 @@ func (l *Library) errorAt(at Pos, message, suggestion string) *Error {
 	return l.program.ErrorAt(at-libraryStart, message, suggestion)
 }
 
-func (p *Pos) place() *Pos { return p }
+func (p *Pos) shift(by Pos) { *p += by }
 
-// walk visits a node and all below it, each with its position.
-func walk(node Node, visit func(Node, *Pos)) {
-	visit(node, node.(interface{ place() *Pos }).place())
+// Walk visits a node and all below it.
+func Walk(node Node, visit func(Node)) {
+	visit(node)
 	var below []Node
 	switch n := node.(type) {
 	case *Function:
@@ -81,6 +81,6 @@ func walk(node Node, visit func(Node, *Pos)) {
 		}
 	}
 	for _, child := range below {
-		walk(child, visit)
+		Walk(child, visit)
 	}
 }
