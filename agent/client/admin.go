@@ -2,9 +2,31 @@ package client
 
 import (
 	"context"
+	"net/url"
+	"strconv"
 
 	"aurum/agent/wire"
 )
+
+// Status reports the agent's health. It counts as ready only with at least this many members alive.
+func (c *Client) Status(ctx context.Context, members int) (*wire.Status, error) {
+	return call[wire.Status](ctx, c, "status", url.Values{"members": {strconv.Itoa(max(members, 1))}}, nil)
+}
+
+// Refresh checks the site's sources for change, and returns once the snapshot shows it. It needs the role curator.
+func (c *Client) Refresh(ctx context.Context, request wire.RefreshRequest) (*wire.Refreshed, error) {
+	return call[wire.Refreshed](ctx, c, "refresh", nil, request)
+}
+
+// DisclosedColumns lists a page of the columns of Disclosure. It needs the role curator.
+func (c *Client) DisclosedColumns(ctx context.Context, page Page) (*wire.DisclosedColumns, error) {
+	return call[wire.DisclosedColumns](ctx, c, "disclosure/columns", page.parameters(), nil)
+}
+
+// Caller gives the name, role and permission of this client's token.
+func (c *Client) Caller(ctx context.Context) (*wire.Caller, error) {
+	return call[wire.Caller](ctx, c, "caller", nil, nil)
+}
 
 // Members lists the federation's sites.
 func (c *Client) Members(ctx context.Context) (*wire.Members, error) {
@@ -39,4 +61,14 @@ func (c *Client) CreateToken(ctx context.Context, request wire.TokenRequest) (*w
 // RevokeToken ends a token's use at once. It needs the role admin.
 func (c *Client) RevokeToken(ctx context.Context, name string) (*wire.Answer, error) {
 	return call[wire.Answer](ctx, c, "tokens/revoke", nil, wire.Revocation{Name: name})
+}
+
+// Backup fetches all that the agent cannot rebuild. It needs the role admin.
+func (c *Client) Backup(ctx context.Context) (*wire.Backup, error) {
+	return call[wire.Backup](ctx, c, "backup", nil, nil)
+}
+
+// Restore adds what a backup holds and the agent lacks. It needs the role admin, and is safe to repeat.
+func (c *Client) Restore(ctx context.Context, restoration wire.Restoration) (*wire.Restored, error) {
+	return call[wire.Restored](ctx, c, "restore", nil, restoration)
 }

@@ -11,7 +11,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"aurum/agent/wire"
@@ -65,35 +64,10 @@ func New(address string, options Options) (*Client, error) {
 	return &Client{base, options.Token, &http.Client{Transport: transport, CheckRedirect: stay}}, nil
 }
 
-// Status reports the agent's health. It counts as ready only with at least this many members alive.
-func (c *Client) Status(ctx context.Context, members int) (*wire.Status, error) {
-	return call[wire.Status](ctx, c, "status", url.Values{"members": {strconv.Itoa(max(members, 1))}}, nil)
-}
+type latestKey struct{}
 
-// Tables lists every table, and those that could not be read.
-func (c *Client) Tables(ctx context.Context) (*wire.Tables, error) {
-	return call[wire.Tables](ctx, c, "tables", nil, nil)
-}
-
-// Topics lists the tables in labelled groups.
-func (c *Client) Topics(ctx context.Context) (*wire.Topics, error) {
-	return call[wire.Topics](ctx, c, "topics", nil, nil)
-}
-
-// OtherFiles lists the agent's own files that are of no kind that can be read.
-func (c *Client) OtherFiles(ctx context.Context) (*wire.Files, error) {
-	return call[wire.Files](ctx, c, "other-files", nil, nil)
-}
-
-// Describe gives a table's column profiles. Any unambiguous ending of its name will do.
-func (c *Client) Describe(ctx context.Context, table string) (*wire.Description, error) {
-	return call[wire.Description](ctx, c, "describe", url.Values{"table": {table}}, nil)
-}
-
-// Query runs an SRQL program.
-func (c *Client) Query(ctx context.Context, query wire.Query) (*wire.Result, error) {
-	return call[wire.Result](ctx, c, "query", nil, query)
-}
+// Latest returns a context whose calls see every write that any member acknowledged before them. They need a quorum.
+func Latest(ctx context.Context) context.Context { return context.WithValue(ctx, latestKey{}, true) }
 
 // HasCode reports whether err is an agent's refusal with this code, such as wire.CodeNoSnapshot.
 func HasCode(err error, code string) bool {

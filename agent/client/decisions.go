@@ -42,3 +42,13 @@ func (c *Client) Decisions(ctx context.Context) (*wire.Decisions, error) {
 func (c *Client) Undo(ctx context.Context, id string) (*wire.Decisions, error) {
 	return call[wire.Decisions](ctx, c, "decisions/undo", nil, wire.ReviewRequest{ID: id})
 }
+
+// ReviewQueue gives the most doubtful joins, and a page each of proposals and decisions from these offsets.
+func (c *Client) ReviewQueue(ctx context.Context, proposals, decisions int) (*wire.ReviewQueue, error) {
+	return call[wire.ReviewQueue](ctx, c, "review", url.Values{"proposals": {strconv.Itoa(proposals)}, "decisions": {strconv.Itoa(decisions)}}, nil)
+}
+
+// Verify replaces estimates by exact figures, on one table's edges or, if it is empty, on all. It needs the role curator.
+func (c *Client) Verify(ctx context.Context, table string) (*wire.Verification, error) {
+	return call[wire.Verification](ctx, c, "verify", nil, wire.VerifyRequest{Table: table})
+}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"net/url"
 
 	"aurum/agent/wire"
 )
@@ -67,4 +68,43 @@ func opensRows(line []byte) error {
 		return errors.New("it is not a stream of rows")
 	}
 	return nil
+}
+
+// Views returns the view with a name. An empty name lists every site's views.
+func (c *Client) Views(ctx context.Context, name string) (*wire.Views, error) {
+	parameters := url.Values{}
+	if name != "" {
+		parameters.Set("name", name)
+	}
+	return call[wire.Views](ctx, c, "views", parameters, nil)
+}
+
+// CreateView saves a statement, and returns once the snapshot shows it. It needs the role curator and the permission sql.
+func (c *Client) CreateView(ctx context.Context, request wire.ViewRequest) (*wire.Views, error) {
+	return call[wire.Views](ctx, c, "views/create", nil, request)
+}
+
+// DropView removes a view. It needs the role curator and the permission sql.
+func (c *Client) DropView(ctx context.Context, name string) (*wire.Answer, error) {
+	return call[wire.Answer](ctx, c, "views/drop", nil, wire.ViewDrop{Name: name})
+}
+
+type noCacheKey struct{}
+
+// NoCache makes the statements that run under the context read their sources, whatever the cache holds.
+func NoCache(ctx context.Context) context.Context { return context.WithValue(ctx, noCacheKey{}, true) }
+
+// Cache lists the site's cached copies. Like the calls below, it needs the role curator and the SQL permission.
+func (c *Client) Cache(ctx context.Context) (*wire.Cache, error) {
+	return call[wire.Cache](ctx, c, "cache", nil, nil)
+}
+
+// AddToCache reads columns of a table into the cache, and returns the new copy.
+func (c *Client) AddToCache(ctx context.Context, request wire.CacheRequest) (*wire.Cache, error) {
+	return call[wire.Cache](ctx, c, "cache/add", nil, request)
+}
+
+// DropFromCache deletes a table's cached copy.
+func (c *Client) DropFromCache(ctx context.Context, table string) (*wire.Answer, error) {
+	return call[wire.Answer](ctx, c, "cache/drop", nil, wire.CacheDrop{Table: table})
 }

@@ -1,0 +1,90 @@
+package client
+
+import (
+	"context"
+	"net/url"
+	"strconv"
+
+	"aurum/agent/wire"
+)
+
+// Tables lists every table, and those that could not be read.
+func (c *Client) Tables(ctx context.Context) (*wire.Tables, error) {
+	return call[wire.Tables](ctx, c, "tables", nil, nil)
+}
+
+// Topics lists the tables in labelled groups.
+func (c *Client) Topics(ctx context.Context) (*wire.Topics, error) {
+	return call[wire.Topics](ctx, c, "topics", nil, nil)
+}
+
+// OtherFiles lists the agent's own files that are of no kind that can be read.
+func (c *Client) OtherFiles(ctx context.Context) (*wire.Files, error) {
+	return call[wire.Files](ctx, c, "other-files", nil, nil)
+}
+
+// Problems lists a page of the tables that could not be read, or were read with a doubt.
+func (c *Client) Problems(ctx context.Context, page Page) (*wire.Problems, error) {
+	return call[wire.Problems](ctx, c, "problems", page.parameters(), nil)
+}
+
+// Describe gives a table's column profiles. Any unambiguous ending of its name will do.
+func (c *Client) Describe(ctx context.Context, table string) (*wire.Description, error) {
+	return call[wire.Description](ctx, c, "describe", url.Values{"table": {table}}, nil)
+}
+
+// Query runs an SRQL program.
+func (c *Client) Query(ctx context.Context, query wire.Query) (*wire.Result, error) {
+	return call[wire.Result](ctx, c, "query", nil, query)
+}
+
+// History lists how a table has changed, newest first. Any unambiguous ending of its name will do.
+func (c *Client) History(ctx context.Context, table string) (*wire.History, error) {
+	return call[wire.History](ctx, c, "history", url.Values{"table": {table}}, nil)
+}
+
+// Lineage traces a table or a column through the views: wire.Upstream, wire.Downstream or, if direction is empty, both.
+func (c *Client) Lineage(ctx context.Context, target, direction string) (*wire.Lineage, error) {
+	return call[wire.Lineage](ctx, c, "lineage", url.Values{"target": {target}, "direction": {direction}}, nil)
+}
+
+// Page is a part of a list. The zero value is the start, at the agent's default length.
+type Page struct{ Offset, Limit int }
+
+func (p Page) parameters() url.Values {
+	return url.Values{"offset": {strconv.Itoa(p.Offset)}, "limit": {strconv.Itoa(p.Limit)}}
+}
+
+// TableFilter chooses tables. An empty field allows any.
+type TableFilter struct {
+	Site, Source string
+	Topic        string // as BrowseTopics gives it
+	Name         string // any part of the full name; the closest come first
+}
+
+// Search finds tables by their names, notes and values, and says what matched.
+func (c *Client) Search(ctx context.Context, request wire.SearchRequest) (*wire.Search, error) {
+	return call[wire.Search](ctx, c, "search", nil, request)
+}
+
+// Overview counts the tables by site and source.
+func (c *Client) Overview(ctx context.Context) (*wire.Overview, error) {
+	return call[wire.Overview](ctx, c, "overview", nil, nil)
+}
+
+// Browse lists a page of tables.
+func (c *Client) Browse(ctx context.Context, filter TableFilter, page Page) (*wire.Listing, error) {
+	parameters := page.parameters()
+	parameters.Set("site", filter.Site)
+	parameters.Set("source", filter.Source)
+	parameters.Set("topic", filter.Topic)
+	parameters.Set("name", filter.Name)
+	return call[wire.Listing](ctx, c, "browse", parameters, nil)
+}
+
+// BrowseTopics lists a page of the topics within a topic or, if that is empty, at the top.
+func (c *Client) BrowseTopics(ctx context.Context, topic string, page Page) (*wire.TopicListing, error) {
+	parameters := page.parameters()
+	parameters.Set("topic", topic)
+	return call[wire.TopicListing](ctx, c, "browse/topics", parameters, nil)
+}
