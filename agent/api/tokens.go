@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"errors"
 
 	"aurum/agent/auth"
 	"aurum/agent/wire"
@@ -23,11 +22,11 @@ func (t tokenAdmin) list(context.Context) (*wire.Tokens, error) {
 
 func (t tokenAdmin) create(_ context.Context, request wire.TokenRequest) (wire.NewToken, error) {
 	token, secret, err := t.store.Grant(auth.Caller{Name: request.Name, Role: auth.Role(request.Role), SQL: request.SQL})
-	return wire.NewToken{Answer: wire.Done(), Token: tokenOf(token), Secret: secret}, tokenRefusal(err)
+	return wire.NewToken{Answer: wire.Done(), Token: tokenOf(token), Secret: secret}, err
 }
 
 func (t tokenAdmin) revoke(_ context.Context, revocation wire.Revocation) error {
-	return tokenRefusal(t.store.Revoke(revocation.Name))
+	return t.store.Revoke(revocation.Name)
 }
 
 // TokenList returns the answer that lists these tokens.
@@ -41,16 +40,4 @@ func TokenList(tokens []auth.Token) *wire.Tokens {
 
 func tokenOf(token auth.Token) wire.Token {
 	return wire.Token{Name: token.Name, Role: string(token.Role), Created: token.Created, SQL: token.SQL}
-}
-
-func tokenRefusal(err error) error {
-	switch {
-	case errors.Is(err, auth.ErrInvalid):
-		return refuse(wire.CodeBadRequest, "%v", err)
-	case errors.Is(err, auth.ErrNameTaken):
-		return refuse(wire.CodeRefused, "%v", err)
-	case errors.Is(err, auth.ErrNoSuchName):
-		return refuse(wire.CodeName, "%v", err)
-	}
-	return err
 }

@@ -3,7 +3,6 @@ package auth
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"aurum/agent/wire"
@@ -30,7 +29,7 @@ func (r Role) Includes(least Role) bool { return least.rank() > 0 && r.rank() >=
 
 func (r Role) check() error {
 	if r.rank() == 0 {
-		return fmt.Errorf("%w: the role must be %s, %s or %s, not %q", ErrInvalid, Reader, Curator, Admin, r)
+		return refuse(wire.CodeBadRequest, "cannot make the token: the role must be %s, %s or %s, not %q", Reader, Curator, Admin, r)
 	}
 	return nil
 }
@@ -48,10 +47,7 @@ func (c Caller) CheckSQL() error {
 	if c.SQL {
 		return nil
 	}
-	return &wire.Error{
-		Code:    wire.CodeForbidden,
-		Message: fmt.Sprintf("this needs the permission sql, which the token %q lacks: an admin makes one with `aurumctl token create NAME --sql`", c.Name),
-	}
+	return refuse(wire.CodeForbidden, "this needs the permission sql, which the token %q lacks: an admin makes one with `aurumctl token create NAME --sql`", c.Name)
 }
 
 type callerKey struct{}

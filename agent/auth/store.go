@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -11,6 +12,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"aurum/agent/wire"
 )
 
 // MaxNameBytes limits a token's name. Any email address fits.
@@ -19,13 +22,13 @@ const MaxNameBytes = 255
 // secretPrefix lets people and scanners recognise a token that has leaked.
 const secretPrefix = "aurum_"
 
-// Why a store refuses.
-var (
-	ErrWrongToken = errors.New("the token is wrong, or was revoked")
-	ErrInvalid    = errors.New("cannot make the token")
-	ErrNameTaken  = errors.New("a token already has this name")
-	ErrNoSuchName = errors.New("no token has this name")
-)
+// ErrWrongToken is the error of Identify for a secret that no token has.
+var ErrWrongToken = errors.New("the token is wrong, or was revoked")
+
+// refuse words any other refusal, with its code in the API and the audit log.
+func refuse(code, format string, args ...any) error {
+	return &wire.Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
 
 // Token is what may be shown of a token.
 type Token struct {
@@ -48,7 +51,7 @@ func (s *Store) Create(name string, role Role) (token Token, secret string, err 
 
 // Grant adds a token for a caller and returns its secret, of which only a hash is kept.
 func (s *Store) Grant(holder Caller) (token Token, secret string, err error) {
-	if err := errors.Join(checkName(holder.Name), holder.Role.check()); err != nil {
+	if err := cmp.Or(checkName(holder.Name), holder.Role.check()); err != nil {
 		return Token{}, "", err
 	}
 	secret = secretPrefix + rand.Text()
@@ -56,7 +59,7 @@ func (s *Store) Grant(holder Caller) (token Token, secret string, err error) {
 	err = s.change(func(f *file) error {
 		at, taken := f.find(made.Name)
 		if taken {
-			return fmt.Errorf("%w: %q; revoke it first, or choose another", ErrNameTaken, made.Name)
+			return refuse(wire.CodeRefused, "a token already has this name: %q; revoke it first, or choose another", made.Name)
 		}
 		if f.isRevoked(made) { // the clock went back
 			made.Created = f.Revoked[made.Name].Add(time.Nanosecond)
@@ -75,7 +78,7 @@ func (s *Store) Revoke(name string) error {
 	return s.change(func(f *file) error {
 		at, found := f.find(name)
 		if !found {
-			return fmt.Errorf("%w: %q", ErrNoSuchName, name)
+			return refuse(wire.CodeName, "no token has this name: %q", name)
 		}
 		f.Revoked[name] = f.Tokens[at].Created
 		f.Tokens = slices.Delete(f.Tokens, at, at+1)
@@ -126,9 +129,9 @@ func checkName(name string) error {
 	forbidden := func(r rune) bool { return r == ' ' || r == unicode.ReplacementChar || !unicode.IsPrint(r) }
 	switch {
 	case name == "" || len(name) > MaxNameBytes || strings.ContainsFunc(name, forbidden):
-		return fmt.Errorf("%w: a name is 1 to %d bytes of printable text, without spaces", ErrInvalid, MaxNameBytes)
+		return refuse(wire.CodeBadRequest, "cannot make the token: a name is 1 to %d bytes of printable text, without spaces", MaxNameBytes)
 	case strings.EqualFold(name, LocalName):
-		return fmt.Errorf("%w: the name %q stands for callers without a token", ErrInvalid, LocalName)
+		return refuse(wire.CodeBadRequest, "cannot make the token: the name %q stands for callers without a token", LocalName)
 	}
 	return nil
 }

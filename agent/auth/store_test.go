@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"aurum/agent/wire"
 	"aurum/config/datadir"
 )
 
@@ -35,22 +36,31 @@ func TestAnotherStoreSeesChangesAtOnce(t *testing.T) {
 	}
 }
 
+func codeOf(err error) string {
+	if refusal, ok := errors.AsType[*wire.Error](err); ok {
+		return refusal.Code
+	} else if err != nil {
+		return wire.CodeInternal
+	}
+	return ""
+}
+
 func TestRefusals(t *testing.T) {
 	store := NewStore(t.TempDir())
 	for _, c := range []struct {
 		name string
 		role Role
-		want error
+		want string
 	}{
-		{"ana", Admin, nil}, {"ana", Reader, ErrNameTaken}, {"bo", "root", ErrInvalid}, {"", Reader, ErrInvalid},
-		{"Local", Reader, ErrInvalid}, {"a b", Reader, ErrInvalid}, {"a\x1b", Reader, ErrInvalid}, {"a\xff", Reader, ErrInvalid},
-		{strings.Repeat("a", MaxNameBytes+1), Reader, ErrInvalid},
+		{"ana", Admin, ""}, {"ana", Reader, wire.CodeRefused}, {"bo", "root", wire.CodeBadRequest}, {"", Reader, wire.CodeBadRequest},
+		{"Local", Reader, wire.CodeBadRequest}, {"a b", Reader, wire.CodeBadRequest}, {"a\x1b", Reader, wire.CodeBadRequest}, {"a\xff", Reader, wire.CodeBadRequest},
+		{strings.Repeat("a", MaxNameBytes+1), Reader, wire.CodeBadRequest},
 	} {
-		if _, _, err := store.Create(c.name, c.role); !errors.Is(err, c.want) {
+		if _, _, err := store.Create(c.name, c.role); codeOf(err) != c.want {
 			t.Errorf("%q as %s: got %v, want %v", c.name, c.role, err, c.want)
 		}
 	}
-	if err := store.Revoke("bo"); !errors.Is(err, ErrNoSuchName) {
+	if err := store.Revoke("bo"); codeOf(err) != wire.CodeName {
 		t.Errorf("got %v", err)
 	}
 }

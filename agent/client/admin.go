@@ -20,7 +20,7 @@ func (c *Client) Refresh(ctx context.Context, request wire.RefreshRequest) (*wir
 
 // DisclosedColumns lists a page of the columns of Disclosure. It needs the role curator.
 func (c *Client) DisclosedColumns(ctx context.Context, page Page) (*wire.DisclosedColumns, error) {
-	return call[wire.DisclosedColumns](ctx, c, "disclosure/columns", page.parameters(), nil)
+	return call[wire.DisclosedColumns](ctx, c, "disclosure/columns", page.addTo(url.Values{}), nil)
 }
 
 // Caller gives the name, role and permission of this client's token.

@@ -25,7 +25,7 @@ func (c *Client) OtherFiles(ctx context.Context) (*wire.Files, error) {
 
 // Problems lists a page of the tables that could not be read, or were read with a doubt.
 func (c *Client) Problems(ctx context.Context, page Page) (*wire.Problems, error) {
-	return call[wire.Problems](ctx, c, "problems", page.parameters(), nil)
+	return call[wire.Problems](ctx, c, "problems", page.addTo(url.Values{}), nil)
 }
 
 // Describe gives a table's column profiles. Any unambiguous ending of its name will do.
@@ -51,8 +51,9 @@ func (c *Client) Lineage(ctx context.Context, target, direction string) (*wire.L
 // Page is a part of a list. The zero value is the start, at the agent's default length.
 type Page struct{ Offset, Limit int }
 
-func (p Page) parameters() url.Values {
-	return url.Values{"offset": {strconv.Itoa(p.Offset)}, "limit": {strconv.Itoa(p.Limit)}}
+func (p Page) addTo(parameters url.Values) url.Values {
+	parameters["offset"], parameters["limit"] = []string{strconv.Itoa(p.Offset)}, []string{strconv.Itoa(p.Limit)}
+	return parameters
 }
 
 // TableFilter chooses tables. An empty field allows any.
@@ -74,17 +75,11 @@ func (c *Client) Overview(ctx context.Context) (*wire.Overview, error) {
 
 // Browse lists a page of tables.
 func (c *Client) Browse(ctx context.Context, filter TableFilter, page Page) (*wire.Listing, error) {
-	parameters := page.parameters()
-	parameters.Set("site", filter.Site)
-	parameters.Set("source", filter.Source)
-	parameters.Set("topic", filter.Topic)
-	parameters.Set("name", filter.Name)
+	parameters := page.addTo(url.Values{"site": {filter.Site}, "source": {filter.Source}, "topic": {filter.Topic}, "name": {filter.Name}})
 	return call[wire.Listing](ctx, c, "browse", parameters, nil)
 }
 
 // BrowseTopics lists a page of the topics within a topic or, if that is empty, at the top.
 func (c *Client) BrowseTopics(ctx context.Context, topic string, page Page) (*wire.TopicListing, error) {
-	parameters := page.parameters()
-	parameters.Set("topic", topic)
-	return call[wire.TopicListing](ctx, c, "browse/topics", parameters, nil)
+	return call[wire.TopicListing](ctx, c, "browse/topics", page.addTo(url.Values{"topic": {topic}}), nil)
 }

@@ -50,10 +50,7 @@ func (c *Client) CopyEdges(ctx context.Context, filter EdgeFilter, to io.Writer)
 }
 
 func (c *Client) streamEdges(ctx context.Context, filter EdgeFilter, visit lineVisitor) (*wire.Answer, error) {
-	parameters := filter.Scope.addTo(url.Values{"kind": filter.Kinds, "classes": {strconv.FormatBool(filter.Classes)}})
-	if filter.Min != nil {
-		parameters.Set("min", strconv.FormatFloat(*filter.Min, 'f', -1, 64))
-	}
+	parameters := filter.Scope.addTo(url.Values{"kind": filter.Kinds, "classes": {strconv.FormatBool(filter.Classes)}, "min": weight(filter.Min)})
 	response, err := c.open(ctx, "edges", parameters, nil)
 	if err != nil {
 		return nil, err

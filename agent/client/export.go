@@ -22,6 +22,14 @@ func (s Scope) addTo(parameters url.Values) url.Values {
 	return parameters
 }
 
+// weight spells an optional weight as a parameter.
+func weight(least *float64) []string {
+	if least == nil {
+		return nil
+	}
+	return []string{strconv.FormatFloat(*least, 'f', -1, 64)}
+}
+
 // ExportOptions are the settings of Export. The zero value will do.
 type ExportOptions struct {
 	Scope
@@ -31,13 +39,7 @@ type ExportOptions struct {
 
 // Export writes tables and their joins as mermaid, dbml, dbt or sql.
 func (c *Client) Export(ctx context.Context, format string, options ExportOptions) (*wire.Export, error) {
-	parameters := options.addTo(url.Values{"format": {format}})
-	if options.Dialect != "" {
-		parameters.Set("dialect", options.Dialect)
-	}
-	if options.Min != nil {
-		parameters.Set("min", strconv.FormatFloat(*options.Min, 'f', -1, 64))
-	}
+	parameters := options.addTo(url.Values{"format": {format}, "dialect": {options.Dialect}, "min": weight(options.Min)})
 	return call[wire.Export](ctx, c, "export", parameters, nil)
 }
 

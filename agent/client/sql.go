@@ -72,11 +72,7 @@ func opensRows(line []byte) error {
 
 // Views returns the view with a name. An empty name lists every site's views.
 func (c *Client) Views(ctx context.Context, name string) (*wire.Views, error) {
-	parameters := url.Values{}
-	if name != "" {
-		parameters.Set("name", name)
-	}
-	return call[wire.Views](ctx, c, "views", parameters, nil)
+	return call[wire.Views](ctx, c, "views", url.Values{"name": {name}}, nil)
 }
 
 // CreateView saves a statement, and returns once the snapshot shows it. It needs the role curator and the permission sql.

@@ -16,7 +16,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"aurum/agent"
-	"aurum/agent/auth"
+	"aurum/agent/client"
+	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
 	"aurum/config"
 )
@@ -84,7 +85,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	} else {
 		_, _ = fmt.Fprintln(stderr, "aurumd:", render.EscapeLines(strings.TrimSpace(err.Error())))
 	}
-	if _, misconfigured := errors.AsType[*config.Error](err); misconfigured || !f.accepted || errors.Is(err, auth.ErrInvalid) {
+	if _, misconfigured := errors.AsType[*config.Error](err); misconfigured || !f.accepted || client.HasCode(err, wire.CodeBadRequest) {
 		return exitUsage
 	}
 	return exitFailure

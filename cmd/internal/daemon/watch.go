@@ -27,7 +27,7 @@ func stampOf(path string) stamp {
 // stamps are those of the configuration and of its file of functions.
 type stamps struct{ config, functions stamp }
 
-// watch calls reload on a signal, and once an edit of either file has stood for one interval, so is not half written.
+// watch calls reload on a signal, and once a changed file has stayed the same for one interval, so that it is not half written.
 // Reload returns the file of functions to watch from then on.
 func watch(ctx context.Context, path, functions string, loaded stamps, hangups <-chan os.Signal, reload func() string) {
 	now := func() stamps { return stamps{stampOf(path), stampOf(functions)} }
