@@ -32,10 +32,10 @@ func (b backend) Refresh(ctx context.Context, request wire.RefreshRequest) (wire
 		}
 		report.Results = append(report.Results, wire.RefreshedTable(change))
 	}
-	for _, failure := range b.site.Store.Failures() {
+	for _, failure := range b.site.Failures() {
 		if failure.Table == "" {
 			report.Warnings = append(report.Warnings, fmt.Sprintf("cannot read %s: %s", failure.Source, failure.Message))
-		} else if !b.site.Hides(failure.TableID) {
+		} else {
 			report.Warnings = append(report.Warnings, fmt.Sprintf("cannot read %s: %s", failure.TableID, failure.Message))
 		}
 	}

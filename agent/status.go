@@ -56,6 +56,7 @@ func (b backend) Status(ctx context.Context, members int) wire.Status {
 		Answer:  t.answer(),
 		Failure: cmp.Or(b.reconcilers.Failure(), t.reconcilers.Failure()),
 	}
+	status.Warnings = append(status.Warnings, b.site.UnmatchedRules()...)
 	removed := slices.Contains(t.cluster.State().Removed, t.cluster.Node())
 	for _, c := range checkups {
 		removed = removed || errors.Is(c.err, cluster.ErrRemoved)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -56,7 +57,7 @@ func TestManualExampleLoads(t *testing.T) {
 		t.Fatal(err)
 	}
 	cfg, _, err := loadText(t, regexp.MustCompile("(?s)```yaml(.*?)```").FindStringSubmatch(string(manual))[1])
-	if err != nil || cfg.Sources[0].ShareOf("payroll", "salary") != ShareNone {
+	if err != nil || !slices.Contains(cfg.Sources[0].Columns, ColumnRule{"payroll:salary", ShareNone}) {
 		t.Errorf("got %+v, %v", cfg, err)
 	}
 }
@@ -145,19 +146,10 @@ func TestForPaths(t *testing.T) {
 }
 
 func TestPatterns(t *testing.T) {
-	source := Source{Include: []string{"2024/*.csv", "ab*ba", "rate[1]"}, Exclude: []string{"*/tmp*"}, Share: ShareSchema, Columns: []ColumnRule{
-		{"pay*", ShareNone}, {"payroll:*id", ShareSignatures}, {"a:b:c", ShareNone},
-	}}
+	source := Source{Include: []string{"2024/*.csv", "ab*ba", "rate[1]"}, Exclude: []string{"*/tmp*"}}
 	for table, want := range map[string]bool{"2024/q1/A.CSV": true, "2024/tmp.csv": false, "x2024/a.csv": false, "aba": false, "abba": true, "rate[1]": true} {
 		if source.Includes(table) != want {
 			t.Errorf("Includes(%q) is not %v", table, want)
-		}
-	}
-	for name, want := range map[[2]string]Share{
-		{"Payroll", "salary"}: ShareNone, {"payroll", "staff_ID"}: ShareSignatures, {"orders", "pay"}: ShareSchema, {"a:b", "c"}: ShareNone, {"a", "b:c"}: ShareNone,
-	} {
-		if got := source.ShareOf(name[0], name[1]); got != want {
-			t.Errorf("ShareOf(%q) = %q, want %q", name, got, want)
 		}
 	}
 }

@@ -76,13 +76,13 @@ func (r *refresh) listSource(ctx context.Context, src Source, known map[string]h
 		r.fail(tableName{src.Name, problem.Name}, problem.Err)
 		unlisted[problem.Name] = true
 	}
-	vanished := false
+	vanished, filtered := false, len(src.Config.Include)+len(src.Config.Exclude) > 0
 	for name, t := range known {
 		switch {
 		case liesUnder(name, unlisted):
 			r.keepStale(t)
-		case len(listing.Tables) == 0 && t.Settings == settings:
-			// A mount that is gone looks like this. New settings may well leave nothing.
+		case len(listing.Tables) == 0 && (t.Settings == settings || (filtered && src.Config.Includes(name))):
+			// A mount that is gone looks like this. New settings may well leave nothing, but not a filter that admits the table.
 			vanished = true
 			r.keepStale(t)
 		default:

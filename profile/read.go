@@ -93,7 +93,7 @@ func (r *refresh) read(ctx context.Context, j job) (*record, error) {
 func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch.Column, signatureOf func(int) (catalog.Column, error)) (*record, error) {
 	next := &record{
 		Name: j.name, Version: j.table.Version, Settings: j.settings, Rows: rows, Warnings: schema.Warnings,
-		ReadAt: time.Now().UnixMilli(), Placed: true, OwnNulls: schema.OwnNulls, file: rand.Text() + tableSuffix,
+		ReadAt: time.Now().UnixMilli(), Traced: true, OwnNulls: schema.OwnNulls, file: rand.Text() + tableSuffix,
 	}
 	if j.known.record != nil {
 		next.Sequence = j.known.Sequence + 1
@@ -101,6 +101,7 @@ func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch
 	profile := catalog.Table{
 		ID:   catalog.TableID{Source: j.name.Source, Table: j.name.Table},
 		Rows: rows, Comment: schema.Comment, PrimaryKey: schema.PrimaryKey, DoubtfulNames: schema.DoubtfulNames,
+		Partitions: schema.Partitions, Inherited: schema.Inherited,
 	}
 	for _, key := range schema.ForeignKeys {
 		profile.ForeignKeys = append(profile.ForeignKeys, catalog.ForeignKey(key))

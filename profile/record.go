@@ -39,8 +39,8 @@ type record struct {
 	Rows     int64
 	Warnings []string
 	Columns  []columnLists
-	// Placed is clear in a record from before columns had a position and a reading. Its table is read again.
-	Placed   bool
+	// Traced is clear in a record from before columns had a provenance. Its table is read again.
+	Traced   bool
 	OwnNulls bool
 
 	file string
@@ -75,6 +75,14 @@ type held struct {
 	// cleared spares a second sample of a version, and samples counts those that found nothing.
 	cleared clearance
 	samples uint64
+}
+
+func (t held) entry() Entry {
+	entry := Entry{Source: t.Name.Source, Table: t.Name.Table, Revision: t.Revision, Version: t.Version, Stale: t.stale}
+	if !t.Traced {
+		entry.Revision++ // the same profile is shared at other levels once it is traced
+	}
+	return entry
 }
 
 // settingsHash covers the settings that can change what is read from a source.

@@ -11,7 +11,7 @@ import (
 	"aurum/profile/values"
 )
 
-func TestARecordWithoutPositionsIsReadAgain(t *testing.T) {
+func TestAnUntracedRecordIsReadAgain(t *testing.T) {
 	cfg := config.Source{Path: filepath.Join(t.TempDir(), "t.csv")}
 	opened, openErr := registry.Open(cfg, registry.Options{})
 	store, storeErr := Open(t.TempDir(), Options{Key: values.DefaultKey()})
@@ -24,13 +24,14 @@ func TestARecordWithoutPositionsIsReadAgain(t *testing.T) {
 		if _, err := store.Refresh(t.Context(), []Source{src}, RefreshOptions{}); err != nil {
 			t.Fatal(err)
 		}
-		rows, err := store.Rows(src, "t.csv")
-		if err != nil {
-			t.Fatal(err)
+		traced, _ := store.Entry("s", "t.csv")
+		if private, err := store.Profile("s", "t.csv"); err != nil || private.Untraced {
+			t.Fatalf("after a refresh: %+v, %v", private, err)
 		}
-		rows.record.Placed = false
-		if _, err := store.Rows(src, "t.csv"); !errors.Is(err, ErrOutdated) {
-			t.Fatalf("an old record gave %v", err)
+		store.tables[tableName{"s", "t.csv"}].Traced = false
+		untraced, _ := store.Entry("s", "t.csv")
+		if private, err := store.Profile("s", "t.csv"); err != nil || !private.Untraced || untraced.Revision == traced.Revision {
+			t.Fatalf("an old record gave %+v, %v", private, err)
 		}
 	}
 }

@@ -47,9 +47,6 @@ func (s *Store) Rows(src Source, table string) (*Rows, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !rows.record.Placed {
-		return nil, fmt.Errorf("%s: %w", rows.id, outdated("an earlier version of Aurum profiled it"))
-	}
 	rows.Columns, rows.Count, rows.Revision = profile.Columns, profile.Rows, rows.record.Revision
 	for i, column := range rows.record.Columns {
 		if rows.types = append(rows.types, rows.Columns[i].Type); column.Reading.List || exceedsInt64(rows.Columns[i]) {

@@ -36,6 +36,8 @@ type Entry struct {
 	Source, Table string
 	// Revision is a hash of the profile's content.
 	Revision uint64
+	// Version is the source's evidence of change at the last full read.
+	Version string
 	// Stale marks a table that the last refresh could not list or read.
 	Stale bool
 }
@@ -153,7 +155,7 @@ func (s *Store) Entries() []Entry {
 	tables := s.sortedTables()
 	entries := make([]Entry, len(tables))
 	for i, t := range tables {
-		entries[i] = Entry{t.Name.Source, t.Name.Table, t.Revision, t.stale}
+		entries[i] = t.entry()
 	}
 	return entries
 }
@@ -166,7 +168,7 @@ func (s *Store) Entry(source, table string) (Entry, bool) {
 	if !known {
 		return Entry{}, false
 	}
-	return Entry{source, table, t.Revision, t.stale}, true
+	return t.entry(), true
 }
 
 func (s *Store) sortedTables() []held {
@@ -184,7 +186,8 @@ func (s *Store) sortedTables() []held {
 func (s *Store) Profile(source, table string) (*catalog.Table, error) {
 	name := tableName{source, table}
 	profile := new(catalog.Table)
-	err := s.withFile(name, func(_ *record, f *valueindex.File) error {
+	err := s.withFile(name, func(r *record, f *valueindex.File) error {
+		profile.Untraced = !r.Traced
 		var h struct{ Profile []byte }
 		if err := f.Header(s.options.Key, &h); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"reflect"
 	"slices"
 
 	"aurum/config"
@@ -86,7 +87,8 @@ func (s *tupleScan) run(ctx context.Context, src source.Source, table source.Tab
 		for _, c := range s.columns {
 			at := slices.IndexFunc(schema.Columns, func(found source.Column) bool { return found.Name == c.Name })
 			switch {
-			case at < 0:
+			// A row that has shifted since the profile may have put withheld cells in a column that is shared.
+			case at < 0 || !reflect.DeepEqual(c.Provenance.Merge(schema.Columns[at].Provenance), c.Provenance):
 				return nil, errColumnsMoved
 			case at != c.position:
 				c.position, settled = at, false

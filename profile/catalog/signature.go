@@ -49,6 +49,12 @@ type Table struct {
 	ForeignKeys []ForeignKey
 	// DoubtfulNames marks a private profile whose columns' names may be data.
 	DoubtfulNames bool `msgpack:",omitempty"`
+	// Partitions names, in a private profile, the partitions whose rows the table has.
+	Partitions []string `msgpack:",omitempty"`
+	// Inherited marks, in a private profile, a table from which others inherit. Their rows are not in it.
+	Inherited bool `msgpack:",omitempty"`
+	// Untraced marks a private profile that was stored before columns had a Provenance.
+	Untraced bool `msgpack:"-"`
 }
 
 // ForeignKey is a declared key. Parent is a table of the same source.
@@ -83,6 +89,8 @@ type Column struct {
 	Shapes []Fraction
 	// CardNumbers marks, in a private profile, values that pass as payment card numbers.
 	CardNumbers bool `msgpack:",omitempty"`
+	// Provenance is nil for a column that holds only its own cells.
+	Provenance *Provenance `msgpack:",omitempty" json:",omitempty"`
 
 	// Sample holds the SampleSize smallest hashes, ascending. A served catalog drops it.
 	Sample []uint64

@@ -22,6 +22,9 @@ func reading(private *catalog.Table) *catalog.Table {
 	kept := &catalog.Table{ID: private.ID, Rows: private.Rows, DoubtfulNames: share.DoubtfulNames(private)}
 	for _, column := range private.Columns {
 		column.Comment, column.Terms = "", nil
+		if from := column.Provenance; from != nil && len(from.Fields) > 0 {
+			column.Provenance = from.Merge(&catalog.Provenance{AnyField: true}) // keys may be cells, which no backup holds
+		}
 		column.Sample = column.Sample[:min(len(column.Sample), keptHashes)]
 		kept.Columns = append(kept.Columns, column)
 	}

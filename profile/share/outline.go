@@ -2,6 +2,7 @@ package share
 
 import (
 	"slices"
+	"strings"
 
 	"aurum/config"
 	"aurum/profile/catalog"
@@ -72,15 +73,16 @@ func (p *Policy) problem(private catalog.Problem, tables map[catalog.TableID]Kno
 	switch table, known := tables[private.TableID]; {
 	case private.Table == "":
 		shared.Message = causeSource
-	case known && table.Extent == Nothing, !known && p.Hides(private.TableID):
+	case known && table.Extent == Nothing, !known && p.HidesPlace(private.TableID):
 		return shared, false
 	case known && !table.Stale:
 		// A doubt may concern a column that is withheld.
 		if shared.Message = causeDoubtRead; table.Extent != Whole {
 			return shared, false
 		}
-	case !known && p.hidesAny(private.Source):
+	case !known && (p.hidesAny(private.Source) || p.Hides(private.TableID) || strings.Contains(private.Table, "=")):
 		// What was never read may be a folder or a file of hidden tables, or have only hidden columns.
+		// The name of a partition's folder holds a cell.
 		shared.Table, shared.Message = "", causeSource
 	}
 	if !p.cautious {

@@ -4,7 +4,6 @@ package share
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -13,7 +12,7 @@ import (
 )
 
 // defaultsVersion rises whenever the same settings come to share less, so that sites withdraw the difference at once.
-const defaultsVersion = 2
+const defaultsVersion = 3
 
 // Policy applies a site's share levels. It never changes.
 type Policy struct {
@@ -38,9 +37,9 @@ func newPolicy(settings *config.Config, cautious bool) *Policy {
 	p := &Policy{sources: make([]config.Source, len(settings.Sources)), byName: map[string]*config.Source{}, cautious: cautious}
 	described := fmt.Append(nil, defaultsVersion, cautious)
 	for i, source := range settings.Sources {
-		source.Columns, source.Exclude = slices.Clone(source.Columns), slices.Clone(source.Exclude)
+		source.Columns, source.Include, source.Exclude = slices.Clone(source.Columns), slices.Clone(source.Include), slices.Clone(source.Exclude)
 		p.sources[i], p.byName[source.Name] = source, &p.sources[i]
-		described = fmt.Appendf(described, "%q%q%q%q%q", source.Name, source.Contact, source.Share, source.Columns, source.Exclude)
+		described = fmt.Appendf(described, "%q%q%q%q%q%q%q", source.Name, source.Path, source.Contact, source.Share, source.Columns, source.Include, source.Exclude)
 	}
 	p.fingerprint = xxh3.Hash(described)
 	return p
@@ -49,83 +48,85 @@ func newPolicy(settings *config.Config, cautious bool) *Policy {
 // Fingerprint differs between policies that may share differently.
 func (p *Policy) Fingerprint() uint64 { return p.fingerprint }
 
-// Decision is how one column is shared.
-type Decision struct {
-	// Column is the name at the site, and SharedAs the one that others see, which is empty at the level none.
-	Column, SharedAs string
-	Level            config.Share
-	Reason           string
-	// Exact marks the level exact: all that the level signatures gives, and the full set of hashes on request.
-	// Level is then signatures.
-	Exact bool
-}
-
-// Decide returns the decision on each column of a private profile, in order.
-func (p *Policy) Decide(private *catalog.Table) []Decision {
-	decisions := make([]Decision, len(private.Columns))
-	doubtful := p.cautious && (private.DoubtfulNames || headerIsRow(private))
-	for i := range private.Columns {
-		column := &private.Columns[i]
-		set := p.setting(private.ID, column.Name)
-		d := Decision{Column: column.Name, Level: set.level, Reason: set.reason}
-		if set.level == config.ShareExact {
-			d.Level, d.Exact = config.ShareSignatures, true
-		}
-		if p.cautious && d.Level == config.ShareSignatures && !set.explicit {
-			if kind := sensitiveKind(private.ID.Table, column); kind != "" {
-				d.Level, d.Reason, d.Exact = config.ShareSchema, kind, false
-			}
-		}
-		switch {
-		case d.Level == config.ShareNone:
-		case !set.nameless && (set.named || !p.cautious || !doubtful && !looksLikeValue(column.Name)):
-			d.SharedAs = column.Name
-		default:
-			d.Reason += "; its name may be data"
-		}
-		decisions[i] = d
-	}
-	nameByPosition(decisions)
-	return decisions
-}
-
-// setting is what the configuration alone says of a column.
+// setting is a column's level, and how it came about.
 type setting struct {
 	level  config.Share
 	reason string
-	// explicit marks a rule that picks columns, not whole tables. Named marks one that spells this column out.
+	// picked says that a rule on columns, not on whole tables, gave the level.
+	picked bool
+	// explicit marks such a rule that may lift a cautious default. Named marks one that spells this column out.
 	explicit, named bool
 	// nameless marks a view's column that repeats a name which stays at the site.
 	nameless bool
 }
 
+// strictness lists the levels from the most open.
+var strictness = []config.Share{config.ShareExact, config.ShareSignatures, config.ShareSchema, config.ShareNone}
+
+func (s setting) stricter(other setting) bool {
+	return slices.Index(strictness, s.level) > slices.Index(strictness, other.level)
+}
+
+func (s *setting) tighten(level config.Share, reason string) {
+	if (setting{level: level}).stricter(*s) {
+		s.level, s.reason = level, reason
+	}
+}
+
+// tableRules is what the configuration alone says of one table.
+type tableRules struct {
+	base  setting
+	rules []tableRule
+	view  func(column string) setting // in place of both, for a view
+}
+
+func (p *Policy) rulesOf(table catalog.TableID) tableRules {
+	own := p.byName[table.Source]
+	switch {
+	case p.views != nil && table.Source == ViewSource:
+		return tableRules{view: func(column string) setting { return p.viewSetting(table.Table, column) }}
+	case own == nil || (table.Table != "" && !own.Includes(table.Table)):
+		return tableRules{base: setting{level: config.ShareNone, reason: "it is no longer among the sources"}}
+	}
+	return configuredRules(own, table)
+}
+
+func configuredRules(own *config.Source, table catalog.TableID) tableRules {
+	base := setting{level: own.Share, reason: "the source's share setting"}
+	if own.Share == "" {
+		base = setting{level: config.ShareSignatures, reason: "the default"}
+	}
+	return tableRules{base: base, rules: rulesOn(own, table)}
+}
+
 // setting with an empty column gives the level of the table as a whole.
+func (t tableRules) setting(column string) setting {
+	if t.view != nil {
+		return t.view(column)
+	}
+	set := t.base
+	for _, rule := range t.rules {
+		set = rule.apply(set, column)
+	}
+	return set
+}
+
 func (p *Policy) setting(table catalog.TableID, column string) setting {
-	if p.views != nil && table.Source == ViewSource {
-		return p.viewSetting(table.Table, column)
-	}
-	source := p.byName[table.Source]
-	if source == nil || table.Table != "" && source.Excludes(table.Table) {
-		return setting{level: config.ShareNone, reason: "it is no longer among the sources"}
-	}
-	for i, rule := range slices.Backward(source.Columns) {
-		alone := config.Source{Columns: source.Columns[i : i+1]}
-		if alone.ShareOf(table.Table, column) == "" {
-			continue
-		}
-		explicit := alone.ShareOf(table.Table, "") == ""
-		named := explicit && strings.HasSuffix(strings.ToLower(rule.Match), ":"+strings.ToLower(column))
-		return setting{level: rule.Share, reason: fmt.Sprintf("the rule %q", rule.Match), explicit: explicit, named: named}
-	}
-	if source.Share != "" {
-		return setting{level: source.Share, reason: "the source's share setting"}
-	}
-	return setting{level: config.ShareSignatures, reason: "the default"}
+	return p.rulesOf(table).setting(column)
 }
 
 // Hides reports whether a table as a whole, or a source if the table is empty, is at the level none.
 func (p *Policy) Hides(table catalog.TableID) bool {
 	return p.setting(table, "").level == config.ShareNone
+}
+
+// HidesPlace is Hides for a name that may be a folder or a file of tables, which include need not match.
+func (p *Policy) HidesPlace(place catalog.TableID) bool {
+	own := p.byName[place.Source]
+	if own == nil || own.Excludes(place.Table) {
+		return p.Hides(place)
+	}
+	return configuredRules(own, place).setting("").level == config.ShareNone
 }
 
 // hidesAny reports whether anything in a source may be at the level none.

@@ -1,158 +1,162 @@
 package share
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"aurum/profile/catalog"
+	"aurum/profile/filetype"
 	"aurum/profile/names"
 	"aurum/profile/shapes"
 )
 
-// minSensitivePercent is the share of a column's values that must have a telling pattern.
-const minSensitivePercent = 20
-
-// kind is one sort of sensitive column. Words are as names.Tokens gives them, and a phrase has its words joined.
-type kind struct {
-	label string
-	// phrases may stand anywhere among a name's words, stems even within a word, and endings only last.
-	phrases, stems, endings []string
-	// forms matches the patterns of such values.
-	forms *regexp.Regexp
-	// temporal is set if points in time can be of this kind.
-	temporal bool
-}
-
-const cardNumbers = "card numbers"
-
-var sensitiveShapes = map[string]string{shapes.IBAN: "bank accounts", shapes.Phone: "phone numbers"}
-
-var kinds = []kind{
-	{
-		label: "national ids",
-		phrases: strings.Fields(`ssn nino aadhaar aadhar cpf bsn pesel nationalid nationalidentity nationalidentification
-			nationalnumber nationalinsurance socialinsurance taxid taxnumber taxpayerid taxpayernumber passportid personalid
-			personalnumber citizenid governmentid idcard identitycard identitynumber nhsnumber driverlicense driverlicence
-			drivinglicence drivinglicense`),
-		stems:   strings.Fields("socialsecurity passport nationalid"),
-		endings: strings.Fields("tin itin dni"),
-		forms:   regexp.MustCompile(`^(999[- ]99[- ]9999|AA ?99 ?99 ?99 ?A|999\.999\.999-99|999\.9999\.9999\.99|(99)?999999-9999|9999 9999 9999)$`),
-	},
-	{
-		label:   cardNumbers,
-		phrases: strings.Fields("ccnumber ccnum ccn cardnum cardno cvv cvc iban"),
-		stems:   strings.Fields("cardnumber"),
-		endings: strings.Fields("creditcard debitcard paymentcard cardpan bankaccount"),
-		forms:   regexp.MustCompile(`^(9999([- ]9999){3}|9999[- ]9{6}[- ]9{4,5})$`),
-	},
-	{
-		label:   "phone numbers",
-		phrases: strings.Fields("phone fax msisdn mobilenumber cellnumber contactnumber"),
-		stems:   strings.Fields("phonenum phoneno cellphone homephone workphone mobilephone dayphone officephone contactphone businessphone"),
-		endings: strings.Fields("mobile"),
-		forms:   regexp.MustCompile(`^(\+9([ ().-]{0,2}9){7,14}|(9{1,2}[ .-])?(\(9{2,4}\) ?9{3,4}[ .-]?|999[ .-]999[ .-])9999)( ?A{1,3}\.? ?9+)?$`),
-	},
-	{
-		label: "passwords or secrets",
-		phrases: strings.Fields(`pwd secret secretkey credential apikey apitoken accesskey accesstoken authtoken refreshtoken
-			sessiontoken resettoken bearertoken privatekey encryptionkey passcode passhash securityanswer`),
-		stems:   strings.Fields("password passwd passphrase"),
-		endings: strings.Fields("pin salt"),
-	},
-	{
-		label:   "pay",
-		phrases: strings.Fields("wage compensation remuneration bonus payrate hourlyrate basepay grosspay netpay payamount annualincome"),
-		stems:   strings.Fields("salary"),
-		endings: strings.Fields("pay income earning"),
-	},
-	{
-		label:    "birth dates",
-		phrases:  strings.Fields("birthyear yearofbirth datebirth bornon bornat bday"),
-		stems:    strings.Fields("birthdate birthday dateofbirth"),
-		endings:  strings.Fields("birth born"),
-		temporal: true,
-	},
-}
-
-var (
-	// asides, after a telling word, make a column a key or a fact about the thing: phone_number_type_id, password_length.
-	asides = strings.Fields(`id key fk pk sk uuid guid type kind category status count flag method frequency format length
-		policy currency brand model country verified required enabled`)
-	// fillers add nothing to the end of a name.
-	fillers = strings.Fields("number value amount rate hash")
+const (
+	// minSensitivePercent is the share of a column's values that must have a telling pattern.
+	minSensitivePercent = 20
+	// maxPhraseWords is the most words that a phrase is made of.
+	maxPhraseWords = 3
 )
 
+// kind is the names of one sort of sensitive column, in one grammar.
+type kind struct {
+	grammar
+	label string
+	// phrases may stand anywhere among a name's words, endings only last, and stems even within a word.
+	phrases, endings map[string]bool
+	stems            []string
+	// unless lists words, or the ends of compounds, that give a name another sense.
+	unless []string
+}
+
+// grammar says how the other words of a name bear on a telling one.
+type grammar struct {
+	// asides, after a telling word, make a column a key or a fact about the thing: phone_number_type_id, password_length.
+	asides map[string]bool
+	// fillers add nothing to the end of a name, and links nothing anywhere.
+	fillers, links map[string]bool
+	// headFirst says that an aside may also lead: tipo_telefono.
+	headFirst bool
+}
+
+var sensitiveShapes = map[string]string{shapes.IBAN: bankAccounts, shapes.Phone: phoneNumbers}
+
 // sensitiveKind says why a column should share only its schema, or is empty.
-func sensitiveKind(table string, column *catalog.Column) string {
+func sensitiveKind(tableNames []string, column *catalog.Column) string {
 	if column.Type == catalog.Boolean {
 		return ""
 	}
-	words := wordsOf(column.Name)
-	if len(words) == 1 && slices.Contains(fillers, words[0]) {
-		words = append(wordsOf(names.TableStem(table)), words[0]) // salaries.amount
+	if label := sensitiveName(tableNames, column.Name, column.Type.Temporal()); label != "" {
+		return "its name suggests " + label
 	}
-	for i := range kinds {
-		if k := &kinds[i]; (k.temporal || !column.Type.Temporal()) && k.names(words) {
-			return "its name suggests " + k.label
+	if label := sensitiveValues(column); label != "" {
+		return "its values look like " + label
+	}
+	return ""
+}
+
+// sensitiveName reads a name that says nothing by itself, as in salaries.amount, after each step of its table's names.
+func sensitiveName(tableNames []string, name string, temporal bool) string {
+	words := wordsOf(name)
+	readings := [][]string{words}
+	if len(words) == 1 && foreign.fillers[words[0]] {
+		for _, step := range strings.FieldsFunc(strings.Join(tableNames, "/"), func(r rune) bool { return r == '/' || r == '#' }) {
+			for _, stem := range []string{names.TableStem(step), filetype.Stem(step)} {
+				readings = append(readings, append(wordsOf(stem), "amount"), append(wordsOf(stem), words[0]))
+			}
 		}
 	}
-	if column.CardNumbers {
-		return "its values look like " + cardNumbers
-	}
-	for _, shape := range column.Shapes {
-		if label, found := sensitiveShapes[shape.Label]; found {
-			return "its values look like " + label
-		}
-	}
 	for i := range kinds {
-		if kinds[i].fits(column.Patterns) {
-			return "its values look like " + kinds[i].label
+		if k := &kinds[i]; (k.label == birthDates || !temporal) && slices.ContainsFunc(readings, k.names) {
+			return k.label
 		}
 	}
 	return ""
 }
 
-func wordsOf(name string) []string {
-	return slices.DeleteFunc(names.Tokens(name), func(word string) bool { return word[0] >= '0' && word[0] <= '9' })
+func sensitiveValues(column *catalog.Column) string {
+	if column.CardNumbers {
+		return cardNumbers
+	}
+	for _, shape := range column.Shapes {
+		if label, found := sensitiveShapes[shape.Label]; found {
+			return label
+		}
+	}
+	least := minSensitivePercent
+	if from := column.Provenance; from != nil && len(from.Fields) > 0 {
+		least = 1 // one field's values are few among those of the others
+	}
+	for _, form := range forms {
+		percent := 0
+		for _, pattern := range column.Patterns {
+			if form.pattern.MatchString(pattern.Label) {
+				percent += int(pattern.Percent)
+			}
+		}
+		if percent >= least {
+			return form.label
+		}
+	}
+	return ""
 }
 
-// maxPhraseWords is the most words that a phrase is made of.
-const maxPhraseWords = 3
+// wordsOf leaves out accents and numbers.
+func wordsOf(name string) []string {
+	plain := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(strings.ReplaceAll(name, "ß", "ss")))
+	return slices.DeleteFunc(names.Tokens(plain), func(word string) bool { return word[0] >= '0' && word[0] <= '9' })
+}
 
 func (k *kind) names(words []string) bool {
+	if k.links != nil {
+		words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return k.links[word] })
+	}
+	if k.headFirst && len(words) > 0 && k.asides[words[0]] {
+		return false
+	}
+	if slices.ContainsFunc(words, k.excepts) {
+		return false
+	}
+	last := true
 	for end := len(words); end > 0; end-- {
-		last := !slices.ContainsFunc(words[end:], func(word string) bool { return !slices.Contains(fillers, word) })
+		word := words[end-1]
 		for start := max(0, end-maxPhraseWords); start < end; start++ {
 			phrase := strings.Join(words[start:end], "")
-			if slices.Contains(k.phrases, phrase) || slices.Contains(k.stems, phrase) || last && slices.Contains(k.endings, phrase) {
+			if k.phrases[phrase] || (last && k.endings[phrase]) || slices.Contains(k.stems, phrase) {
 				return true
 			}
 		}
-		if k.within(words[end-1]) {
+		if k.within(word) {
 			return true
 		}
-		if slices.Contains(asides, words[end-1]) {
+		if k.asides[word] {
 			break
 		}
+		last = last && k.fillers[word]
 	}
 	return false
 }
 
-// within looks into a name that is written as one word, such as basesalary.
+func (k *kind) excepts(word string) bool {
+	return slices.ContainsFunc(k.unless, func(other string) bool { return strings.HasSuffix(word, other) })
+}
+
+// within looks into a name that is written as one word, such as basesalary or Bruttogehalt.
 func (k *kind) within(word string) bool {
 	return slices.ContainsFunc(k.stems, func(stem string) bool {
 		_, rest, found := strings.Cut(word, stem)
-		return found && !slices.ContainsFunc(asides, func(aside string) bool { return strings.HasSuffix(rest, aside) })
-	})
-}
-
-func (k *kind) fits(patterns []catalog.Fraction) bool {
-	percent := 0
-	for _, pattern := range patterns {
-		if k.forms != nil && k.forms.MatchString(pattern.Label) {
-			percent += int(pattern.Percent)
+		for at := range len(rest) {
+			if k.asides[rest[at:]] {
+				return false
+			}
 		}
-	}
-	return percent >= minSensitivePercent
+		return found
+	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"aurum/config"
 	"aurum/profile/catalog"
+	"aurum/profile/filetype"
 	"aurum/profile/share"
 )
 
@@ -178,5 +179,132 @@ func TestGuessable(t *testing.T) {
 	}
 	if got := share.Guessable(&catalog.Column{Type: catalog.Text, Distinct: 900, MeanLength: 36}); got != nil {
 		t.Errorf("long random text: %q", got)
+	}
+}
+
+func TestSensitiveNamesOfOtherKindsAndLanguages(t *testing.T) {
+	for want, columns := range map[config.Share]string{
+		config.ShareSchema: `diagnosis diagnoses primary_diagnosis_code icd10 blood_type hiv_status allergies medication medical_history
+			disability religion religious_affiliation ethnicity ethnic_group race race_code
+			Gehalt Bruttogehalt Jahresgehalt Gehälter Stundenlohn Löhne Vergütung Verguetung Geburtsdatum geb_datum Telefon Telefonnummer
+			Handynummer Passwort Kennwort Sozialversicherungsnummer Steuer_ID Steuernummer SV_Nr Personalausweisnummer Kontonummer
+			Kreditkartennummer Diagnose Hauptdiagnose Krankheit Konfession Religionszugehörigkeit ethnische_Herkunft
+			salaire salaire_brut rémunération date_de_naissance dateNaissance téléphone tél mot_de_passe numéro_de_sécurité_sociale
+			numero_secu passeport numéro_de_carte maladie diagnostic origine_ethnique groupe_sanguin
+			salario sueldo nómina fecha_de_nacimiento teléfono móvil contraseña contrasena NIF número_seguridad_social pasaporte
+			tarjeta_de_crédito cuenta_bancaria diagnóstico enfermedad religión etnia raza
+			salário remuneração data_de_nascimento dt_nascimento telefone telemóvel celular senha palavra_passe passaporte
+			cartão_de_crédito doença religião raça saúde`,
+		config.ShareSignatures: `diagnosis_id religion_id race_id race_name raceId health_check_url trace embrace faithful diagnostics_url
+			Alkoholgehalt Fettgehalt Belohnung Gehalt_ID Geburtsort Telefontyp Kundennummer Betrag Datum Passagier Kontostand Artikelnummer
+			lieu_de_naissance type_salaire montant prix numero_commande date_commande carte
+			id_salario tipo_telefono lugar_de_nacimiento pago fecha nombre clave cuenta precio
+			valor data_pedido endereço cidade desenho resenha`,
+	} {
+		for _, d := range federated("").Decide(table("t", strings.Fields(columns)...)) {
+			if d.Level != want {
+				t.Errorf("%s: %s (%s), want %s", d.Column, d.Level, d.Reason, want)
+			}
+		}
+	}
+}
+
+func TestEveryEndingIsGuarded(t *testing.T) {
+	tables := []string{"salaries.xlsx#Sheet1", "a.zip#dir/salaries.xml", "a.zip#book.xlsm#Salaries", "salaries/2024.csv", "salaries.backup.csv", "hr.salaries", "Gehälter.csv"}
+	for _, ending := range filetype.Endings() {
+		for _, packing := range append(filetype.Endings(filetype.Gzip, filetype.Zstd, filetype.Bzip2), "") {
+			tables = append(tables, "salaries"+ending+packing, strings.ToUpper("income"+ending+packing))
+		}
+	}
+	for _, name := range tables {
+		for _, d := range federated("").Decide(table(name, "amount", "Betrag")) {
+			if d.Level != config.ShareSchema {
+				t.Errorf("%s: %+v", name, d)
+			}
+		}
+	}
+	workbook := share.FederatedPolicy(&config.Config{Sources: []config.Source{{Name: "hr", Path: "/srv/salaries.xlsx"}}})
+	if d := workbook.Decide(table("Sheet1", "amount"))[0]; d.Level != config.ShareSchema {
+		t.Errorf("a workbook that is a source: %+v", d)
+	}
+}
+
+func TestWhatARuleCovers(t *testing.T) {
+	const both, withholds, neither = "withholds and opens", "only withholds", "does nothing"
+	for _, c := range []struct{ match, table, column, want string }{
+		{"pay*", "Payroll", "x", both}, {"payroll:*id", "payroll", "staff_ID", both}, {"a:b:c", "a:b", "c", both}, {"a:b:c", "a", "b:c", both},
+		{"payroll:name", "payroll.csv.gz", "name", both}, {"payroll:name", "public.payroll", "name", both}, {"book#Pay", "book.xlsx#Pay", "x", both},
+		{"hr/payroll", "payroll.csv", "x", both}, {"a/hr/payroll.csv:x", "payroll.csv", "x", both},
+		{"payroll", "old/payroll.csv", "x", withholds}, {"payroll", "board.payroll", "x", withholds}, {"payroll", "a.zip#payroll.xml", "x", withholds},
+		{"payroll.csv", "payroll.csv.gz", "x", withholds}, {"book.xlsx", "book.xlsx#Pay", "x", withholds}, {"pay*", "public.payroll", "x", withholds},
+		{"*:note", "t", "note.text", withholds}, {"*:note", "t", "visit.note", withholds}, {"*:note", "t", "a.note[0].b", withholds},
+		{"*:a.b", "t", `"a.b"`, withholds}, {"*:note", "t", "@note", withholds},
+		{"*:note", "t", "notes", neither}, {"roll", "payroll.csv", "x", neither}, {"c*", "payroll.csv", "x", neither}, {"h*", "payroll.csv", "x", neither},
+		{"public", "public.payroll", "x", neither}, {"pay", "orders", "pay", neither},
+	} {
+		private := table(c.table, c.column)
+		closing, opening := federated("", rule(c.match, config.ShareNone)), federated(config.ShareNone, rule(c.match, config.ShareSignatures))
+		closes, opens := closing.Decide(private)[0].Level == config.ShareNone, opening.Decide(private)[0].Level == config.ShareSignatures
+		if closes != (c.want != neither) || opens != (c.want == both) {
+			t.Errorf("%+v: withholds %v, opens %v", c, closes, opens)
+		}
+		if (closing.MatchedRules(private) != nil) != closes || (opening.MatchedRules(private) != nil) != opens {
+			t.Errorf("%+v: what counts as matched differs from what has an effect", c)
+		}
+	}
+}
+
+func TestAShortNameOpensAWithheldColumnOnlyByName(t *testing.T) {
+	for match, want := range map[string]config.Share{"payroll": config.ShareNone, "payroll:n*": config.ShareNone, "payroll:note": config.ShareSignatures} {
+		policy := federated("", rule("*:note", config.ShareNone), rule(match, config.ShareSignatures))
+		if d := policy.Decide(table("payroll.csv", "note"))[0]; d.Level != want {
+			t.Errorf("%s: %+v", match, d)
+		}
+	}
+}
+
+func TestAnUntracedProfileIsHeldBackWhereCellsMayHaveMoved(t *testing.T) {
+	for _, c := range []struct {
+		policy  *share.Policy
+		columns string
+		want    config.Share
+	}{
+		{federated(""), "city id", config.ShareSignatures}, {federated(""), "city salary", config.ShareSchema},
+		{federated(""), "attrs.value", config.ShareSchema}, {federated("", rule("child", config.ShareNone)), "city", config.ShareSchema},
+	} {
+		private := table("t", strings.Fields(c.columns)...)
+		private.Untraced = true
+		if d := c.policy.Decide(private)[0]; d.Level != c.want {
+			t.Errorf("%s: %+v", c.columns, d)
+		}
+	}
+}
+
+func TestATableTakesTheLevelsOfItsPartitions(t *testing.T) {
+	private := table("public.staff", "id", "note")
+	private.Partitions = []string{"public.staff_board", "public.staff_rest"}
+	for want, own := range map[string]config.Source{
+		"none none":             {Columns: []config.ColumnRule{rule("staff_board", config.ShareNone)}},
+		"signatures schema":     {Columns: []config.ColumnRule{rule("staff_board:note", config.ShareSchema)}},
+		"signatures signatures": {Share: config.ShareNone, Columns: []config.ColumnRule{rule("staff", config.ShareSignatures)}},
+		"none none ":            {Exclude: []string{"*_board"}},
+	} {
+		own.Name = "hr"
+		d := share.NewPolicy(&config.Config{Sources: []config.Source{own}}).Decide(private)
+		if got := fmt.Sprint(d[0].Level, " ", d[1].Level); got != strings.TrimSpace(want) {
+			t.Errorf("%+v: got %s", own, got)
+		}
+	}
+}
+
+func TestAViewOfEarlierDataIsNotLifted(t *testing.T) {
+	origin := table("t", "ref")
+	view := share.View{Name: "v", Tables: []catalog.TableID{origin.ID}, Columns: []share.ViewColumn{{Name: "ref", Origins: []catalog.ColumnID{{TableID: origin.ID, Column: "ref"}}}}}
+	for outdated, want := range map[bool]config.Share{false: config.ShareSignatures, true: config.ShareSchema} {
+		view.Outdated = outdated
+		policy := federated("").WithViews([]share.View{view}, func(catalog.TableID) *catalog.Table { return origin })
+		if d := policy.Decide(view.Outline(catalog.TableID{Source: share.ViewSource, Table: "v"}))[0]; d.Level != want {
+			t.Errorf("outdated %v: %+v", outdated, d)
+		}
 	}
 }

@@ -23,33 +23,14 @@ type View struct {
 	Tables     []catalog.TableID
 	// Stale marks a view whose profile may hold values that its sources no longer have.
 	Stale bool
+	// Outdated marks one whose profile was made from earlier data, which may have been at a stricter level.
+	Outdated bool
 }
 
 // ViewColumn is a column of a view, and the columns that its values come from.
 type ViewColumn struct {
 	Name    string
 	Origins []catalog.ColumnID
-}
-
-// strictness lists the levels from the most open.
-var strictness = []config.Share{config.ShareExact, config.ShareSignatures, config.ShareSchema, config.ShareNone}
-
-func (s setting) stricter(other setting) bool {
-	return slices.Index(strictness, s.level) > slices.Index(strictness, other.level)
-}
-
-func (s *setting) tighten(level config.Share, reason string) {
-	if (setting{level: level}).stricter(*s) {
-		s.level, s.reason = level, reason
-	}
-}
-
-// Effective is the level, with exact told apart.
-func (d Decision) Effective() config.Share {
-	if d.Exact {
-		return config.ShareExact
-	}
-	return d.Level
 }
 
 // WithViews returns the policy that also holds each view to what its sources share. A view comes after those that
@@ -108,6 +89,9 @@ func (in inheritance) settings(view View) map[string]setting {
 	}
 	if view.Stale {
 		rows.tighten(config.ShareSchema, "the view cannot be read now")
+	}
+	if view.Outdated {
+		rows.tighten(config.ShareSchema, "its tables have changed since the view was read")
 	}
 	settings := map[string]setting{}
 	for _, column := range view.Columns {

@@ -1,8 +1,11 @@
 package source
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
+
+	"aurum/profile/catalog"
 )
 
 // NameColumns gives the columns of a header distinct names, without the space around them. The first use of a name
@@ -15,13 +18,16 @@ func NameColumns(header []string) []Column {
 			columns[i].Name, taken[name] = name, true
 		}
 	}
-	repeats := map[string]int{}
+	repeats, heading := map[string]int{}, ""
 	for i := range columns {
-		column := &columns[i]
-		if column.Name != "" {
+		column, base := &columns[i], strings.TrimSpace(header[i])
+		if heading = cmp.Or(base, heading); column.Name != "" {
 			continue
 		}
-		base := strings.TrimSpace(header[i])
+		// A name may span the unnamed columns after it, as a merged cell does.
+		if heading != "" {
+			column.Trace(catalog.Provenance{Fields: []string{heading}})
+		}
 		if column.Unnamed = base == ""; column.Unnamed {
 			base = "column_" + strconv.Itoa(i+1)
 		}

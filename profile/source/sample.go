@@ -15,6 +15,15 @@ type Sampler interface {
 	Sample(ctx context.Context, table Table, options SampleOptions, emit Emit) (Sample, error)
 }
 
+// SampleOf passes a request to a source, if that is a Sampler.
+func SampleOf(ctx context.Context, src Source, table Table, options SampleOptions, emit Emit) (Sample, error) {
+	sampler, able := src.(Sampler)
+	if !able {
+		return Sample{}, ErrNoSample
+	}
+	return sampler.Sample(ctx, table, options, emit)
+}
+
 // SampleOptions sizes a sample.
 type SampleOptions struct {
 	// Rows is how many are wanted. The source reads about as many, and emits no more.

@@ -4,6 +4,8 @@ package source
 import (
 	"context"
 	"slices"
+
+	"aurum/profile/catalog"
 )
 
 // Source lists tables and streams their rows. It never writes, and is safe for concurrent use.
@@ -40,6 +42,8 @@ type Table struct {
 	Version string
 	// Bytes is the rough size, for progress and scheduling. Zero means unknown.
 	Bytes int64
+	// Partitioned says that its schema may name partitions.
+	Partitioned bool
 }
 
 // Problem is a file, folder or table that could not be listed.
@@ -57,6 +61,10 @@ type Schema struct {
 	ForeignKeys []ForeignKey
 	// DoubtfulNames says that the columns' names may be data, such as a guessed header. They then stay at the site.
 	DoubtfulNames bool
+	// Partitions names the partitions whose rows were read, as a share rule would name them.
+	Partitions []string
+	// Inherited says that other tables inherit from this one. Their rows were not read.
+	Inherited bool
 	// OwnNulls says that the format has a null of its own, so that text such as N/A is only text.
 	OwnNulls bool
 	// Derived names the columns that a Selector cannot find by name, such as the keys of a map.
@@ -77,6 +85,8 @@ type Column struct {
 	Hint    Hint
 	// Unnamed marks a name that the source made up. Such a column is dropped if it has no values.
 	Unnamed bool
+	// Provenance is nil for a column that holds only its own cells.
+	Provenance *catalog.Provenance
 }
 
 // Hint is what the source knows of a column beyond the text of its cells.

@@ -38,7 +38,8 @@ func (s *Site) Place(id catalog.TableID) joinsql.Place {
 	address, err := url.Parse(own.URL)
 	switch {
 	case scheme == "postgres" || scheme == "postgresql":
-		place.Kind = joinsql.InPostgres
+		private, err := s.Store.Profile(id.Source, id.Table)
+		place.Kind, place.Only = joinsql.InPostgres, err == nil && private.Inherited
 	case err != nil:
 	case scheme == "mysql" || scheme == "mariadb":
 		place.Kind, place.Schemaless = joinsql.InMySQL, strings.Trim(address.Path, "/") != ""

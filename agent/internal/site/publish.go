@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/inputs"
@@ -23,6 +24,8 @@ type version struct {
 	policy uint64 // the fingerprint of the policy that made it
 	tables map[tableName]publishedTable
 	blobs  map[blob.Digest]bool
+	// matched lists, by source, the indexes of the share rules that match something.
+	matched map[string][]int
 }
 
 // publishedTable remembers the signature made from one revision of a profile. A zero signature is a withheld table.
@@ -30,6 +33,7 @@ type publishedTable struct {
 	revision  uint64
 	signature blob.Digest
 	extent    share.Extent
+	matched   []int
 }
 
 // Version is the record that announces the site's newest version. It is nil until the first publish.
@@ -46,6 +50,20 @@ func (s *Site) Shares(digest blob.Digest) bool {
 	return current != nil && current.policy == s.policy.Load().Fingerprint() && current.blobs[digest]
 }
 
+// UnmatchedRules warns of the share rules that match nothing in a source that has been read.
+func (s *Site) UnmatchedRules() (warnings []string) {
+	settings, current := s.readWith.Load(), s.version.Load()
+	if settings != s.Settings() {
+		return nil
+	}
+	for _, own := range settings.Sources {
+		if matched, hasTables := current.matched[own.Name]; hasTables {
+			warnings = append(warnings, share.UnmatchedRules(own, matched)...)
+		}
+	}
+	return warnings
+}
+
 // Republish stores again whatever is missing of the site's version.
 func (s *Site) Republish(ctx context.Context) error {
 	s.refreshing.Lock()
@@ -60,7 +78,7 @@ func (s *Site) publish(ctx context.Context, policy *share.Policy) error {
 	if err != nil {
 		return err
 	}
-	next := &version{policy: policy.Fingerprint(), tables: map[tableName]publishedTable{}, blobs: map[blob.Digest]bool{}}
+	next := &version{policy: policy.Fingerprint(), tables: map[tableName]publishedTable{}, blobs: map[blob.Digest]bool{}, matched: map[string][]int{}}
 	manifest := inputs.Manifest{Normalisation: values.Version, KeyFingerprint: s.options.Key.Fingerprint()}
 	known := map[catalog.TableID]share.Known{}
 	for i, entry := range entries {
@@ -69,6 +87,7 @@ func (s *Site) publish(ctx context.Context, policy *share.Policy) error {
 			continue
 		}
 		next.tables[tableName{entry.Source, entry.Table}] = *table
+		next.matched[entry.Source] = slices.Compact(slices.Sorted(slices.Values(append(next.matched[entry.Source], table.matched...))))
 		known[s.tableID(entry)] = share.Known{Extent: table.extent, Stale: entry.Stale}
 		if !table.signature.IsZero() {
 			next.blobs[table.signature] = true
@@ -113,7 +132,7 @@ func (s *Site) publishTable(policy *share.Policy, entry profile.Entry) (*publish
 		return nil, err
 	}
 	shared, decided := policy.Table(private)
-	published := &publishedTable{revision: entry.Revision, extent: share.ExtentOf(shared, decided)}
+	published := &publishedTable{revision: entry.Revision, extent: share.ExtentOf(shared, decided), matched: policy.MatchedRules(private)}
 	if shared != nil {
 		published.signature, err = inputs.Put(s.options.Blobs, shared)
 	}

@@ -154,8 +154,21 @@ func (s *Site) Reading() bool { return s.reads.Load() > 0 || s.readWith.Load() !
 func (s *Site) Problems() []catalog.Problem {
 	policy := s.policy.Load()
 	return slices.DeleteFunc(s.Store.Problems(), func(problem catalog.Problem) bool {
-		return problem.Table != "" && policy.Hides(problem.TableID)
+		return s.hides(policy, problem)
 	})
+}
+
+// Failures lists what the last refresh could not list or read, for this site's own API.
+func (s *Site) Failures() []catalog.Problem {
+	policy := s.policy.Load()
+	return slices.DeleteFunc(s.Store.Failures(), func(problem catalog.Problem) bool { return s.hides(policy, problem) })
+}
+
+func (s *Site) hides(policy *share.Policy, problem catalog.Problem) bool {
+	if _, isTable := s.Store.Entry(problem.Source, problem.Table); isTable {
+		return policy.Hides(problem.TableID)
+	}
+	return problem.Table != "" && policy.HidesPlace(problem.TableID)
 }
 
 // Hides reports whether the share policy keeps a table out of the catalog.

@@ -27,6 +27,8 @@ type View struct {
 	Broken string
 	// Version changes with the profile of any table under it.
 	Version string
+	// Outdated says that its profile was made from other versions of the tables under it.
+	Outdated bool
 	// Profile is nil until it has been read.
 	Profile *catalog.Table
 	// Frozen marks a broken view whose record in the log stands, since no setting withdraws a name in it.
@@ -50,6 +52,7 @@ func Assess(definitions []Definition, settings *config.Config, profiles Profiles
 	plain := share.NewPolicy(settings)
 	for _, d := range definitions {
 		view, lineage := &View{Definition: d}, d.Lineage(settings.Site)
+		entry, profiled := profiles.Entry(share.ViewSource, d.Name)
 		for _, id := range append(slices.Clone(lineage.Tables), d.TableID(settings.Site)) {
 			if _, done := s.read[id]; !done {
 				s.read[id], _ = profiles.Profile(id.Source, id.Table) // a damaged one counts as gone, until it is read again
@@ -60,6 +63,7 @@ func Assess(definitions []Definition, settings *config.Config, profiles Profiles
 		}
 		view.Profile, view.Broken = s.read[d.TableID(settings.Site)], s.fault(lineage, plain)
 		view.Version, view.Frozen = s.version(view), view.Broken != "" && !s.usesHidden(lineage, plain)
+		view.Outdated = profiled && entry.Version != view.Version
 		s.Views = append(s.Views, view)
 	}
 	// A lone site's log follows it into a federation, so a record is always held to the cautious defaults.
@@ -92,6 +96,7 @@ func (s *Set) Govern(policy *share.Policy) *share.Policy {
 		lineage := view.Lineage(s.settings.Site)
 		entry, _ := s.profiles.Entry(share.ViewSource, view.Name)
 		lineage.Stale = entry.Stale || view.Broken != ""
+		lineage.Outdated = view.Outdated
 		views = append(views, lineage)
 	}
 	return policy.WithViews(views, func(id catalog.TableID) *catalog.Table { return s.read[id] })

@@ -21,6 +21,7 @@ type Column struct {
 	seenCells    seen
 	cells, items tally // items are a list's values after its first
 	evidence     evidence
+	fields       source.Fields // of cells that hold nested values as text
 	// sides holds the values that count only under some outcomes, by the set of those.
 	sides   [anyOutcome]*gathered
 	outcome outcomes
@@ -90,6 +91,7 @@ func (c *Column) addNewCell(s *scratch, cell []byte, hash uint64) class {
 		return undecided
 	default:
 	}
+	c.fields.AddText(cell)
 	canonical := bytes.Equal(value.Text, cell)
 	switch {
 	case canonical && (value.Kind == values.Integer || value.Kind == values.Number && c.evidence.open&underSecond == 0):

@@ -34,9 +34,10 @@ func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64, k
 	c.sample.trim()
 	c.decideBooleans()
 	c.decideNA()
+	c.fields.TraceText(&schema)
 	signature := catalog.Column{
 		Name: schema.Name, Comment: schema.Comment, Type: c.kinds.columnType(schema.Hint),
-		Nulls: rows - c.cells[present], Values: c.cells[present] + c.items[present],
+		Nulls: rows - c.cells[present], Values: c.cells[present] + c.items[present], Provenance: schema.Provenance,
 	}
 	if err := c.Values.Finish(ctx); err != nil {
 		return signature, err

@@ -40,7 +40,7 @@ func (f *findings) joinParts(ownName string) {
 
 func join(parts []part) table {
 	slices.SortFunc(parts, func(a, b part) int { return strings.Compare(a.Name, b.Name) })
-	joined := table{parts: parts}
+	joined := table{Table: source.Table{Partitioned: true}, parts: parts}
 	versions := sha256.New()
 	for _, p := range parts {
 		joined.Bytes += p.Size

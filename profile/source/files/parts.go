@@ -3,6 +3,9 @@ package files
 import (
 	"context"
 	"fmt"
+	"path"
+	"slices"
+	"strings"
 
 	"aurum/profile/source"
 )
@@ -20,12 +23,16 @@ func scanParts(ctx context.Context, store Store, t table, emit source.Emit) (sou
 		if err := scanPart(ctx, store, p, all); err != nil {
 			return source.Schema{}, fmt.Errorf("%s: %w", p.Name, err)
 		}
+		if folder, keys, _ := placeOfPart(p.Name); len(keys) > 0 {
+			all.schema.Partitions = append(all.schema.Partitions, path.Join(t.Name, strings.TrimPrefix(path.Dir(p.Name), folder+"/"))+"/")
+		}
 	}
 	if t.delta {
 		all.schema.Warnings = append(all.schema.Warnings,
 			"this is a Delta Lake table whose log is not read, so deleted rows may be counted; read it through Trino, and exclude it here")
 	}
-	return all.schema, nil
+	all.schema.Partitions = slices.Compact(all.schema.Partitions)
+	return all.finish(), nil
 }
 
 func scanPart(ctx context.Context, store Store, p part, all *union) error {

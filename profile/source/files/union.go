@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"aurum/profile/catalog"
 	"aurum/profile/source"
 )
 
@@ -20,6 +21,8 @@ type union struct {
 	places map[string]int
 	warned map[string]bool
 	stored bool // a part has had columns of its own
+	// headed is set once a part has named a column, and apart once two such parts have shared none.
+	headed, apart bool
 }
 
 // layout says where one part's cells go.
@@ -48,6 +51,10 @@ func (u *union) add(name string, schema source.Schema) (source.Emit, error) {
 	if len(l.places) > 0 {
 		if u.stored && slices.Min(l.places) >= before {
 			u.warn(name, "it shares no column with the parts before it; if it is another table, move it out of the folder, and if it has no header, set header: false")
+		}
+		if slices.ContainsFunc(schema.Columns, func(c source.Column) bool { return !c.Unnamed }) {
+			u.apart = u.apart || (u.headed && slices.Min(l.places) >= before)
+			u.headed = true
 		}
 		u.stored = true
 	}
@@ -80,9 +87,22 @@ func (u *union) place(column source.Column) int {
 	}
 	first := &u.schema.Columns[place]
 	first.Comment = cmp.Or(first.Comment, column.Comment)
+	first.Provenance = first.Provenance.Merge(column.Provenance)
 	first.Unnamed = first.Unnamed && column.Unnamed
 	first.Hint = max(first.Hint, column.Hint) // a part in which the column is all null may have no hint
 	return place
+}
+
+// finish returns the schema. A part may lack the header that the others have, and its first row may have been
+// taken for one, so its columns may be any of theirs.
+func (u *union) finish() source.Schema {
+	u.schema.DoubtfulNames = u.schema.DoubtfulNames || u.apart
+	for i, column := range u.schema.Columns {
+		if u.apart || (u.headed && column.Unnamed) {
+			u.schema.Columns[i].Trace(catalog.Provenance{AnyColumn: true})
+		}
+	}
+	return u.schema
 }
 
 func (u *union) warn(part, warning string) {

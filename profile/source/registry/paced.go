@@ -52,7 +52,7 @@ func (p *paced) Sample(ctx context.Context, table source.Table, options source.S
 	if !p.limits.OpenAt(p.now()) {
 		return source.Sample{}, source.ErrOffHours
 	}
-	return sample(ctx, p.Source, table, options, p.metered(ctx, emit))
+	return source.SampleOf(ctx, p.Source, table, options, p.metered(ctx, emit))
 }
 
 func (p *paced) Select(ctx context.Context, table source.Table, selection source.Selection, emit source.Emit) error {

@@ -107,18 +107,9 @@ func (f filtered) List(ctx context.Context) (source.Listing, error) {
 }
 
 func (f filtered) Sample(ctx context.Context, table source.Table, options source.SampleOptions, emit source.Emit) (source.Sample, error) {
-	return sample(ctx, f.Source, table, options, emit)
+	return source.SampleOf(ctx, f.Source, table, options, emit)
 }
 
 func (f filtered) Select(ctx context.Context, table source.Table, selection source.Selection, emit source.Emit) error {
 	return source.Select(ctx, f.Source, table, selection, emit)
-}
-
-// sample passes a request through a wrapper, which is a Sampler whether or not its inner source is.
-func sample(ctx context.Context, inner source.Source, table source.Table, options source.SampleOptions, emit source.Emit) (source.Sample, error) {
-	sampler, able := inner.(source.Sampler)
-	if !able {
-		return source.Sample{}, source.ErrNoSample
-	}
-	return sampler.Sample(ctx, table, options, emit)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"aurum/config"
+	"aurum/profile/catalog"
 	"aurum/profile/source"
 )
 
@@ -45,6 +46,9 @@ type Table struct {
 	width    int
 	header   []string
 	body     body
+	ragged   source.Ragged
+	sheet    bool       // rows came through AddRow, and do not show how many empty cells they end with
+	renamed  [][]string // rows below the header that seem to name the columns anew
 	schema   source.Schema
 }
 
@@ -58,6 +62,7 @@ func (t *Table) Skipped() { t.skip = 0 }
 
 // AddRow adds one row of any width. It keeps no reference to cells.
 func (t *Table) AddRow(ctx context.Context, cells []string) error {
+	t.sheet = true
 	if t.open != nil && (t.open.Full() || len(cells) > t.open.Width) {
 		if err := t.closeBatch(ctx); err != nil {
 			return err
@@ -162,12 +167,39 @@ func (t *Table) keepData(batch *source.Batch) {
 		if (!plain || t.afterGap) && !t.isData(rowOf(batch, at)) {
 			continue
 		}
+		t.measure(cells[at*width:(at+1)*width], data)
 		if kept != at {
 			copy(cells[kept*width:], cells[at*width:(at+1)*width])
 		}
 		kept++
 	}
 	cut(batch, 0, kept)
+}
+
+// measure notes how wide a row of data is. The cells that pad it lie nowhere in the data.
+func (t *Table) measure(cells []source.Span, data []byte) {
+	width, named := len(cells), t.ragged.Named
+	for width > 0 && cells[width-1].End == 0 {
+		width--
+	}
+	r, filled := row{data, cells}, width
+	for named > 0 && filled > named && len(r.cell(filled-1)) == 0 {
+		filled--
+	}
+	if !t.sheet {
+		t.ragged.Row(width, filled)
+	} else if named > 0 && len(r.cell(named)) > 0 { // a remark that stands apart has moved no cell
+		t.ragged.Row(filled, filled)
+	}
+}
+
+// rename notes a row that is read as data, though it may be a header.
+func (t *Table) rename(r row) {
+	names := make([]string, len(r.cells))
+	for i := range names {
+		names[i] = string(r.cell(i))
+	}
+	t.renamed = append(t.renamed, names)
 }
 
 func (t *Table) isData(r row) bool {
@@ -189,6 +221,7 @@ func (t *Table) lookForSecondTable(r row) {
 	for i, column := range t.body.columns {
 		if column[text] == 0 && column.typed() && kindOf(r.cell(i)) == text {
 			t.several = true
+			t.rename(r)
 			t.warn("a second table seems to start below an empty row, and was read as more rows of the first; save it by itself")
 			return
 		}
@@ -216,9 +249,12 @@ func (t *Table) place() error {
 			t.header = append(t.header, string(rows[0].cell(i)))
 		}
 		header := rows[0]
+		_, _, last := header.shape()
+		t.ragged.Named = last + 1
 		if rows, first = rows[1:], first+1; len(rows) > 0 && (rows[0].isRule() || isUnits(rows)) {
 			rows, first = rows[1:], rows[0].index+1
 		} else if len(rows) > 0 && t.reading.Header == nil && continuesHeader(header, rows) {
+			t.rename(rows[0].row)
 			t.warn("the row below the header looks like more names, and was read as data; set `header: true` if it is, or `skip_lines` to name the columns by it")
 		}
 	}
@@ -302,5 +338,13 @@ func (t *Table) Finish(ctx context.Context) (source.Schema, error) {
 		return source.Schema{}, err
 	}
 	t.schema.Columns = source.NameColumns(append(t.header, make([]string, t.width-len(t.header))...))
+	t.ragged.Trace(t.schema.Columns)
+	for _, names := range t.renamed {
+		for i, name := range names {
+			if name != "" {
+				t.schema.Columns[i].Trace(catalog.Provenance{Fields: []string{name}})
+			}
+		}
+	}
 	return t.schema, nil
 }

@@ -44,6 +44,7 @@ func scan(ctx context.Context, file io.ReaderAt, lines bool, settings config.Rea
 	if err != nil {
 		return source.Schema{}, err
 	}
+	last.trace(schema.Columns)
 	schema.DoubtfulNames = last.guessed
 	schema.Warnings = append(found.warnings, text.Warnings()...)
 	return schema, nil

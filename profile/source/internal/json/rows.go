@@ -2,10 +2,13 @@ package json
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
+	"aurum/profile/catalog"
 	"aurum/profile/source"
 	"aurum/profile/source/internal/nested"
 )
@@ -30,6 +33,9 @@ type reader struct {
 	// guessed says that the first array was taken for a header, and that no later one has differed from it in kind.
 	guessed bool
 	started bool
+	ragged  source.Ragged // of rows that are arrays
+	widest  int
+	keys    source.Fields // of the rows that are plain values
 }
 
 func (r *reader) read() error {
@@ -39,7 +45,7 @@ func (r *reader) read() error {
 }
 
 func (r *reader) name(header []string) {
-	r.columns = source.NameColumns(header)
+	r.columns, r.ragged.Named = source.NameColumns(header), len(header)
 	for _, column := range r.columns {
 		r.b.Declare(column.Name)
 	}
@@ -92,6 +98,7 @@ func (r *reader) keyedRow(t token) {
 	if t == '{' {
 		r.flattenMembers(r.b)
 	} else if t != tokenNull {
+		r.keys.Add(r.key)
 		r.b.KeyString("value")
 		r.flatten(t, r.b)
 	}
@@ -124,8 +131,31 @@ func (r *reader) arrayRow() {
 		r.flatten(t, r.b)
 	})
 	if cells > 0 {
+		r.ragged.Row(cells, cells)
+		r.widest = max(r.widest, cells)
 		r.b.End()
 		r.endRow()
+	}
+}
+
+// trace notes whose cells the columns may hold, where the layout and not a key has placed them.
+func (r *reader) trace(columns []source.Column) {
+	placed := slices.Clone(r.columns)
+	for len(placed) < r.widest {
+		placed = append(placed, source.Column{Name: "column_" + strconv.Itoa(len(placed)+1)})
+	}
+	r.ragged.Trace(placed)
+	byName := map[string]*catalog.Provenance{}
+	for _, column := range placed {
+		byName[column.Name] = column.Provenance
+	}
+	for i := range columns {
+		column := &columns[i]
+		outer, _, _ := strings.Cut(column.Name, ".")
+		column.Provenance = column.Provenance.Merge(cmp.Or(byName[column.Name], byName[outer]))
+		if outer == "value" && !r.counted {
+			r.keys.Trace(column, "", strings.TrimPrefix(column.Name, outer))
+		}
 	}
 }
 

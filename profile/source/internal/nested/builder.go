@@ -114,6 +114,7 @@ func (b *Builder) Key(key []byte) {
 		b.fold(parent)
 	}
 	if guess == nil && parent.folded() {
+		parent.folds.Add(key)
 		b.put(parent.keys, key, sawText)
 		b.at = parent.values
 		return

@@ -21,9 +21,10 @@ type field struct {
 	key               string
 	parent            *field
 	children          map[string]*field
-	first, last, next *field // children and siblings in first-seen order
-	keys, values      *field // set once the field is known to be a map
-	column            int    // from 1; 0 is none yet
+	first, last, next *field         // children and siblings in first-seen order
+	keys, values      *field         // set once the field is known to be a map
+	folds             *source.Fields // the keys of a map
+	column            int            // from 1; 0 is none yet
 	saw               kinds
 	fixed             bool
 	// Only for the fields of the record itself: how many records have it, and the last of them, from 1.
@@ -113,6 +114,16 @@ func (f *field) plain() bool {
 	return above != nil && f != above.keys && f != above.values && !strings.Contains(f.key, ".") && (above.parent == nil || above.plain())
 }
 
+// trace gives a column within a map the names that its cells would have with a column for each key.
+func (f *field) trace(column *source.Column) {
+	for inner := f; inner.parent != nil; inner = inner.parent {
+		if outer := inner.parent; inner == outer.keys || inner == outer.values {
+			name := inner.name(false)
+			outer.folds.Trace(column, strings.TrimSuffix(name, inner.key), strings.TrimPrefix(f.name(false), name))
+		}
+	}
+}
+
 func describe(fields []*field) []source.Column {
 	names, uses := make([]string, len(fields)), map[string]int{}
 	for i, f := range fields {
@@ -126,6 +137,7 @@ func describe(fields []*field) []source.Column {
 	}
 	columns := source.NameColumns(names)
 	for i, f := range fields {
+		f.trace(&columns[i])
 		if f.saw&sawBytes != 0 {
 			columns[i].Hint = source.HintBinary
 		} else if f.saw == sawNumber {

@@ -73,6 +73,7 @@ func (b *Builder) foldChildren(f *field, keep int64) {
 	b.rows.abandon()
 	if !f.folded() {
 		f.keys, f.values = &field{key: "key", parent: f}, &field{key: "value", parent: f}
+		f.folds = &source.Fields{}
 	}
 	child := f.first
 	f.children, f.first, f.last = nil, nil, nil

@@ -66,7 +66,14 @@ func (t *table) survey(ctx context.Context, n, scope *node) error {
 			continue
 		}
 		keys := &keySet{def: n.def, rep: n.rep, within: map[int32]*slotsByKey{}}
-		few, err := t.all(ctx, child, func(outer int32, def uint8, key []byte) bool { return def < n.def || keys.add(outer, key) })
+		few := true
+		_, err := t.all(ctx, child, func(outer int32, def uint8, key []byte) bool {
+			if def < n.def {
+				return true
+			}
+			few = few && keys.add(outer, key)
+			return n.folds.Add(key) || few
+		})
 		if err != nil {
 			return err
 		}
@@ -119,7 +126,7 @@ func (t *table) layOut(root *node) error {
 		names[i] = strings.ToValidUTF8(column.Name, "\uFFFD")
 	}
 	for i, column := range source.NameColumns(names) {
-		column.Hint = t.columns[i].Hint
+		column.Hint, column.Provenance = t.columns[i].Hint, column.Provenance.Merge(t.columns[i].Provenance)
 		t.columns[i], t.binary = column, append(t.binary, column.Hint == source.HintBinary)
 	}
 	return nil
@@ -146,8 +153,12 @@ func (t *table) place(n *node, name string, slot int32) error {
 		} else if child.wrapper {
 			inner = name
 		}
+		first := len(t.columns)
 		if err := t.place(child, inner, slot); err != nil {
 			return err
+		}
+		for at := first; at < len(t.columns) && n.entries; at++ {
+			n.folds.Trace(&t.columns[at], name+".", strings.TrimPrefix(t.columns[at].Name, inner))
 		}
 	}
 	return nil

@@ -6,6 +6,8 @@ import (
 
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
+
+	"aurum/profile/source"
 )
 
 // node is a field of the schema: a group, or a leaf that holds values.
@@ -13,9 +15,10 @@ type node struct {
 	*format.SchemaElement
 	path     string
 	children []*node
-	wrapper  bool  // its name only serves the encoding of a list or a map
-	entries  bool  // it is the repeated group of a map
-	def, rep uint8 // the definition and repetition levels at which it is present
+	wrapper  bool          // its name only serves the encoding of a list or a map
+	entries  bool          // it is the repeated group of a map
+	folds    source.Fields // the keys of a map that has too many for a column each
+	def, rep uint8         // the definition and repetition levels at which it is present
 
 	// The rest is for leaves.
 	index    int // of its chunk in a row group
