@@ -3,7 +3,11 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
+	"aurum/profile/catalog"
 	"aurum/profile/source"
 	"aurum/profile/source/internal/relational"
 )
@@ -13,10 +17,22 @@ const describeQuery = `
 SELECT json_build_object(
 	'comment', obj_description(c.oid, 'pg_class'),
 	'filtered', row_security_active(c.oid),
+	'partitioned', c.relkind = 'p',
+	'inherited', c.relkind <> 'p' AND EXISTS (SELECT FROM pg_catalog.pg_inherits WHERE inhparent = c.oid),
+	'partitions', (
+		WITH RECURSIVE tree(part, parent, depth) AS (
+			SELECT inhrelid, inhparent, 1 FROM pg_catalog.pg_inherits WHERE inhparent = c.oid AND c.relkind = 'p'
+			UNION ALL SELECT inhrelid, inhparent, depth + 1 FROM tree JOIN pg_catalog.pg_inherits ON inhparent = part
+		)
+		SELECT json_agg(json_build_object('id', part::int8, 'parent', parent::int8, 'schema', pn.nspname, 'name', p.relname)
+			ORDER BY depth, pn.nspname, p.relname)
+		FROM tree JOIN pg_catalog.pg_class p ON p.oid = part JOIN pg_catalog.pg_namespace pn ON pn.oid = p.relnamespace),
 	'columns', (
 		SELECT json_agg(json_build_object('name', attname, 'comment', col_description(attrelid, attnum),
 			'readable', has_column_privilege(attrelid, attnum, 'SELECT'),
-			'type', base.id::int8, 'array', base.listed, 'delimiter', base.delimiter) ORDER BY attnum)
+			'type', base.id::int8, 'array', base.listed, 'delimiter', base.delimiter,
+			'fields', ARRAY(SELECT f.attname FROM pg_catalog.pg_type t JOIN pg_catalog.pg_attribute f ON f.attrelid = t.typrelid
+				WHERE t.oid = base.id AND f.attnum > 0 AND NOT f.attisdropped)) ORDER BY attnum)
 		FROM pg_catalog.pg_attribute, LATERAL (
 			WITH RECURSIVE chain(id, listed, depth) AS (
 				SELECT atttypid, false, 0
@@ -43,10 +59,15 @@ FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamesp
 WHERE n.nspname = $1 AND c.relname = $2`
 
 type definition struct {
-	Comment  string
-	Filtered bool
-	Columns  []attribute
-	Keys     []struct {
+	Comment                          string
+	Filtered, Partitioned, Inherited bool
+	// Partitions lists each after its parent.
+	Partitions []struct {
+		ID, Parent   uint32
+		Schema, Name string
+	}
+	Columns []attribute
+	Keys    []struct {
 		Primary                bool
 		Schema, Parent         string
 		Columns, ParentColumns []string
@@ -57,6 +78,7 @@ type attribute struct {
 	Name, Comment, Delimiter string
 	Type                     uint32
 	Readable, Array          bool
+	Fields                   []string // of a composite type
 }
 
 func (s *session) describe(ctx context.Context, name string) (statement relational.Select, schema source.Schema, err error) {
@@ -68,13 +90,17 @@ func (s *session) describe(ctx context.Context, name string) (statement relation
 	if found == nil {
 		return statement, schema, relational.ErrNoTable
 	}
-	statement.From = quote(namespace) + "." + quote(table)
-	for _, attribute := range found.Columns {
-		if attribute.Readable {
-			statement.Columns = append(statement.Columns, attribute.column())
+	readable := slices.DeleteFunc(slices.Clone(found.Columns), func(a attribute) bool { return !a.Readable })
+	for _, attribute := range readable {
+		statement.Columns = append(statement.Columns, attribute.column())
+	}
+	schema = source.Schema{Columns: statement.Described(), Comment: found.Comment, Inherited: found.Inherited}
+	for i, attribute := range readable {
+		for _, field := range attribute.Fields {
+			schema.Columns[i].Trace(catalog.Provenance{Fields: []string{attribute.Name + "." + field}})
 		}
 	}
-	schema = source.Schema{Columns: statement.Described(), Comment: found.Comment}
+	statement.From, schema.Partitions = s.ownRows(found, quote(namespace)+"."+quote(table))
 	if denied := len(found.Columns) - len(statement.Columns); denied > 0 {
 		if len(statement.Columns) == 0 {
 			return statement, schema, errDenied
@@ -96,6 +122,28 @@ func (s *session) describe(ctx context.Context, name string) (statement relation
 		}
 	}
 	return statement, schema, nil
+}
+
+// ownRows returns SQL for a table's rows without those of the tables that inherit from it, which are listed
+// by themselves, and without those of excluded partitions. It also names the partitions that are read.
+func (s *session) ownRows(table *definition, name string) (from string, partitions []string) {
+	if !table.Partitioned {
+		return "ONLY " + name, nil
+	}
+	var ids []string
+	excluded := map[uint32]bool{}
+	for _, partition := range table.Partitions {
+		if name := source.JoinName(partition.Schema, partition.Name); excluded[partition.Parent] || s.excludes(name) {
+			excluded[partition.ID] = true
+			ids = append(ids, strconv.FormatUint(uint64(partition.ID), 10))
+		} else {
+			partitions = append(partitions, name)
+		}
+	}
+	if len(ids) == 0 {
+		return name, partitions
+	}
+	return fmt.Sprintf("(SELECT * FROM %s WHERE tableoid <> ALL ('{%s}'::oid[])) AS included", name, strings.Join(ids, ",")), partitions
 }
 
 func quote(name string) string { return source.Quote(`"`, name) }

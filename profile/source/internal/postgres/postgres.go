@@ -28,9 +28,10 @@ func Open(cfg config.Source) (source.Source, error) {
 }
 
 type session struct {
-	conn    *pgconn.PgConn
-	views   bool
-	timeout time.Duration
+	conn     *pgconn.PgConn
+	views    bool
+	excludes func(table string) bool
+	timeout  time.Duration
 }
 
 func connect(ctx context.Context, cfg config.Source) (relational.Session, error) {
@@ -48,7 +49,7 @@ func connect(ctx context.Context, cfg config.Source) (relational.Session, error)
 	if err != nil {
 		return nil, err
 	}
-	return &session{conn: conn, views: cfg.Views, timeout: cfg.Timeout()}, nil
+	return &session{conn: conn, views: cfg.Views, excludes: cfg.Excludes, timeout: cfg.Timeout()}, nil
 }
 
 // transact runs work in a read-only transaction. The settings end with it, so that a pooler's other clients keep theirs.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/url"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -170,4 +171,46 @@ func FuzzArraySplitter(f *testing.F) {
 			t.Errorf("got %q", got)
 		}
 	})
+}
+
+func TestAParentIsReadWithoutItsChildren(t *testing.T) {
+	s := newServer(t)
+	s.Exec(`CREATE TABLE hr AS SELECT n AS id FROM generate_series(1, 30000) n; CREATE TABLE hr_exec () INHERITS (hr);
+		INSERT INTO hr_exec SELECT -n FROM generate_series(1, 30000) n`)
+	src := s.Source(config.Source{})
+	parent := sourcetest.List(t, src)["public.hr"]
+	ofChild := func(row []string) bool { return row[0][0] == '-' }
+	if rows, schema := relationaltest.Read(t, src, parent.Name); len(rows) != 30000 || slices.ContainsFunc(rows, ofChild) || !schema.Inherited {
+		t.Errorf("a scan has %d rows, and %+v", len(rows), schema)
+	}
+	drawn, sample, err := sourcetest.Draw(t.Context(), src, parent, source.SampleOptions{Rows: 500, KnownRows: 30000})
+	if err != nil || slices.ContainsFunc(drawn.Rows, ofChild) || sample.TableRows > 40000 {
+		t.Errorf("a sample counts %d rows: %v", sample.TableRows, err)
+	}
+	selection := source.Selection{Columns: []string{"id"}, Filters: []source.Filter{{Column: "id", Op: source.Less, Value: int64(0)}}}
+	if err := source.Select(t.Context(), src, parent, selection, func(*source.Batch) error { return errors.New("it has the child's rows") }); err != nil {
+		t.Errorf("a selection: %v", err)
+	}
+	s.Exec("DELETE FROM hr_exec")
+	if now := sourcetest.List(t, src)[parent.Name]; now != parent {
+		t.Errorf("a change of the child changed %+v to %+v", parent, now)
+	}
+}
+
+func TestPartitionsAndFieldsAreNamed(t *testing.T) {
+	s := newServer(t)
+	s.Exec(`CREATE TYPE visit AS (diagnosis text); CREATE TABLE sales (id int, last visit) PARTITION BY RANGE (id);
+		CREATE TABLE low PARTITION OF sales FOR VALUES FROM (0) TO (10) PARTITION BY RANGE (id); CREATE TABLE lowest PARTITION OF low DEFAULT;
+		CREATE TABLE high PARTITION OF sales DEFAULT; INSERT INTO sales VALUES (1), (11)`)
+	_, schema := relationaltest.Read(t, s.Source(config.Source{}), "public.sales")
+	if !slices.Equal(schema.Partitions, []string{"public.high", "public.low", "public.lowest"}) || schema.Inherited ||
+		!slices.Equal(schema.Columns[1].Provenance.Fields, []string{"last.diagnosis"}) {
+		t.Errorf("got %+v", schema)
+	}
+	narrowed := s.Source(config.Source{Exclude: []string{"public.low"}})
+	rows, schema := relationaltest.Read(t, narrowed, "public.sales")
+	if !reflect.DeepEqual(rows, [][]string{{"11", ""}}) || !slices.Equal(schema.Partitions, []string{"public.high"}) {
+		t.Errorf("without a partition: %v, %+v", rows, schema)
+	}
+	sourcetest.WantNoSample(t, narrowed, "public.sales", 2)
 }

@@ -30,6 +30,7 @@ WITH RECURSIVE root AS (
 	WHERE n.nspname = $1 AND c.relname = $2
 ), tree(part) AS (
 	SELECT oid FROM root UNION SELECT inhrelid FROM tree JOIN pg_catalog.pg_inherits ON inhparent = part
+		JOIN pg_catalog.pg_class child ON child.oid = inhrelid AND child.relispartition
 )
 SELECT json_build_object(
 	'stored', bool_and(relkind = 'p' OR relkind IN ('r', 'm') AND amname = 'heap'),
@@ -57,7 +58,8 @@ func (s *session) Sample(ctx context.Context, name string, options source.Sample
 		if err := s.ask(ctx, &table, layoutQuery, namespace, relation); err != nil {
 			return err
 		}
-		if !table.Stored || len(statement.Columns) == 0 {
+		// Pages cannot be drawn from the subquery that leaves out excluded partitions.
+		if !table.Stored || len(statement.Columns) == 0 || strings.HasPrefix(statement.From, "(") {
 			return source.ErrNoSample
 		}
 		if sample.Schema = schema; table.Pages == 0 {
