@@ -118,10 +118,10 @@ func (e *Engine) ResolveColumn(name string) (uint32, error) { return e.index.Col
 
 // Query runs an SRQL program. A fault in it is an *srql.Error, and a name that cannot be resolved is a *NameError.
 func (e *Engine) Query(ctx context.Context, program string, options Options) (*Result, error) {
-	switch options.View {
-	case "", ViewColumns, ViewTables, ViewPaths:
+	switch options.Type {
+	case "", ColumnsResult, TablesResult, PathsResult:
 	default:
-		return nil, fmt.Errorf("unknown view %q: use columns, tables or paths", options.View)
+		return nil, fmt.Errorf("unknown view %q: use columns, tables or paths", options.Type)
 	}
 	parsed, err := srql.Parse(program)
 	if err != nil {

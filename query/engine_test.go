@@ -17,7 +17,7 @@ const itemsToCustomers = "items:order_id>orders:id orders:customer_id>customers:
 
 var answers = []struct {
 	program string
-	view    View
+	view    ResultType
 	want    string
 }{
 	{`schemaSearch("Customers")`, "", "columns: orders:customer_id 0.75, items:price 0.4"},
@@ -27,16 +27,16 @@ var answers = []struct {
 	{`valueSearch(" ANN ")`, "", "columns: leads.csv:contact 1, customers:email 0.5"},
 	{`valueSearch(90000000000000000001, 90000000000000000002)`, "", "columns: orders:id 1"},
 	{`"leads"`, "", "tables: leads.csv 1"},
-	{`"leads"`, ViewColumns, "columns: leads.csv:contact 1, leads.csv:buyer 1"},
+	{`"leads"`, ColumnsResult, "columns: leads.csv:contact 1, leads.csv:buyer 1"},
 	{`columns("orders", "email")`, "", "columns: customers:email 1, orders:id 1, orders:customer_id 1"},
 	{`table("email")`, "", "tables: customers 1"},
 	{`pkfkCandidate("orders")`, "", "columns: customers:id 0.9, items:order_id 0.8"},
-	{`pkfkCandidate("orders")`, ViewTables, "tables: customers 0.9, items 0.8"},
+	{`pkfkCandidate("orders")`, TablesResult, "tables: customers 0.9, items 0.8"},
 	{`pkfkCandidate("customers")`, "", "columns: orders:customer_id 0.9"},
 	{`pkfkCandidate("customers", min=0)`, "", "columns: orders:customer_id 0.9, leads.csv:buyer 0.3"},
 	{`pkfkCandidate([])`, "", "columns: "},
-	{`pkfkCandidate(table(pkfkCandidate("items")))`, ViewPaths, "paths: " + itemsToCustomers + ", items:order_id>orders:id orders:id>items:order_id 0.64"},
-	{`table(pkfkCandidate("items"))`, ViewPaths, "paths: items:order_id>orders:id 0.8"},
+	{`pkfkCandidate(table(pkfkCandidate("items")))`, PathsResult, "paths: " + itemsToCustomers + ", items:order_id>orders:id orders:id>items:order_id 0.64"},
+	{`table(pkfkCandidate("items"))`, PathsResult, "paths: items:order_id>orders:id 0.8"},
 	{`attributeNameSim("orders:id")`, "", "columns: customers:id 1, orders:customer_id 0.7"},
 	{`jaccardContentSim(valueSearch("ann"))`, "", "columns: customers:email 0.6, leads.csv:contact 0.3"},
 	{`pkfkCandidate("orders") OR attributeNameSim("customer_id")`, "", "columns: customers:id 0.9, items:order_id 0.8, orders:id 0.7"},
@@ -45,7 +45,7 @@ var answers = []struct {
 	{`schemaSearch("zip") AND valueSearch("ann")`, "", "columns: "},
 	{`table(schemaSearch("zip")) AND valueSearch("ann")`, "", "tables: customers 0.75"},
 	{`path("items", "customers", pkfkCandidate())`, "", "paths: " + itemsToCustomers},
-	{`path("items", "customers", pkfkCandidate())`, ViewTables, "tables: customers 0.72, items 0.72, orders 0.72"},
+	{`path("items", "customers", pkfkCandidate())`, TablesResult, "tables: customers 0.72, items 0.72, orders 0.72"},
 	{`table(path("items", "orders", pkfkCandidate()))`, "", "tables: items 0.8, orders 0.8"},
 	{`columns(path("items", "orders", pkfkCandidate()))`, "", "columns: items:order_id 0.8, orders:id 0.8"},
 	{`path("items", "customers", pkfkCandidate(), hops=1)`, "", "paths: "},
@@ -191,8 +191,8 @@ func FuzzQuery(f *testing.F) {
 	}
 	engine := New(shop())
 	f.Fuzz(func(t *testing.T, program string) {
-		for _, view := range []View{"", ViewPaths} {
-			_, err := engine.Query(t.Context(), program, Options{View: view})
+		for _, view := range []ResultType{"", PathsResult} {
+			_, err := engine.Query(t.Context(), program, Options{Type: view})
 			if err != nil && !errors.As(err, new(*srql.Error)) && !errors.As(err, new(*NameError)) {
 				t.Fatalf("unexpected kind of error: %v", err)
 			}

@@ -52,7 +52,7 @@ func (e *Engine) explainPath(set *drs.Set, path drs.Path, position int, options 
 	return explanation
 }
 
-func (e *Engine) explainView(view drs.View, position int, options Options) (explanation Explanation) {
+func (e *Engine) explainTree(view drs.JoinTree, position int, options Options) (explanation Explanation) {
 	if position >= MaxExplained {
 		return explanation
 	}

@@ -37,18 +37,18 @@ func TestWhyAndHow(t *testing.T) {
 	const forward = "[s/db/orders:customer_id] [98% of its values are in customers.id; the names agree] "
 	for _, c := range []struct {
 		program string
-		view    View
+		view    ResultType
 		want    string
 	}{
 		{`pkfkCandidate("orders")`, "", forward + "[name columns pkfkCandidate]"},
-		{`pkfkCandidate("orders")`, ViewTables, forward + "[name columns pkfkCandidate table]"},
-		{`pkfkCandidate("orders")`, ViewPaths, forward + "[name columns pkfkCandidate]"},
+		{`pkfkCandidate("orders")`, TablesResult, forward + "[name columns pkfkCandidate table]"},
+		{`pkfkCandidate("orders")`, PathsResult, forward + "[name columns pkfkCandidate]"},
 		{`top(path("orders", "customers", pkfkCandidate()), 1)`, "", forward + "[name columns path]"},
 		{`pkfkCandidate("customers:id")`, "", "[s/db/customers:id] [it holds 98% of the values of orders.customer_id; the names agree] [name pkfkCandidate]"},
 		{`table(schemaSearch("zip")) AND valueSearch("ann")`, "", `["zip" "ann"] [] [schemaSearch table AND]`},
 		{`"orders"`, "", "[s/db/orders] [] [name]"},
 	} {
-		result, err := engine.Query(t.Context(), c.program, Options{View: c.view, Why: true, How: true})
+		result, err := engine.Query(t.Context(), c.program, Options{Type: c.view, Why: true, How: true})
 		if err != nil {
 			t.Fatal(err)
 		}

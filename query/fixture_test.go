@@ -105,12 +105,12 @@ func show(result *Result) string {
 	if result.Truncated {
 		rows = append(rows, "...")
 	}
-	return string(result.View) + ": " + strings.Join(rows, ", ")
+	return string(result.Type) + ": " + strings.Join(rows, ", ")
 }
 
-func ask(t *testing.T, engine *Engine, program string, view View) *Result {
+func ask(t *testing.T, engine *Engine, program string, view ResultType) *Result {
 	t.Helper()
-	result, err := engine.Query(t.Context(), program, Options{View: view})
+	result, err := engine.Query(t.Context(), program, Options{Type: view})
 	if err != nil {
 		t.Fatalf("%s: %v", program, err)
 	}

@@ -10,14 +10,14 @@ import (
 
 // present ranks a set, and gives it names in the chosen view.
 func (e *Engine) present(ctx context.Context, set *drs.Set, options Options) (*Result, error) {
-	result := &Result{View: cmp.Or(options.View, naturalView(set)), Truncated: set.Truncated}
+	result := &Result{Type: cmp.Or(options.Type, naturalType(set)), Truncated: set.Truncated}
 	switch {
-	case result.View != ViewPaths:
+	case result.Type != PathsResult:
 		return result, e.presentItems(ctx, set, options, result)
-	case set.Views != nil:
-		for i, view := range cut(set.Views, result) {
-			result.Paths = append(result.Paths, e.nameView(view))
-			result.Paths[i].Explanation = e.explainView(view, i, options)
+	case set.Trees != nil:
+		for i, view := range cut(set.Trees, result) {
+			result.Paths = append(result.Paths, e.nameTree(view))
+			result.Paths[i].Explanation = e.explainTree(view, i, options)
 		}
 	case set.HasPaths:
 		if options.Rank != "" {
@@ -35,7 +35,7 @@ func (e *Engine) present(ctx context.Context, set *drs.Set, options Options) (*R
 
 func (e *Engine) presentItems(ctx context.Context, set *drs.Set, options Options, result *Result) error {
 	c, grain := e.Catalog(), drs.Columns
-	if result.View == ViewTables {
+	if result.Type == TablesResult {
 		grain = drs.Tables
 	}
 	set = set.As(grain, c)
@@ -72,7 +72,7 @@ func (e *Engine) nameDetail(detail drs.Detail) Detail {
 	return named
 }
 
-func (e *Engine) nameView(view drs.View) Path {
+func (e *Engine) nameTree(view drs.JoinTree) Path {
 	named := e.namePath(view.Joins, view.Score)
 	for _, table := range view.Tables {
 		named.Tables = append(named.Tables, e.Catalog().Tables[table].ID)
@@ -83,14 +83,14 @@ func (e *Engine) nameView(view drs.View) Path {
 	return named
 }
 
-func naturalView(set *drs.Set) View {
+func naturalType(set *drs.Set) ResultType {
 	switch {
-	case set.HasPaths || set.Views != nil:
-		return ViewPaths
+	case set.HasPaths || set.Trees != nil:
+		return PathsResult
 	case set.Grain == drs.Tables:
-		return ViewTables
+		return TablesResult
 	default:
-		return ViewColumns
+		return ColumnsResult
 	}
 }
 

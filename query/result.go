@@ -7,19 +7,19 @@ import (
 	"aurum/query/knowledge"
 )
 
-// View is the form in which results are shown. The empty view lets the query choose.
-type View string
+// ResultType is what a result lists; users choose it with --view. The empty one lets the query choose.
+type ResultType string
 
-// The views.
+// The types of result.
 const (
-	ViewColumns View = "columns"
-	ViewTables  View = "tables"
-	ViewPaths   View = "paths"
+	ColumnsResult ResultType = "columns"
+	TablesResult  ResultType = "tables"
+	PathsResult   ResultType = "paths"
 )
 
 // Options says how to present a query's results.
 type Options struct {
-	View View
+	Type ResultType
 	// Rank overrides the order that the program chose.
 	Rank Ranking
 	// Why and How ask for an Explanation of the first MaxExplained results.
@@ -31,9 +31,9 @@ type Options struct {
 // Ranking is an order of results: "certainty" or "coverage".
 type Ranking = drs.Ranking
 
-// Result is the answer to a query. Only the list that View names is filled, best first.
+// Result is the answer to a query. Only the list that Type names is filled, best first.
 type Result struct {
-	View      View
+	Type      ResultType
 	Columns   []ScoredColumn
 	Tables    []ScoredTable
 	Paths     []Path

@@ -25,7 +25,7 @@ func (e *Engine) Topics(ctx context.Context) ([]Topic, []Gap, error) {
 	cache.mutex.Lock()
 	defer cache.mutex.Unlock()
 	if !cache.built {
-		ctx, done := outlast(ctx)
+		ctx, done := detach(ctx)
 		defer done()
 		topics, gaps, err := e.findTopics(ctx)
 		if err != nil {

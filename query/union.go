@@ -27,7 +27,7 @@ func (e *Engine) unionIndex(ctx context.Context) (_ *union.Index, err error) {
 	e.unions.mutex.Lock()
 	defer e.unions.mutex.Unlock()
 	if e.unions.index == nil {
-		ctx, done := outlast(ctx)
+		ctx, done := detach(ctx)
 		defer done()
 		e.unions.index, err = union.NewIndex(ctx, e.Catalog(), e.snapshot.Signatures)
 	}

@@ -25,8 +25,8 @@ type counted struct {
 	shared   int64
 }
 
-// standingCounts lists the knowledge base's counts whose two tables still have the signatures that were counted.
-func (e *Engine) standingCounts(base knowledge.Base) (standing []counted) {
+// validCounts lists the knowledge base's counts whose two tables still have the signatures that were counted.
+func (e *Engine) validCounts(base knowledge.Base) (valid []counted) {
 	for _, entry := range base.Entries {
 		if entry.Exact == nil {
 			continue
@@ -37,18 +37,18 @@ func (e *Engine) standingCounts(base knowledge.Base) (standing []counted) {
 			return column, found && e.snapshot.Exact.Stamp(stamped.ID) == stamped.Stamp
 		}
 		for _, count := range entry.Exact.Counts {
-			from, fromStands := find(count.FromTable, count.From)
-			if to, toStands := find(count.ToTable, count.To); fromStands && toStands {
-				standing = append(standing, counted{from, to, count.Kind, count.Shared})
+			from, fromValid := find(count.FromTable, count.From)
+			if to, toValid := find(count.ToTable, count.To); fromValid && toValid {
+				valid = append(valid, counted{from, to, count.Kind, count.Shared})
 			}
 		}
 	}
-	return standing
+	return valid
 }
 
-// exactCorrections is what the knowledge base's standing counts do to the edges.
+// exactCorrections is what the knowledge base's valid counts do to the edges.
 func (e *Engine) exactCorrections() (all []knowledge.Correction) {
-	for _, count := range e.standingCounts(e.base) {
+	for _, count := range e.validCounts(e.base) {
 		all = append(all, e.correctionOf(count))
 	}
 	return all
@@ -118,12 +118,12 @@ func exactWeight(fraction float64) lshshard.Weight {
 
 // entriesFor packs the counts that a knowledge base lacks. An id is a digest, so two runs at once add an entry only once.
 func (e *Engine) entriesFor(base knowledge.Base, counts []counted) (entries []knowledge.Entry) {
-	standing := map[counted]bool{}
-	for _, count := range e.standingCounts(base) {
-		standing[count] = true
+	valid := map[counted]bool{}
+	for _, count := range e.validCounts(base) {
+		valid[count] = true
 	}
 	c := e.Catalog()
-	for chunk := range slices.Chunk(slices.DeleteFunc(counts, func(count counted) bool { return standing[count] }), knowledge.MaxCounts) {
+	for chunk := range slices.Chunk(slices.DeleteFunc(counts, func(count counted) bool { return valid[count] }), knowledge.MaxCounts) {
 		exact := &knowledge.Exact{}
 		place := func(column lshshard.Node) int {
 			id := c.ColumnID(column).TableID

@@ -26,7 +26,7 @@ func (r *run) viewSearch(ctx context.Context, call invocation) (any, error) {
 		return nil, err
 	}
 	graph := r.relatedGraph()
-	views, truncated, err := related.Views(ctx, graph, terms, hops, k)
+	views, truncated, err := related.JoinTrees(ctx, graph, terms, hops, k)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func (r *run) viewSearch(ctx context.Context, call invocation) (any, error) {
 		}
 	}
 	set := drs.Lookup(call.Name, drs.Columns, given)
-	set.Views, set.Truncated = append([]drs.View{}, views...), truncated
+	set.Trees, set.Truncated = append([]drs.JoinTree{}, views...), truncated
 	return r.keep(call.Pos, set)
 }
 

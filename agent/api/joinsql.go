@@ -35,8 +35,8 @@ func withSQL(snapshot Snapshot, found *query.Result, dialect string) (wire.Resul
 	if dialect == "" {
 		return result, nil
 	}
-	if found.View != query.ViewPaths {
-		return result, refuse(wire.CodeBadRequest, "SQL is written for the results of path or viewSearch, and this query gives %s", found.View)
+	if found.Type != query.PathsResult {
+		return result, refuse(wire.CodeBadRequest, "SQL is written for the results of path or viewSearch, and this query gives %s", found.Type)
 	}
 	tables := map[catalog.TableID]joinsql.Table{}
 	for i, path := range found.Paths {

@@ -32,7 +32,7 @@ func (s *server) query(w http.ResponseWriter, r *http.Request) error {
 	if err := checkDialect(request.SQL); err != nil {
 		return err
 	}
-	options := query.Options{View: query.View(request.View), Rank: query.Ranking(request.Rank), Why: request.Why, How: request.How}
+	options := query.Options{Type: query.ResultType(request.View), Rank: query.Ranking(request.Rank), Why: request.Why, How: request.How}
 	ctx, cancel := context.WithTimeout(r.Context(), QueryTimeLimit)
 	defer cancel()
 	return s.respond(w, r.WithContext(ctx), func(snapshot Snapshot) (any, error) {
@@ -57,7 +57,7 @@ func keepBest(found *query.Result, limit int) {
 }
 
 func resultOf(snapshot Snapshot, found *query.Result) wire.Result {
-	result := wire.Result{Answer: answerOf(snapshot, found.Gaps), View: string(found.View)}
+	result := wire.Result{Answer: answerOf(snapshot, found.Gaps), View: string(found.Type)}
 	result.Truncated = found.Truncated
 	for _, column := range found.Columns {
 		result.Columns = append(result.Columns, wire.ScoredColumn{

@@ -18,22 +18,22 @@ const (
 	maxTextRunes   = 2000 // of a note, a comment or a message
 )
 
-// standing opens every answer.
-type standing struct {
+// caveats open every answer.
+type caveats struct {
 	Notices   []string `json:"notices,omitempty" jsonschema:"what to know before relying on this answer"`
 	Complete  bool     `json:"complete" jsonschema:"false if a site did not take part"`
 	Truncated bool     `json:"truncated" jsonschema:"true if there are more results than these"`
 }
 
-func (s *standing) notice(format string, args ...any) {
+func (s *caveats) notice(format string, args ...any) {
 	if text := clip(fmt.Sprintf(format, args...)); !slices.Contains(s.Notices, text) {
 		s.Notices = append(s.Notices, text)
 	}
 }
 
-// standingOf gathers the caveats of the agent's answers.
-func standingOf(answers ...wire.Answer) standing {
-	s := standing{Complete: true}
+// caveatsOf gathers the caveats of the agent's answers.
+func caveatsOf(answers ...wire.Answer) caveats {
+	s := caveats{Complete: true}
 	for _, answer := range answers {
 		if !answer.Complete {
 			s.Complete = false
@@ -46,13 +46,13 @@ func standingOf(answers ...wire.Answer) standing {
 	return s
 }
 
-func (s *standing) cut(format string, args ...any) {
+func (s *caveats) cut(format string, args ...any) {
 	s.Truncated = true
 	s.notice("Cut: "+format, args...)
 }
 
 // markStale passes on whether a result is stale, and gives notice if so.
-func (s *standing) markStale(stale bool) bool {
+func (s *caveats) markStale(stale bool) bool {
 	if stale {
 		s.notice("Stale: what is marked stale is known from an earlier reading, since the last one failed or its site is offline.")
 	}
@@ -73,7 +73,7 @@ func leading[From, To any](items []From, limit int, convert func(From) To) []To 
 }
 
 // best is leading for ranked results, with notice of what is left out. more says that the agent left some out too.
-func best[From, To any](s *standing, items []From, more bool, limit int, convert func(From) To) []To {
+func best[From, To any](s *caveats, items []From, more bool, limit int, convert func(From) To) []To {
 	kept := leading(items, limit, convert)
 	switch {
 	case len(kept) < min(limit, len(items)):

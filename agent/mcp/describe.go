@@ -31,7 +31,7 @@ type describeInput struct {
 }
 
 type description struct {
-	standing
+	caveats
 	Table      string   `json:"table"`
 	Rows       int64    `json:"rows"`
 	Stale      bool     `json:"stale,omitempty"`
@@ -79,7 +79,7 @@ func (s *server) describe(ctx context.Context, in describeInput) (*description, 
 		return nil, fmt.Errorf("offset %d is past the %d columns of %s", in.Offset, width, name)
 	}
 	d := &description{
-		standing: standingOf(found.Answer, joins.Answer), Table: name, Rows: found.Table.Rows, Contact: found.Table.Contact,
+		caveats: caveatsOf(found.Answer, joins.Answer), Table: name, Rows: found.Table.Rows, Contact: found.Table.Contact,
 		Comment: clip(found.Comment), Note: noteOf(found.Table.Note), SourceNote: noteOf(found.SourceNote),
 		Columns: leading(found.Results[in.Offset:], maxResults, columnOf),
 		Joins:   leading(joins.Paths, maxDescribedJoins, func(p wire.Path) hop { return hopOf(p.Hops[0]) }),

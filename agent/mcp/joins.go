@@ -50,7 +50,7 @@ type joinInput struct {
 }
 
 type joinAnswer struct {
-	standing
+	caveats
 	Paths []path `json:"paths"`
 }
 
@@ -106,8 +106,8 @@ func (s *server) joinPaths(ctx context.Context, in joinInput) (*joinAnswer, erro
 	if err != nil {
 		return nil, err
 	}
-	answer := &joinAnswer{standing: standingOf(found.Answer)}
-	answer.Paths = best(&answer.standing, found.Paths, found.Truncated, in.Limit, answer.pathOf)
+	answer := &joinAnswer{caveats: caveatsOf(found.Answer)}
+	answer.Paths = best(&answer.caveats, found.Paths, found.Truncated, in.Limit, answer.pathOf)
 	if len(found.Paths) == 0 {
 		answer.notice("No path of keys is known within hops=%d. Raise hops, or look for shared values with srql: joinable(\"table:column\").", in.Hops)
 		answer.notice("A path visits no table twice. For a table's join with itself, ask srql: pkfkCandidate(\"table:column\").")
@@ -115,7 +115,7 @@ func (s *server) joinPaths(ctx context.Context, in joinInput) (*joinAnswer, erro
 	return answer, nil
 }
 
-func (s *standing) pathOf(found wire.Path) path {
+func (s *caveats) pathOf(found wire.Path) path {
 	p := path{Score: found.Score, Stale: s.markStale(found.Stale), Hops: []hop{}, Contacts: found.Contacts}
 	for _, step := range found.Hops {
 		p.Hops = append(p.Hops, hopOf(step))

@@ -32,7 +32,7 @@ type searchInput struct {
 }
 
 type searchAnswer struct {
-	standing
+	caveats
 	Total  int          `json:"total"`
 	Tables []foundTable `json:"tables"`
 }
@@ -62,8 +62,8 @@ func (s *server) search(ctx context.Context, in searchInput) (*searchAnswer, err
 	if err != nil {
 		return nil, err
 	}
-	a := &searchAnswer{standing: standingOf(found.Answer), Total: found.Total}
-	a.Tables = best(&a.standing, found.Results, found.Truncated, in.Limit, a.foundTableOf)
+	a := &searchAnswer{caveats: caveatsOf(found.Answer), Total: found.Total}
+	a.Tables = best(&a.caveats, found.Results, found.Truncated, in.Limit, a.foundTableOf)
 	if found.Total == 0 {
 		a.notice("No table matches. Try fewer or other words.")
 	}
@@ -73,7 +73,7 @@ func (s *server) search(ctx context.Context, in searchInput) (*searchAnswer, err
 	return a, nil
 }
 
-func (s *standing) foundTableOf(found wire.FoundTable) foundTable {
+func (s *caveats) foundTableOf(found wire.FoundTable) foundTable {
 	table := foundTable{
 		Table: found.FullName(), Rows: found.Rows, ColumnCount: found.ColumnCount, Stale: s.markStale(found.Stale),
 		About: found.About, MatchCount: found.MatchCount, Matches: []match{},

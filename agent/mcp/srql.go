@@ -38,7 +38,7 @@ type srqlInput struct {
 }
 
 type srqlAnswer struct {
-	standing
+	caveats
 	Columns []scored `json:"columns,omitempty"`
 	Tables  []scored `json:"tables,omitempty"`
 	Paths   []path   `json:"paths,omitempty"`
@@ -60,18 +60,18 @@ func (s *server) srql(ctx context.Context, in srqlInput) (*srqlAnswer, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &srqlAnswer{standing: standingOf(found.Answer)}
+	a := &srqlAnswer{caveats: caveatsOf(found.Answer)}
 	switch found.View {
 	case wire.ViewColumns:
-		a.Columns = best(&a.standing, found.Columns, found.Truncated, in.Limit, func(c wire.ScoredColumn) scored {
+		a.Columns = best(&a.caveats, found.Columns, found.Truncated, in.Limit, func(c wire.ScoredColumn) scored {
 			return a.scoredOf(c.FullName(), c.Score, c.Stale, c.Detail)
 		})
 	case wire.ViewTables:
-		a.Tables = best(&a.standing, found.Tables, found.Truncated, in.Limit, func(t wire.ScoredTable) scored {
+		a.Tables = best(&a.caveats, found.Tables, found.Truncated, in.Limit, func(t wire.ScoredTable) scored {
 			return a.scoredOf(t.FullName(), t.Score, t.Stale, t.Detail)
 		})
 	case wire.ViewPaths:
-		a.Paths = best(&a.standing, found.Paths, found.Truncated, in.Limit, a.pathOf)
+		a.Paths = best(&a.caveats, found.Paths, found.Truncated, in.Limit, a.pathOf)
 	}
 	if len(found.Columns)+len(found.Tables)+len(found.Paths) == 0 {
 		a.notice("No results.")
@@ -79,7 +79,7 @@ func (s *server) srql(ctx context.Context, in srqlInput) (*srqlAnswer, error) {
 	return a, nil
 }
 
-func (s *standing) scoredOf(name string, score float64, stale bool, detail wire.Detail) scored {
+func (s *caveats) scoredOf(name string, score float64, stale bool, detail wire.Detail) scored {
 	result := scored{
 		Name: name, Score: score, Estimated: detail.Estimated, Stale: s.markStale(stale),
 		Summary: clip(detail.Summary), Matched: detail.Matched, Adds: detail.Adds,

@@ -39,7 +39,7 @@ func (s *Set) As(grain Grain, c *catalog.Catalog) *Set {
 // WithoutPaths returns the same items as a plain set.
 func (s *Set) WithoutPaths() *Set {
 	plain := *s
-	plain.HasPaths, plain.Paths, plain.Views = false, nil, nil
+	plain.HasPaths, plain.Paths, plain.Trees = false, nil, nil
 	return &plain
 }
 
@@ -50,9 +50,9 @@ func Union(a, b *Set) *Set {
 		set.HasPaths, set.Paths = true, mergePaths(a.Paths, b.Paths)
 		set.originCount = len(set.Paths)
 	}
-	if a.Views != nil && b.Views != nil {
-		set.Views = mergeViews(a.Views, b.Views)
-		set.originCount = len(set.Views)
+	if a.Trees != nil && b.Trees != nil {
+		set.Trees = mergeTrees(a.Trees, b.Trees)
+		set.originCount = len(set.Trees)
 	}
 	return set
 }

@@ -58,8 +58,8 @@ func Derive(primitive string, grain Grain, input *Set, findings []Finding) *Set 
 	return set
 }
 
-// View is a set of tables that, joined, give some columns.
-type View struct {
+// JoinTree is a set of tables that, joined, give some columns.
+type JoinTree struct {
 	Score float64
 	// Tables are in an order in which each after the first is joined to an earlier one, by the hop at its place in Joins.
 	Tables []uint32
@@ -98,13 +98,13 @@ func (s *Set) describe(id uint32, from *Set, item uint32) {
 	s.Details[id] = detail
 }
 
-// mergeViews returns the views of a, and those of b that differ from them, best first.
-func mergeViews(a, b []View) []View {
-	views := append(append([]View{}, a...), b...)
-	compare := func(a, b View) int {
+// mergeTrees returns the trees of a, and those of b that differ from them, best first.
+func mergeTrees(a, b []JoinTree) []JoinTree {
+	trees := append(append([]JoinTree{}, a...), b...)
+	compare := func(a, b JoinTree) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), slices.Compare(a.Tables, b.Tables), slices.CompareFunc(a.Joins, b.Joins, compareHops),
 			slices.CompareFunc(a.Gives, b.Gives, func(a, b Match) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Term, b.Term)) }))
 	}
-	slices.SortFunc(views, compare)
-	return slices.CompactFunc(views, func(a, b View) bool { return compare(a, b) == 0 })
+	slices.SortFunc(trees, compare)
+	return slices.CompactFunc(trees, func(a, b JoinTree) bool { return compare(a, b) == 0 })
 }

@@ -22,27 +22,27 @@ func (s *Set) Filter(primitive string, keep func(Item) bool) *Set {
 // RankedBy returns the same results in another order. A path has one input, so either ranking orders paths by certainty.
 func (s *Set) RankedBy(ranking Ranking) *Set {
 	set := s.Filter("rank", func(Item) bool { return true })
-	set.Ranking, set.HasPaths, set.Views, set.originCount = ranking, s.HasPaths, s.Views, len(s.Paths)
+	set.Ranking, set.HasPaths, set.Trees, set.originCount = ranking, s.HasPaths, s.Trees, len(s.Paths)
 	set.Paths = slices.Clone(s.Paths)
 	slices.SortStableFunc(set.Paths, func(a, b Path) int { return cmp.Compare(b.Certainty(), a.Certainty()) })
 	return set
 }
 
-// Top returns the first k results in the set's own order: paths or views if it has them, and else items.
+// Top returns the first k results in the set's own order: paths or trees if it has them, and else items.
 func (s *Set) Top(ctx context.Context, k int) (*Set, error) {
-	paths, views := s.Paths[:min(k, len(s.Paths))], s.Views[:min(k, len(s.Views))]
+	paths, trees := s.Paths[:min(k, len(s.Paths))], s.Trees[:min(k, len(s.Trees))]
 	kept := map[uint32]bool{}
 	for _, path := range paths {
 		for _, hop := range path {
 			kept[hop.From], kept[hop.To] = true, true
 		}
 	}
-	for _, view := range views {
-		for _, given := range view.Gives {
+	for _, tree := range trees {
+		for _, given := range tree.Gives {
 			kept[given.ID] = true
 		}
 	}
-	if !s.HasPaths && s.Views == nil {
+	if !s.HasPaths && s.Trees == nil {
 		ranked, err := s.Ranked(ctx, s.Ranking)
 		if err != nil {
 			return nil, err
@@ -52,6 +52,6 @@ func (s *Set) Top(ctx context.Context, k int) (*Set, error) {
 		}
 	}
 	set := s.Filter("top", func(item Item) bool { return kept[item.ID] })
-	set.HasPaths, set.Paths, set.Views = s.HasPaths, paths, views
+	set.HasPaths, set.Paths, set.Trees = s.HasPaths, paths, trees
 	return set, nil
 }

@@ -53,8 +53,8 @@ type Set struct {
 
 	// Details holds what the primitive says of its items. It may be nil.
 	Details map[uint32]Detail
-	// Views is the result of a search for views, best first. The items are the columns that they give.
-	Views []View
+	// Trees is the result of viewSearch, best first. The items are the columns that they give.
+	Trees []JoinTree
 	// Ranking is the order that was asked for, if any. Sets made of this one's items keep it.
 	Ranking Ranking
 

@@ -33,34 +33,34 @@ type Family struct {
 	Members []uint32 // table numbers, ascending
 }
 
-// lineage is a family in the making.
-type lineage struct {
+// series is the tables of one pattern and layout. With MinSize members it is a family.
+type series struct {
 	Family
 	columns []string // of the latest member
 }
 
-// namesakes are the lineages whose tables have one pattern.
-type namesakes struct {
-	lineages []*lineage
-	byLayout map[string]*lineage
+// patternGroup holds the series whose tables have one pattern.
+type patternGroup struct {
+	series   []*series
+	byLayout map[string]*series
 }
 
 // Find returns the family of each table, or nil for a table that has none.
 func Find(tables []*catalog.Table) []*Family {
-	groups := map[catalog.TableID]*namesakes{}
+	groups := map[catalog.TableID]*patternGroup{}
 	for number, table := range tables {
 		id := table.ID
 		if id.Table = pattern(id.Table); id == table.ID {
 			continue
 		}
 		if groups[id] == nil {
-			groups[id] = &namesakes{byLayout: map[string]*lineage{}}
+			groups[id] = &patternGroup{byLayout: map[string]*series{}}
 		}
 		groups[id].add(uint32(number), layout(table))
 	}
 	families := make([]*Family, len(tables))
 	for id, group := range groups {
-		large := slices.DeleteFunc(group.lineages, func(l *lineage) bool { return len(l.Members) < MinSize })
+		large := slices.DeleteFunc(group.series, func(l *series) bool { return len(l.Members) < MinSize })
 		for i, l := range large {
 			found := &Family{Name: id.Table, Members: l.Members}
 			if i > 0 {
@@ -74,20 +74,20 @@ func Find(tables []*catalog.Table) []*Family {
 	return families
 }
 
-func (n *namesakes) add(table uint32, columns []string) {
+func (n *patternGroup) add(table uint32, columns []string) {
 	key := strings.Join(columns, "\x00")
 	home := n.byLayout[key]
 	if home == nil {
 		best := 0.0
-		for _, l := range n.lineages[max(0, len(n.lineages)-comparedLayouts):] {
+		for _, l := range n.series[max(0, len(n.series)-comparedLayouts):] {
 			if share := shared(l.columns, columns); share >= minShared && share > best {
 				home, best = l, share
 			}
 		}
 	}
 	if home == nil {
-		home = &lineage{}
-		n.lineages = append(n.lineages, home)
+		home = &series{}
+		n.series = append(n.series, home)
 	}
 	n.byLayout[key], home.columns, home.Members = home, columns, append(home.Members, table)
 }

@@ -10,7 +10,7 @@ import (
 	"aurum/query/gindex"
 )
 
-// maxMapped is how many tables' joins a search for views reads.
+// maxMapped is how many tables' joins a search for trees reads.
 const maxMapped = 20_000
 
 // joinMap holds, for the tables near some others, the best believed join to each neighbour, strongest first.

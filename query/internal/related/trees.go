@@ -13,35 +13,35 @@ import (
 )
 
 const (
-	// maxViewSteps bounds the joins that one search tries. Smaller views are tried first.
-	maxViewSteps = 1_000_000
-	// perJoin is what each join costs a view's score, so that of two equal views the smaller is first.
+	// maxTreeSteps bounds the joins that one search tries. Smaller trees are tried first.
+	maxTreeSteps = 1_000_000
+	// perJoin is what each join costs a tree's score, so that of two equal trees the smaller is first.
 	perJoin = 0.9
 )
 
 // givers holds, by table, the column that best meets one term.
 type givers map[uint32]drs.Match
 
-// viewSearch grows join trees from the tables that meet the rarest term.
-type viewSearch struct {
+// treeSearch grows join trees from the tables that meet the rarest term.
+type treeSearch struct {
 	graph    *Graph
 	joins    joinMap
 	terms    []givers
 	distance []map[uint32]int // for each term
 	k        int
 
-	size   int // the number of joins of the views now sought
+	size   int // the number of joins of the trees now sought
 	tables []uint32
 	path   drs.Path
 	steps  int
-	best   []drs.View
+	best   []drs.JoinTree
 	scores map[string]float64 // the best so far of each set of tables
 }
 
-// Views returns the k best sets of tables that meet every term within some joins, and whether a limit cut the search.
-// terms lists each term's columns. A view is minimal: without any one table it would fall apart, or meet a term worse.
-func Views(ctx context.Context, g *Graph, terms [][]drs.Match, hops, k int) (views []drs.View, truncated bool, err error) {
-	s := &viewSearch{graph: g, k: k, scores: map[string]float64{}}
+// JoinTrees returns the k best sets of tables that meet every term within some joins, and whether a limit cut the search.
+// terms lists each term's columns. A tree is minimal: without any one table it would fall apart, or meet a term worse.
+func JoinTrees(ctx context.Context, g *Graph, terms [][]drs.Match, hops, k int) (trees []drs.JoinTree, truncated bool, err error) {
+	s := &treeSearch{graph: g, k: k, scores: map[string]float64{}}
 	for _, matches := range terms {
 		term := givers{}
 		for _, m := range matches {
@@ -73,16 +73,16 @@ func Views(ctx context.Context, g *Graph, terms [][]drs.Match, hops, k int) (vie
 			s.meet(0)
 		}
 	}
-	return s.best, truncated || s.steps > maxViewSteps, nil
+	return s.best, truncated || s.steps > maxTreeSteps, nil
 }
 
-// mayImprove reports whether a view of the size now sought could still be among the best.
-func (s *viewSearch) mayImprove() bool {
+// mayImprove reports whether a tree of the size now sought could still be among the best.
+func (s *treeSearch) mayImprove() bool {
 	return len(s.best) < s.k || s.best[s.k-1].Score < math.Pow(perJoin, float64(s.size))
 }
 
 // giver returns the best column for a term among some tables. It has no certainty if there is none.
-func (s *viewSearch) giver(term int, tables []uint32) (best drs.Match) {
+func (s *treeSearch) giver(term int, tables []uint32) (best drs.Match) {
 	for _, table := range tables {
 		if m := s.terms[term][table]; m.Certainty > best.Certainty {
 			best = m
@@ -92,7 +92,7 @@ func (s *viewSearch) giver(term int, tables []uint32) (best drs.Match) {
 }
 
 // meet tries every way to meet a term and those after it: by the tree as it is, or by a branch to a better column.
-func (s *viewSearch) meet(term int) {
+func (s *treeSearch) meet(term int) {
 	if term == len(s.terms) {
 		if len(s.path) == s.size {
 			s.offer()
@@ -108,13 +108,13 @@ func (s *viewSearch) meet(term int) {
 	}
 }
 
-func (s *viewSearch) branch(from uint32, term int, toBeat float64) {
+func (s *treeSearch) branch(from uint32, term int, toBeat float64) {
 	left := s.size - len(s.path)
 	if distance, reaches := s.distance[term][from]; left == 0 || !reaches || distance > left {
 		return
 	}
 	for _, edge := range s.joins[from] {
-		if s.steps++; s.steps > maxViewSteps {
+		if s.steps++; s.steps > maxTreeSteps {
 			return
 		}
 		next := s.graph.Catalog.TableOf(edge.To)
@@ -131,7 +131,7 @@ func (s *viewSearch) branch(from uint32, term int, toBeat float64) {
 }
 
 // minimal reports whether each table at an end of the tree meets some term better than all the others.
-func (s *viewSearch) minimal() bool {
+func (s *treeSearch) minimal() bool {
 	for i, table := range s.tables {
 		degree := min(i, 1)
 		for _, edge := range s.path {
@@ -151,26 +151,26 @@ func (s *viewSearch) minimal() bool {
 }
 
 // offer keeps the tree if it is among the k best, and the best way to join its tables.
-func (s *viewSearch) offer() {
-	view := drs.View{Score: s.path.Certainty() * math.Pow(perJoin, float64(s.size))}
+func (s *treeSearch) offer() {
+	tree := drs.JoinTree{Score: s.path.Certainty() * math.Pow(perJoin, float64(s.size))}
 	for term := range s.terms {
-		view.Gives = append(view.Gives, s.giver(term, s.tables))
-		view.Score *= view.Gives[term].Certainty
+		tree.Gives = append(tree.Gives, s.giver(term, s.tables))
+		tree.Score *= tree.Gives[term].Certainty
 	}
-	if len(s.best) == s.k && view.Score <= s.best[s.k-1].Score || !s.minimal() {
+	if len(s.best) == s.k && tree.Score <= s.best[s.k-1].Score || !s.minimal() {
 		return
 	}
-	key := viewKey(s.tables)
+	key := treeKey(s.tables)
 	if held, known := s.scores[key]; known {
-		if held >= view.Score {
+		if held >= tree.Score {
 			return
 		}
-		s.best = slices.DeleteFunc(s.best, func(v drs.View) bool { return v.Score == held && viewKey(v.Tables) == key })
+		s.best = slices.DeleteFunc(s.best, func(v drs.JoinTree) bool { return v.Score == held && treeKey(v.Tables) == key })
 	}
-	s.scores[key], view.Tables, view.Joins = view.Score, slices.Clone(s.tables), slices.Clone(s.path)
-	place := sort.Search(len(s.best), func(i int) bool { return s.best[i].Score < view.Score })
-	s.best = slices.Insert(s.best, place, view)
+	s.scores[key], tree.Tables, tree.Joins = tree.Score, slices.Clone(s.tables), slices.Clone(s.path)
+	place := sort.Search(len(s.best), func(i int) bool { return s.best[i].Score < tree.Score })
+	s.best = slices.Insert(s.best, place, tree)
 	s.best = s.best[:min(len(s.best), s.k)]
 }
 
-func viewKey(tables []uint32) string { return fmt.Sprint(slices.Sorted(slices.Values(tables))) }
+func treeKey(tables []uint32) string { return fmt.Sprint(slices.Sorted(slices.Values(tables))) }

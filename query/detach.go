@@ -8,9 +8,9 @@ import (
 // abandonedWorkLimit is how long work that a snapshot keeps goes on after its caller has left.
 const abandonedWorkLimit = 30 * time.Second
 
-// outlast gives a context for work that later callers reuse. It keeps the deadline of ctx, but outlasts its
+// detach gives a context for work that later callers reuse. It keeps the deadline of ctx, but outlasts its
 // cancellation, or readers who move on quickly would each start the work again.
-func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
+func detach(ctx context.Context) (context.Context, context.CancelFunc) {
 	if ctx.Err() != nil {
 		return ctx, func() {}
 	}
