@@ -12,8 +12,9 @@ import (
 	"aurum/profile/catalog"
 	"aurum/profile/values"
 	"aurum/query/gindex"
-	"aurum/query/internal/lookup"
+	"aurum/query/internal/naming"
 	"aurum/query/internal/related"
+	"aurum/query/internal/search"
 	"aurum/query/knowledge"
 	"aurum/query/srql"
 )
@@ -66,13 +67,14 @@ type ValueHit struct {
 }
 
 // NameError is an unknown or ambiguous name of a table or a column.
-type NameError = lookup.NameError
+type NameError = naming.NameError
 
 // Engine answers from one snapshot. It is safe for concurrent use.
 type Engine struct {
 	snapshot   Snapshot
 	graph      *gindex.Graph
-	index      *lookup.Index
+	names      *naming.Index
+	words      *search.Index
 	primitives map[string]primitive
 	copies     func() *related.Copies
 	families   *familyCache
@@ -90,7 +92,8 @@ func New(snapshot Snapshot) *Engine {
 	e := &Engine{
 		snapshot:   snapshot,
 		graph:      &gindex.Graph{Catalog: snapshot.Catalog, Classes: snapshot.Classes, Reader: snapshot.Graph},
-		index:      lookup.New(snapshot.Catalog),
+		names:      naming.New(snapshot.Catalog),
+		words:      search.New(snapshot.Catalog),
 		primitives: map[string]primitive{},
 		families:   &familyCache{},
 		topics:     &topicCache{},
@@ -111,10 +114,10 @@ func (e *Engine) Number() uint64 { return e.snapshot.Number }
 func (e *Engine) Catalog() *catalog.Catalog { return e.snapshot.Catalog }
 
 // ResolveTable returns the number of the table that a name stands for. Its error is a *NameError.
-func (e *Engine) ResolveTable(name string) (uint32, error) { return e.index.Table(name) }
+func (e *Engine) ResolveTable(name string) (uint32, error) { return e.names.Table(name) }
 
 // ResolveColumn returns the number of the column that a name stands for. Its error is a *NameError.
-func (e *Engine) ResolveColumn(name string) (uint32, error) { return e.index.Column(name) }
+func (e *Engine) ResolveColumn(name string) (uint32, error) { return e.names.Column(name) }
 
 // Query runs an SRQL program. A fault in it is an *srql.Error, and a name that cannot be resolved is a *NameError.
 func (e *Engine) Query(ctx context.Context, program string, options Options) (*Result, error) {

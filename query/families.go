@@ -4,11 +4,11 @@ import (
 	"sync"
 
 	"aurum/profile/catalog"
-	"aurum/query/internal/family"
+	"aurum/query/internal/tables"
 )
 
 // Family is the dated or numbered snapshots of one dataset.
-type Family = family.Family
+type Family = tables.Family
 
 type familyCache struct {
 	once    sync.Once
@@ -16,7 +16,7 @@ type familyCache struct {
 }
 
 func (e *Engine) familiesByTable() []*Family {
-	e.families.once.Do(func() { e.families.byTable = family.Find(e.Catalog().Tables) })
+	e.families.once.Do(func() { e.families.byTable = tables.Families(e.Catalog().Tables) })
 	return e.families.byTable
 }
 

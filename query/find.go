@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"aurum/query/internal/drs"
-	"aurum/query/internal/lookup"
+	"aurum/query/internal/search"
 	"aurum/query/knowledge"
 )
 
@@ -76,9 +76,9 @@ func (e *Engine) Find(ctx context.Context, text string, vocabulary Vocabulary) (
 }
 
 // findWords returns, by table, the names, comments and notes that have every word of the term.
-func (e *Engine) findWords(term string, glossary lookup.Glossary) map[uint32][]Match {
+func (e *Engine) findWords(term string, glossary search.Glossary) map[uint32][]Match {
 	c, matches := e.Catalog(), map[uint32][]Match{}
-	for _, hit := range e.index.Find(drs.Tables, term, glossary) {
+	for _, hit := range e.words.Find(drs.Tables, term, glossary) {
 		text, isRemark := hit.Text()
 		words := hit.Matched()
 		for _, number := range hit.IDs {
@@ -91,7 +91,7 @@ func (e *Engine) findWords(term string, glossary lookup.Glossary) map[uint32][]M
 			matches[number] = append(matches[number], match)
 		}
 	}
-	for _, hit := range e.index.Find(drs.Columns, term, glossary) {
+	for _, hit := range e.words.Find(drs.Columns, term, glossary) {
 		text, isRemark := hit.Text()
 		words := hit.Matched()
 		for _, number := range hit.IDs {
@@ -124,7 +124,7 @@ func remarkKind(text, comment string, notes ...*knowledge.Annotation) MatchKind 
 }
 
 // findSpread returns the tables that have each word somewhere, so that "customer email" finds customers:email.
-func (e *Engine) findSpread(words []string, glossary lookup.Glossary) map[uint32][]Match {
+func (e *Engine) findSpread(words []string, glossary search.Glossary) map[uint32][]Match {
 	if len(words) < 2 || len(words) > MaxSpreadWords {
 		return nil
 	}

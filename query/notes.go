@@ -15,7 +15,7 @@ import (
 func (e *Engine) overlayNotes() {
 	e.notes = sync.OnceValue(e.base.Annotations)
 	e.views = sync.OnceValue(e.base.Views)
-	e.index = e.index.WithNotes(e.noteTexts)
+	e.words = e.words.WithNotes(e.noteTexts)
 }
 
 // Notes returns every present note, including those whose target is not in the snapshot.
@@ -86,7 +86,7 @@ func (e *Engine) Holds(place knowledge.Place) (found bool) {
 
 // ResolveSource returns the source that a name stands for. Its error is a *NameError.
 func (e *Engine) ResolveSource(name string) (knowledge.Place, error) {
-	table, err := e.index.Source(name)
+	table, err := e.names.Source(name)
 	if err != nil {
 		return knowledge.Place{}, err
 	}
@@ -95,7 +95,7 @@ func (e *Engine) ResolveSource(name string) (knowledge.Place, error) {
 
 // ResolvePlace returns the table that a name stands for, or else the column, or else the source. Its error is a *NameError.
 func (e *Engine) ResolvePlace(name string) (knowledge.Place, error) {
-	id, isTable, err := e.index.TableOrColumn(name)
+	id, isTable, err := e.names.TableOrColumn(name)
 	switch {
 	case err == nil && isTable:
 		return knowledge.TablePlace(e.Catalog().Tables[id].ID), nil

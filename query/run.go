@@ -8,7 +8,7 @@ import (
 
 	"aurum/query/gindex"
 	"aurum/query/internal/drs"
-	"aurum/query/internal/lookup"
+	"aurum/query/internal/search"
 	"aurum/query/internal/spelling"
 	"aurum/query/srql"
 )
@@ -22,7 +22,7 @@ type run struct {
 	program   *srql.Program
 	globals   scope
 	functions map[string]*srql.Function
-	glossary  lookup.Glossary
+	glossary  search.Glossary
 	gaps      gapSet
 
 	depth, steps, held int

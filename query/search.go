@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"aurum/query/internal/drs"
-	"aurum/query/internal/lookup"
+	"aurum/query/internal/search"
 )
 
 // wordOfCell is the certainty of a value that was found only as a word in a longer cell.
@@ -24,8 +24,8 @@ func searchNames(grain drs.Grain) implementation {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			hits := r.engine.index.Find(grain, term, r.glossary)
-			matches = lookup.AppendMatches(matches, term, hits)
+			hits := r.engine.words.Find(grain, term, r.glossary)
+			matches = search.AppendMatches(matches, term, hits)
 			if err := r.checkRoom(call.Pos, len(matches)); err != nil {
 				return nil, err
 			}
@@ -37,7 +37,7 @@ func searchNames(grain drs.Grain) implementation {
 	}
 }
 
-func noteMatched(details map[uint32]drs.Detail, hits []lookup.Hit) {
+func noteMatched(details map[uint32]drs.Detail, hits []search.Hit) {
 	for _, hit := range hits {
 		matched := hit.Matched()
 		for _, id := range hit.IDs {

@@ -4,13 +4,13 @@ import (
 	"path/filepath"
 
 	"aurum/config"
-	"aurum/query/internal/lookup"
+	"aurum/query/internal/search"
 	"aurum/query/srql"
 )
 
 // Vocabulary is what an agent's configuration adds to the language. The zero value adds nothing.
 type Vocabulary struct {
-	glossary lookup.Glossary
+	glossary search.Glossary
 	library  *srql.Library
 }
 
@@ -28,7 +28,7 @@ func LoadVocabulary(settings *config.Config) (Vocabulary, error) {
 		return Vocabulary{}, &config.Error{File: settings.Functions, Message: err.Error()}
 	}
 	library.Name = filepath.Base(settings.Functions) // callers need not learn the agent's folders
-	return Vocabulary{lookup.NewGlossary(settings.Glossary), library}, nil
+	return Vocabulary{search.NewGlossary(settings.Glossary), library}, nil
 }
 
 // checkCalls finds a misspelt function when the file is loaded, and not when somebody's query reaches it.

@@ -1,10 +1,14 @@
-package lookup
+// Package search finds tables and columns by names, comments, notes and values, and ranks them.
+package search
 
 import (
 	"slices"
 	"strings"
+	"sync"
 
+	"aurum/profile/catalog"
 	"aurum/profile/names"
+	"aurum/query/internal/naming"
 )
 
 // Certainties of a search. A name that is just the term has 1, and falls towards partOfName as it gains other words.
@@ -12,6 +16,20 @@ const (
 	partOfName = 0.5
 	inComment  = 0.4
 )
+
+// Index holds the words of one catalog. Each part is built when first needed. It is safe for concurrent use.
+type Index struct {
+	catalog                 *catalog.Catalog
+	tableWords, columnWords func() *wordIndex
+	tableNotes, columnNotes func() *wordIndex // nil without notes
+}
+
+// New returns the index of a catalog.
+func New(c *catalog.Catalog) *Index {
+	x := &Index{catalog: c}
+	x.tableWords, x.columnWords = sync.OnceValue(x.indexTableWords), sync.OnceValue(x.indexColumnWords)
+	return x
+}
 
 // phrase is a name or a comment, with everything that bears it. Names repeat a lot, so each is split only once.
 type phrase struct {
@@ -108,6 +126,13 @@ func (x *Index) indexColumnWords() *wordIndex {
 func (x *Index) indexTableWords() *wordIndex {
 	return indexWords(uint32(len(x.catalog.Tables)), func(id uint32) (string, string) {
 		table := x.catalog.Tables[id]
-		return withoutExtension(table.ID.Table), table.Comment
+		return naming.WithoutExtension(table.ID.Table), table.Comment
 	})
+}
+
+func appendOnce(ascending []uint32, id uint32) []uint32 {
+	if len(ascending) > 0 && ascending[len(ascending)-1] == id {
+		return ascending
+	}
+	return append(ascending, id)
 }

@@ -1,4 +1,4 @@
-package family
+package tables
 
 import (
 	"strings"
@@ -7,7 +7,7 @@ import (
 	"aurum/profile/catalog"
 )
 
-func TestFind(t *testing.T) {
+func TestFamilies(t *testing.T) {
 	cases := []struct{ source, table, columns, want string }{
 		{"a", "sales_2024-01-31.csv", "id day total", "sales_*.csv"},
 		{"a", "sales_2024-02-29.csv", "id day total", "sales_*.csv"},
@@ -29,7 +29,7 @@ func TestFind(t *testing.T) {
 		}
 		tables = append(tables, table)
 	}
-	for i, family := range Find(tables) {
+	for i, family := range Families(tables) {
 		if family == nil {
 			family = &Family{}
 		}

@@ -1,5 +1,5 @@
-// Package lookup finds a catalog's tables and columns by their names, and by the words in them.
-package lookup
+// Package naming owns the names of sources, tables and columns: what a typed name stands for, and which name to show.
+package naming
 
 import (
 	"slices"
@@ -13,19 +13,16 @@ import (
 // MaxNameLength is the length in bytes of the longest name that is looked for.
 const MaxNameLength = 8192
 
-// Index answers lookups in one catalog. Each part is built when first needed. It is safe for concurrent use.
+// Index holds the names of one catalog. Each part is built when first needed. It is safe for concurrent use.
 type Index struct {
-	catalog                 *catalog.Catalog
-	tables, columns         func() map[string][]uint32 // by the folded last part of a name
-	tableWords, columnWords func() *wordIndex
-	tableNotes, columnNotes func() *wordIndex // nil without notes
+	catalog         *catalog.Catalog
+	tables, columns func() map[string][]uint32 // by the folded last part of a name
 }
 
 // New returns the index of a catalog.
 func New(c *catalog.Catalog) *Index {
 	x := &Index{catalog: c}
 	x.tables, x.columns = sync.OnceValue(x.indexTables), sync.OnceValue(x.indexColumns)
-	x.tableWords, x.columnWords = sync.OnceValue(x.indexTableWords), sync.OnceValue(x.indexColumnWords)
 	return x
 }
 
@@ -34,8 +31,11 @@ func (x *Index) indexTables() map[string][]uint32 {
 	for number, table := range x.catalog.Tables {
 		for _, spelling := range names.Spellings(table.ID.Table) {
 			key := lastPart(fold(spelling))
-			index[key] = appendOnce(index[key], uint32(number))
+			index[key] = append(index[key], uint32(number))
 		}
+	}
+	for key, tables := range index {
+		index[key] = slices.Compact(tables)
 	}
 	return index
 }
@@ -47,13 +47,6 @@ func (x *Index) indexColumns() map[string][]uint32 {
 		index[key] = append(index[key], column)
 	}
 	return index
-}
-
-func appendOnce(ascending []uint32, id uint32) []uint32 {
-	if len(ascending) > 0 && ascending[len(ascending)-1] == id {
-		return ascending
-	}
-	return append(ascending, id)
 }
 
 // Table returns the one table that a name stands for. Its error is a *NameError.

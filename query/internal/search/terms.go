@@ -1,4 +1,4 @@
-package lookup
+package search
 
 import (
 	"maps"

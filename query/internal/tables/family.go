@@ -1,5 +1,5 @@
-// Package family finds the tables that are dated or numbered snapshots of one dataset.
-package family
+// Package tables judges what a table is to the others: one of a family, or a copy.
+package tables
 
 import (
 	"fmt"
@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// MinSize is the fewest tables of a family. A pair is as often two things, such as line1 and line2, as two versions.
-	MinSize = 3
+	// minFamily is the fewest tables of a family. A pair is as often two things, such as line1 and line2, as two versions.
+	minFamily = 3
 	// minShared is the share of their columns that one snapshot has in common with the one before.
 	minShared = 0.6
 	// comparedLayouts is how many recent layouts under one name a new layout is compared with. It keeps the work linear.
@@ -33,7 +33,7 @@ type Family struct {
 	Members []uint32 // table numbers, ascending
 }
 
-// series is the tables of one pattern and layout. With MinSize members it is a family.
+// series is the tables of one pattern and layout. With minFamily members it is a family.
 type series struct {
 	Family
 	columns []string // of the latest member
@@ -45,8 +45,8 @@ type patternGroup struct {
 	byLayout map[string]*series
 }
 
-// Find returns the family of each table, or nil for a table that has none.
-func Find(tables []*catalog.Table) []*Family {
+// Families returns the family of each table, or nil for a table that has none.
+func Families(tables []*catalog.Table) []*Family {
 	groups := map[catalog.TableID]*patternGroup{}
 	for number, table := range tables {
 		id := table.ID
@@ -60,7 +60,7 @@ func Find(tables []*catalog.Table) []*Family {
 	}
 	families := make([]*Family, len(tables))
 	for id, group := range groups {
-		large := slices.DeleteFunc(group.series, func(l *series) bool { return len(l.Members) < MinSize })
+		large := slices.DeleteFunc(group.series, func(l *series) bool { return len(l.Members) < minFamily })
 		for i, l := range large {
 			found := &Family{Name: id.Table, Members: l.Members}
 			if i > 0 {

@@ -1,4 +1,4 @@
-package lookup
+package naming
 
 import (
 	"strings"
@@ -62,8 +62,8 @@ func fitTable(id catalog.TableID, typed string) fit {
 	return best
 }
 
-// withoutExtension returns a file's name less its extensions, and any other table's name as it is.
-func withoutExtension(table string) string {
+// WithoutExtension returns a file's name less its extensions, and any other table's name as it is.
+func WithoutExtension(table string) string {
 	file, inner, _ := strings.Cut(table, "#")
 	return strings.TrimSpace(filetype.Stem(file) + " " + inner)
 }
