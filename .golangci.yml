@@ -60,6 +60,11 @@ linters:
           files: ["${base-path}/agent/**"]
           deny:
             - {pkg: aurum/cmd, desc: "commands use the agent, never the other way round"}
+        api:
+          list-mode: lax
+          files: ["${base-path}/agent/api/**", "${base-path}/agent/mcp/**", "${base-path}/cmd/internal/render/**", "!$test"]
+          deny:
+            - {pkg: aurum/lshshard, desc: "only query reads an edge's flags and weights, so that the terminal, the page and MCP cannot disagree"}
         no-network:
           list-mode: lax
           files: ["${base-path}/lshshard/**", "${base-path}/query/**"]

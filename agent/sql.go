@@ -33,7 +33,7 @@ func (b backend) tableNames(ctx context.Context) (names rows.Names, err error) {
 func (n tableNames) SnapshotNumber() uint64 { return n.Engine().Number() }
 
 func (n tableNames) Resolve(name string) (catalog.TableID, error) {
-	table, err := n.Engine().ResolveTable(name)
+	table, err := n.Engine().Names().Table(name)
 	if err != nil {
 		return catalog.TableID{}, err
 	}

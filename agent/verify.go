@@ -10,19 +10,18 @@ import (
 )
 
 func (v apiSnapshot) Verify(ctx context.Context, name string) (*query.Verification, error) {
-	bare, base := v.Served.Engine(), v.engine.Knowledge()
 	if name == "" {
-		return bare.Verify(ctx, base, nil)
+		return v.engine.Verify(ctx, nil)
 	}
-	table, err := v.engine.ResolveTable(name)
+	table, err := v.engine.Names().Table(name)
 	if err != nil {
 		return nil, err
 	}
-	report, err := bare.Verify(ctx, base, &table)
+	report, err := v.engine.Verify(ctx, &table)
 	if err != nil {
 		return nil, err
 	}
-	if id := bare.Catalog().Tables[table].ID; id.Site == v.agent.config.Site {
+	if id := v.engine.Catalog().Tables[table].ID; id.Site == v.agent.config.Site {
 		if err := v.addExamples(ctx, id, report.Breaches); err != nil {
 			report.Warnings = append(report.Warnings, fmt.Sprintf("no example rows of %s: %v", id, err))
 		}

@@ -12,11 +12,9 @@ import (
 	"aurum/query/srql"
 )
 
-// signature is the name and parameters of a primitive or a function.
-type signature struct {
-	name       string
-	parameters []parameter
-}
+// signature is how a primitive or a function is called, such as "path(a, b, relation, hops=3)".
+// A parameter is required unless it has a default, or ends in "?". One with "..." takes all further arguments.
+type signature string
 
 type parameter struct {
 	name     string
@@ -25,20 +23,25 @@ type parameter struct {
 	repeated bool // takes all further arguments without a name, as one list
 }
 
-func (s signature) String() string {
-	parts := make([]string, len(s.parameters))
-	for i, p := range s.parameters {
-		switch parts[i] = p.name; {
-		case p.repeated:
-			parts[i] += "..."
-		case p.fallback != 0:
-			parts[i] += "=" + strconv.Itoa(p.fallback)
-		case p.optional:
-			parts[i] += "?"
-		}
-	}
-	return s.name + "(" + strings.Join(parts, ", ") + ")"
+func (s signature) name() string {
+	name, _, _ := strings.Cut(string(s), "(")
+	return name
 }
+
+func (s signature) parameters() (parameters []parameter) {
+	list := strings.Trim(string(s[len(s.name()):]), "()")
+	for _, text := range strings.Fields(strings.ReplaceAll(list, ",", " ")) {
+		var p parameter
+		text, fallback, _ := strings.Cut(text, "=")
+		p.fallback, _ = strconv.Atoi(fallback)
+		text, p.optional = strings.CutSuffix(text, "?")
+		p.name, p.repeated = strings.CutSuffix(text, "...")
+		parameters = append(parameters, p)
+	}
+	return parameters
+}
+
+func (s signature) String() string { return strings.ReplaceAll(string(s), "...?", "...") }
 
 // invocation is a call of a primitive, with its arguments by parameter name.
 type invocation struct {
@@ -51,7 +54,7 @@ func (r *run) call(ctx context.Context, n *srql.Call, locals scope) (any, error)
 	if function := r.functions[n.Name]; function != nil {
 		return r.callFunction(ctx, function, n, locals)
 	}
-	p, found := r.engine.primitives[n.Name]
+	p, found := primitiveNamed(n.Name)
 	if !found {
 		return nil, r.unknownFunction(n)
 	}
@@ -63,10 +66,7 @@ func (r *run) call(ctx context.Context, n *srql.Call, locals scope) (any, error)
 }
 
 func (r *run) callFunction(ctx context.Context, function *srql.Function, n *srql.Call, locals scope) (any, error) {
-	s := signature{name: function.Name}
-	for _, name := range function.Parameters {
-		s.parameters = append(s.parameters, parameter{name: name})
-	}
+	s := signature(function.Name + "(" + strings.Join(function.Parameters, ", ") + ")")
 	arguments, err := r.bind(ctx, s, n, locals)
 	if err != nil {
 		return nil, err
@@ -82,7 +82,11 @@ func (r *run) callFunction(ctx context.Context, function *srql.Function, n *srql
 }
 
 func (r *run) unknownFunction(n *srql.Call) error {
-	known := slices.Sorted(maps.Keys(r.engine.primitives))
+	var known []string
+	for _, p := range primitives {
+		known = append(known, p.name())
+	}
+	slices.Sort(known)
 	suggestion := "define it first, or use one of " + strings.Join(known, ", ")
 	if nearest, found := spelling.Nearest(n.Name, slices.Values(slices.AppendSeq(known, maps.Keys(r.functions)))); found {
 		suggestion = "did you mean " + nearest + "?"
@@ -92,9 +96,9 @@ func (r *run) unknownFunction(n *srql.Call) error {
 
 // bind evaluates a call's arguments, and gives each to its parameter.
 func (r *run) bind(ctx context.Context, s signature, n *srql.Call, locals scope) (scope, error) {
-	bound := scope{}
+	bound, parameters := scope{}, s.parameters()
 	for position, argument := range n.Arguments {
-		p, err := r.parameterFor(s, position, argument)
+		p, err := r.parameterFor(s, parameters, position, argument)
 		if err != nil {
 			return nil, err
 		}
@@ -114,7 +118,7 @@ func (r *run) bind(ctx context.Context, s signature, n *srql.Call, locals scope)
 		}
 		bound[p.name] = v
 	}
-	for _, p := range s.parameters {
+	for _, p := range parameters {
 		switch {
 		case bound[p.name].given():
 		case p.fallback != 0:
@@ -126,9 +130,9 @@ func (r *run) bind(ctx context.Context, s signature, n *srql.Call, locals scope)
 	return bound, nil
 }
 
-func (r *run) parameterFor(s signature, position int, argument srql.Argument) (parameter, error) {
-	for i, p := range s.parameters {
-		if argument.Name == p.name || argument.Name == "" && (i == position || p.repeated) {
+func (r *run) parameterFor(s signature, parameters []parameter, position int, argument srql.Argument) (parameter, error) {
+	for i, p := range parameters {
+		if argument.Name == p.name || (argument.Name == "" && (i == position || p.repeated)) {
 			return p, nil
 		}
 	}
@@ -137,11 +141,11 @@ func (r *run) parameterFor(s signature, position int, argument srql.Argument) (p
 		return parameter{}, r.program.ErrorAt(argument.Pos, "too many arguments", suggestion)
 	}
 	var names []string
-	for _, p := range s.parameters {
+	for _, p := range parameters {
 		names = append(names, p.name)
 	}
 	if nearest, found := spelling.Nearest(argument.Name, slices.Values(names)); found {
 		suggestion = "did you mean " + nearest + "?"
 	}
-	return parameter{}, r.program.ErrorAt(argument.Pos, fmt.Sprintf("%.40s has no argument %.40q", s.name, argument.Name), suggestion)
+	return parameter{}, r.program.ErrorAt(argument.Pos, fmt.Sprintf("%.40s has no argument %.40q", s.name(), argument.Name), suggestion)
 }

@@ -1,149 +1,184 @@
 // Package query answers questions about one snapshot of the graph.
+// Engine is only the way in: each kind of answer is worked out in one package under internal.
 package query
 
 import (
 	"context"
-	"fmt"
-	"sync"
+	"slices"
 	"sync/atomic"
 
-	"aurum/lshshard"
-	"aurum/lshshard/composite"
 	"aurum/profile/catalog"
-	"aurum/profile/values"
-	"aurum/query/gindex"
+	"aurum/query/internal/joins"
 	"aurum/query/internal/naming"
-	"aurum/query/internal/related"
+	"aurum/query/internal/overlay"
 	"aurum/query/internal/search"
+	"aurum/query/internal/tables"
+	"aurum/query/internal/topic"
+	"aurum/query/internal/union"
+	"aurum/query/joinsql"
 	"aurum/query/knowledge"
 	"aurum/query/srql"
 )
 
-// Limits on running a program. Those on its text are in package srql.
-const (
-	MaxCallDepth  = 64         // functions calling one another
-	MaxSteps      = 1_000_000  // expressions evaluated
-	MaxListLength = 100_000    // items of one list
-	MaxHeld       = 10_000_000 // items and origins in all the sets of one query
-	MaxResults    = 100_000    // rows of an answer; the rest is cut, and the answer says so
-	MaxHops       = gindex.MaxHops
-)
-
-// Snapshot is everything that a query reads.
-type Snapshot struct {
-	Number  uint64
-	Catalog *catalog.Catalog
-	Classes *lshshard.Classes
-	Graph   gindex.Reader
-	Key     values.Key
-	Values  ValueIndex
-	// Overlaps counts the values that columns share.
-	Overlaps OverlapIndex
-	// Exact reads whole sets of values.
-	Exact ExactIndex
-	// Signatures gives the sketches that Catalog has dropped.
-	Signatures Signatures
-	// Further completes the edges of composite keys.
-	Further composite.Further
-	// Unprobed lists the sites whose probes are out of date. Any use of overlap or pkfk edges reports them as gaps.
-	Unprobed []string
-}
-
-// Signatures reads a table's whole signature from this member's disk.
-type Signatures interface {
-	Signature(ctx context.Context, table uint32) (*catalog.Table, error)
-}
-
-// ValueIndex finds the columns that hold hashed values, at every site that it can reach.
-type ValueIndex interface {
-	Search(ctx context.Context, hashes []uint64) ([]ValueHit, []Gap, error)
-}
-
-// ValueHit is a column that holds a value. One that is not in the snapshot's catalog is ignored.
-type ValueHit struct {
-	ID    catalog.ColumnID
-	Hash  int  // position among the hashes searched for
-	Whole bool // a whole cell, not a word in one
-}
-
-// NameError is an unknown or ambiguous name of a table or a column.
-type NameError = naming.NameError
-
 // Engine answers from one snapshot. It is safe for concurrent use.
 type Engine struct {
-	snapshot   Snapshot
-	graph      *gindex.Graph
-	names      *naming.Index
-	words      *search.Index
-	primitives map[string]primitive
-	copies     func() *related.Copies
-	families   *familyCache
-	topics     *topicCache
-	unions     *unionCache
-	// base lies over the snapshot: see With.
-	base     knowledge.Base
-	notes    func() knowledge.Annotations // nil without a knowledge base
-	views    func() knowledge.Views       // nil without a knowledge base
-	overlaid *atomic.Pointer[Engine]
+	indexes Indexes
+	// built is the snapshot as it was built. That of the indexes has decisions and exact counts laid over its edges.
+	built    *Snapshot
+	topics   *lazy[groupedTopics]
+	overlaid *atomic.Pointer[Engine] // the last result of With
+}
+
+type groupedTopics struct {
+	all  Topic
+	gaps []Gap
 }
 
 // New returns an engine at once; its indexes are built when first needed.
-func New(snapshot Snapshot) *Engine {
-	e := &Engine{
-		snapshot:   snapshot,
-		graph:      &gindex.Graph{Catalog: snapshot.Catalog, Classes: snapshot.Classes, Reader: snapshot.Graph},
-		names:      naming.New(snapshot.Catalog),
-		words:      search.New(snapshot.Catalog),
-		primitives: map[string]primitive{},
-		families:   &familyCache{},
-		topics:     &topicCache{},
-		unions:     &unionCache{},
-		overlaid:   &atomic.Pointer[Engine]{},
-		copies:     sync.OnceValue(func() *related.Copies { return related.NewCopies(snapshot.Catalog, snapshot.Classes) }),
+func New(built Snapshot) *Engine {
+	s, unions := built.With(knowledge.Base{}), &lazy[*union.Index]{}
+	indexes := Indexes{
+		Snapshot: s, Names: naming.New(s.Catalog), Words: search.New(s.Catalog), Tables: tables.New(s.Catalog, s.Classes),
+		Unions: func(ctx context.Context) (*union.Index, error) {
+			return unions.get(ctx, func(ctx context.Context) (*union.Index, bool, error) {
+				index, err := union.NewIndex(ctx, s.Catalog, s.Signatures)
+				return index, true, err
+			})
+		},
 	}
-	for _, p := range registry() {
-		e.primitives[p.name] = p
+	return &Engine{indexes, s, &lazy[groupedTopics]{}, &atomic.Pointer[Engine]{}}
+}
+
+// With returns the snapshot's engine with a knowledge base laid over it, so that what people wrote takes effect at once.
+// The result is kept until the base changes.
+func (e *Engine) With(base knowledge.Base) *Engine {
+	if len(base.Entries) == 0 {
+		return e
 	}
-	return e
+	if last := e.overlaid.Load(); last != nil && last.Knowledge().Same(base) {
+		return last
+	}
+	next := *e
+	next.built = e.built.With(base)
+	next.indexes.Snapshot = overlay.Apply(next.built, Corrections(next.built))
+	next.indexes.Words = e.indexes.Words.WithNotes(next.built)
+	e.overlaid.Store(&next)
+	return &next
 }
 
 // Number returns the snapshot's number.
-func (e *Engine) Number() uint64 { return e.snapshot.Number }
+func (e *Engine) Number() uint64 { return e.built.Number }
 
 // Catalog returns the snapshot's tables and columns.
-func (e *Engine) Catalog() *catalog.Catalog { return e.snapshot.Catalog }
+func (e *Engine) Catalog() *catalog.Catalog { return e.built.Catalog }
 
-// ResolveTable returns the number of the table that a name stands for. Its error is a *NameError.
-func (e *Engine) ResolveTable(name string) (uint32, error) { return e.names.Table(name) }
+// Names resolves typed names, and gives the names to show.
+func (e *Engine) Names() *naming.Index { return e.indexes.Names }
 
-// ResolveColumn returns the number of the column that a name stands for. Its error is a *NameError.
-func (e *Engine) ResolveColumn(name string) (uint32, error) { return e.names.Column(name) }
+// FamilyOf returns a table's family, or nil. It is shared, and must not be changed.
+func (e *Engine) FamilyOf(id catalog.TableID) *tables.Family {
+	if table, found := e.Catalog().FindTable(id); found {
+		return e.indexes.Tables.Family(table)
+	}
+	return nil
+}
+
+// Knowledge returns what people wrote.
+func (e *Engine) Knowledge() knowledge.Base { return e.built.Knowledge() }
+
+// Notes returns every note, including those whose target is not in the snapshot.
+func (e *Engine) Notes() knowledge.Annotations { return e.built.Notes() }
+
+// NoteOn returns the note of a source, a table or a column, or nil.
+func (e *Engine) NoteOn(place knowledge.Place) *knowledge.Annotation { return e.built.NoteOn(place) }
+
+// InheritedNotes returns the notes on the columns that a view's column is made from, nearest first.
+func (e *Engine) InheritedNotes(place knowledge.Place) []*knowledge.Annotation {
+	return e.built.InheritedNotes(place)
+}
+
+// Views returns every saved view, including those that are not in the snapshot.
+func (e *Engine) Views() knowledge.Views { return e.built.Views() }
 
 // Query runs an SRQL program. A fault in it is an *srql.Error, and a name that cannot be resolved is a *NameError.
 func (e *Engine) Query(ctx context.Context, program string, options Options) (*Result, error) {
-	switch options.Type {
-	case "", ColumnsResult, TablesResult, PathsResult:
-	default:
-		return nil, fmt.Errorf("unknown view %q: use columns, tables or paths", options.Type)
-	}
 	parsed, err := srql.Parse(program)
 	if err != nil {
 		return nil, err
 	}
-	r := newRun(e, parsed)
-	r.learn(options.Vocabulary)
-	last, err := r.block(ctx, parsed.Statements, r.globals)
-	if err != nil {
-		return nil, err
+	return Run(ctx, e.indexes, parsed, options)
+}
+
+// Search seeks a text in names, comments, notes and values at once.
+func (e *Engine) Search(ctx context.Context, request SearchRequest, vocabulary Vocabulary) (*search.Results, []Gap, error) {
+	r := e.indexes.Snapshot.NewReader()
+	found, err := e.indexes.Words.Tables(ctx, r, request, vocabulary.Glossary)
+	return found, r.Gaps(), err
+}
+
+// Suggest keeps those of the tables whose name fits a text that may be half typed, the closest first.
+func (e *Engine) Suggest(among []uint32, text string) []uint32 {
+	return search.AsTyped(e.Catalog(), among, text)
+}
+
+// Topics returns the whole catalog as a topic without a label. It is shared, and must not be changed.
+func (e *Engine) Topics(ctx context.Context) (Topic, []Gap, error) {
+	grouped, err := e.topics.get(ctx, func(ctx context.Context) (groupedTopics, bool, error) {
+		r := e.indexes.Snapshot.NewReader()
+		all, err := topic.Group(ctx, r, e.indexes.Tables)
+		return groupedTopics{all, r.Gaps()}, !r.Unreachable, err
+	})
+	return grouped.all, slices.Clone(grouped.gaps), err
+}
+
+// Edges streams the edges between columns, kind by kind, each pair once. The To of a join is the key.
+func (e *Engine) Edges(ctx context.Context, filter EdgeFilter, visit func(Hop) error) ([]Gap, error) {
+	r := e.indexes.Snapshot.NewReader()
+	err := joins.List(ctx, r, filter, visit)
+	return r.Gaps(), err
+}
+
+// Joins lists the keys that join a table, as hops that leave it.
+func (e *Engine) Joins(ctx context.Context, table uint32, guesses bool) ([]Hop, []Gap, error) {
+	r := e.indexes.Snapshot.NewReader()
+	hops, err := joins.OfTable(ctx, r, table, guesses)
+	return hops, r.Gaps(), err
+}
+
+// Paths gives the best ways to join two tables, each with its evidence.
+func (e *Engine) Paths(ctx context.Context, request PathRequest) (*Result, error) {
+	r := e.indexes.Snapshot.NewReader()
+	paths, truncated, err := joins.Between(ctx, r, request)
+	result := &Result{Type: PathsResult, Truncated: truncated, Gaps: r.Gaps()}
+	for _, path := range paths {
+		result.Paths = append(result.Paths, Path{Path: path, Explanation: Explanation{Why: &Why{Evidence: path.Hops}}})
 	}
-	set, err := r.set(ctx, last)
-	if err != nil {
-		return nil, err
-	}
-	result, err := e.present(ctx, set, options)
-	if err != nil {
-		return nil, r.placeRankingError(last.at, err)
-	}
-	result.Gaps = r.gaps.sorted()
-	return result, nil
+	return result, err
+}
+
+// SQLWriter returns a function that writes the paths of one answer as statements.
+func (e *Engine) SQLWriter(sites joins.Sites, dialect joinsql.Dialect) func(joins.Path) joinsql.SQL {
+	return joins.SQLWriter(e.Catalog(), sites, dialect)
+}
+
+// Doubtful returns the inferred joins that most need a curator's eye.
+func (e *Engine) Doubtful(ctx context.Context, count int) ([]Hop, []Gap, error) {
+	r := e.indexes.Snapshot.NewReader()
+	hops, err := joins.Doubtful(ctx, r, count)
+	return hops, r.Gaps(), err
+}
+
+// MayHaveEdge reports whether an edge of any kind and weight joins two columns, or could lie out of reach.
+func (e *Engine) MayHaveEdge(ctx context.Context, a, b knowledge.Place) (bool, error) {
+	return joins.MayHaveEdge(ctx, e.indexes.Snapshot.NewReader(), joins.Pair{From: a.ColumnID(), To: b.ColumnID()})
+}
+
+// Verify counts the values behind the edges of one table or, if that is nil, of all.
+func (e *Engine) Verify(ctx context.Context, table *uint32) (*Verification, error) {
+	return Verify(ctx, e.built, table)
+}
+
+// OrphanHashes returns the hashes of up to most of a column's values that a key lacks.
+func (e *Engine) OrphanHashes(ctx context.Context, column, key catalog.ColumnID, most int) ([]uint64, error) {
+	return OrphanHashes(ctx, e.built, column, key, most)
 }

@@ -115,12 +115,10 @@ func TestFaults(t *testing.T) {
 func TestHubIsExpandedOnceAndCutAtTheLimits(t *testing.T) {
 	engine := New(hub(MaxResults + 1))
 	result := ask(t, engine, `attributeNameSim(schemaSearch("id"))`, "")
-	if len(result.Columns) != MaxResults || !result.Truncated {
-		t.Errorf("got %d columns, truncated %t", len(result.Columns), result.Truncated)
+	if len(result.Items) != MaxResults || !result.Truncated {
+		t.Errorf("got %d columns, truncated %t", len(result.Items), result.Truncated)
 	}
-	r := newRun(engine, &srql.Program{Text: " "})
-	r.held = MaxHeld - MaxResults
-	_, err := r.call(t.Context(), &srql.Call{Name: "attributeNameSim", Arguments: []srql.Argument{{Value: &srql.String{Value: "t1"}}}}, nil)
+	_, err := engine.Query(t.Context(), "x = all()"+strings.Repeat("; x = x OR x", MaxHeld/MaxResults), Options{})
 	if err == nil || !strings.Contains(err.Error(), "limit of 10000000 entries") {
 		t.Errorf("got %v, want a refusal", err)
 	}
@@ -151,7 +149,7 @@ func TestCancellingStopsTheQuery(t *testing.T) {
 func TestGapsAreThoseThatTheQueryNeeded(t *testing.T) {
 	snapshot := shop()
 	snapshot.Unprobed = []string{"unprobed"}
-	snapshot.Values = heldValues{gaps: []Gap{{"offline", "no answer"}}}
+	snapshot.Values = heldValues{gaps: []Gap{{Site: "offline", Reason: "no answer"}}}
 	snapshot.Graph = readerFunc(func(ctx context.Context, request gindex.Request) (gindex.Adjacency, error) {
 		adjacency, err := shop().Graph.Neighbours(ctx, request)
 		adjacency.Missing = []string{"holder"}

@@ -1,14 +1,12 @@
 package query
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 
 	"aurum/lshshard"
-	"aurum/profile/catalog"
 	"aurum/query/internal/drs"
+	"aurum/query/internal/joins"
 )
 
 // Limits on explanations. A Why that meets one is marked truncated.
@@ -19,65 +17,61 @@ const (
 	MaxHowSteps  = 200    // steps of one How; the first and the last are kept
 )
 
-// explainItem explains the result at a position of the answer, if the options ask for it.
-func (e *Engine) explainItem(set *drs.Set, id uint32, position int, options Options) (explanation Explanation) {
-	if position >= MaxExplained {
-		return explanation
-	}
+// at returns the options for the result at a position of the answer. Only the first results are explained.
+func (o Options) at(position int) Options {
+	o.Why, o.How = o.Why && position < MaxExplained, o.How && position < MaxExplained
+	return o
+}
+
+func (r *run) explainItem(set *drs.Set, id uint32, options Options) (explanation Explanation) {
 	if options.Why {
-		explanation.Why = e.why(set, id)
+		explanation.Why = r.why(set, id)
 	}
 	if options.How {
-		explanation.How = e.how(set, id)
+		explanation.How = r.how(set, id)
 	}
 	return explanation
 }
 
 // explainPath gives the inputs and the chain of the path's start, and the evidence for its own hops.
-func (e *Engine) explainPath(set *drs.Set, path drs.Path, position int, options Options) Explanation {
-	if position >= MaxExplained || !options.Why && !options.How {
+func (r *run) explainPath(set *drs.Set, path joins.Chain, hops []joins.Hop, options Options) Explanation {
+	if !options.Why && !options.How {
 		return Explanation{}
 	}
 	search, origin, found := set.PathOrigin(path)
 	if !found {
 		return Explanation{}
 	}
-	explanation := e.explainItem(origin.Input, origin.From, position, options)
+	explanation := r.explainItem(origin.Input, origin.From, options)
 	if options.Why {
-		explanation.Why.Evidence = append(explanation.Why.Evidence, e.evidenceFor(path)...)
+		explanation.Why.Evidence = append(explanation.Why.Evidence, hops...)
 	}
 	if options.How {
-		explanation.How = append(explanation.How, Step{Primitive: search.Primitive, Gave: e.Catalog().ColumnID(path[len(path)-1].To)})
+		explanation.How = append(explanation.How, Step{Primitive: search.Primitive, Gave: r.Catalog.ColumnID(path[len(path)-1].To)})
 	}
 	return explanation
 }
 
-func (e *Engine) explainTree(view drs.JoinTree, position int, options Options) (explanation Explanation) {
-	if position >= MaxExplained {
-		return explanation
-	}
+func (r *run) explainTree(tree drs.JoinTree, options Options) (explanation Explanation) {
 	if options.Why {
-		explanation.Why = &Why{Evidence: e.evidenceFor(view.Joins)}
+		explanation.Why = &Why{Evidence: joins.HopsOf(r.Snapshot, tree.Joins)}
 	}
-	for _, given := range view.Gives {
+	for _, given := range tree.Gives {
 		if options.Why {
-			explanation.Why.Inputs = append(explanation.Why.Inputs, strconv.Quote(given.Term))
+			explanation.Why.Inputs = append(explanation.Why.Inputs, Input{Term: given.Term})
 		}
 		if options.How {
-			explanation.How = append(explanation.How, Step{"viewSearch", given.Term, e.Catalog().ColumnID(given.ID)})
+			explanation.How = append(explanation.How, Step{"viewSearch", given.Term, r.Catalog.ColumnID(given.ID)})
 		}
 	}
 	return explanation
 }
 
-func (e *Engine) why(set *drs.Set, id uint32) *Why {
+func (r *run) why(set *drs.Set, id uint32) *Why {
 	seen := map[lshshard.Edge]bool{}
 	tracer := drs.Tracer{Steps: MaxWhySteps, OnEdge: func(edge lshshard.Edge) { seen[edge] = true }}
 	inputs, err := tracer.Inputs(set, id)
-	edges := slices.SortedFunc(maps.Keys(seen), func(a, b lshshard.Edge) int {
-		return cmp.Or(cmp.Compare(b.Weight, a.Weight), cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To),
-			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Flags, b.Flags))
-	})
+	edges := slices.SortedFunc(maps.Keys(seen), joins.StrongestFirst)
 	if err != nil && len(inputs) == 0 { // the walk stopped short of every input, so give the best chain's
 		best := set.BestChain(id)
 		first, firstID := set, id
@@ -87,35 +81,22 @@ func (e *Engine) why(set *drs.Set, id uint32) *Why {
 		inputs, _ = (&drs.Tracer{Steps: MaxWhySteps}).Inputs(first, firstID)
 	}
 	why := &Why{
-		Evidence:  e.evidenceFor(edges[:min(len(edges), MaxReasons)]),
+		Evidence:  joins.HopsOf(r.Snapshot, edges[:min(len(edges), MaxReasons)]),
 		Truncated: err != nil || len(inputs) > MaxReasons || len(edges) > MaxReasons,
 	}
 	for _, input := range inputs[:min(len(inputs), MaxReasons)] {
-		why.Inputs = append(why.Inputs, e.nameInput(input))
+		named := Input{Term: input.Term}
+		if !input.Searched {
+			named.ID = r.nameOf(input.Grain, input.ID)
+		}
+		why.Inputs = append(why.Inputs, named)
 	}
 	return why
 }
 
-func (e *Engine) nameInput(input drs.Input) string {
-	switch {
-	case input.Searched:
-		return strconv.Quote(input.Term)
-	case input.Grain == drs.Tables:
-		return e.Catalog().Tables[input.ID].ID.String()
-	default:
-		return e.Catalog().ColumnID(input.ID).String()
-	}
-}
-
-func (e *Engine) how(set *drs.Set, id uint32) (steps []Step) {
+func (r *run) how(set *drs.Set, id uint32) (steps []Step) {
 	for _, origin := range slices.Backward(set.BestChain(id)) {
-		step := Step{Primitive: set.Primitive, Term: origin.Term}
-		if set.Grain == drs.Tables {
-			step.Gave = catalog.ColumnID{TableID: e.Catalog().Tables[id].ID}
-		} else {
-			step.Gave = e.Catalog().ColumnID(id)
-		}
-		steps = append(steps, step)
+		steps = append(steps, Step{set.Primitive, origin.Term, r.nameOf(set.Grain, id)})
 		set, id = origin.Input, origin.From
 	}
 	slices.Reverse(steps)

@@ -7,6 +7,7 @@ import (
 
 	"aurum/lshshard"
 	"aurum/query/gindex"
+	"aurum/query/internal/joins"
 )
 
 // joinedShop has one edge, from orders:customer_id (50 rows, 8 values) to customers:id (10 rows).
@@ -24,7 +25,7 @@ var dirtyKey = lshshard.Link{Kind: lshshard.PKFK, Weight: 9000, Contained: 9800,
 func showExplanation(e Explanation) string {
 	var evidence, steps []string
 	for _, edge := range e.Why.Evidence {
-		evidence = append(evidence, edge.Text)
+		evidence = append(evidence, edge.Evidence())
 	}
 	for _, step := range e.How {
 		steps = append(steps, step.Primitive)
@@ -53,11 +54,8 @@ func TestWhyAndHow(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got []string
-		for _, column := range result.Columns {
+		for _, column := range result.Items {
 			got = append(got, showExplanation(column.Explanation))
-		}
-		for _, table := range result.Tables {
-			got = append(got, showExplanation(table.Explanation))
 		}
 		for _, path := range result.Paths {
 			got = append(got, showExplanation(path.Explanation))
@@ -90,7 +88,7 @@ func TestWarnings(t *testing.T) {
 			edge = edge.Reverse()
 		}
 		got := ""
-		for _, warning := range engine.namePath([]lshshard.Edge{edge}, 1).Warnings {
+		for _, warning := range joins.PathOf(engine.built, joins.Chain{edge}, 1).Warnings {
 			got += fmt.Sprintf("%s %d: %s;", warning.Kind, warning.Rows, warning.Message)
 		}
 		if got != c.want {

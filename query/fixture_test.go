@@ -85,15 +85,12 @@ func hub(size int) Snapshot {
 
 func short(id catalog.ColumnID) string { return id.Table + ":" + id.Column }
 
-func showEdge(edge Edge) string { return short(edge.From) + ">" + short(edge.To) }
+func showEdge(edge Hop) string { return short(edge.From) + ">" + short(edge.To) }
 
 func show(result *Result) string {
 	var rows []string
-	for _, column := range result.Columns {
-		rows = append(rows, fmt.Sprintf("%s %.2g", short(column.ID), column.Score))
-	}
-	for _, table := range result.Tables {
-		rows = append(rows, fmt.Sprintf("%s %.2g", table.ID.Table, table.Score))
+	for _, item := range result.Items {
+		rows = append(rows, fmt.Sprintf("%s %.2g", strings.TrimSuffix(short(item.ID), ":"), item.Score))
 	}
 	for _, path := range result.Paths {
 		var hops []string

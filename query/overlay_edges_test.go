@@ -33,9 +33,9 @@ func decided(snapshot Snapshot, lines ...string) *Engine {
 
 func listedJoins(t *testing.T, engine *Engine) string {
 	var joins []string
-	_, err := engine.Edges(t.Context(), EdgeFilter{Kinds: []lshshard.Kind{lshshard.PKFK}}, func(edge Edge) error {
+	_, err := engine.Edges(t.Context(), EdgeFilter{Kinds: []lshshard.Kind{lshshard.PKFK}}, func(edge Hop) error {
 		text := showEdge(edge) + strings.Repeat("+", len(edge.Also))
-		if edge.Link.Flags&lshshard.Confirmed != 0 {
+		if edge.Confirmed {
 			text += "!"
 		}
 		joins = append(joins, text)
@@ -93,12 +93,12 @@ func TestQueriesSeeDecisions(t *testing.T) {
 			t.Errorf("%s before: %s", program, show(before))
 		}
 		result, err := linked.Query(t.Context(), program, Options{Why: true})
-		if err != nil || len(result.Paths) == 0 || !strings.Contains(fmt.Sprint(result.Paths[0].Why), "a curator confirmed") {
+		if err != nil || len(result.Paths) == 0 || !strings.Contains(showExplanation(result.Paths[0].Explanation), "a curator confirmed") {
 			t.Errorf("%s: %+v, %v", program, result, err)
 		}
 	}
 	for _, program := range []string{`pkfkCandidate("customers:id")`, `pkfkCandidate("orders:customer_id")`, `path("customers", "items", pkfkCandidate(), hops=3)`} {
-		if before, after := ask(t, New(shop()), program, ""), ask(t, unlinked, program, ""); len(before.Columns)+len(before.Paths) == 0 || len(after.Columns)+len(after.Paths) != 0 {
+		if before, after := ask(t, New(shop()), program, ""), ask(t, unlinked, program, ""); len(before.Items)+len(before.Paths) == 0 || len(after.Items)+len(after.Paths) != 0 {
 			t.Errorf("%s: %s, then %s", program, show(before), show(after))
 		}
 	}
@@ -106,7 +106,7 @@ func TestQueriesSeeDecisions(t *testing.T) {
 
 func TestProposalsLeaveTheGraphUnwrapped(t *testing.T) {
 	s := shop()
-	if decided(s, "propose leads.csv:buyer customers:id").snapshot.Graph != s.Graph {
+	if decided(s, "propose leads.csv:buyer customers:id").indexes.Snapshot.Graph != s.Graph {
 		t.Error("the graph is wrapped")
 	}
 }

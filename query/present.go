@@ -3,84 +3,90 @@ package query
 import (
 	"cmp"
 	"context"
+	"math"
+	"slices"
 
 	"aurum/lshshard"
+	"aurum/profile/catalog"
 	"aurum/query/internal/drs"
+	"aurum/query/internal/figure"
+	"aurum/query/internal/joins"
 )
 
-// present ranks a set, and gives it names in the chosen view.
-func (e *Engine) present(ctx context.Context, set *drs.Set, options Options) (*Result, error) {
-	result := &Result{Type: cmp.Or(options.Type, naturalType(set)), Truncated: set.Truncated}
+// present ranks a set, and lists it as the options ask.
+func (r *run) present(ctx context.Context, set *drs.Set, options Options) (result *Result, err error) {
+	result = &Result{Type: cmp.Or(options.Type, naturalType(set)), Truncated: set.Truncated, Gaps: r.Gaps()}
+	options.Limit = min(cmp.Or(options.Limit, MaxResults), MaxResults)
 	switch {
 	case result.Type != PathsResult:
-		return result, e.presentItems(ctx, set, options, result)
+		err = r.presentItems(ctx, set, options, result)
 	case set.Trees != nil:
-		for i, view := range cut(set.Trees, result) {
-			result.Paths = append(result.Paths, e.nameTree(view))
-			result.Paths[i].Explanation = e.explainTree(view, i, options)
+		for i, tree := range cut(set.Trees, options.Limit, result) {
+			result.Paths = append(result.Paths, Path{r.pathOfTree(tree), r.explainTree(tree, options.at(i))})
 		}
 	case set.HasPaths:
 		if options.Rank != "" {
 			set = set.RankedBy(options.Rank)
 		}
-		for i, path := range cut(set.Paths, result) {
-			result.Paths = append(result.Paths, e.namePath(path, path.Certainty()))
-			result.Paths[i].Explanation = e.explainPath(set, path, i, options)
+		for i, chain := range cut(set.Paths, options.Limit, result) {
+			path := joins.PathOf(r.Snapshot, chain, chain.Certainty())
+			result.Paths = append(result.Paths, Path{path, r.explainPath(set, chain, path.Hops, options.at(i))})
 		}
 	default:
-		return result, e.presentChains(ctx, set, options, result)
+		err = r.presentChains(ctx, set, options, result)
 	}
-	return result, ctx.Err()
+	return result, cmp.Or(err, ctx.Err())
 }
 
-func (e *Engine) presentItems(ctx context.Context, set *drs.Set, options Options, result *Result) error {
-	c, grain := e.Catalog(), drs.Columns
+func (r *run) presentItems(ctx context.Context, set *drs.Set, options Options, result *Result) error {
+	grain, ranking := drs.Columns, cmp.Or(options.Rank, set.Ranking)
 	if result.Type == TablesResult {
 		grain = drs.Tables
 	}
-	set = set.As(grain, c)
-	ranked, err := set.Ranked(ctx, cmp.Or(options.Rank, set.Ranking))
+	set = set.As(grain, r.Catalog)
+	ranked, err := set.Ranked(ctx, ranking)
 	if err != nil {
 		return err
 	}
-	for i, item := range cut(ranked, result) {
-		if err := ctx.Err(); err != nil {
-			return err
+	ranked = cut(ranked, options.Limit, result)
+	write := scoreWriter(ranked)
+	for i := 0; i < len(ranked) && ctx.Err() == nil; i++ {
+		id, score := ranked[i].ID, ranked[i].Score
+		item := Item{r.nameOf(grain, id), score, write(score), set.Details[id], r.explainItem(set, id, options.at(i))}
+		// Under a ranking the score is no longer the count that was estimated.
+		if item.Estimated = item.Estimated && ranking == ""; item.Estimated {
+			item.ScoreText = "~" + item.ScoreText
 		}
-		detail, explanation := e.nameDetail(set.Details[item.ID]), e.explainItem(set, item.ID, i, options)
-		if cmp.Or(options.Rank, set.Ranking) != "" {
-			detail.Estimated = false // the score is no longer the count
-		}
-		if grain == drs.Tables {
-			result.Tables = append(result.Tables, ScoredTable{c.Tables[item.ID].ID, item.Score, detail, explanation})
-		} else {
-			result.Columns = append(result.Columns, ScoredColumn{c.ColumnID(item.ID), item.Score, detail, explanation})
-		}
+		result.Items = append(result.Items, item)
 	}
-	return ctx.Err()
+	return nil
 }
 
-func (e *Engine) nameDetail(detail drs.Detail) Detail {
-	c := e.Catalog()
-	named := Detail{Estimated: detail.Estimated, Summary: detail.Summary, Matched: detail.Matched}
-	for _, pair := range detail.Aligned {
-		named.Aligned = append(named.Aligned, Pair{c.ColumnID(pair.From), c.ColumnID(pair.To), pair.Weight})
+// scoreWriter writes scores as counts if the best is over 1 and none has a fraction.
+func scoreWriter(ranked []drs.Scored) func(float64) string {
+	if len(ranked) == 0 || ranked[0].Score <= 1 || slices.ContainsFunc(ranked, func(item drs.Scored) bool { return item.Score != math.Trunc(item.Score) }) {
+		return figure.Score
 	}
-	for _, column := range detail.Adds {
-		named.Adds = append(named.Adds, c.Column(column).Name)
-	}
-	return named
+	return func(score float64) string { return figure.Count(int64(score)) }
 }
 
-func (e *Engine) nameTree(view drs.JoinTree) Path {
-	named := e.namePath(view.Joins, view.Score)
-	for _, table := range view.Tables {
-		named.Tables = append(named.Tables, e.Catalog().Tables[table].ID)
+// nameOf names a column, or a table as a column without a name.
+func (r *run) nameOf(grain drs.Grain, id uint32) catalog.ColumnID {
+	if grain == drs.Tables {
+		return catalog.ColumnID{TableID: r.Catalog.Tables[id].ID}
 	}
-	for _, match := range view.Gives {
-		named.Gives = append(named.Gives, Given{match.Term, e.Catalog().ColumnID(match.ID)})
+	return r.Catalog.ColumnID(id)
+}
+
+func (r *run) pathOfTree(tree drs.JoinTree) joins.Path {
+	path := joins.PathOf(r.Snapshot, tree.Joins, tree.Score)
+	for _, table := range tree.Tables {
+		path.Tables = append(path.Tables, r.Catalog.Tables[table].ID)
 	}
-	return named
+	for _, match := range tree.Gives {
+		path.Gives = append(path.Gives, joins.Given{Term: match.Term, Column: r.Catalog.ColumnID(match.ID)})
+	}
+	return path
 }
 
 func naturalType(set *drs.Set) ResultType {
@@ -94,52 +100,34 @@ func naturalType(set *drs.Set) ResultType {
 	}
 }
 
-func cut[T any](rows []T, result *Result) []T {
-	if len(rows) > MaxResults {
-		result.Truncated = true
-		return rows[:MaxResults]
-	}
-	return rows
+func cut[T any](rows []T, limit int, result *Result) []T {
+	result.Truncated = result.Truncated || len(rows) > limit
+	return rows[:min(len(rows), limit)]
 }
 
 // presentChains shows a plain set as paths: the edges on each item's best chain, unless an earlier item had the same.
-func (e *Engine) presentChains(ctx context.Context, set *drs.Set, options Options, result *Result) error {
+func (r *run) presentChains(ctx context.Context, set *drs.Set, options Options, result *Result) error {
 	ranked, err := set.Ranked(ctx, cmp.Or(options.Rank, set.Ranking, drs.Certainty))
 	if err != nil {
 		return err
 	}
-	shown := map[lshshard.Edge][]drs.Path{} // by last hop
+	shown := map[lshshard.Edge][]joins.Chain{} // by last hop
 	hopCount := 0
 	for _, item := range ranked {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		path := set.BestPath(item.ID)
-		if len(path) == 0 || path.Among(shown[path[len(path)-1]]) {
+		if len(path) == 0 || slices.ContainsFunc(shown[path[len(path)-1]], func(other joins.Chain) bool { return slices.Equal(path, other) }) {
 			continue
 		}
-		if hopCount += len(path); len(result.Paths) == MaxResults || hopCount > MaxResults*MaxHops {
+		if hopCount += len(path); len(result.Paths) == options.Limit || hopCount > MaxResults*MaxHops {
 			result.Truncated = true
 			break
 		}
 		shown[path[len(path)-1]] = append(shown[path[len(path)-1]], path)
-		named := e.namePath(path, item.Score)
-		named.Explanation = e.explainItem(set, item.ID, len(result.Paths), options)
-		result.Paths = append(result.Paths, named)
+		explanation := r.explainItem(set, item.ID, options.at(len(result.Paths)))
+		result.Paths = append(result.Paths, Path{joins.PathOf(r.Snapshot, path, item.Score), explanation})
 	}
 	return nil
-}
-
-func (e *Engine) namePath(path drs.Path, score float64) Path {
-	named := Path{Score: score, Hops: make([]Edge, len(path)), Warnings: e.warningsFor(path)}
-	for i, hop := range path {
-		named.Hops[i] = e.nameEdge(hop)
-	}
-	return named
-}
-
-func (e *Engine) nameEdge(edge lshshard.Edge) Edge {
-	named := Edge{From: e.Catalog().ColumnID(edge.From), To: e.Catalog().ColumnID(edge.To), Link: edge.Link, Also: e.furtherPairs(edge)}
-	named.Note = e.noteOnEdge(&named)
-	return named
 }

@@ -8,28 +8,67 @@ import (
 
 	"aurum/query/gindex"
 	"aurum/query/internal/drs"
+	"aurum/query/internal/naming"
 	"aurum/query/internal/search"
+	"aurum/query/internal/snapshot"
 	"aurum/query/internal/spelling"
+	"aurum/query/internal/tables"
+	"aurum/query/internal/union"
 	"aurum/query/srql"
 )
+
+// Limits on running a program. Those on its text are in package srql.
+const (
+	MaxCallDepth  = 64         // functions calling one another
+	MaxSteps      = 1_000_000  // expressions evaluated
+	MaxListLength = 100_000    // items of one list
+	MaxHeld       = 10_000_000 // items and origins in all the sets of one query
+	MaxResults    = 100_000    // rows of an answer; the rest is cut, and the answer says so
+	MaxHops       = gindex.MaxHops
+)
+
+// Indexes are what the primitives answer from.
+type Indexes struct {
+	Snapshot *snapshot.Snapshot
+	Names    *naming.Index
+	Words    *search.Index
+	Tables   *tables.Index
+	Unions   func(context.Context) (*union.Index, error)
+}
 
 // scope holds variables.
 type scope map[string]value
 
 // run is the state of one query.
 type run struct {
-	engine    *Engine
+	*snapshot.Reader
+	indexes   Indexes
 	program   *srql.Program
 	globals   scope
 	functions map[string]*srql.Function
 	glossary  search.Glossary
-	gaps      gapSet
 
 	depth, steps, held int
 }
 
-func newRun(engine *Engine, program *srql.Program) *run {
-	return &run{engine: engine, program: program, globals: scope{}, functions: map[string]*srql.Function{}, gaps: gapSet{}}
+func newRun(indexes Indexes, program *srql.Program) *run {
+	return &run{Reader: indexes.Snapshot.NewReader(), indexes: indexes, program: program, globals: scope{}, functions: map[string]*srql.Function{}}
+}
+
+// Run runs a program.
+func Run(ctx context.Context, indexes Indexes, program *srql.Program, options Options) (*Result, error) {
+	r := newRun(indexes, program)
+	r.learn(options.Vocabulary)
+	last, err := r.block(ctx, program.Statements, r.globals)
+	if err != nil {
+		return nil, err
+	}
+	set, err := r.set(ctx, last)
+	if err != nil {
+		return nil, err
+	}
+	result, err := r.present(ctx, set, options)
+	return result, r.placeRankingError(last.at, err)
 }
 
 // block runs statements, and returns the value of the last.
@@ -85,7 +124,7 @@ func (r *run) variable(n *srql.Variable, locals scope) (any, error) {
 	known := slices.AppendSeq(slices.Collect(maps.Keys(locals)), maps.Keys(r.globals))
 	if nearest, found := spelling.Nearest(n.Name, slices.Values(known)); found {
 		suggestion = "did you mean " + nearest + "?"
-	} else if _, found := r.engine.primitives[n.Name]; found || r.functions[n.Name] != nil {
+	} else if _, found := primitiveNamed(n.Name); found || r.functions[n.Name] != nil {
 		suggestion = fmt.Sprintf("to call the function, write %.40s()", n.Name)
 	}
 	return nil, r.program.ErrorAt(n.Pos, fmt.Sprintf("unknown variable %.40q", n.Name), suggestion)
@@ -179,7 +218,7 @@ func (r *run) regrain(at srql.Pos, set *drs.Set, grain drs.Grain) (*drs.Set, err
 	if set.Grain == grain {
 		return set, nil
 	}
-	return r.keep(at, set.As(grain, r.engine.Catalog()))
+	return r.keep(at, set.As(grain, r.Catalog))
 }
 
 // keep counts a new set against the query's memory. Provenance keeps every set alive until the end.

@@ -85,10 +85,10 @@ func TestSetPrimitivesRefuseBadArguments(t *testing.T) {
 
 func TestCoverageCountsEveryColumnOfAClass(t *testing.T) {
 	result, err := New(hub(60)).Query(t.Context(), `attributeNameSim(all())`, Options{Rank: "coverage", Why: true})
-	if err != nil || len(result.Columns) != 60 {
+	if err != nil || len(result.Items) != 60 {
 		t.Fatal(result, err)
 	}
-	for _, column := range result.Columns {
+	for _, column := range result.Items {
 		if column.Score != 59 || !column.Why.Truncated || len(column.Why.Inputs) != MaxReasons {
 			t.Errorf("%s has the score %v and %+v", column.ID, column.Score, column.Why)
 		}

@@ -3,42 +3,10 @@ package query
 import (
 	"context"
 
-	"aurum/lshshard"
 	"aurum/query/gindex"
 	"aurum/query/internal/drs"
 	"aurum/query/srql"
 )
-
-// primitiveOf names the primitive that follows each kind of edge.
-var primitiveOf = [lshshard.KindCount]string{
-	lshshard.Jaccard: "jaccardContentSim", lshshard.Cosine: "cosineSim", lshshard.Range: "rangeSim",
-	lshshard.Name: "attributeNameSim", lshshard.Overlap: "overlap", lshshard.PKFK: "pkfkCandidate",
-}
-
-func contentRelation() (relation gindex.Relation) {
-	relation[lshshard.Jaccard].On, relation[lshshard.Cosine].On, relation[lshshard.Range].On = true, true, true
-	return relation
-}
-
-// stepFrom returns the neighbours of some columns by every kind of a relation.
-func (r *run) stepFrom(ctx context.Context, at srql.Pos, input *drs.Set, relation gindex.Relation) (all *drs.Set, err error) {
-	for kind := range lshshard.KindCount {
-		if !relation[kind].On {
-			continue
-		}
-		var single gindex.Relation
-		single[kind] = relation[kind]
-		call := invocation{&srql.Call{Pos: at, Name: primitiveOf[kind]}, scope{"x": {input, at}}}
-		var found *drs.Set
-		if found, err = r.neighbours(ctx, call, kind, single); err != nil {
-			return nil, err
-		}
-		if all, err = r.unite(at, all, found); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
-}
 
 // unite is OR, where the first set may be nil.
 func (r *run) unite(at srql.Pos, a, b *drs.Set) (*drs.Set, error) {
@@ -67,7 +35,7 @@ func (r *run) traverse(ctx context.Context, call invocation) (any, error) {
 		if level, err = r.nextLevel(ctx, call, start, frontier, relation); err != nil {
 			return nil, err
 		}
-		if frontier, err = r.keep(call.Pos, gains(level, reached)); err != nil {
+		if frontier, err = r.keep(call.Pos, improved(level, reached)); err != nil {
 			return nil, err
 		}
 		if reached, err = r.unite(call.Pos, reached, level); err != nil {
@@ -79,7 +47,11 @@ func (r *run) traverse(ctx context.Context, call invocation) (any, error) {
 
 // nextLevel returns what lies one edge from the frontier, in the grain of the start and without it.
 func (r *run) nextLevel(ctx context.Context, call invocation, start, frontier *drs.Set, relation gindex.Relation) (*drs.Set, error) {
-	level, err := r.stepFrom(ctx, call.Pos, frontier, relation)
+	columns, err := r.regrain(call.Pos, frontier, drs.Columns)
+	if err != nil {
+		return nil, err
+	}
+	level, err := r.stepFrom(ctx, call.Pos, columns, relation)
 	if err != nil {
 		return nil, err
 	}
@@ -92,8 +64,8 @@ func (r *run) nextLevel(ctx context.Context, call invocation, start, frontier *d
 	}))
 }
 
-// gains returns the items that are new, or more certain than before: only they can improve what lies beyond.
-func gains(level, reached *drs.Set) *drs.Set {
+// improved returns the items that are new, or more certain than before: only they can improve what lies beyond.
+func improved(level, reached *drs.Set) *drs.Set {
 	if reached == nil {
 		return level
 	}

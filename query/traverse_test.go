@@ -25,7 +25,7 @@ func TestTraverseAgreesWithTheBestPaths(t *testing.T) {
 		}
 		snapshot.Graph = gindex.Build(edges)
 		engine, hops, reached := New(snapshot), 1+random.IntN(4), map[string]float64{}
-		for _, table := range ask(t, engine, fmt.Sprintf(`traverse("t0", pkfkCandidate(), hops=%d)`, hops), "").Tables {
+		for _, table := range ask(t, engine, fmt.Sprintf(`traverse("t0", pkfkCandidate(), hops=%d)`, hops), "").Items {
 			reached[table.ID.Table] = table.Score
 		}
 		for to := 1; to < tables; to++ {

@@ -97,7 +97,7 @@ func (r *run) setOfOne(v value) (*drs.Set, error) {
 	case *drs.Set:
 		return content, nil
 	case *srql.String:
-		id, isTable, err := r.engine.names.TableOrColumn(content.Value)
+		id, isTable, err := r.indexes.Names.TableOrColumn(content.Value)
 		if err != nil {
 			return nil, err
 		}

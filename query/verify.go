@@ -10,23 +10,12 @@ import (
 	"aurum/lshshard"
 	"aurum/lshshard/join"
 	"aurum/profile/catalog"
-	"aurum/query/gindex"
+	"aurum/query/internal/snapshot"
 	"aurum/query/knowledge"
 )
 
 // MaxVerified is how many edges one verification takes on.
 const MaxVerified = 1_000_000
-
-// ExactIndex reads whole sets of values, as they were when the snapshot was built.
-// What a site will not or cannot give is an *UncountedError.
-type ExactIndex interface {
-	// Stamp changes whenever a table's signature does.
-	Stamp(table catalog.TableID) uint64
-	// Shared counts the distinct values that two columns of one site both hold.
-	Shared(ctx context.Context, a, b catalog.ColumnID) (int64, error)
-	// Hashes returns the next of a column's ascending hashes, after its first skip.
-	Hashes(ctx context.Context, column catalog.ColumnID, skip int64) ([]uint64, error)
-}
 
 // UncountedError is why a site gave no figure. Away means that it will give none at all for now.
 type UncountedError struct {
@@ -83,16 +72,15 @@ type Verification struct {
 	Breaches  []Breach
 	// Entries hold the figures that the knowledge base lacks. Equal figures have equal ids.
 	Entries   []knowledge.Entry
-	Gaps      []Gap
+	Gaps      []snapshot.Gap
 	Warnings  []string
 	Truncated bool
 }
 
 // verifier is one run of Verify.
 type verifier struct {
+	*snapshot.Reader
 	Verification
-	engine   *Engine
-	gaps     gapSet
 	counts   map[[2]lshshard.Node]int64
 	refusals map[lshshard.Node]*UncountedError // of columns whose hashes were asked for
 	away     map[string]*UncountedError
@@ -104,15 +92,15 @@ type verifier struct {
 var errEnoughEdges = errors.New("enough edges")
 
 // Verify counts the values behind the snapshot's jaccard, overlap and pkfk edges: all of them, or those of the
-// table with this number, for which it also looks for missed ones. It is asked of the engine without an overlay.
-func (e *Engine) Verify(ctx context.Context, base knowledge.Base, table *uint32) (*Verification, error) {
+// table with this number, for which it also looks for missed ones. The snapshot must have no overlay.
+func Verify(ctx context.Context, s *snapshot.Snapshot, table *uint32) (*Verification, error) {
 	v := &verifier{
-		engine: e, gaps: gapSet{}, counts: map[[2]lshshard.Node]int64{}, keys: map[lshshard.Node]bool{},
-		refusals: map[lshshard.Node]*UncountedError{}, away: map[string]*UncountedError{}, decided: e.decidedJoins(base),
+		Reader: s.NewReader(), counts: map[[2]lshshard.Node]int64{}, keys: map[lshshard.Node]bool{},
+		refusals: map[lshshard.Node]*UncountedError{}, away: map[string]*UncountedError{}, decided: decidedIn(s),
 	}
-	first, end := uint32(0), e.Catalog().ColumnCount()
+	first, end := uint32(0), s.Catalog.ColumnCount()
 	if table != nil {
-		first, end = e.Catalog().ColumnsOf(*table)
+		first, end = s.Catalog.ColumnsOf(*table)
 	}
 	edges, err := v.estimates(ctx, first, end)
 	if err != nil {
@@ -129,26 +117,24 @@ func (e *Engine) Verify(ctx context.Context, base knowledge.Base, table *uint32)
 		}
 	}
 	v.findDuplicates(first, end)
-	v.Entries, v.Gaps = e.entriesFor(base, v.changed), v.gaps.sorted()
+	v.Entries, v.Verification.Gaps = entriesFor(s, v.changed), v.Reader.Gaps()
 	return &v.Verification, nil
 }
 
 // estimates lists once each edge that touches a range of columns. Equal sets of values need no check.
 func (v *verifier) estimates(ctx context.Context, first, end lshshard.Node) (edges []lshshard.Edge, err error) {
-	var relation gindex.Relation
-	relation[lshshard.Jaccard].On, relation[lshshard.Overlap].On, relation[lshshard.PKFK].On = true, true, true
-	v.gaps.addUnprobed(relation, &v.engine.snapshot)
-	c := v.engine.Catalog()
+	relation := snapshot.Relation(new(0.0), lshshard.Jaccard, lshshard.Overlap, lshshard.PKFK)
+	c := v.Catalog
 	whole := first == 0 && end == c.ColumnCount()
-	err = inBatches(ctx, first, end, func(columns []lshshard.Node) error {
-		missing, err := v.engine.graph.Expand(ctx, columns, relation, func(edge lshshard.Edge) error {
-			if edge.Flags&lshshard.Reversed != 0 || edge.Kind.JoinsClasses() && edge.From > edge.To {
+	err = snapshot.InBatches(ctx, first, end, func(columns []lshshard.Node) error {
+		return v.Expand(ctx, columns, relation, func(edge lshshard.Edge) error {
+			if edge.Flags&lshshard.Reversed != 0 || (edge.Kind.JoinsClasses() && edge.From > edge.To) {
 				if edge.To >= first && edge.To < end {
 					return nil
 				}
 				edge = edge.Reverse()
 			}
-			// One table's list keeps them, since it also tells which edges were not missed.
+			// For one table they stay in the list, so that findMissed does not take them for missed edges.
 			if whole && edge.Kind == lshshard.Jaccard && exactAlready(c.Column(edge.From), c.Column(edge.To)) {
 				v.Confirmed++
 				return nil
@@ -159,8 +145,6 @@ func (v *verifier) estimates(ctx context.Context, first, end lshshard.Node) (edg
 			edges = append(edges, edge)
 			return nil
 		})
-		v.gaps.add(unreachableReason, missing...)
-		return err
 	})
 	if v.Truncated = errors.Is(err, errEnoughEdges); v.Truncated {
 		v.Warnings, err = append(v.Warnings, fmt.Sprintf("only the first %d edges were verified: name a table", MaxVerified)), nil
@@ -182,7 +166,7 @@ func (v *verifier) check(ctx context.Context, edge lshshard.Edge, known bool) er
 	if v.decided.removes(edge) {
 		return nil
 	}
-	c := v.engine.Catalog()
+	c := v.Catalog
 	from, to := c.Column(edge.From), c.Column(edge.To)
 	check := Check{From: c.ColumnID(edge.From), To: c.ColumnID(edge.To), Kind: edge.Kind, Estimate: edge.Contained}
 	if edge.Kind == lshshard.Jaccard {
@@ -200,12 +184,12 @@ func (v *verifier) check(ctx context.Context, edge lshshard.Edge, known bool) er
 		return err
 	}
 	count := counted{edge.From, edge.To, edge.Kind, shared}
-	fix := v.engine.correctionOf(count)
+	fix := correctionOf(c, count)
 	check.Shared, check.Exact = shared, fix.Weight
 	if edge.Kind == lshshard.PKFK {
 		linked := v.decided.confirms(edge)
 		check.Exact, fix.Drop = fix.Contained, fix.Drop && !linked
-		if linked || edge.Weight >= lshshard.BelievedKey && !fix.Drop {
+		if linked || (edge.Weight >= lshshard.BelievedKey && !fix.Drop) {
 			v.noteForeignKey(edge, shared)
 		}
 	}
@@ -227,7 +211,7 @@ func (v *verifier) check(ctx context.Context, edge lshshard.Edge, known bool) er
 }
 
 func (v *verifier) noteForeignKey(edge lshshard.Edge, shared int64) {
-	c := v.engine.Catalog()
+	c := v.Catalog
 	v.keys[edge.To] = true
 	if distinct := c.Column(edge.From).Distinct; shared < distinct {
 		key := c.ColumnID(edge.To)
@@ -237,7 +221,7 @@ func (v *verifier) noteForeignKey(edge lshshard.Edge, shared int64) {
 
 // findDuplicates needs no value index: a signature's counts are exact.
 func (v *verifier) findDuplicates(first, end lshshard.Node) {
-	c := v.engine.Catalog()
+	c := v.Catalog
 	for column := first; column < end; column++ {
 		if start, _ := c.ColumnsOf(c.TableOf(column)); start == column {
 			if table := c.Tables[c.TableOf(column)]; len(table.PrimaryKey) < 2 {

@@ -9,6 +9,8 @@ import (
 	"aurum/lshshard/join"
 	"aurum/lshshard/score"
 	"aurum/profile/catalog"
+	"aurum/query/internal/related"
+	"aurum/query/internal/snapshot"
 )
 
 // sampleSlack widens the search for missed edges: a pair is counted if twice its estimate would make an edge.
@@ -23,7 +25,7 @@ func (v *verifier) shared(ctx context.Context, edge lshshard.Edge) (count int64,
 	if count, known := v.counts[pair]; known {
 		return count, nil
 	}
-	c := v.engine.Catalog()
+	c := v.Catalog
 	from, to := c.ColumnID(edge.From), c.ColumnID(edge.To)
 	for _, site := range []string{from.Site, to.Site} {
 		if v.away[site] != nil {
@@ -31,13 +33,13 @@ func (v *verifier) shared(ctx context.Context, edge lshshard.Edge) (count int64,
 		}
 	}
 	if from.Site == to.Site {
-		count, err = v.engine.snapshot.Exact.Shared(ctx, from, to)
+		count, err = v.Exact.Shared(ctx, from, to)
 	} else {
 		count, err = v.sharedAcross(ctx, edge.From, edge.To)
 	}
 	if refusal, ok := errors.AsType[*UncountedError](err); ok && refusal.Away {
 		v.away[refusal.Site] = refusal
-		v.gaps.add("its values were not counted: "+refusal.Reason, refusal.Site)
+		v.Lack(snapshot.Gap{Site: refusal.Site, Reason: "its values were not counted: " + refusal.Reason})
 	} else if err == nil {
 		v.counts[pair] = count
 	}
@@ -50,7 +52,7 @@ func (v *verifier) sharedAcross(ctx context.Context, from, to lshshard.Node) (co
 			return 0, v.refusals[column]
 		}
 	}
-	a, b := v.engine.hashesOf(from), v.engine.hashesOf(to)
+	a, b := hashesOf(v.Snapshot, from), hashesOf(v.Snapshot, to)
 	err = merge(ctx, a, b, func(_ uint64, held bool) bool {
 		if held {
 			count++
@@ -63,13 +65,13 @@ func (v *verifier) sharedAcross(ctx context.Context, from, to lshshard.Node) (co
 }
 
 // OrphanHashes returns the hashes of up to most of a column's values that a key lacks.
-func (e *Engine) OrphanHashes(ctx context.Context, column, key catalog.ColumnID, most int) (orphans []uint64, err error) {
-	child, childKnown := e.Catalog().FindColumn(column)
-	parent, parentKnown := e.Catalog().FindColumn(key)
+func OrphanHashes(ctx context.Context, s *snapshot.Snapshot, column, key catalog.ColumnID, most int) (orphans []uint64, err error) {
+	child, childKnown := s.Catalog.FindColumn(column)
+	parent, parentKnown := s.Catalog.FindColumn(key)
 	if !childKnown || !parentKnown {
 		return nil, fmt.Errorf("%s or %s is not in the snapshot", column, key)
 	}
-	err = merge(ctx, e.hashesOf(child), e.hashesOf(parent), func(hash uint64, held bool) bool {
+	err = merge(ctx, hashesOf(s, child), hashesOf(s, parent), func(hash uint64, held bool) bool {
 		if !held {
 			orphans = append(orphans, hash)
 		}
@@ -80,15 +82,15 @@ func (e *Engine) OrphanHashes(ctx context.Context, column, key catalog.ColumnID,
 
 // hashCursor reads a column's hashes a page at a time, so that memory is bounded whatever its size.
 type hashCursor struct {
-	index       ExactIndex
+	index       snapshot.ExactIndex
 	column      catalog.ColumnID
 	read, total int64
 	page        []uint64
 	err         error
 }
 
-func (e *Engine) hashesOf(column lshshard.Node) *hashCursor {
-	return &hashCursor{index: e.snapshot.Exact, column: e.Catalog().ColumnID(column), total: e.Catalog().Column(column).Distinct}
+func hashesOf(s *snapshot.Snapshot, column lshshard.Node) *hashCursor {
+	return &hashCursor{index: s.Exact, column: s.Catalog.ColumnID(column), total: s.Catalog.Column(column).Distinct}
 }
 
 // more reports whether page starts with the next hash.
@@ -122,18 +124,17 @@ func (v *verifier) findMissed(ctx context.Context, first, end lshshard.Node, edg
 	for _, edge := range edges {
 		known[counted{from: min(edge.From, edge.To), to: max(edge.From, edge.To), kind: edge.Kind}] = true
 	}
-	c := v.engine.Catalog()
+	c := v.Catalog
 	for column := first; column < end; column++ {
 		if c.Column(column).Withheld {
 			continue
 		}
-		search := &run{engine: v.engine, gaps: v.gaps}
-		findings, err := search.overlapping(ctx, column, MaxRelated)
+		findings, err := related.Overlaps(ctx, v.Reader, column, related.MaxResults)
 		if err != nil {
 			return err
 		}
-		if len(findings) == MaxRelated {
-			v.Warnings = append(v.Warnings, fmt.Sprintf("missed edges of %s were sought among its %d largest overlaps only", c.ColumnID(column), MaxRelated))
+		if len(findings) == related.MaxResults {
+			v.Warnings = append(v.Warnings, fmt.Sprintf("missed edges of %s were sought among its %d largest overlaps only", c.ColumnID(column), related.MaxResults))
 		}
 		for _, finding := range findings {
 			most := finding.Detail.Count

@@ -9,9 +9,12 @@ import (
 	"strings"
 
 	"aurum/lshshard"
+	"aurum/lshshard/composite"
 	"aurum/lshshard/join"
 	"aurum/lshshard/score"
 	"aurum/profile/catalog"
+	"aurum/query/internal/overlay"
+	"aurum/query/internal/snapshot"
 	"aurum/query/knowledge"
 )
 
@@ -26,15 +29,15 @@ type counted struct {
 }
 
 // validCounts lists the knowledge base's counts whose two tables still have the signatures that were counted.
-func (e *Engine) validCounts(base knowledge.Base) (valid []counted) {
-	for _, entry := range base.Entries {
+func validCounts(s *snapshot.Snapshot) (valid []counted) {
+	for _, entry := range s.Knowledge().Entries {
 		if entry.Exact == nil {
 			continue
 		}
 		find := func(table int, name string) (lshshard.Node, bool) {
 			stamped := entry.Exact.Tables[table]
-			column, found := e.Catalog().FindColumn(catalog.ColumnID{TableID: stamped.ID, Column: name})
-			return column, found && e.snapshot.Exact.Stamp(stamped.ID) == stamped.Stamp
+			column, found := s.Catalog.FindColumn(catalog.ColumnID{TableID: stamped.ID, Column: name})
+			return column, found && s.Exact.Stamp(stamped.ID) == stamped.Stamp
 		}
 		for _, count := range entry.Exact.Counts {
 			from, fromValid := find(count.FromTable, count.From)
@@ -46,20 +49,19 @@ func (e *Engine) validCounts(base knowledge.Base) (valid []counted) {
 	return valid
 }
 
-// exactCorrections is what the knowledge base's valid counts do to the edges.
-func (e *Engine) exactCorrections() (all []knowledge.Correction) {
-	for _, count := range e.validCounts(e.base) {
-		all = append(all, e.correctionOf(count))
+// Corrections is what the knowledge base's valid counts do to the edges.
+func Corrections(s *snapshot.Snapshot) (all []overlay.Correction) {
+	for _, count := range validCounts(s) {
+		all = append(all, correctionOf(s.Catalog, count))
 	}
 	return all
 }
 
 // correctionOf applies the thresholds that built the edges. A pkfk edge's weight is a confidence, which no count
 // replaces, and a declared one stays however badly the data obeys it.
-func (e *Engine) correctionOf(count counted) knowledge.Correction {
-	c := e.Catalog()
+func correctionOf(c *catalog.Catalog, count counted) (fix overlay.Correction) {
+	fix.From, fix.To, fix.Kind = count.from, count.to, count.kind
 	from, to := c.Column(count.from), c.Column(count.to)
-	fix := knowledge.Correction{From: knowledge.ColumnPlace(c.ColumnID(count.from)), To: knowledge.ColumnPlace(c.ColumnID(count.to)), Kind: count.kind}
 	if count.kind == lshshard.Jaccard {
 		jaccard := jaccardOf(from, to, count.shared)
 		fix.Weight, fix.Drop = exactWeight(jaccard), jaccard < score.LeastJaccard
@@ -72,15 +74,7 @@ func (e *Engine) correctionOf(count counted) knowledge.Correction {
 		fix.EvidenceOnly, fix.Drop = true, fix.Drop && !declares(c, count.from, count.to)
 		return fix
 	}
-	fix.Weight = fix.Contained
-	for flag, holds := range map[lshshard.Flags]bool{
-		lshshard.ChildUnique: from.Distinct == from.Values, lshshard.KeyUnique: to.Distinct == to.Values,
-		lshshard.SameSource: fix.From.Site == fix.To.Site && fix.From.Source == fix.To.Source,
-	} {
-		if holds {
-			fix.Flags |= flag
-		}
-	}
+	fix.Weight, fix.Flags = fix.Contained, overlay.FlagsOf(c, composite.Pair{Child: count.from, Key: count.to})
 	return fix
 }
 
@@ -100,7 +94,7 @@ func jaccardOf(a, b *catalog.Column, shared int64) float64 {
 	return float64(shared) / float64(max(a.Distinct+b.Distinct-shared, 1))
 }
 
-// shareOf is whole for a column without values, none of which is missing.
+// shareOf is 1 for a column without values, since none of them is missing.
 func shareOf(shared int64, column *catalog.Column) float64 {
 	if column.Distinct == 0 {
 		return 1
@@ -117,19 +111,19 @@ func exactWeight(fraction float64) lshshard.Weight {
 }
 
 // entriesFor packs the counts that a knowledge base lacks. An id is a digest, so two runs at once add an entry only once.
-func (e *Engine) entriesFor(base knowledge.Base, counts []counted) (entries []knowledge.Entry) {
+func entriesFor(s *snapshot.Snapshot, counts []counted) (entries []knowledge.Entry) {
 	valid := map[counted]bool{}
-	for _, count := range e.validCounts(base) {
+	for _, count := range validCounts(s) {
 		valid[count] = true
 	}
-	c := e.Catalog()
+	c := s.Catalog
 	for chunk := range slices.Chunk(slices.DeleteFunc(counts, func(count counted) bool { return valid[count] }), knowledge.MaxCounts) {
 		exact := &knowledge.Exact{}
 		place := func(column lshshard.Node) int {
 			id := c.ColumnID(column).TableID
 			at := slices.IndexFunc(exact.Tables, func(table knowledge.Stamped) bool { return table.ID == id })
 			if at < 0 {
-				at, exact.Tables = len(exact.Tables), append(exact.Tables, knowledge.Stamped{ID: id, Stamp: e.snapshot.Exact.Stamp(id)})
+				at, exact.Tables = len(exact.Tables), append(exact.Tables, knowledge.Stamped{ID: id, Stamp: s.Exact.Stamp(id)})
 			}
 			return at
 		}

@@ -5,17 +5,18 @@ import (
 
 	"aurum/lshshard"
 	"aurum/lshshard/composite"
-	"aurum/query/knowledge"
+	"aurum/query/internal/overlay"
+	"aurum/query/internal/snapshot"
 )
 
 // decidedJoins holds the active decisions on joins of single columns: true for a link, false for an unlink.
 type decidedJoins map[composite.Pair]bool
 
-func (e *Engine) decidedJoins(base knowledge.Base) decidedJoins {
-	decided, names := decidedJoins{}, edgeOverlay{snapshot: &e.snapshot}
-	for _, state := range base.Decisions() {
-		if pairs, found := names.resolve(state.Pairs...); found && len(pairs) == 1 && state.Status == knowledge.Active {
-			decided[pairs[0]] = !state.Unlink
+func decidedIn(s *snapshot.Snapshot) decidedJoins {
+	decided := decidedJoins{}
+	for _, decision := range overlay.Decisions(s) {
+		if len(decision.Pairs) == 1 {
+			decided[decision.Pairs[0]] = !decision.Unlink
 		}
 	}
 	return decided
@@ -27,10 +28,10 @@ func (d decidedJoins) confirms(edge lshshard.Edge) bool {
 
 // removes reports whether a decision takes an edge out of the graph.
 func (d decidedJoins) removes(edge lshshard.Edge) bool {
-	linked, ruled := d[composite.Pair{Child: edge.From, Key: edge.To}]
-	linkedBack, ruledBack := d[composite.Pair{Child: edge.To, Key: edge.From}]
-	unlinked := ruled && !linked || ruledBack && !linkedBack
-	return edge.Kind != lshshard.Jaccard && unlinked || edge.Kind == lshshard.PKFK && edge.Flags&lshshard.Composite == 0 && linkedBack
+	linked, decided := d[composite.Pair{Child: edge.From, Key: edge.To}]
+	linkedBack, decidedBack := d[composite.Pair{Child: edge.To, Key: edge.From}]
+	unlinked := (decided && !linked) || (decidedBack && !linkedBack)
+	return (edge.Kind != lshshard.Jaccard && unlinked) || (edge.Kind == lshshard.PKFK && edge.Flags&lshshard.Composite == 0 && linkedBack)
 }
 
 // missingFrom lists, in no order, the links that touch a range of columns and are not among its edges.
@@ -42,7 +43,7 @@ func (d decidedJoins) missingFrom(edges []lshshard.Edge, first, end lshshard.Nod
 		}
 	}
 	for pair, linked := range left {
-		if linked && (pair.Child >= first && pair.Child < end || pair.Key >= first && pair.Key < end) {
+		if linked && ((pair.Child >= first && pair.Child < end) || (pair.Key >= first && pair.Key < end)) {
 			missing = append(missing, lshshard.Edge{From: pair.Child, Link: lshshard.Link{To: pair.Key, Kind: lshshard.PKFK}})
 		}
 	}

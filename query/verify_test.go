@@ -9,11 +9,12 @@ import (
 	"testing/quick"
 
 	"aurum/profile/catalog"
+	"aurum/query/internal/snapshot"
 )
 
 // pagedHashes serves each column's hashes three at a time.
 type pagedHashes struct {
-	ExactIndex
+	snapshot.ExactIndex
 	of map[string][]uint64
 }
 

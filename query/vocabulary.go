@@ -10,7 +10,7 @@ import (
 
 // Vocabulary is what an agent's configuration adds to the language. The zero value adds nothing.
 type Vocabulary struct {
-	glossary search.Glossary
+	Glossary search.Glossary
 	library  *srql.Library
 }
 
@@ -33,13 +33,10 @@ func LoadVocabulary(settings *config.Config) (Vocabulary, error) {
 
 // checkCalls finds a misspelt function when the file is loaded, and not when somebody's query reaches it.
 func checkCalls(library *srql.Library) error {
-	r := newRun(&Engine{primitives: map[string]primitive{}}, &srql.Program{})
-	for _, p := range registry() {
-		r.engine.primitives[p.name] = p
-	}
+	r := &run{program: &srql.Program{}, functions: map[string]*srql.Function{}}
 	r.learn(Vocabulary{library: library})
 	for _, call := range library.Calls() {
-		if _, found := r.engine.primitives[call.Name]; !found && r.functions[call.Name] == nil {
+		if _, found := primitiveNamed(call.Name); !found && r.functions[call.Name] == nil {
 			return r.unknownFunction(call)
 		}
 	}
@@ -48,7 +45,7 @@ func checkCalls(library *srql.Library) error {
 
 // learn comes before the program runs, so that the program's own definitions hide the vocabulary's.
 func (r *run) learn(vocabulary Vocabulary) {
-	r.glossary, r.program.Library = vocabulary.glossary, vocabulary.library
+	r.glossary, r.program.Library = vocabulary.Glossary, vocabulary.library
 	if vocabulary.library != nil {
 		for _, function := range vocabulary.library.Functions {
 			r.functions[function.Name] = function

@@ -47,8 +47,8 @@ func TestVocabularyServesQueries(t *testing.T) {
 		var got string
 		if result, err := engine.Query(t.Context(), program, Options{Vocabulary: vocabulary}); err != nil {
 			got = err.Error()
-		} else if len(result.Columns) == 1 {
-			got = result.Columns[0].ID.Column
+		} else if len(result.Items) == 1 {
+			got = result.Items[0].ID.Column
 		}
 		if !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", program, got, want)

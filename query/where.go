@@ -54,7 +54,7 @@ func (r *run) where(ctx context.Context, call invocation) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := r.engine.Catalog()
+	c := r.Catalog
 	return r.keep(call.Pos, set.Filter(call.Name, func(item drs.Item) bool {
 		if set.Grain == drs.Tables {
 			return wanted.fitsTable(c.Tables[item.ID])
@@ -125,7 +125,7 @@ func (r *run) checkShape(name string, at srql.Pos) error {
 	if !near || slices.Contains(shapes.BuiltIn(), name) {
 		return nil
 	}
-	c, wanted := r.engine.Catalog(), condition{shapes: choice{name: true}}
+	c, wanted := r.Catalog, condition{shapes: choice{name: true}}
 	for column := range c.ColumnCount() {
 		if wanted.fitsColumn(c.Column(column)) {
 			return nil

@@ -49,7 +49,6 @@ type server struct {
 	gate      gate
 	recorder  recorder
 	knowledge Knowledge
-	snapshots Snapshots
 }
 
 // New returns the API of an agent.

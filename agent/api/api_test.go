@@ -13,7 +13,6 @@ import (
 	"aurum/agent/auth"
 	"aurum/agent/client"
 	"aurum/agent/wire"
-	"aurum/lshshard"
 	"aurum/query/gindex"
 )
 
@@ -124,19 +123,6 @@ func TestHopsReadInTravelOrder(t *testing.T) {
 	}
 	if result.Snapshot != 7 || !path.Stale || !slices.Equal(path.Contacts, []string{"data@example.org"}) {
 		t.Errorf("result: %+v", result)
-	}
-}
-
-func TestCardinality(t *testing.T) {
-	for flags, want := range map[lshshard.Flags]string{
-		0:                                        "N:M",
-		lshshard.ChildUnique:                     "1:N",
-		lshshard.ChildUnique | lshshard.Reversed: "N:1",
-		lshshard.ChildUnique | lshshard.KeyUnique: "1:1",
-	} {
-		if got := cardinality(flags); got != want {
-			t.Errorf("%05b: got %s, want %s", flags, got, want)
-		}
 	}
 }
 

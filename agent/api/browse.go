@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
@@ -69,11 +68,11 @@ func browseTables(ctx context.Context, snapshot Snapshot, values params) (*wire.
 	var numbers []uint32
 	var gaps []query.Gap
 	if name := values.Get("topic"); name != "" {
-		topic, lacking, err := topicNamed(ctx, snapshot.Engine(), name)
+		topic, lacking, err := topicNamed(ctx, snapshot, name)
 		if err != nil {
 			return nil, err
 		}
-		numbers, gaps = tablesUnder(topic), lacking
+		numbers, gaps = topic.AllTables(), lacking
 	} else {
 		for number := range tables {
 			numbers = append(numbers, uint32(number))
@@ -81,46 +80,20 @@ func browseTables(ctx context.Context, snapshot Snapshot, values params) (*wire.
 	}
 	numbers = slices.DeleteFunc(numbers, func(number uint32) bool {
 		id := tables[number].ID
-		return site != "" && id.Site != site || source != "" && id.Source != source
+		return (site != "" && id.Site != site) || (source != "" && id.Source != source)
 	})
-	numbers = closestNames(tables, numbers, values.Get("name"))
-	listing := wire.Listing{Answer: answerOf(snapshot, gaps), Total: len(numbers), Results: []wire.ListedTable{}}
+	numbers = snapshot.Engine().Suggest(numbers, values.Get("name"))
+	listing := wire.Listing{Answer: answerOf(snapshot, gaps), Total: len(numbers)}
 	for _, number := range pageOf(numbers, values.paging(), &listing.Answer) {
 		listing.Results = append(listing.Results, listedTableOf(snapshot, number))
 	}
 	return &listing, nil
 }
 
-// closestNames keeps the tables whose full name has every word of the text, in any case.
-// First come the names that start with the text, then those that hold it; among equals, the shortest.
-func closestNames(tables []*catalog.Table, numbers []uint32, text string) []uint32 {
-	text = strings.ToLower(strings.TrimSpace(text))
-	if text == "" {
-		return numbers
-	}
-	words := strings.Fields(text)
-	var starting, holding, others []uint32
-	for _, number := range numbers {
-		own, full := strings.ToLower(tables[number].ID.Table), strings.ToLower(tables[number].ID.String())
-		switch {
-		case full == text || strings.HasPrefix(own, text):
-			starting = append(starting, number)
-		case strings.Contains(own, text):
-			holding = append(holding, number)
-		case !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(full, word) }):
-			others = append(others, number)
-		}
-	}
-	for _, equals := range [...][]uint32{starting, holding, others} {
-		slices.SortStableFunc(equals, func(a, b uint32) int { return cmp.Compare(len(tables[a].ID.Table), len(tables[b].ID.Table)) })
-	}
-	return slices.Concat(starting, holding, others)
-}
-
 func listedTableOf(snapshot Snapshot, number uint32) wire.ListedTable {
 	table := snapshot.Engine().Catalog().Tables[number]
 	listed := wire.ListedTable{
-		Table: wire.Table(table.ID), Standing: standingOf(snapshot, table.ID), Rows: table.Rows, ColumnCount: len(table.Columns), FirstColumns: []string{},
+		Table: wire.Table(table.ID), Standing: tableStatus(snapshot, table.ID), Rows: table.Rows, ColumnCount: len(table.Columns), FirstColumns: []string{},
 	}
 	for i := range min(len(table.Columns), MaxListedColumns) {
 		listed.FirstColumns = append(listed.FirstColumns, table.Columns[i].Name)

@@ -118,13 +118,6 @@ func TestTheClosestNamesComeFirst(t *testing.T) {
 	}
 }
 
-func TestTopicsWithOneLabelAreToldApart(t *testing.T) {
-	topics := []query.Topic{{Label: "sales"}, {Label: "sales"}}
-	if got := distinctlyLabelled(topics); got[0].Label != "sales" || got[1].Label != "sales (2)" || topics[1].Label != "sales" {
-		t.Errorf("got %v from %v", got, topics)
-	}
-}
-
 func TestBadSearchesAndPagesAreRefused(t *testing.T) {
 	lake := newLake(2, 1)
 	for want, request := range map[string][3]string{
@@ -132,7 +125,7 @@ func TestBadSearchesAndPagesAreRefused(t *testing.T) {
 		"over the limit":           {"POST", "/v1/search", `{"text": "` + strings.Repeat("a", MaxSearchBytes+1) + `"}`},
 		"unknown kind":             {"POST", "/v1/search", `{"text": "a", "kind": "row"}`},
 		"offset must be 0 or more": {"POST", "/v1/search", `{"text": "a", "offset": -1}`},
-		"limit must be":       {"GET", "/v1/browse?limit=1001"},
+		"limit must be":            {"GET", "/v1/browse?limit=1001"},
 		"must be a whole number":   {"GET", "/v1/browse/topics?offset=x"},
 		"there is no topic":        {"GET", "/v1/browse?topic=none"},
 	} {

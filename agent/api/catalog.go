@@ -30,7 +30,7 @@ func listOtherFiles(_ context.Context, snapshot Snapshot, _ params) (*wire.Files
 }
 
 func describeTable(_ context.Context, snapshot Snapshot, values params) (*wire.Description, error) {
-	number, err := snapshot.Engine().ResolveTable(values.Get("table"))
+	number, err := snapshot.Engine().Names().Table(values.Get("table"))
 	if err != nil {
 		return nil, err
 	}

@@ -60,7 +60,7 @@ func resolveJoin(engine *query.Engine, names []wire.JoinNames) (pairs []knowledg
 	for _, pair := range names {
 		var places [2]knowledge.Place
 		for i, name := range [...]string{pair.From, pair.To} {
-			column, err := engine.ResolveColumn(name)
+			column, err := engine.Names().Column(name)
 			if err != nil {
 				return nil, err
 			}

@@ -7,63 +7,72 @@ import (
 	"strings"
 
 	"aurum/agent/wire"
-	"aurum/lshshard"
+	"aurum/profile/catalog"
 	"aurum/query"
 )
 
 var errExpiredMidStream = errors.New("the snapshot expired while its edges were being sent: ask again")
 
 func streamEdges(ctx context.Context, snapshots Snapshots, values params, out *stream) error {
-	filter, err := edgeFilter(values)
-	if err != nil {
-		return err
-	}
 	var end wire.StreamEnd
-	err = snapshots.Read(ctx, func(snapshot Snapshot) (err error) {
+	err := snapshots.Read(ctx, func(snapshot Snapshot) error {
 		if out.sent {
 			return errExpiredMidStream
 		}
-		scope, err := graphScopeOf(snapshot.Engine(), values)
+		filter, err := edgeFilter(snapshot.Engine(), values)
 		if err != nil {
 			return err
 		}
-		out.begin()
-		var gaps []query.Gap
 		if values.Bool("classes") {
-			gaps, err = snapshot.Engine().Classes(ctx, filter, scope.classes(out.class), scope.edges(out.edge))
-		} else {
-			gaps, err = snapshot.Engine().Edges(ctx, filter, scope.edges(out.edge))
+			filter.OnClass = out.class
 		}
+		out.begin()
+		gaps, err := snapshot.Engine().Edges(ctx, filter, out.edge)
 		end.Answer = answerOf(snapshot, gaps)
 		return err
 	})
 	return out.finish(err, &end, &end.Answer, &end.Error)
 }
 
-func edgeFilter(values params) (query.EdgeFilter, error) {
-	filter := query.EdgeFilter{Min: values.Float("min")}
+func edgeFilter(engine *query.Engine, values params) (filter query.EdgeFilter, err error) {
 	for _, list := range values.Values["kind"] {
 		for name := range strings.SplitSeq(list, ",") {
-			kind, err := lshshard.ParseKind(name)
-			if err != nil {
+			if err := filter.AddKind(name); err != nil {
 				return filter, refuse(wire.CodeBadRequest, "%v", err)
-			}
-			if !slices.Contains(filter.Kinds, kind) {
-				filter.Kinds = append(filter.Kinds, kind)
 			}
 		}
 	}
-	return filter, nil
+	filter.Min = values.Float("min")
+	filter.Scope, err = scopeOf(engine, values)
+	return filter, err
 }
 
-func edgeOf(edge query.Edge) wire.Edge {
-	var also []wire.ColumnPair
-	for _, pair := range edge.Also {
-		also = append(also, wire.ColumnPair{From: columnOf(pair.From), To: columnOf(pair.To)})
+// scopeOf reads the parameters table, source and site.
+func scopeOf(engine *query.Engine, values params) (query.Scope, error) {
+	scope := query.Scope{Tables: map[catalog.TableID]bool{}, Sources: values.Values["source"], Sites: values.Values["site"]}
+	all := engine.Catalog().Tables
+	holdsAny := func(part query.Scope) bool {
+		return slices.ContainsFunc(all, func(table *catalog.Table) bool { return part.Bounds(table.ID) })
 	}
-	return wire.Edge{
-		From: columnOf(edge.From), To: columnOf(edge.To), Kind: edge.Link.Kind.String(),
-		Weight: edge.Link.Weight.Float(), Declared: edge.Link.Flags&lshshard.Declared != 0, Also: also,
-		Confirmed: edge.Link.Flags&lshshard.Confirmed != 0, Note: noteOf(edge.Note),
+	for _, site := range scope.Sites {
+		if !holdsAny(query.Scope{Sites: []string{site}}) {
+			return scope, refuse(wire.CodeName, "no table is at a site named %q", site)
+		}
 	}
+	for _, source := range scope.Sources {
+		if !holdsAny(query.Scope{Sources: []string{source}, Sites: scope.Sites}) {
+			return scope, refuse(wire.CodeName, "no table is in a source named %q", source)
+		}
+	}
+	for _, name := range values.Values["table"] {
+		number, err := engine.Names().Table(name)
+		if err != nil {
+			return scope, err
+		}
+		if !scope.Bounds(all[number].ID) {
+			return scope, refuse(wire.CodeBadRequest, "%s is outside the chosen sources and sites", all[number].ID)
+		}
+		scope.Tables[all[number].ID] = true
+	}
+	return scope, nil
 }

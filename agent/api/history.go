@@ -10,7 +10,7 @@ import (
 
 func tableHistory(sources Sources) func(context.Context, Snapshot, params) (*wire.History, error) {
 	return func(ctx context.Context, snapshot Snapshot, values params) (*wire.History, error) {
-		number, err := snapshot.Engine().ResolveTable(values.Get("table"))
+		number, err := snapshot.Engine().Names().Table(values.Get("table"))
 		if err != nil {
 			return nil, err
 		}

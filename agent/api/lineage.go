@@ -23,7 +23,7 @@ func traceLineage(_ context.Context, snapshot Snapshot, values params) (*wire.Li
 		for _, step := range walk(start) {
 			lineage.Results = append(lineage.Results, wire.LineageStep{
 				Direction: towards, Depth: step.Depth, Place: wire.Place(step.Place), Via: wire.Place(step.Via),
-				Role: string(step.Role), Repeated: step.Repeated, Dormant: !engine.Holds(step.Place),
+				Role: string(step.Role), Repeated: step.Repeated, Dormant: !engine.Names().Holds(step.Place),
 			})
 		}
 	}
@@ -39,7 +39,7 @@ func resolveTraced(engine *query.Engine, name string) (knowledge.Place, error) {
 			return place, nil
 		}
 	}
-	place, err := engine.ResolvePlace(name)
+	place, err := engine.Names().Place(name)
 	if err == nil && place.Table == "" {
 		err = refuse(wire.CodeBadRequest, "%s is a source: name one of its tables or columns", place.FullName())
 	}
@@ -62,7 +62,7 @@ func notesOn(engine *query.Engine, target knowledge.Target) []wire.PlacedNote {
 	for _, note := range inheritedNotes(engine, target.On) {
 		notes = append(notes, wire.PlacedNote{
 			Kind: target.Kind(), On: wire.Place(target.On), InheritedFrom: new(wire.Place(note.From)),
-			Note: note.Note, Dormant: !engine.Holds(target.On),
+			Note: note.Note, Dormant: !engine.Names().Holds(target.On),
 		})
 	}
 	return notes

@@ -56,7 +56,7 @@ func (c curation) changeNote(ctx context.Context, change wire.NoteChange) (*wire
 // checkEdgeNotMeant keeps two columns, given as link takes them, from replacing the first one's text.
 func checkEdgeNotMeant(engine *query.Engine, note *knowledge.Note) error {
 	if note.Target().Kind() == "column" && strings.Contains(note.Text, ":") {
-		if _, err := engine.ResolveColumn(note.Text); err == nil {
+		if _, err := engine.Names().Column(note.Text); err == nil {
 			return fmt.Errorf("the text %q only names a column: for a note on the edge, give that column with --to", note.Text)
 		}
 	}
@@ -103,9 +103,9 @@ func resolveTarget(ctx context.Context, engine *query.Engine, names wire.NoteTar
 	case names.To != "":
 		return resolveEdge(ctx, engine, names)
 	case names.Source:
-		target.On, err = engine.ResolveSource(names.Target)
+		target.On, err = engine.Names().Source(names.Target)
 	default:
-		target.On, err = engine.ResolvePlace(names.Target)
+		target.On, err = engine.Names().Place(names.Target)
 	}
 	return target, err
 }
@@ -145,9 +145,9 @@ func placedNotes(engine *query.Engine, notes ...*knowledge.Annotation) []wire.Pl
 		if note == nil {
 			continue
 		}
-		placed := wire.PlacedNote{Kind: note.Kind(), On: wire.Place(note.On), Note: *noteOf(note), Dormant: !engine.Holds(note.On)}
+		placed := wire.PlacedNote{Kind: note.Kind(), On: wire.Place(note.On), Note: *noteOf(note), Dormant: !engine.Names().Holds(note.On)}
 		if note.IsEdge() {
-			placed.To, placed.Dormant = new(wire.Place(note.To)), placed.Dormant || !engine.Holds(note.To)
+			placed.To, placed.Dormant = new(wire.Place(note.To)), placed.Dormant || !engine.Names().Holds(note.To)
 		}
 		list = append(list, placed)
 	}

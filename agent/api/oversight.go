@@ -29,7 +29,7 @@ func reviewQueue(ctx context.Context, snapshot Snapshot, values params) (*wire.R
 	}
 	queue := wire.ReviewQueue{Answer: answerOf(snapshot, gaps), Doubtful: []wire.DoubtfulJoin{}}
 	for _, edge := range edges {
-		queue.Doubtful = append(queue.Doubtful, wire.DoubtfulJoin{Hop: hopOf(edge), Evidence: engine.Grounds(edge)})
+		queue.Doubtful = append(queue.Doubtful, wire.DoubtfulJoin{Hop: hopOf(edge), Evidence: edge.Evidence()})
 	}
 	open, past := openAndPast(decisionsIn(engine))
 	// Each list has its own total, so neither marks the whole answer as truncated.

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -11,8 +10,8 @@ import (
 	"aurum/agent/wire"
 )
 
-// readBody decodes a body that is exactly one object with known fields, sent to a URL without parameters.
-func readBody(x *exchange, into any) error {
+// readJSON decodes a body that is exactly one object with known fields, sent to a URL without parameters.
+func readJSON(x *exchange, into any) error {
 	r, limit := x.request, x.route.maxBodyBytes
 	if _, err := readParams(r, nil); err != nil {
 		return err
@@ -34,21 +33,4 @@ func readBody(x *exchange, into any) error {
 		return refuse(wire.CodeTooLarge, "the body is over the limit of %d MiB", limit>>20)
 	}
 	return refuse(wire.CodeBadRequest, "the body is not the expected JSON object: %v", err)
-}
-
-// readJSON, respond and queryRoute serve the one handler that still decodes its own request.
-func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
-	return readBody(&exchange{ResponseWriter: w, request: r, route: &route{maxBodyBytes: MaxRequestBytes}}, into)
-}
-
-func (s *server) respond(w http.ResponseWriter, r *http.Request, build func(Snapshot) (any, error)) error {
-	use := func(_ context.Context, snapshot Snapshot, _ params) (any, error) { return build(snapshot) }
-	return fromSnapshot(s.snapshots, use).serve(r.Context(), params{}, &exchange{ResponseWriter: w})
-}
-
-func queryRoute(snapshots Snapshots, r route) route {
-	r.serve = func(ctx context.Context, x *exchange) error {
-		return (&server{snapshots: snapshots}).query(x.ResponseWriter, x.request.WithContext(ctx))
-	}
-	return r
 }

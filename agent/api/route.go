@@ -58,7 +58,7 @@ func post[Request any](path string, role auth.Role, summary string, h handler[Re
 		method: http.MethodPost, path: path, summary: summary, role: role, maxBodyBytes: MaxRequestBytes, request: zero, answer: h.answer,
 		serve: func(ctx context.Context, x *exchange) error {
 			var request Request
-			if err := readBody(x, &request); err != nil {
+			if err := readJSON(x, &request); err != nil {
 				return err
 			}
 			return h.serve(ctx, request, x)

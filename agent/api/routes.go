@@ -58,7 +58,7 @@ func catalogRoutes(b Backend) []route {
 
 func graphRoutes(s Snapshots) []route {
 	return []route{
-		queryRoute(s, post("/v1/query", auth.Reader, "Run an SRQL program", handler[wire.Query]{})).
+		post("/v1/query", auth.Reader, "Run an SRQL program", fromSnapshot(s, runQuery)).
 			withTimeLimit(QueryTimeLimit).withLayout(anyOf{columnResults{}, tableResults{}, pathResults{}}),
 		get("/v1/edges", auth.Reader, "Stream the edges between columns", streams(s, streamEdges),
 			optional("kind", "string", "A kind of edge, such as pkfk. Without it, all.").repeatable(),

@@ -20,54 +20,29 @@ const (
 	MaxExcerptRunes = 200
 )
 
-var matchKinds = []query.MatchKind{query.InTableName, query.InColumnName, query.InComment, query.InNote, query.InTag, query.InOwner, query.InValue}
-
 func searchTables(ctx context.Context, snapshot Snapshot, request wire.SearchRequest) (*wire.Search, error) {
 	switch request.Text = strings.TrimSpace(request.Text); {
 	case request.Text == "":
 		return nil, refuse(wire.CodeBadRequest, "give the text to search for")
 	case len(request.Text) > MaxSearchBytes:
 		return nil, refuse(wire.CodeBadRequest, "the text to search for is over the limit of %d bytes", MaxSearchBytes)
-	case request.Kind != "" && !slices.Contains(matchKinds, query.MatchKind(request.Kind)):
+	case request.Kind != "" && !slices.Contains(query.MatchKinds(), query.MatchKind(request.Kind)):
 		return nil, refuse(wire.CodeBadRequest, "unknown kind %.40q: use table, column, comment, note, tag, owner or value", request.Kind)
 	}
 	page, err := newPaging(request.Offset, request.Limit)
 	if err != nil {
 		return nil, err
 	}
-	found, gaps, err := snapshot.Engine().Find(ctx, request.Text, snapshot.Vocabulary())
+	sought := query.SearchRequest{Text: request.Text, Kind: query.MatchKind(request.Kind), Site: request.Site}
+	found, gaps, err := snapshot.Engine().Search(ctx, sought, snapshot.Vocabulary())
 	if err != nil {
 		return nil, err
 	}
-	search := wire.Search{Answer: answerOf(snapshot, gaps), Kinds: map[string]int{}, Sites: map[string]int{}, Results: []wire.FoundTable{}}
-	found = narrowSearch(snapshot.Engine(), found, request, &search)
-	search.Total = len(found)
-	for _, table := range pageOf(found, page, &search.Answer) {
+	search := wire.Search{Answer: answerOf(snapshot, gaps), Total: len(found.Tables), Kinds: found.Kinds, Sites: found.Sites}
+	for _, table := range pageOf(found.Tables, page, &search.Answer) {
 		search.Results = append(search.Results, foundTableOf(snapshot, table))
 	}
 	return &search, nil
-}
-
-// narrowSearch applies the request's filters, and counts the choices of each under the other.
-func narrowSearch(engine *query.Engine, all []query.FoundTable, request wire.SearchRequest, counts *wire.Search) (kept []query.FoundTable) {
-	for _, found := range all {
-		site := engine.Catalog().Tables[found.Table].ID.Site
-		atSite := request.Site == "" || request.Site == site
-		for _, kind := range matchKinds {
-			if atSite && slices.ContainsFunc(found.Matches, func(match query.Match) bool { return match.Kind == kind }) {
-				counts.Kinds[string(kind)]++
-			}
-		}
-		found.Matches = slices.DeleteFunc(found.Matches, func(match query.Match) bool { return request.Kind != "" && string(match.Kind) != request.Kind })
-		if len(found.Matches) == 0 {
-			continue
-		}
-		counts.Sites[site]++
-		if atSite {
-			kept = append(kept, found)
-		}
-	}
-	return kept
 }
 
 func foundTableOf(snapshot Snapshot, found query.FoundTable) wire.FoundTable {

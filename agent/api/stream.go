@@ -34,9 +34,9 @@ func (s *stream) nextLine() {
 	s.pending, s.empty = append(s.pending, '\n'), false
 }
 
-func (s *stream) edge(edge query.Edge) error {
+func (s *stream) edge(hop query.Hop) error {
 	s.nextLine()
-	s.pending = appendEdge(s.pending, edgeOf(edge))
+	s.pending = appendEdge(s.pending, edgeOf(hop))
 	return s.sendFrom(streamChunk)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"aurum/profile/catalog"
+	"aurum/query/internal/joins"
 )
 
 // As returns the tables of a set's columns, or all the columns of its tables, or the set itself if it has that grain.
@@ -47,7 +48,9 @@ func (s *Set) WithoutPaths() *Set {
 func Union(a, b *Set) *Set {
 	set := merge("OR", a, b, func(_, _ bool) bool { return true })
 	if a.HasPaths && b.HasPaths {
-		set.HasPaths, set.Paths = true, mergePaths(a.Paths, b.Paths)
+		paths := slices.Concat(a.Paths, b.Paths)
+		slices.SortFunc(paths, joins.BestFirst)
+		set.HasPaths, set.Paths = true, slices.CompactFunc(paths, slices.Equal)
 		set.originCount = len(set.Paths)
 	}
 	if a.Trees != nil && b.Trees != nil {

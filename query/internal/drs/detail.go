@@ -3,6 +3,8 @@ package drs
 import (
 	"cmp"
 	"slices"
+
+	"aurum/query/internal/joins"
 )
 
 // Detail is what a primitive has to say of one result, beyond its certainty. All of it is optional.
@@ -63,7 +65,7 @@ type JoinTree struct {
 	Score float64
 	// Tables are in an order in which each after the first is joined to an earlier one, by the hop at its place in Joins.
 	Tables []uint32
-	Joins  Path
+	Joins  joins.Chain
 	Gives  []Match // for each term that is met, its column
 }
 
@@ -84,11 +86,7 @@ func (s *Set) describe(id uint32, from *Set, item uint32) {
 		detail.Estimated = detail.Estimated || added.Estimated
 	}
 	detail.Summary = cmp.Or(detail.Summary, added.Summary)
-	for _, word := range added.Matched {
-		if !slices.Contains(detail.Matched, word) {
-			detail.Matched = append(slices.Clip(detail.Matched), word)
-		}
-	}
+	detail.Matched = WithWords(detail.Matched, added.Matched)
 	if len(detail.Aligned) == 0 {
 		detail.Aligned = added.Aligned
 	}
@@ -98,11 +96,24 @@ func (s *Set) describe(id uint32, from *Set, item uint32) {
 	s.Details[id] = detail
 }
 
+// WithWords returns the words of both lists, each once. It changes neither, since many results share one list.
+func WithWords(words, added []string) []string {
+	if words == nil {
+		return added
+	}
+	for _, word := range added {
+		if !slices.Contains(words, word) {
+			words = append(slices.Clip(words), word)
+		}
+	}
+	return words
+}
+
 // mergeTrees returns the trees of a, and those of b that differ from them, best first.
 func mergeTrees(a, b []JoinTree) []JoinTree {
 	trees := append(append([]JoinTree{}, a...), b...)
 	compare := func(a, b JoinTree) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), slices.Compare(a.Tables, b.Tables), slices.CompareFunc(a.Joins, b.Joins, compareHops),
+		return cmp.Or(cmp.Compare(b.Score, a.Score), slices.Compare(a.Tables, b.Tables), slices.CompareFunc(a.Joins, b.Joins, joins.CompareEdges),
 			slices.CompareFunc(a.Gives, b.Gives, func(a, b Match) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Term, b.Term)) }))
 	}
 	slices.SortFunc(trees, compare)

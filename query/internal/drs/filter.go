@@ -1,9 +1,10 @@
 package drs
 
 import (
-	"cmp"
 	"context"
 	"slices"
+
+	"aurum/query/internal/joins"
 )
 
 // Filter returns the items that pass a test, as a plain set.
@@ -24,7 +25,7 @@ func (s *Set) RankedBy(ranking Ranking) *Set {
 	set := s.Filter("rank", func(Item) bool { return true })
 	set.Ranking, set.HasPaths, set.Trees, set.originCount = ranking, s.HasPaths, s.Trees, len(s.Paths)
 	set.Paths = slices.Clone(s.Paths)
-	slices.SortStableFunc(set.Paths, func(a, b Path) int { return cmp.Compare(b.Certainty(), a.Certainty()) })
+	slices.SortStableFunc(set.Paths, joins.MostCertainFirst)
 	return set
 }
 

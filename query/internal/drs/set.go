@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"aurum/lshshard"
+	"aurum/query/internal/joins"
 )
 
 // Grain says what a set's items are.
@@ -47,7 +48,7 @@ type Set struct {
 	Items     []Item // by ascending ID
 	// HasPaths marks the result of a path search, even one that found nothing. Its items are the columns on Paths.
 	HasPaths bool
-	Paths    []Path
+	Paths    []joins.Chain
 	// Truncated says that this set, or one that it was made from, stopped at a limit.
 	Truncated bool
 

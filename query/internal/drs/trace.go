@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"aurum/lshshard"
+	"aurum/query/internal/joins"
 )
 
 // ErrTooManyOrigins says that a walk through provenance ran out of steps.
@@ -124,7 +125,7 @@ func (s *Set) byCoverage(ctx context.Context) ([]Scored, error) {
 }
 
 // PathOrigin returns the search that found one of the set's paths, and the origin that holds the path.
-func (s *Set) PathOrigin(path Path) (search *Set, origin Origin, found bool) {
+func (s *Set) PathOrigin(path joins.Chain) (search *Set, origin Origin, found bool) {
 	seen := map[*Set]bool{s: true}
 	for queue := []*Set{s}; len(queue) > 0; queue = queue[1:] {
 		for _, o := range queue[0].Origins(path[0].From) {

@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"aurum/lshshard"
-	"aurum/query/gindex"
+	"aurum/profile/catalog"
+	"aurum/query/internal/snapshot"
 )
 
 // maxMapped is how many tables' joins a search for trees reads.
@@ -17,7 +18,7 @@ const maxMapped = 20_000
 type joinMap map[uint32][]lshshard.Edge
 
 // mapJoins reads the joins within some hops of the start, one batch for each hop. It reports whether it was cut short.
-func (g *Graph) mapJoins(ctx context.Context, start []uint32, hops int) (joins joinMap, cut bool, err error) {
+func mapJoins(ctx context.Context, r *snapshot.Reader, start []uint32, hops int) (joins joinMap, cut bool, err error) {
 	joins = joinMap{}
 	seen, read := map[uint32]bool{}, 0
 	for _, table := range start {
@@ -29,14 +30,15 @@ func (g *Graph) mapJoins(ctx context.Context, start []uint32, hops int) (joins j
 			frontier, cut = frontier[:maxMapped-read], true
 		}
 		var next []uint32
-		err := g.joins(ctx, frontier, gindex.KindsOf(lshshard.PKFK), func(edge lshshard.Edge) {
-			from, to := g.Catalog.TableOf(edge.From), g.Catalog.TableOf(edge.To)
-			if held, known := best[[2]uint32{from, to}]; !known || edge.Weight > held.Weight {
+		err := r.Expand(ctx, r.Columns(frontier...), snapshot.Relation(nil, lshshard.PKFK), func(edge lshshard.Edge) error {
+			from, to := r.Catalog.TableOf(edge.From), r.Catalog.TableOf(edge.To)
+			if held, known := best[[2]uint32{from, to}]; from != to && (!known || edge.Weight > held.Weight) {
 				best[[2]uint32{from, to}], best[[2]uint32{to, from}] = edge, edge.Reverse()
 			}
 			if !seen[to] {
 				seen[to], next = true, append(next, to)
 			}
+			return nil
 		})
 		if err != nil {
 			return nil, false, err
@@ -53,7 +55,7 @@ func (g *Graph) mapJoins(ctx context.Context, start []uint32, hops int) (joins j
 }
 
 // distances gives, for each table that can reach one of the goals, the fewest joins that it takes.
-func (g *Graph) distances(joins joinMap, goals givers) map[uint32]int {
+func (joins joinMap) distances(c *catalog.Catalog, goals givers) map[uint32]int {
 	distance := map[uint32]int{}
 	queue := slices.Collect(maps.Keys(goals))
 	for _, table := range queue {
@@ -61,7 +63,7 @@ func (g *Graph) distances(joins joinMap, goals givers) map[uint32]int {
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, edge := range joins[queue[0]] {
-			next := g.Catalog.TableOf(edge.To)
+			next := c.TableOf(edge.To)
 			if _, known := distance[next]; !known {
 				distance[next], queue = distance[queue[0]]+1, append(queue, next)
 			}

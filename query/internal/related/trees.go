@@ -9,7 +9,10 @@ import (
 	"slices"
 	"sort"
 
+	"aurum/profile/catalog"
 	"aurum/query/internal/drs"
+	"aurum/query/internal/joins"
+	"aurum/query/internal/snapshot"
 )
 
 const (
@@ -24,7 +27,7 @@ type givers map[uint32]drs.Match
 
 // treeSearch grows join trees from the tables that meet the rarest term.
 type treeSearch struct {
-	graph    *Graph
+	catalog  *catalog.Catalog
 	joins    joinMap
 	terms    []givers
 	distance []map[uint32]int // for each term
@@ -32,7 +35,7 @@ type treeSearch struct {
 
 	size   int // the number of joins of the trees now sought
 	tables []uint32
-	path   drs.Path
+	path   joins.Chain
 	steps  int
 	best   []drs.JoinTree
 	scores map[string]float64 // the best so far of each set of tables
@@ -40,12 +43,13 @@ type treeSearch struct {
 
 // JoinTrees returns the k best sets of tables that meet every term within some joins, and whether a limit cut the search.
 // terms lists each term's columns. A tree is minimal: without any one table it would fall apart, or meet a term worse.
-func JoinTrees(ctx context.Context, g *Graph, terms [][]drs.Match, hops, k int) (trees []drs.JoinTree, truncated bool, err error) {
-	s := &treeSearch{graph: g, k: k, scores: map[string]float64{}}
+func JoinTrees(ctx context.Context, r *snapshot.Reader, terms [][]drs.Match, hops, k int) (trees []drs.JoinTree, truncated bool, err error) {
+	s := &treeSearch{catalog: r.Catalog, k: k, scores: map[string]float64{}}
 	for _, matches := range terms {
 		term := givers{}
 		for _, m := range matches {
-			if table := g.Catalog.TableOf(m.ID); m.Certainty > term[table].Certainty {
+			table := r.Catalog.TableOf(m.ID)
+			if best := term[table]; m.Certainty > best.Certainty || (m.Certainty == best.Certainty && m.ID < best.ID) {
 				term[table] = m
 			}
 		}
@@ -58,11 +62,11 @@ func JoinTrees(ctx context.Context, g *Graph, terms [][]drs.Match, hops, k int) 
 	if len(terms) == 1 {
 		hops = 0
 	}
-	if s.joins, truncated, err = g.mapJoins(ctx, roots, hops); err != nil {
+	if s.joins, truncated, err = mapJoins(ctx, r, roots, hops); err != nil {
 		return nil, false, err
 	}
 	for _, term := range s.terms {
-		s.distance = append(s.distance, g.distances(s.joins, term))
+		s.distance = append(s.distance, s.joins.distances(r.Catalog, term))
 	}
 	for ; s.size <= hops && s.mayImprove(); s.size++ {
 		for _, root := range roots {
@@ -117,7 +121,7 @@ func (s *treeSearch) branch(from uint32, term int, toBeat float64) {
 		if s.steps++; s.steps > maxTreeSteps {
 			return
 		}
-		next := s.graph.Catalog.TableOf(edge.To)
+		next := s.catalog.TableOf(edge.To)
 		if slices.Contains(s.tables, next) {
 			continue
 		}
@@ -135,7 +139,7 @@ func (s *treeSearch) minimal() bool {
 	for i, table := range s.tables {
 		degree := min(i, 1)
 		for _, edge := range s.path {
-			if s.graph.Catalog.TableOf(edge.From) == table {
+			if s.catalog.TableOf(edge.From) == table {
 				degree++
 			}
 		}

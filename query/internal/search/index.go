@@ -11,12 +11,6 @@ import (
 	"aurum/query/internal/naming"
 )
 
-// Certainties of a search. A name that is just the term has 1, and falls towards partOfName as it gains other words.
-const (
-	partOfName = 0.5
-	inComment  = 0.4
-)
-
 // Index holds the words of one catalog. Each part is built when first needed. It is safe for concurrent use.
 type Index struct {
 	catalog                 *catalog.Catalog

@@ -5,16 +5,56 @@ import (
 	"slices"
 	"sync"
 
+	"aurum/profile/catalog"
 	"aurum/query/internal/drs"
+	"aurum/query/internal/snapshot"
+	"aurum/query/knowledge"
 )
 
-// WithNotes returns an index that also searches further texts of tables or columns, as it does their comments.
+// WithNotes returns an index that also searches a snapshot's notes, as it does comments.
 // They have an index of their own, so a new note does not cost indexing every name again.
-func (x *Index) WithNotes(texts func(drs.Grain) map[uint32][]string) *Index {
+func (x *Index) WithNotes(s *snapshot.Snapshot) *Index {
 	next := *x
-	next.tableNotes = sync.OnceValue(func() *wordIndex { return indexNotes(texts(drs.Tables)) })
-	next.columnNotes = sync.OnceValue(func() *wordIndex { return indexNotes(texts(drs.Columns)) })
+	next.tableNotes = sync.OnceValue(func() *wordIndex { return indexNotes(tableNotes(s)) })
+	next.columnNotes = sync.OnceValue(func() *wordIndex { return indexNotes(columnNotes(s)) })
 	return &next
+}
+
+// tableNotes gives a table the texts of its own note, and of its source's.
+func tableNotes(s *snapshot.Snapshot) map[uint32][]string {
+	texts := map[uint32][]string{}
+	for number, table := range s.Catalog.Tables {
+		place := knowledge.TablePlace(table.ID)
+		for _, note := range [...]*knowledge.Annotation{s.NoteOn(place), s.NoteOn(place.SourcePlace())} {
+			if note != nil {
+				texts[uint32(number)] = append(texts[uint32(number)], note.Texts()...)
+			}
+		}
+	}
+	return texts
+}
+
+// columnNotes gives a column the texts of its own note, of those on its edges, and of those that it inherits.
+func columnNotes(s *snapshot.Snapshot) map[uint32][]string {
+	texts := map[uint32][]string{}
+	add := func(place knowledge.Place, note *knowledge.Annotation) {
+		if column, found := s.Catalog.FindColumn(place.ColumnID()); found && place.Column != "" {
+			texts[column] = append(texts[column], note.Texts()...)
+		}
+	}
+	for _, note := range s.Notes().All() {
+		add(note.On, note)
+		add(note.To, note)
+	}
+	for _, view := range s.Views().All() {
+		for _, column := range view.Columns {
+			place := knowledge.ColumnPlace(catalog.ColumnID{TableID: view.ID, Column: column.Name})
+			for _, note := range s.InheritedNotes(place) {
+				add(place, note)
+			}
+		}
+	}
+	return texts
 }
 
 func indexNotes(texts map[uint32][]string) *wordIndex {

@@ -10,10 +10,6 @@ import (
 )
 
 const (
-	// Any match as typed is more certain than partOfName, so it outranks every synonym, and a synonym every typo.
-	bySynonym = partOfName
-	byTypo    = bySynonym * partOfName
-
 	// minTypoLetters keeps short words exact: one edit turns most of them into another word.
 	minTypoLetters = 5
 	// minPartLetters is the shortest part of a run-together word, shortParts aside. Shorter ones would find age in manage.

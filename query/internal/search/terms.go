@@ -12,8 +12,8 @@ import (
 // MaxTermWords is the length of the longest term that is sought word by word. A longer one must be a whole name.
 const MaxTermWords = 32
 
-// Hit is a name or a comment that a term matched. Its slices must not be changed.
-type Hit struct {
+// hit is a name or a comment that a term matched. Its slices must not be changed.
+type hit struct {
 	// IDs are the columns or tables that have it.
 	IDs       []uint32
 	Certainty float64
@@ -22,11 +22,8 @@ type Hit struct {
 	words []string // nil if all of the text matched
 }
 
-// Text returns what matched, and whether it is a comment or a note rather than a name.
-func (h Hit) Text() (text string, isComment bool) { return h.text, h.isComment }
-
-// Matched returns the words that matched, as they are written in the name or comment.
-func (h Hit) Matched() (matched []string) {
+// matched returns the words that matched, as they are written in the name or comment.
+func (h hit) matched() (matched []string) {
 	if h.words == nil {
 		return []string{h.text}
 	}
@@ -39,54 +36,53 @@ func (h Hit) Matched() (matched []string) {
 	return matched
 }
 
-// Search returns the columns or tables whose name or comment has every word of the term. One may match twice.
-func (x *Index) Search(grain drs.Grain, term string) []drs.Match {
-	return AppendMatches(nil, term, x.Find(grain, term, Glossary{}))
-}
-
-// AppendMatches adds a match for each column or table of the hits.
-func AppendMatches(matches []drs.Match, term string, hits []Hit) []drs.Match {
-	for _, hit := range hits {
+// Names returns the columns or tables whose name, comment or note has every word of the term. One may match twice.
+// It adds the words that matched to details, unless that is nil.
+func (x *Index) Names(grain drs.Grain, term string, glossary Glossary, details map[uint32]drs.Detail) (matches []drs.Match) {
+	for _, hit := range x.find(grain, term, glossary) {
+		words := hit.matched()
 		for _, id := range hit.IDs {
 			matches = append(matches, drs.Match{ID: id, Term: term, Certainty: hit.Certainty})
+			if details != nil {
+				details[id] = drs.Detail{Matched: drs.WithWords(details[id].Matched, words)}
+			}
 		}
 	}
 	return matches
 }
 
-// Find is Search with synonyms, and tells what matched.
-func (x *Index) Find(grain drs.Grain, term string, glossary Glossary) (hits []Hit) {
+func (x *Index) find(grain drs.Grain, term string, glossary Glossary) (hits []hit) {
 	for _, w := range x.wordsOf(grain) {
-		s := search{wordIndex: w, isKnown: x.hasWord, glossary: glossary, words: names.Tokens(term)}
+		s := termSearch{wordIndex: w, isKnown: x.hasWord, glossary: glossary, words: names.Tokens(term)}
 		hits = append(hits, s.hits(term)...)
 	}
 	return hits
 }
 
-func (s *search) hits(term string) (hits []Hit) {
+func (s *termSearch) hits(term string) (hits []hit) {
 	progress := s.run()
 	for _, number := range s.byWhole[runTogether(term, s.words)] {
 		if p := s.phrases[number]; s.certainty(p, progress[number]) < 1 {
-			hits = append(hits, Hit{IDs: p.bearers, Certainty: 1, phraseKey: p.phraseKey})
+			hits = append(hits, hit{IDs: p.bearers, Certainty: 1, phraseKey: p.phraseKey})
 			delete(progress, number)
 		}
 	}
 	for _, number := range slices.Sorted(maps.Keys(progress)) {
 		p, found := s.phrases[number], progress[number]
-		hits = append(hits, Hit{IDs: p.bearers, Certainty: s.certainty(p, found), phraseKey: p.phraseKey, words: found.words})
+		hits = append(hits, hit{IDs: p.bearers, Certainty: s.certainty(p, found), phraseKey: p.phraseKey, words: found.words})
 	}
 	return hits
 }
 
-// search is the search for one term.
-type search struct {
+// termSearch is the search for one term.
+type termSearch struct {
 	*wordIndex
 	isKnown  func(word string) bool // in any index
 	glossary Glossary
 	words    []string
 }
 
-func (s *search) certainty(p phrase, found reading) float64 {
+func (s *termSearch) certainty(p phrase, found reading) float64 {
 	switch {
 	case found.words == nil:
 		return 0
@@ -97,7 +93,7 @@ func (s *search) certainty(p phrase, found reading) float64 {
 }
 
 // run goes through the term from left to right, and keeps for each phrase its best reading of the words so far.
-func (s *search) run() map[uint32]reading {
+func (s *termSearch) run() map[uint32]reading {
 	if len(s.words) > MaxTermWords {
 		return nil
 	}
@@ -117,7 +113,7 @@ func (s *search) run() map[uint32]reading {
 }
 
 // extend adds a reading to each phrase that has its words. Before is nil at the start of the term.
-func (s *search) extend(before map[uint32]reading, next reading, after map[uint32]reading) {
+func (s *termSearch) extend(before map[uint32]reading, next reading, after map[uint32]reading) {
 	for _, number := range s.withAll(next.words) {
 		whole := next
 		if before != nil {
@@ -133,7 +129,7 @@ func (s *search) extend(before map[uint32]reading, next reading, after map[uint3
 	}
 }
 
-func (s *search) readings(words []string) []reading {
+func (s *termSearch) readings(words []string) []reading {
 	readings := s.readingsOf(words, 1)
 	synonyms := s.glossary.synonyms[strings.Join(words, "")]
 	for _, synonym := range synonyms {

@@ -44,8 +44,8 @@ func TestFindForgives(t *testing.T) {
 		"":               "",
 	} {
 		var got []string
-		for _, hit := range x.Find(drs.Columns, term, glossary) {
-			got = append(got, fmt.Sprintf("%s %v %.2f", x.catalog.Column(hit.IDs[0]).Name, hit.Matched(), hit.Certainty))
+		for _, hit := range x.find(drs.Columns, term, glossary) {
+			got = append(got, fmt.Sprintf("%s %v %.2f", x.catalog.Column(hit.IDs[0]).Name, hit.matched(), hit.Certainty))
 		}
 		if slices.Sort(got); strings.Join(got, ", ") != want {
 			t.Errorf("%q: got %q, want %q", term, strings.Join(got, ", "), want)
@@ -99,7 +99,7 @@ func BenchmarkFind(b *testing.B) {
 	for _, term := range []string{"quantity", "qauntity"} {
 		b.Run(term, func(b *testing.B) {
 			for b.Loop() {
-				x.Search(drs.Columns, term)
+				x.Names(drs.Columns, term, Glossary{}, nil)
 			}
 		})
 	}

@@ -1,4 +1,3 @@
-// Package tables judges what a table is to the others: one of a family, or a copy.
 package tables
 
 import (
@@ -45,8 +44,8 @@ type patternGroup struct {
 	byLayout map[string]*series
 }
 
-// Families returns the family of each table, or nil for a table that has none.
-func Families(tables []*catalog.Table) []*Family {
+// families returns the family of each table, or nil for a table that has none.
+func families(tables []*catalog.Table) []*Family {
 	groups := map[catalog.TableID]*patternGroup{}
 	for number, table := range tables {
 		id := table.ID
@@ -58,7 +57,7 @@ func Families(tables []*catalog.Table) []*Family {
 		}
 		groups[id].add(uint32(number), layout(table))
 	}
-	families := make([]*Family, len(tables))
+	byTable := make([]*Family, len(tables))
 	for id, group := range groups {
 		large := slices.DeleteFunc(group.series, func(l *series) bool { return len(l.Members) < minFamily })
 		for i, l := range large {
@@ -67,11 +66,11 @@ func Families(tables []*catalog.Table) []*Family {
 				found.Name += fmt.Sprintf(" (%d)", i+1) // a pattern has no digits, so this is no other's name
 			}
 			for _, member := range found.Members {
-				families[member] = found
+				byTable[member] = found
 			}
 		}
 	}
-	return families
+	return byTable
 }
 
 func (n *patternGroup) add(table uint32, columns []string) {

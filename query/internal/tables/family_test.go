@@ -29,7 +29,7 @@ func TestFamilies(t *testing.T) {
 		}
 		tables = append(tables, table)
 	}
-	for i, family := range Families(tables) {
+	for i, family := range families(tables) {
 		if family == nil {
 			family = &Family{}
 		}

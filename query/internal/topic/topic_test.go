@@ -3,6 +3,7 @@ package topic
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,6 +44,16 @@ func TestPlantedSubjectsAreFoundAndLabelled(t *testing.T) {
 		}
 		if !reflect.DeepEqual(topics, planted(t, subjects)) {
 			t.Error("two runs differ")
+		}
+	}
+}
+
+func TestTopicsWithOneLabelAreToldApart(t *testing.T) {
+	all := Topic{Topics: []Topic{{Label: "sales", Tables: []uint32{3}}, {Label: "sales", Topics: []Topic{{Label: "a", Tables: []uint32{2}}, {Label: "a", Tables: []uint32{1}}}}}}
+	numberRepeats(all.Topics)
+	for path, want := range map[string][]uint32{"": {1, 2, 3}, "sales": {3}, "sales (2)": {1, 2}, "sales (2)/a (2)": {1}, "sales/a": nil} {
+		if got, found := all.Within(path); found != (want != nil) || !slices.Equal(got.AllTables(), want) {
+			t.Errorf("%q has %v, want %v", path, got.AllTables(), want)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"aurum/profile/catalog"
+	"aurum/query/internal/snapshot"
 )
 
 const (
@@ -19,22 +20,17 @@ const (
 	maxVisited = 200_000
 )
 
-// Signatures reads a table's whole signature.
-type Signatures interface {
-	Signature(ctx context.Context, table uint32) (*catalog.Table, error)
-}
-
 // Index finds tables by the tokens of their columns' names and the words of their text. It is never changed.
 type Index struct {
 	cat        *catalog.Catalog
-	signatures Signatures
+	signatures snapshot.Signatures
 	counters   []uint16         // how many tables have a feature
 	postings   [facets][]uint64 // a feature above a table, ascending
 	lengths    [][facets]float64
 }
 
 // NewIndex reads every signature twice: to count features, and then to post the rare ones.
-func NewIndex(ctx context.Context, cat *catalog.Catalog, signatures Signatures) (*Index, error) {
+func NewIndex(ctx context.Context, cat *catalog.Catalog, signatures snapshot.Signatures) (*Index, error) {
 	x := &Index{
 		cat: cat, signatures: signatures, lengths: make([][facets]float64, len(cat.Tables)),
 		counters: make([]uint16, min(maxCounters, leastCounters+countersPerColumn*uint64(cat.ColumnCount()))),

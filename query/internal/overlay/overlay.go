@@ -1,4 +1,5 @@
-package query
+// Package overlay lays curators' decisions and exact counts over a snapshot's edges, so that neither needs a rebuild.
+package overlay
 
 import (
 	"cmp"
@@ -7,38 +8,70 @@ import (
 
 	"aurum/lshshard"
 	"aurum/lshshard/composite"
-	"aurum/query/gindex"
+	"aurum/profile/catalog"
+	"aurum/query/internal/snapshot"
 	"aurum/query/knowledge"
 )
 
-// edgeOverlay turns corrections and decisions, which name columns, into amendments to one snapshot.
+// Correction replaces what a snapshot says of an edge, or adds the edge. A join runs from the child to the key.
+// An edge of likeness is corrected for all columns of its two classes.
+type Correction struct {
+	lshshard.Edge
+	// Drop removes the edge, unless a curator confirmed it.
+	Drop bool
+	// EvidenceOnly leaves the weight as it is, and adds no edge that the snapshot lacks.
+	EvidenceOnly bool
+}
+
+// Decision is an active decision on a join, by the numbers of its columns.
+type Decision struct {
+	Pairs  []composite.Pair
+	Unlink bool
+}
+
+// Decisions lists the active decisions whose columns are all in the snapshot.
+func Decisions(s *snapshot.Snapshot) (decisions []Decision) {
+	for _, state := range s.Knowledge().Decisions() {
+		decision := Decision{Unlink: state.Unlink}
+		for _, pair := range state.Pairs {
+			child, hasChild := s.Catalog.FindColumn(pair.From.ColumnID())
+			key, hasKey := s.Catalog.FindColumn(pair.To.ColumnID())
+			if hasChild && hasKey && child != key {
+				decision.Pairs = append(decision.Pairs, composite.Pair{Child: child, Key: key})
+			}
+		}
+		if state.Status == knowledge.Active && len(decision.Pairs) == len(state.Pairs) {
+			decisions = append(decisions, decision)
+		}
+	}
+	return decisions
+}
+
+// edgeOverlay turns corrections and decisions into amendments to one snapshot.
 type edgeOverlay struct {
 	amendedGraph
-	snapshot *Snapshot
+	snapshot *snapshot.Snapshot
 	// confirmed holds the further pairs of each confirmed join, by the pair that carries its edge.
 	confirmed composite.Further
 }
 
-// overlayEdges lays the knowledge base over the graph of an engine that is not yet shared. With nothing to lay, the graph stays as it is.
-func (e *Engine) overlayEdges() {
-	o := edgeOverlay{amendedGraph{e.snapshot.Graph, map[lshshard.Node][]amendment{}}, &e.snapshot, composite.Further{}}
+// Apply returns the snapshot with its graph amended, or the snapshot itself if there is nothing to amend.
+func Apply(s *snapshot.Snapshot, corrections []Correction) *snapshot.Snapshot {
+	o := edgeOverlay{amendedGraph{s.Graph, map[lshshard.Node][]amendment{}}, s, composite.Further{}}
 	// Of two corrections to one edge the later wins, and people's decisions lie over them all.
-	corrections := e.exactCorrections()
 	for _, correction := range corrections {
 		if correction.Drop || !correction.EvidenceOnly {
 			o.correct(correction)
 		}
 	}
 	var links [][]composite.Pair
-	for _, state := range e.base.Decisions() {
-		switch pairs, found := o.resolve(state.Pairs...); {
-		case !found || state.Status != knowledge.Active:
-		case state.Unlink:
-			o.unlink(pairs)
-			o.unlink(turned(pairs))
-		default:
-			o.unlinkKey(turned(pairs))
-			links = append(links, pairs)
+	for _, decision := range Decisions(s) {
+		if decision.Unlink {
+			o.unlink(decision.Pairs)
+			o.unlink(turned(decision.Pairs))
+		} else {
+			o.unlinkKey(turned(decision.Pairs))
+			links = append(links, decision.Pairs)
 		}
 	}
 	// The narrowest go first, since they have the fewest pairs that could carry their edge.
@@ -54,48 +87,27 @@ func (e *Engine) overlayEdges() {
 		}
 	}
 	if len(o.amendments) == 0 {
-		return
+		return s
 	}
-	if len(o.confirmed) > 0 {
-		further := composite.Further{}
-		maps.Copy(further, e.snapshot.Further)
-		maps.Copy(further, o.confirmed)
-		e.snapshot.Further = further
-	}
-	e.snapshot.Graph = &o.amendedGraph
-	e.graph = &gindex.Graph{Catalog: e.snapshot.Catalog, Classes: e.snapshot.Classes, Reader: e.snapshot.Graph}
+	amended := *s
+	amended.Graph, amended.Further = &o.amendedGraph, composite.Further{}
+	maps.Copy(amended.Further, s.Further)
+	maps.Copy(amended.Further, o.confirmed)
+	return &amended
 }
 
-func (o *edgeOverlay) resolve(named ...knowledge.JoinPair) ([]composite.Pair, bool) {
-	pairs := make([]composite.Pair, len(named))
-	for i, pair := range named {
-		child, hasChild := o.snapshot.Catalog.FindColumn(pair.From.ColumnID())
-		key, hasKey := o.snapshot.Catalog.FindColumn(pair.To.ColumnID())
-		if !hasChild || !hasKey || child == key {
-			return nil, false
-		}
-		pairs[i] = composite.Pair{Child: child, Key: key}
-	}
-	return pairs, true
-}
-
-func (o *edgeOverlay) correct(c knowledge.Correction) {
-	pairs, found := o.resolve(knowledge.JoinPair{From: c.From, To: c.To})
-	if !found {
-		return
-	}
-	from, link := pairs[0].Child, lshshard.Link{To: pairs[0].Key, Kind: c.Kind, Weight: c.Weight}
+func (o *edgeOverlay) correct(c Correction) {
 	if c.Kind.JoinsClasses() {
 		var hasFrom, hasTo bool
-		from, hasFrom = o.snapshot.Classes.Of(c.Kind, from)
-		link.To, hasTo = o.snapshot.Classes.Of(c.Kind, link.To)
-		if !hasFrom || !hasTo || from == link.To {
+		c.From, hasFrom = o.snapshot.Classes.Of(c.Kind, c.From)
+		c.To, hasTo = o.snapshot.Classes.Of(c.Kind, c.To)
+		if !hasFrom || !hasTo {
 			return
 		}
-	} else {
-		link.Contained, link.Covered, link.NameLikeness, link.Flags = c.Contained, c.Covered, c.NameLikeness, c.Flags
 	}
-	o.amend(from, amendment{link: link, drop: c.Drop, measure: c.EvidenceOnly})
+	if c.From != c.To {
+		o.amend(c.From, amendment{link: c.Link, drop: c.Drop, measure: c.EvidenceOnly})
+	}
 }
 
 func turned(pairs []composite.Pair) []composite.Pair {
@@ -146,13 +158,12 @@ func (o *edgeOverlay) link(pairs []composite.Pair) {
 		at = max(0, slices.IndexFunc(pairs, free))
 	}
 	o.confirmed[pairs[at]] = slices.Delete(slices.Clone(pairs), at, at+1)
-	link := lshshard.Link{To: pairs[at].Key, Kind: lshshard.PKFK, Weight: lshshard.FullWeight, Flags: o.flagsOf(pairs)}
+	link := lshshard.Link{To: pairs[at].Key, Kind: lshshard.PKFK, Weight: lshshard.FullWeight, Flags: lshshard.Confirmed | FlagsOf(o.snapshot.Catalog, pairs...)}
 	o.amend(pairs[at].Child, amendment{link: link, replace: replace})
 }
 
-// flagsOf gives what the catalog can tell of a confirmed join. Several columns are unique if one of them is.
-func (o *edgeOverlay) flagsOf(pairs []composite.Pair) lshshard.Flags {
-	c, flags := o.snapshot.Catalog, lshshard.Confirmed
+// FlagsOf gives what the catalog can tell of a join. Several columns are unique if one of them is.
+func FlagsOf(c *catalog.Catalog, pairs ...composite.Pair) (flags lshshard.Flags) {
 	unique := func(number uint32) bool {
 		column := c.Column(number)
 		return column.Distinct > 0 && column.Distinct == column.Values

@@ -1,4 +1,4 @@
-package related
+package tables
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 	"aurum/lshshard"
 	"aurum/profile/catalog"
 	"aurum/query/internal/drs"
+	"aurum/query/internal/snapshot"
 )
 
 const (
@@ -23,17 +24,17 @@ const (
 	votesPerComparison = 16
 )
 
-// Copies groups the tables that have the same signature, and finds the groups by their telling columns.
-// A group goes by its first table.
-type Copies struct {
+// copies groups the tables that have the same signature, and finds the groups by their distinctive columns.
+// A group has the number of its first table.
+type copies struct {
 	groupOf []uint32
 	members map[uint32][]uint32
 	holders map[lshshard.Node][]uint32 // a jaccard class → groups, ascending
 }
 
-// NewCopies indexes a catalog in one pass.
-func NewCopies(cat *catalog.Catalog, classes *lshshard.Classes) *Copies {
-	c := &Copies{groupOf: make([]uint32, len(cat.Tables)), members: map[uint32][]uint32{}, holders: map[lshshard.Node][]uint32{}}
+// newCopies indexes a catalog in one pass.
+func newCopies(cat *catalog.Catalog, classes *lshshard.Classes) *copies {
+	c := &copies{groupOf: make([]uint32, len(cat.Tables)), members: map[uint32][]uint32{}, holders: map[lshshard.Node][]uint32{}}
 	groups := map[xxh3.Uint128]uint32{}
 	var described []byte
 	for number, table := range cat.Tables {
@@ -54,10 +55,10 @@ func NewCopies(cat *catalog.Catalog, classes *lshshard.Classes) *Copies {
 	return c
 }
 
-func (c *Copies) addGroup(group uint32, cat *catalog.Catalog, classes *lshshard.Classes) {
+func (c *copies) addGroup(group uint32, cat *catalog.Catalog, classes *lshshard.Classes) {
 	for column, end := cat.ColumnsOf(group); column < end; column++ {
 		class, has := classes.Of(lshshard.Jaccard, column)
-		if holders := c.holders[class]; has && telling(cat.Column(column)) && (holders == nil || holders[len(holders)-1] != group) {
+		if holders := c.holders[class]; has && distinctive(cat.Column(column)) && (holders == nil || holders[len(holders)-1] != group) {
 			c.holders[class] = append(holders, group)
 		}
 	}
@@ -74,11 +75,11 @@ func compareMatches(a, b match) int {
 }
 
 // candidates returns up to limit other groups that hold columns like the table's, and whether there were more.
-// The rarest columns vote first, and of a crowd only the groups nearest in the catalog.
-func (c *Copies) candidates(g *Graph, table uint32, limit int) (best []match, cut bool) {
+// The rarest columns vote first, and where many groups hold a column, only those nearest in the catalog get its vote.
+func (c *copies) candidates(g *Comparer, table uint32, limit int) (best []match, cut bool) {
 	var crowds [][]uint32
-	for _, column := range g.columnsOf(table) {
-		if !telling(g.Catalog.Column(column)) {
+	for _, column := range g.Columns(table) {
+		if !distinctive(g.Catalog.Column(column)) {
 			continue
 		}
 		for _, link := range g.similarClasses(column) {
@@ -107,7 +108,7 @@ func (c *Copies) candidates(g *Graph, table uint32, limit int) (best []match, cu
 }
 
 // nearGroups returns the groups that nearly copy a table, best first.
-func (c *Copies) nearGroups(ctx context.Context, g *Graph, table uint32, limit int) (near []match, cut bool, err error) {
+func (c *copies) nearGroups(ctx context.Context, g *Comparer, table uint32, limit int) (near []match, cut bool, err error) {
 	candidates, cut := c.candidates(g, table, limit)
 	for _, candidate := range candidates {
 		if err := ctx.Err(); err != nil {
@@ -122,7 +123,7 @@ func (c *Copies) nearGroups(ctx context.Context, g *Graph, table uint32, limit i
 }
 
 // twin returns the first other table of a table's group, if their signatures are evidence of a copy.
-func (c *Copies) twin(g *Graph, table uint32) (uint32, bool) {
+func (c *copies) twin(g *Comparer, table uint32) (uint32, bool) {
 	for _, other := range c.members[c.groupOf[table]] {
 		if other != table {
 			return other, g.likeness(table, other, g.pair(table, other)) > 0
@@ -131,10 +132,12 @@ func (c *Copies) twin(g *Graph, table uint32) (uint32, bool) {
 	return 0, false
 }
 
-// All finds every table that has a copy or a near copy, each from the table most like it.
-func (c *Copies) All(ctx context.Context, g *Graph) (findings []drs.Finding, err error) {
+// AllCopies finds every table that has a copy or a near copy, each from the table most like it.
+func (x *Index) AllCopies(ctx context.Context, r *snapshot.Reader) (findings []drs.Finding, err error) {
+	c := x.copies()
 	groups := slices.Sorted(maps.Keys(c.members))
-	if err := g.loadAlike(ctx, groups); err != nil {
+	g, err := NewComparer(ctx, r, groups...)
+	if err != nil {
 		return nil, err
 	}
 	closest := map[uint32]match{}
@@ -168,9 +171,11 @@ func (c *Copies) All(ctx context.Context, g *Graph) (findings []drs.Finding, err
 
 func unlike(finding drs.Finding) bool { return finding.Weight == 0 }
 
-// Of finds the copies and near copies of the tables, and reports whether some candidates were left out.
-func (c *Copies) Of(ctx context.Context, g *Graph, tables []uint32) (findings []drs.Finding, truncated bool, err error) {
-	if err := g.loadAlike(ctx, tables); err != nil {
+// CopiesOf finds the copies and near copies of the tables, and reports whether some candidates were left out.
+func (x *Index) CopiesOf(ctx context.Context, r *snapshot.Reader, tables ...uint32) (findings []drs.Finding, truncated bool, err error) {
+	c := x.copies()
+	g, err := NewComparer(ctx, r, tables...)
+	if err != nil {
 		return nil, false, err
 	}
 	asked := map[uint32][]uint32{} // by group

@@ -1,13 +1,13 @@
-package related
+package tables
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"aurum/profile/catalog"
 	"aurum/query/internal/drs"
+	"aurum/query/internal/figure"
 )
 
 const (
@@ -17,8 +17,6 @@ const (
 	minRowRatio = 0.5
 	// nearCopy is the highest score of a table that differs in anything.
 	nearCopy = 0.99
-	// namesShown is how many names a summary lists before it counts the rest.
-	namesShown = 5
 )
 
 // information is, in bits, about how much a column says of a row.
@@ -26,26 +24,26 @@ func information(column *catalog.Column) float64 {
 	switch {
 	case column.Distinct == 0:
 		return 0
-	case telling(column):
+	case distinctive(column):
 		return math.Log2(float64(column.Distinct))
 	default:
 		return 1
 	}
 }
 
-// likeness scores how nearly one table copies another, or is zero. The telling columns that agree must have values
+// likeness scores how nearly one table copies another, or is zero. The distinctive columns that agree must have values
 // enough between them to tell the rows apart: a few shared categories do not make two tables the same.
-func (g *Graph) likeness(first, second uint32, p pairing) float64 {
+func (g *Comparer) likeness(first, second uint32, p pairing) float64 {
 	a, b := g.Catalog.Tables[first].Rows, g.Catalog.Tables[second].Rows
 	ratio := float64(min(a, b)) / float64(max(a, b, 1))
 	var all, agreed, evidence float64
-	for _, column := range g.columnsOf(first, second) {
+	for _, column := range g.Columns(first, second) {
 		all += information(g.Catalog.Column(column))
 	}
 	for _, pair := range p.pairs {
 		from, to := g.Catalog.Column(pair.From), g.Catalog.Column(pair.To)
 		agreed += pair.Weight * (information(from) + information(to))
-		if pair.Weight > 0 && telling(from) && telling(to) {
+		if pair.Weight > 0 && distinctive(from) && distinctive(to) {
 			evidence += min(information(from), information(to))
 		}
 	}
@@ -56,7 +54,7 @@ func (g *Graph) likeness(first, second uint32, p pairing) float64 {
 }
 
 // copyFinding says how a table differs from the one that it copies.
-func (g *Graph) copyFinding(original, copied uint32) drs.Finding {
+func (g *Comparer) copyFinding(original, copied uint32) drs.Finding {
 	p := g.pair(original, copied)
 	finding := drs.Finding{ID: copied, From: original, Weight: 1, Detail: drs.Detail{Aligned: p.pairs, Adds: g.unpaired(copied, p)}}
 	var changed, unseen []string
@@ -72,68 +70,39 @@ func (g *Graph) copyFinding(original, copied uint32) drs.Finding {
 			changed = append(changed, to.Name)
 		}
 	}
-	differences := slices.Concat(
-		rowDifference(g.Catalog.Tables[copied].Rows-g.Catalog.Tables[original].Rows),
-		counted("adds ", len(finding.Detail.Adds)), listed("lacks ", g.names(g.unpaired(original, p))),
-		counted("renames ", renamed), listed("other values in ", changed))
+	var differences []string
+	differ := func(holds bool, how string) {
+		if holds {
+			differences = append(differences, how)
+		}
+	}
+	more, lacked := g.Catalog.Tables[copied].Rows-g.Catalog.Tables[original].Rows, g.names(g.unpaired(original, p))
+	differ(more > 0, figure.Plural(more, "row")+" more")
+	differ(more < 0, figure.Plural(-more, "row")+" fewer")
+	differ(len(finding.Detail.Adds) > 0, "adds "+figure.Plural(len(finding.Detail.Adds), "column"))
+	differ(len(lacked) > 0, "lacks "+figure.List(lacked))
+	differ(renamed > 0, "renames "+figure.Plural(renamed, "column"))
+	differ(len(changed) > 0, "other values in "+figure.List(changed))
 	kind := "copy of "
 	if len(differences) > 0 {
 		kind, finding.Weight = "near copy of ", min(nearCopy, g.likeness(original, copied, p))
 	}
 	finding.Detail.Summary = kind + g.Catalog.Tables[original].ID.String()
-	if notes := append(differences, listed("not compared: ", unseen)...); len(notes) > 0 {
-		finding.Detail.Summary += ": " + strings.Join(notes, "; ")
+	differ(len(unseen) > 0, "not compared: "+figure.List(unseen))
+	if len(differences) > 0 {
+		finding.Detail.Summary += ": " + strings.Join(differences, "; ")
 	}
 	return finding
 }
 
-func (g *Graph) unpaired(table uint32, p pairing) []uint32 {
-	return slices.DeleteFunc(g.columnsOf(table), func(column uint32) bool { return p.paired[column] })
+func (g *Comparer) unpaired(table uint32, p pairing) []uint32 {
+	return slices.DeleteFunc(g.Columns(table), func(column uint32) bool { return p.paired[column] })
 }
 
-func (g *Graph) names(columns []uint32) []string {
+func (g *Comparer) names(columns []uint32) []string {
 	names := make([]string, len(columns))
 	for i, column := range columns {
 		names[i] = g.Catalog.Column(column).Name
 	}
 	return names
-}
-
-func rowDifference(more int64) []string {
-	direction := "more"
-	if more < 0 {
-		direction, more = "fewer", -more
-	}
-	switch more {
-	case 0:
-		return nil
-	case 1:
-		return []string{"1 row " + direction}
-	default:
-		return []string{fmt.Sprintf("%d rows %s", more, direction)}
-	}
-}
-
-// counted returns one phrase, or none without columns. It is for columns that the rest of a detail names.
-func counted(lead string, columns int) []string {
-	switch columns {
-	case 0:
-		return nil
-	case 1:
-		return []string{lead + "1 column"}
-	default:
-		return []string{fmt.Sprintf("%s%d columns", lead, columns)}
-	}
-}
-
-// listed returns one phrase, or none without names.
-func listed(lead string, names []string) []string {
-	if len(names) == 0 {
-		return nil
-	}
-	phrase := lead + strings.Join(names[:min(len(names), namesShown)], ", ")
-	if len(names) > namesShown {
-		phrase += fmt.Sprintf(" and %d more", len(names)-namesShown)
-	}
-	return []string{phrase}
 }

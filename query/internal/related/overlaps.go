@@ -1,4 +1,4 @@
-package query
+package related
 
 import (
 	"context"
@@ -7,47 +7,30 @@ import (
 
 	"aurum/profile/catalog"
 	"aurum/query/internal/drs"
-	"aurum/query/internal/related"
+	"aurum/query/internal/snapshot"
 )
 
-// OverlapIndex counts shared values, at every site that it can reach.
-type OverlapIndex interface {
-	// Overlaps returns each site's k best columns of other tables. The column's own site counts all of its values,
-	// and the others those of the sample, which is empty if the column is withheld.
-	Overlaps(ctx context.Context, column catalog.ColumnID, sample []uint64, k int) ([]OverlapHit, []Gap, error)
-}
+// MaxResults is the most results that one column or table can be asked for.
+const MaxResults = 10_000
 
-// OverlapHit is a column that holds some of the values asked for. One that is not in the catalog is ignored.
-type OverlapHit struct {
-	ID    catalog.ColumnID
-	Count int64
-}
-
-func (r *run) joinable(ctx context.Context, call invocation) (any, error) {
-	return r.bestForEach(ctx, call, "column", drs.Columns, r.overlapping)
-}
-
-// overlapping returns a column's k best overlaps. Weights are in proportion to the counts, so both rank alike.
-func (r *run) overlapping(ctx context.Context, column uint32, k int) ([]drs.Finding, error) {
-	snapshot := &r.engine.snapshot
-	c := snapshot.Catalog
+// Overlaps returns a column's k best overlaps. Weights are in proportion to the counts, so both rank alike.
+func Overlaps(ctx context.Context, r *snapshot.Reader, column uint32, k int) ([]drs.Finding, error) {
+	c := r.Catalog
 	id, asked := c.ColumnID(column), c.Column(column)
 	if !asked.Withheld && asked.Distinct == 0 {
 		return nil, nil
 	}
-	signature, err := snapshot.Signatures.Signature(ctx, c.TableOf(column))
+	signature, err := r.Signatures.Signature(ctx, c.TableOf(column))
 	if err != nil {
 		return nil, fmt.Errorf("reading the signature of %s: %w", id.TableID, err)
 	}
 	first, _ := c.ColumnsOf(c.TableOf(column))
 	sample := signature.Columns[column-first].Sample
-	hits, gaps, err := snapshot.Overlaps.Overlaps(ctx, id, sample, k)
+	hits, gaps, err := r.Overlaps.Overlaps(ctx, id, sample, k)
 	if err != nil {
 		return nil, fmt.Errorf("counting overlaps: %w", err)
 	}
-	for _, gap := range gaps {
-		r.gaps.add(gap.Reason, gap.Site)
-	}
+	r.Lack(gaps...)
 	var findings []drs.Finding
 	whole := asked.Distinct
 	for _, hit := range hits {
@@ -65,7 +48,7 @@ func (r *run) overlapping(ctx context.Context, column uint32, k int) ([]drs.Find
 	for i := range findings {
 		findings[i].Weight = float64(findings[i].Detail.Count) / float64(whole)
 	}
-	return related.Best(findings, k), nil
+	return strongest(findings, k), nil
 }
 
 // scaleUp estimates an overlap from the hits in a uniform sample of one side. It cannot exceed the other side.

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestFindSaysWhatMatched(t *testing.T) {
+func TestSearchSaysWhatMatched(t *testing.T) {
 	engine := New(shop())
 	for text, want := range map[string]string{
 		"customer":       "customers table [customers]; orders column customer_id[customer]; items comment price[customer]",
@@ -14,9 +14,9 @@ func TestFindSaysWhatMatched(t *testing.T) {
 		"customer email": "customers table [customers], column email[email]",
 		"customer zebra": "",
 	} {
-		found, _, err := engine.Find(t.Context(), text, Vocabulary{})
+		found, _, err := engine.Search(t.Context(), SearchRequest{Text: text}, Vocabulary{})
 		var tables []string
-		for _, table := range found {
+		for _, table := range found.Tables {
 			var matches []string
 			for _, match := range table.Matches {
 				matches = append(matches, fmt.Sprintf("%s %s%v", match.Kind, match.Column, match.Words))

@@ -1,0 +1,77 @@
+package joins
+
+import (
+	"strings"
+
+	"aurum/lshshard"
+	"aurum/profile/names"
+	"aurum/query/internal/figure"
+)
+
+// The likeness of two names, in percent, from which they are said to agree, and to be alike.
+const (
+	namesAgree = 90
+	namesAlike = 50
+)
+
+// Evidence says in words why the edge exists. "It" is the column that the hop leaves.
+func (h *Hop) Evidence() string {
+	percent := figure.Percent(h.Weight)
+	switch h.Kind {
+	case lshshard.Jaccard:
+		if content := h.catalog.Column(h.edge.From).Content; content != 0 && content == h.catalog.Column(h.edge.To).Content {
+			return "they hold the same values"
+		}
+		return "about " + percent + " of all their values are in both"
+	case lshshard.Cosine:
+		return "their words are " + percent + " alike"
+	case lshshard.Range:
+		return "their ranges are " + percent + " alike"
+	case lshshard.Name:
+		if h.Weight == 1 {
+			return "the names agree"
+		}
+		return "the names are " + percent + " alike"
+	default:
+		return strings.Join(h.joinEvidence(), "; ")
+	}
+}
+
+func (h *Hop) joinEvidence() (parts []string) {
+	measured := h.MatchRate > 0
+	if h.Declared {
+		parts = append(parts, "the source declares the key")
+	}
+	if h.Confirmed {
+		parts = append(parts, "a curator confirmed the join")
+	}
+	switch {
+	case measured && h.Reversed:
+		parts = append(parts, "it holds "+h.MatchText()+" of the values of "+h.farEnd())
+	case measured:
+		parts = append(parts, h.MatchText()+" of its values are in "+h.farEnd())
+	case h.Confirmed:
+		return parts // the names were not compared either
+	}
+	switch {
+	case h.edge.NameLikeness >= namesAgree:
+		parts = append(parts, "the names agree")
+	case h.edge.NameLikeness >= namesAlike:
+		parts = append(parts, "the names are alike")
+	default:
+		parts = append(parts, "the names differ")
+	}
+	if measured && h.edge.Flags&lshshard.KeyUnique == 0 {
+		parts = append(parts, "the key has repeats")
+	}
+	return parts
+}
+
+// farEnd names the columns at which the hop arrives, as in customers.id.
+func (h *Hop) farEnd() string {
+	name := names.TableStem(h.To.Table) + "." + h.To.Column
+	for _, pair := range h.Also {
+		name += " + " + pair.To.Column
+	}
+	return name
+}

@@ -1,0 +1,151 @@
+// Package joins owns what is said of a join: its direction, cardinality, basis, rates and warnings,
+// which joins a table has, and the order of the paths between tables.
+package joins
+
+import (
+	"cmp"
+
+	"aurum/lshshard"
+	"aurum/lshshard/composite"
+	"aurum/profile/catalog"
+	"aurum/query/internal/figure"
+	"aurum/query/internal/snapshot"
+	"aurum/query/knowledge"
+)
+
+// Basis is why an edge is believed.
+type Basis string
+
+// The bases. An edge has the first that applies.
+const (
+	Confirmed Basis = "confirmed" // by a curator
+	Declared  Basis = "declared"  // by the source
+	Guess     Basis = "guess"     // a foreign key that is less likely than not
+	Inferred  Basis = "inferred"  // from values and names
+)
+
+// Pair is two columns that a join sets equal.
+type Pair struct{ From, To catalog.ColumnID }
+
+// Hop is an edge between two columns, in the direction of travel.
+type Hop struct {
+	Pair
+	Also   []Pair // the further pairs of a composite key
+	Kind   lshshard.Kind
+	Weight float64
+	Basis  Basis
+	// Declared and Confirmed may both hold.
+	Declared, Confirmed bool
+	// Reversed says that From is the key.
+	Reversed bool
+	// Cardinality is N:1, 1:N, 1:1 or N:M. It is empty for an edge of likeness.
+	Cardinality string
+	// MatchRate is the share of the referring column's distinct values that are in the key, or zero if it was not measured.
+	MatchRate float64
+	Note      *knowledge.Annotation
+
+	edge    lshshard.Edge
+	catalog *catalog.Catalog
+}
+
+// HopOf reads an edge of the graph.
+func HopOf(s *snapshot.Snapshot, edge lshshard.Edge) Hop {
+	hop := Hop{
+		Pair: Pair{s.Catalog.ColumnID(edge.From), s.Catalog.ColumnID(edge.To)}, Also: furtherPairs(s, edge),
+		Kind: edge.Kind, Weight: edge.Weight.Float(), Basis: basisOf(edge.Link),
+		Declared: edge.Flags&lshshard.Declared != 0, Confirmed: edge.Flags&lshshard.Confirmed != 0,
+		edge: edge, catalog: s.Catalog,
+	}
+	if !edge.Kind.JoinsClasses() {
+		hop.Reversed, hop.Cardinality, hop.MatchRate = reversed(edge), cardinality(edge), edge.Contained.Float()
+	}
+	// A rebuild may put another pair of a composite key first, so the note may be on any of them.
+	for _, pair := range hop.Pairs() {
+		hop.Note = cmp.Or(hop.Note, s.Notes().Of(knowledge.Target{On: knowledge.ColumnPlace(pair.From), To: knowledge.ColumnPlace(pair.To)}))
+	}
+	return hop
+}
+
+// HopsOf reads edges of the graph.
+func HopsOf(s *snapshot.Snapshot, edges []lshshard.Edge) []Hop {
+	hops := make([]Hop, len(edges))
+	for i, edge := range edges {
+		hops[i] = HopOf(s, edge)
+	}
+	return hops
+}
+
+// Pairs lists every pair of columns of the hop.
+func (h *Hop) Pairs() []Pair { return append([]Pair{h.Pair}, h.Also...) }
+
+// WeightText is the weight as it is shown.
+func (h *Hop) WeightText() string { return figure.Score(h.Weight) }
+
+// MatchText is the match rate as it is shown, or empty if there is none.
+func (h *Hop) MatchText() string {
+	if h.MatchRate == 0 {
+		return ""
+	}
+	return figure.Percent(h.MatchRate)
+}
+
+func basisOf(link lshshard.Link) Basis {
+	switch {
+	case link.Flags&lshshard.Confirmed != 0:
+		return Confirmed
+	case link.Flags&lshshard.Declared != 0:
+		return Declared
+	case link.Kind == lshshard.PKFK && link.Weight < lshshard.BelievedKey:
+		return Guess
+	}
+	return Inferred
+}
+
+func reversed(edge lshshard.Edge) bool { return edge.Flags&lshshard.Reversed != 0 }
+
+// uniqueEnds reports whether no value repeats at the start of a join, and at its end.
+func uniqueEnds(edge lshshard.Edge) (from, to bool) {
+	child, key := edge.Flags&lshshard.ChildUnique != 0, edge.Flags&lshshard.KeyUnique != 0
+	if reversed(edge) {
+		return key, child
+	}
+	return child, key
+}
+
+func cardinality(edge lshshard.Edge) string {
+	switch from, to := uniqueEnds(edge); {
+	case from && to:
+		return "1:1"
+	case from:
+		return "1:N"
+	case to:
+		return "N:1"
+	}
+	return "N:M"
+}
+
+// Reach is the share of the distinct values at a join's start that its end holds.
+func Reach(edge lshshard.Edge) float64 {
+	if reversed(edge) {
+		return float64(edge.Covered) / 100
+	}
+	return edge.Contained.Float()
+}
+
+// furtherPairs returns the rest of a composite key's pairs, in the edge's direction.
+func furtherPairs(s *snapshot.Snapshot, edge lshshard.Edge) (pairs []Pair) {
+	if edge.Flags&lshshard.Composite == 0 {
+		return nil
+	}
+	first := composite.Pair{Child: edge.From, Key: edge.To}
+	if reversed(edge) {
+		first = composite.Pair{Child: edge.To, Key: edge.From}
+	}
+	for _, p := range s.Further[first] {
+		if reversed(edge) {
+			p.Child, p.Key = p.Key, p.Child
+		}
+		pairs = append(pairs, Pair{s.Catalog.ColumnID(p.Child), s.Catalog.ColumnID(p.Key)})
+	}
+	return pairs
+}

@@ -1,0 +1,68 @@
+package naming
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"aurum/profile/catalog"
+	"aurum/query/internal/spelling"
+	"aurum/query/knowledge"
+)
+
+// Source returns the one source that a name, source or site/source, stands for. Its error is a *NameError.
+func (x *Index) Source(name string) (knowledge.Place, error) {
+	fullName := func(table uint32) string {
+		id := x.catalog.Tables[table].ID
+		return id.Site + "/" + id.Source
+	}
+	var best bestFits
+	seen, byOwnName := map[string]bool{}, map[string]string{}
+	for table := range uint32(len(x.catalog.Tables)) {
+		if full := fullName(table); !seen[full] {
+			seen[full], byOwnName[x.catalog.Tables[table].ID.Source] = true, full
+			best.offer(table, int(fitEnding(full, name)))
+		}
+	}
+	if len(best.ids) == 1 {
+		return knowledge.TablePlace(x.catalog.Tables[best.ids[0]].ID).SourcePlace(), nil
+	}
+	return knowledge.Place{}, newNameError("source", name, best.ids, fullName, func() string {
+		nearest, _ := spelling.Nearest(lastPart(name), maps.Keys(byOwnName))
+		return byOwnName[nearest]
+	})
+}
+
+// Place returns the table that a name stands for, or else the column, or else the source. Its error is a *NameError.
+func (x *Index) Place(name string) (knowledge.Place, error) {
+	id, isTable, err := x.TableOrColumn(name)
+	switch {
+	case err == nil && isTable:
+		return knowledge.TablePlace(x.catalog.Tables[id].ID), nil
+	case err == nil:
+		return knowledge.ColumnPlace(x.catalog.ColumnID(id)), nil
+	case isUnknownName(err):
+		if source, sourceErr := x.Source(name); !isUnknownName(sourceErr) {
+			return source, sourceErr
+		}
+	}
+	return knowledge.Place{}, err
+}
+
+func isUnknownName(err error) bool {
+	fault, ok := errors.AsType[*NameError](err)
+	return ok && fault.MatchCount == 0
+}
+
+// Holds reports whether a source, a table or a column is in the catalog.
+func (x *Index) Holds(place knowledge.Place) (found bool) {
+	switch {
+	case place.Column != "":
+		_, found = x.catalog.FindColumn(place.ColumnID())
+	case place.Table != "":
+		_, found = x.catalog.FindTable(place.TableID())
+	default:
+		found = slices.ContainsFunc(x.catalog.Tables, func(t *catalog.Table) bool { return knowledge.TablePlace(t.ID).SourcePlace() == place })
+	}
+	return found
+}

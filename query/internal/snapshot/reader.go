@@ -1,0 +1,105 @@
+package snapshot
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"aurum/lshshard"
+	"aurum/query/gindex"
+)
+
+// batchSize is how many nodes a listing of the whole graph reads at a time.
+const batchSize = 1024
+
+// Gap is a site whose part an answer lacks.
+type Gap struct{ Site, Reason string }
+
+// Reader reads a snapshot for one question. Every read of the graph goes through it, so no gap goes unreported.
+type Reader struct {
+	*Snapshot
+	// Unreachable says that a part of the graph could not be read. Asking again may give more.
+	Unreachable bool
+
+	reasons map[string]string // the first for each site
+}
+
+// NewReader starts a question.
+func (s *Snapshot) NewReader() *Reader { return &Reader{Snapshot: s, reasons: map[string]string{}} }
+
+// Lack records gaps in the answer.
+func (r *Reader) Lack(gaps ...Gap) {
+	for _, gap := range gaps {
+		r.reasons[gap.Site] = cmp.Or(r.reasons[gap.Site], gap.Reason)
+	}
+}
+
+// Gaps lists the sites that the reads so far have lacked.
+func (r *Reader) Gaps() (gaps []Gap) {
+	for _, site := range slices.Sorted(maps.Keys(r.reasons)) {
+		gaps = append(gaps, Gap{site, r.reasons[site]})
+	}
+	return gaps
+}
+
+// Neighbours implements gindex.Reader.
+func (r *Reader) Neighbours(ctx context.Context, request gindex.Request) (gindex.Adjacency, error) {
+	adjacency, err := r.Graph.Neighbours(ctx, request)
+	for _, site := range adjacency.Missing {
+		r.Unreachable = true
+		r.Lack(Gap{site, "its part of the graph could not be reached"})
+	}
+	if request.Kinds.Has(lshshard.Overlap) || request.Kinds.Has(lshshard.PKFK) {
+		for _, site := range r.Unprobed {
+			r.Lack(Gap{site, "it has not yet looked for joins to its keys in this snapshot"})
+		}
+	}
+	return adjacency, err
+}
+
+func (r *Reader) index() *gindex.Graph {
+	return &gindex.Graph{Catalog: r.Catalog, Classes: r.Classes, Reader: r}
+}
+
+// Expand visits every edge of a relation that leaves one of the columns.
+func (r *Reader) Expand(ctx context.Context, columns []lshshard.Node, relation gindex.Relation, visit func(lshshard.Edge) error) error {
+	_, err := r.index().Expand(ctx, columns, relation, visit)
+	return err
+}
+
+// Paths lists the paths between two sets of columns.
+func (r *Reader) Paths(ctx context.Context, query gindex.PathQuery) (gindex.PathResult, error) {
+	return r.index().Paths(ctx, query)
+}
+
+// Relation follows the edges of some kinds from a least weight. Without one, it leaves out guesses at foreign keys.
+func Relation(least *float64, kinds ...lshshard.Kind) (relation gindex.Relation) {
+	for _, kind := range kinds {
+		relation[kind].On = true
+		if least != nil {
+			relation[kind].Min = lshshard.WeightOf(*least)
+		} else if kind == lshshard.PKFK {
+			relation[kind].Min = lshshard.BelievedKey
+		}
+	}
+	return relation
+}
+
+// InBatches hands over a range of nodes a part at a time, so that memory stays bounded.
+func InBatches(ctx context.Context, first, end lshshard.Node, handle func([]lshshard.Node) error) error {
+	for first < end {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		nodes := make([]lshshard.Node, min(batchSize, end-first))
+		for i := range nodes {
+			nodes[i] = first
+			first++
+		}
+		if err := handle(nodes); err != nil {
+			return err
+		}
+	}
+	return nil
+}

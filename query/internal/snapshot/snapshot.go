@@ -1,0 +1,119 @@
+// Package snapshot is what a question is answered from: one version of the graph, and what people wrote about it.
+package snapshot
+
+import (
+	"context"
+	"sync"
+
+	"aurum/lshshard"
+	"aurum/lshshard/composite"
+	"aurum/profile/catalog"
+	"aurum/profile/values"
+	"aurum/query/gindex"
+	"aurum/query/knowledge"
+)
+
+// Snapshot is everything that a query reads.
+type Snapshot struct {
+	Number  uint64
+	Catalog *catalog.Catalog
+	Classes *lshshard.Classes
+	Graph   gindex.Reader
+	Key     values.Key
+	Values  ValueIndex
+	// Overlaps counts the values that columns share.
+	Overlaps OverlapIndex
+	// Exact reads whole sets of values.
+	Exact ExactIndex
+	// Signatures gives the sketches that Catalog has dropped.
+	Signatures Signatures
+	// Further completes the edges of composite keys.
+	Further composite.Further
+	// Unprobed lists the sites whose probes are out of date. Any use of overlap or pkfk edges reports them as gaps.
+	Unprobed []string
+
+	base  knowledge.Base
+	notes func() knowledge.Annotations
+	views func() knowledge.Views
+}
+
+// Signatures reads a table's whole signature from this member's disk.
+type Signatures interface {
+	Signature(ctx context.Context, table uint32) (*catalog.Table, error)
+}
+
+// ValueIndex finds the columns that hold hashed values, at every site that it can reach.
+type ValueIndex interface {
+	Search(ctx context.Context, hashes []uint64) ([]ValueHit, []Gap, error)
+}
+
+// ValueHit is a column that holds a value. One that is not in the snapshot's catalog is ignored.
+type ValueHit struct {
+	ID    catalog.ColumnID
+	Hash  int  // position among the hashes searched for
+	Whole bool // a whole cell, not a word in one
+}
+
+// OverlapIndex counts shared values, at every site that it can reach.
+type OverlapIndex interface {
+	// Overlaps returns each site's k best columns of other tables. The column's own site counts all of its values,
+	// and the others those of the sample, which is empty if the column is withheld.
+	Overlaps(ctx context.Context, column catalog.ColumnID, sample []uint64, k int) ([]OverlapHit, []Gap, error)
+}
+
+// OverlapHit is a column that holds some of the values asked for. One that is not in the catalog is ignored.
+type OverlapHit struct {
+	ID    catalog.ColumnID
+	Count int64
+}
+
+// ExactIndex reads whole sets of values, as they were when the snapshot was built.
+// What a site will not or cannot give is a *verify.UncountedError.
+type ExactIndex interface {
+	// Stamp changes whenever a table's signature does.
+	Stamp(table catalog.TableID) uint64
+	// Shared counts the distinct values that two columns of one site both hold.
+	Shared(ctx context.Context, a, b catalog.ColumnID) (int64, error)
+	// Hashes returns the next of a column's ascending hashes, after its first skip.
+	Hashes(ctx context.Context, column catalog.ColumnID, skip int64) ([]uint64, error)
+}
+
+// With returns a copy of the snapshot that has a knowledge base.
+func (s Snapshot) With(base knowledge.Base) *Snapshot {
+	s.base, s.notes, s.views = base, sync.OnceValue(base.Annotations), sync.OnceValue(base.Views)
+	return &s
+}
+
+// Knowledge returns what people wrote.
+func (s *Snapshot) Knowledge() knowledge.Base { return s.base }
+
+// Notes returns every note, including those whose target is not in the snapshot.
+func (s *Snapshot) Notes() knowledge.Annotations { return s.notes() }
+
+// Views returns every saved view, including those that are not in the snapshot.
+func (s *Snapshot) Views() knowledge.Views { return s.views() }
+
+// NoteOn returns the note of a source, a table or a column, or nil.
+func (s *Snapshot) NoteOn(place knowledge.Place) *knowledge.Annotation {
+	return s.notes().Of(knowledge.Target{On: place})
+}
+
+// InheritedNotes returns the notes on the columns that a view's column is made from, nearest first.
+func (s *Snapshot) InheritedNotes(place knowledge.Place) (notes []*knowledge.Annotation) {
+	for _, origin := range s.Views().Ancestors(place.ColumnID()) {
+		if note := s.NoteOn(knowledge.ColumnPlace(origin)); note != nil {
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}
+
+// Columns lists the columns of some tables.
+func (s *Snapshot) Columns(tables ...uint32) (columns []uint32) {
+	for _, table := range tables {
+		for column, end := s.Catalog.ColumnsOf(table); column < end; column++ {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
