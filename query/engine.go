@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"aurum/profile/catalog"
+	"aurum/query/internal/eval"
 	"aurum/query/internal/joins"
 	"aurum/query/internal/naming"
 	"aurum/query/internal/overlay"
@@ -15,6 +16,7 @@ import (
 	"aurum/query/internal/tables"
 	"aurum/query/internal/topic"
 	"aurum/query/internal/union"
+	"aurum/query/internal/verify"
 	"aurum/query/joinsql"
 	"aurum/query/knowledge"
 	"aurum/query/srql"
@@ -22,7 +24,7 @@ import (
 
 // Engine answers from one snapshot. It is safe for concurrent use.
 type Engine struct {
-	indexes Indexes
+	indexes eval.Indexes
 	// built is the snapshot as it was built. That of the indexes has decisions and exact counts laid over its edges.
 	built    *Snapshot
 	topics   *lazy[groupedTopics]
@@ -37,7 +39,7 @@ type groupedTopics struct {
 // New returns an engine at once; its indexes are built when first needed.
 func New(built Snapshot) *Engine {
 	s, unions := built.With(knowledge.Base{}), &lazy[*union.Index]{}
-	indexes := Indexes{
+	indexes := eval.Indexes{
 		Snapshot: s, Names: naming.New(s.Catalog), Words: search.New(s.Catalog), Tables: tables.New(s.Catalog, s.Classes),
 		Unions: func(ctx context.Context) (*union.Index, error) {
 			return unions.get(ctx, func(ctx context.Context) (*union.Index, bool, error) {
@@ -60,7 +62,7 @@ func (e *Engine) With(base knowledge.Base) *Engine {
 	}
 	next := *e
 	next.built = e.built.With(base)
-	next.indexes.Snapshot = overlay.Apply(next.built, Corrections(next.built))
+	next.indexes.Snapshot = overlay.Apply(next.built, verify.Corrections(next.built))
 	next.indexes.Words = e.indexes.Words.WithNotes(next.built)
 	e.overlaid.Store(&next)
 	return &next
@@ -106,7 +108,7 @@ func (e *Engine) Query(ctx context.Context, program string, options Options) (*R
 	if err != nil {
 		return nil, err
 	}
-	return Run(ctx, e.indexes, parsed, options)
+	return eval.Run(ctx, e.indexes, parsed, options)
 }
 
 // Search seeks a text in names, comments, notes and values at once.
@@ -151,7 +153,7 @@ func (e *Engine) Paths(ctx context.Context, request PathRequest) (*Result, error
 	paths, truncated, err := joins.Between(ctx, r, request)
 	result := &Result{Type: PathsResult, Truncated: truncated, Gaps: r.Gaps()}
 	for _, path := range paths {
-		result.Paths = append(result.Paths, Path{Path: path, Explanation: Explanation{Why: &Why{Evidence: path.Hops}}})
+		result.Paths = append(result.Paths, Path{Path: path, Explanation: Explanation{Why: &eval.Why{Evidence: path.Hops}}})
 	}
 	return result, err
 }
@@ -175,10 +177,10 @@ func (e *Engine) MayHaveEdge(ctx context.Context, a, b knowledge.Place) (bool, e
 
 // Verify counts the values behind the edges of one table or, if that is nil, of all.
 func (e *Engine) Verify(ctx context.Context, table *uint32) (*Verification, error) {
-	return Verify(ctx, e.built, table)
+	return verify.Run(ctx, e.built, table)
 }
 
 // OrphanHashes returns the hashes of up to most of a column's values that a key lacks.
 func (e *Engine) OrphanHashes(ctx context.Context, column, key catalog.ColumnID, most int) ([]uint64, error) {
-	return OrphanHashes(ctx, e.built, column, key, most)
+	return verify.OrphanHashes(ctx, e.built, column, key, most)
 }

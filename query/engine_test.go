@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"aurum/query/gindex"
+	"aurum/query/internal/eval"
 	"aurum/query/srql"
 )
 
@@ -27,7 +28,7 @@ var answers = []struct {
 	{`valueSearch(" ANN ")`, "", "columns: leads.csv:contact 1, customers:email 0.5"},
 	{`valueSearch(90000000000000000001, 90000000000000000002)`, "", "columns: orders:id 1"},
 	{`"leads"`, "", "tables: leads.csv 1"},
-	{`"leads"`, ColumnsResult, "columns: leads.csv:contact 1, leads.csv:buyer 1"},
+	{`"leads"`, eval.ColumnsResult, "columns: leads.csv:contact 1, leads.csv:buyer 1"},
 	{`columns("orders", "email")`, "", "columns: customers:email 1, orders:id 1, orders:customer_id 1"},
 	{`table("email")`, "", "tables: customers 1"},
 	{`pkfkCandidate("orders")`, "", "columns: customers:id 0.9, items:order_id 0.8"},
@@ -118,7 +119,7 @@ func TestHubIsExpandedOnceAndCutAtTheLimits(t *testing.T) {
 	if len(result.Items) != MaxResults || !result.Truncated {
 		t.Errorf("got %d columns, truncated %t", len(result.Items), result.Truncated)
 	}
-	_, err := engine.Query(t.Context(), "x = all()"+strings.Repeat("; x = x OR x", MaxHeld/MaxResults), Options{})
+	_, err := engine.Query(t.Context(), "x = all()"+strings.Repeat("; x = x OR x", eval.MaxHeld/MaxResults), Options{})
 	if err == nil || !strings.Contains(err.Error(), "limit of 10000000 entries") {
 		t.Errorf("got %v, want a refusal", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"aurum/profile/catalog"
+	"aurum/query/internal/eval"
 	"aurum/query/srql"
 )
 
@@ -89,7 +90,7 @@ func TestCoverageCountsEveryColumnOfAClass(t *testing.T) {
 		t.Fatal(result, err)
 	}
 	for _, column := range result.Items {
-		if column.Score != 59 || !column.Why.Truncated || len(column.Why.Inputs) != MaxReasons {
+		if column.Score != 59 || !column.Why.Truncated || len(column.Why.Inputs) != eval.MaxReasons {
 			t.Errorf("%s has the score %v and %+v", column.ID, column.Score, column.Why)
 		}
 	}

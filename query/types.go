@@ -1,13 +1,16 @@
 package query
 
 import (
+	"aurum/config"
 	"aurum/query/internal/drs"
+	"aurum/query/internal/eval"
 	"aurum/query/internal/joins"
 	"aurum/query/internal/naming"
 	"aurum/query/internal/related"
 	"aurum/query/internal/search"
 	"aurum/query/internal/snapshot"
 	"aurum/query/internal/topic"
+	"aurum/query/internal/verify"
 )
 
 // What an agent gives an engine.
@@ -21,7 +24,16 @@ type (
 // The questions and their answers. Each is described in the package that works it out.
 type (
 	NameError = naming.NameError
-	Ranking   = drs.Ranking
+
+	Options     = eval.Options
+	Vocabulary  = eval.Vocabulary
+	Primitive   = eval.Primitive
+	Ranking     = drs.Ranking
+	Result      = eval.Result
+	ResultType  = eval.ResultType
+	Item        = eval.Item
+	Path        = eval.Path
+	Explanation = eval.Explanation
 
 	SearchRequest = search.Request
 	MatchKind     = search.MatchKind
@@ -33,13 +45,32 @@ type (
 	Scope       = joins.Scope
 	EdgeFilter  = joins.Filter
 	PathRequest = joins.PathRequest
+
+	Verification   = verify.Verification
+	Breach         = verify.Breach
+	ExampleRow     = verify.ExampleRow
+	UncountedError = verify.UncountedError
 )
 
-// The limits that callers check.
+// The constants that callers compare with.
 const (
+	TablesResult = eval.TablesResult
+	PathsResult  = eval.PathsResult
+	Unverified   = verify.Unverified
+
+	MaxHops     = eval.MaxHops
+	MaxResults  = eval.MaxResults
 	MaxRelated  = related.MaxResults
 	MaxDoubtful = joins.MaxDoubtful
 )
+
+// LoadVocabulary reads a configuration's glossary and its file of functions. Its error is a *config.Error.
+func LoadVocabulary(settings *config.Config) (Vocabulary, error) {
+	return eval.LoadVocabulary(settings)
+}
+
+// Primitives lists SRQL's built-in functions.
+func Primitives() []Primitive { return eval.Primitives() }
 
 // MatchKinds lists the parts of a table that a search looks in.
 func MatchKinds() []MatchKind { return search.MatchKinds }

@@ -1,4 +1,5 @@
-package query
+// Package eval runs SRQL programs. The built-in functions are the table in primitives.go.
+package eval
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package query
+package verify
 
 import (
 	"maps"

@@ -1,4 +1,5 @@
-package query
+// Package verify replaces the estimates behind edges by exact counts, and finds where the data breaks a key.
+package verify
 
 import (
 	"cmp"
@@ -64,7 +65,7 @@ type ExampleRow struct {
 	Cells []string
 }
 
-// Verification is what Verify learned.
+// Verification is what Run learned.
 type Verification struct {
 	// Confirmed counts the edges whose estimate was right. Checks lists the others.
 	Confirmed int
@@ -77,7 +78,7 @@ type Verification struct {
 	Truncated bool
 }
 
-// verifier is one run of Verify.
+// verifier is the state of one Run.
 type verifier struct {
 	*snapshot.Reader
 	Verification
@@ -91,9 +92,9 @@ type verifier struct {
 
 var errEnoughEdges = errors.New("enough edges")
 
-// Verify counts the values behind the snapshot's jaccard, overlap and pkfk edges: all of them, or those of the
+// Run counts the values behind the snapshot's jaccard, overlap and pkfk edges: all of them, or those of the
 // table with this number, for which it also looks for missed ones. The snapshot must have no overlay.
-func Verify(ctx context.Context, s *snapshot.Snapshot, table *uint32) (*Verification, error) {
+func Run(ctx context.Context, s *snapshot.Snapshot, table *uint32) (*Verification, error) {
 	v := &verifier{
 		Reader: s.NewReader(), counts: map[[2]lshshard.Node]int64{}, keys: map[lshshard.Node]bool{},
 		refusals: map[lshshard.Node]*UncountedError{}, away: map[string]*UncountedError{}, decided: decidedIn(s),
