@@ -56,6 +56,15 @@ func (b *Batch) Keep(text []byte) Span {
 	return Span{uint32(start), uint32(len(b.Data))}
 }
 
+// Put adds a value to a cell that exists. If the cell has one already, the new value is a further item of its list.
+func (b *Batch) Put(row, column int, value Span) {
+	if cell := &b.Cells[row*b.Width+column]; cell.Start == cell.End {
+		*cell = value
+	} else if value.Start < value.End {
+		b.Items = append(b.Items, Item{Row: row, Column: column, Span: value})
+	}
+}
+
 // EndRow closes the current row, and fills its missing cells with nulls.
 func (b *Batch) EndRow() {
 	b.Rows++

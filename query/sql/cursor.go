@@ -84,10 +84,8 @@ func (c *cursor) Column(ctx sqlite3.Context, column int) error {
 		return t.engine.fail(fmt.Errorf("the SQL engine did not plan to read %s:%s", t.ID, t.Columns[column].Name))
 	}
 	cell := c.batch.Cell(c.row, place)
-	if len(cell) == 0 {
-		if _, empty := slices.BinarySearch(c.batch.Empty, c.row*c.batch.Width+place); !empty || place >= c.batch.Width {
-			return nil
-		}
+	if len(cell) == 0 && !c.batch.IsEmptyText(c.row, place) {
+		return nil
 	}
 	setCell(ctx, cell, t.Columns[column].Type)
 	return nil

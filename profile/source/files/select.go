@@ -21,23 +21,13 @@ func (s *Source) Select(ctx context.Context, wanted source.Table, selection sour
 	if !found || !t.selectable() {
 		return source.ErrNoSelect
 	}
-	selectIn := func(store Store) error {
+	return s.inStoreOf(ctx, t, func(store Store) error {
 		if len(t.parts) > 0 {
 			return selectParts(ctx, store, t, selection, emit)
 		}
 		return readStable(ctx, store, t.file.Name, t.file.format, func(file *File) error {
 			return t.file.format.Select(ctx, file, strings.TrimPrefix(t.Name, t.prefix), selection, emit)
 		})
-	}
-	if t.archive == "" {
-		return selectIn(s.store)
-	}
-	return readStable(ctx, s.store, t.archive, &Format{}, func(file *File) error {
-		inside, err := openArchive(file)
-		if err != nil {
-			return err
-		}
-		return selectIn(inside)
 	})
 }
 

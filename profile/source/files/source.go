@@ -71,17 +71,25 @@ func (s *Source) Scan(ctx context.Context, wanted source.Table, options source.S
 	if !found {
 		return source.Schema{}, errors.New("the source has no such table")
 	}
-	if t.archive == "" {
-		return t.scan(ctx, s.store, options, emit)
-	}
-	err = readStable(ctx, s.store, t.archive, &Format{}, func(file *File) error {
-		inside, err := openArchive(file)
-		if err == nil {
-			schema, err = t.scan(ctx, inside, options, emit)
-		}
+	err = s.inStoreOf(ctx, t, func(store Store) (err error) {
+		schema, err = t.scan(ctx, store, options, emit)
 		return err
 	})
 	return schema, err
+}
+
+// inStoreOf calls do with the store that holds a table's files: the source's own, or an archive in it.
+func (s *Source) inStoreOf(ctx context.Context, t table, do func(Store) error) error {
+	if t.archive == "" {
+		return do(s.store)
+	}
+	return readStable(ctx, s.store, t.archive, &Format{}, func(file *File) error {
+		inside, err := openArchive(file)
+		if err != nil {
+			return err
+		}
+		return do(inside)
+	})
 }
 
 // Close implements source.Source. No file stays open between calls.

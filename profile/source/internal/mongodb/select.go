@@ -90,7 +90,7 @@ func (p *picker) row(root *path, document []byte) error {
 		return err
 	}
 	for column, empty := range p.empty {
-		if empty && p.batch.Cells[first+column] == (source.Span{}) {
+		if empty && len(p.batch.Cell(p.batch.Rows-1, column)) == 0 {
 			p.batch.Empty = append(p.batch.Empty, first+column)
 		}
 	}
@@ -134,14 +134,8 @@ func (p *picker) put(columns []int, v bson.RawValue) {
 			}
 			b.Binary[column] = true
 		}
-		switch cell := &b.Cells[(b.Rows-1)*b.Width+column]; {
-		case len(p.scratch) == 0:
-			p.empty[column] = true
-		case *cell == source.Span{}:
-			*cell = b.Keep(p.scratch)
-		default:
-			b.Items = append(b.Items, source.Item{Row: b.Rows - 1, Column: column, Span: b.Keep(p.scratch)})
-		}
+		p.empty[column] = p.empty[column] || len(p.scratch) == 0
+		b.Put(b.Rows-1, column, b.Keep(p.scratch))
 	}
 }
 

@@ -43,13 +43,16 @@ func (s *session) about(ctx context.Context, table tableID, fields, view, order 
 	return slices.DeleteFunc(rows, func(row []string) bool { return row[len(row)-1] != table.name }), err
 }
 
-// describe leaves the schema without columns, since their hints depend on findBooleans.
-func (s *session) describe(ctx context.Context, name string) (statement relational.Select, schema source.Schema, flags []int, err error) {
+// begin opens a read-only transaction and describes a table. The schema gets its columns later, as their hints depend on findBooleans.
+func (s *session) begin(ctx context.Context, name string) (statement relational.Select, schema source.Schema, flags []int, err error) {
 	table := tableID{s.database, name}
 	if s.database == "" {
 		table.database, table.name = source.SplitName(name)
 	}
 	statement.From = quote.MySQLName(table.database, table.name)
+	if err := s.exec(ctx, "START TRANSACTION READ ONLY"); err != nil {
+		return statement, schema, flags, err
+	}
 	// This takes the lock that keeps the definition as it is, and fails with the cause if the table cannot be read.
 	if _, err := s.ask(ctx, "SELECT 1 FROM "+statement.From+" LIMIT 0"); err != nil {
 		return statement, schema, flags, err

@@ -30,10 +30,7 @@ type windows struct {
 // Sample reads narrow windows of an integer primary key. Their rows also give the table's size,
 // which the server's own estimate can miss by half.
 func (s *session) Sample(ctx context.Context, name string, options source.SampleOptions, rows *relational.Writer) (source.Sample, error) {
-	if err := s.exec(ctx, "START TRANSACTION READ ONLY"); err != nil {
-		return source.Sample{}, err
-	}
-	statement, schema, flags, err := s.describe(ctx, name)
+	statement, schema, flags, err := s.begin(ctx, name)
 	if err != nil {
 		return source.Sample{}, err
 	}

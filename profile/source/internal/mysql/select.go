@@ -14,10 +14,7 @@ import (
 )
 
 func (s *session) Select(ctx context.Context, name string, selection source.Selection, rows *relational.Writer) error {
-	if err := s.exec(ctx, "START TRANSACTION READ ONLY"); err != nil {
-		return err
-	}
-	whole, _, flags, err := s.describe(ctx, name)
+	whole, _, flags, err := s.begin(ctx, name)
 	if err != nil {
 		return err
 	}

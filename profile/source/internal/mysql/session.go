@@ -141,10 +141,7 @@ func (s *session) ask(ctx context.Context, query string, arguments ...string) (r
 }
 
 func (s *session) Scan(ctx context.Context, name string, rows *relational.Writer) (source.Schema, error) {
-	if err := s.exec(ctx, "START TRANSACTION READ ONLY"); err != nil {
-		return source.Schema{}, err
-	}
-	statement, schema, flags, err := s.describe(ctx, name)
+	statement, schema, flags, err := s.begin(ctx, name)
 	if err != nil {
 		return schema, err
 	}

@@ -106,12 +106,7 @@ func (c *cursor) fillLists(batch *source.Batch, rows int) error {
 		if len(batch.Data)+len(text) > MaxRowBytes || len(batch.Items) >= MaxRowItems {
 			return errLargeRow
 		}
-		item := source.Item{Row: batch.Rows + row, Column: c.leaf.columns[slot], Span: batch.Keep(text)}
-		if cell := &batch.Cells[item.Row*batch.Width+item.Column]; cell.End == 0 {
-			*cell = item.Span
-		} else {
-			batch.Items = append(batch.Items, item)
-		}
+		batch.Put(batch.Rows+row, c.leaf.columns[slot], batch.Keep(text))
 		return nil
 	})
 }

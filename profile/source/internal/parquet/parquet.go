@@ -36,9 +36,7 @@ const (
 // maxReaders bounds the row groups that are open at once.
 const maxReaders = 4
 
-var errDamaged = errors.New("the file is damaged")
-
-func damaged(cause string) error { return fmt.Errorf("%w: %s", errDamaged, cause) }
+func damaged(cause string) error { return errors.New("the file is damaged: " + cause) }
 
 // Format returns the format of Parquet files. They describe themselves, so no setting applies.
 func Format(config.Reading) files.Format {

@@ -77,14 +77,8 @@ func (w *Writer) keep(spelling Spelling, value []byte) source.Span {
 }
 
 func (w *Writer) addItem(value []byte) {
-	if len(value) == 0 {
-		return
-	}
-	span := w.keep(w.columns[w.column].Spelling, value)
-	if cell := &w.batch.Cells[len(w.batch.Cells)-1]; cell.Start == cell.End {
-		*cell = span
-	} else if span.Start < span.End {
-		w.batch.Items = append(w.batch.Items, source.Item{Row: w.batch.Rows, Column: w.column, Span: span})
+	if len(value) > 0 {
+		w.batch.Put(w.batch.Rows, w.column, w.keep(w.columns[w.column].Spelling, value))
 	}
 }
 

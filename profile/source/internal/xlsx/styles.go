@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // style is what a number format says of the meaning of a number.
@@ -117,21 +118,21 @@ func parseFormat(code string) style {
 // splitFormat returns the characters of a first section that have a meaning, and its literal text around its zeros.
 func splitFormat(code string) (symbols, mask string, elapsed bool) {
 	var meaningful, shown strings.Builder
-	for chars := []rune(code); len(chars) > 0 && chars[0] != ';'; {
-		char := chars[0]
+	for code != "" && code[0] != ';' {
+		char, size := utf8.DecodeRuneInString(code)
 		var inner string
-		switch chars = chars[1:]; char {
+		switch code = code[size:]; char {
 		case '"':
-			inner, chars = cutRunes(chars, '"')
+			inner, code, _ = strings.Cut(code, `"`)
 			shown.WriteString(inner)
 		case '[':
-			inner, chars = cutRunes(chars, ']')
+			inner, code, _ = strings.Cut(code, "]")
 			elapsed = elapsed || inner != "" && strings.Trim(inner, "hmsHMS") == ""
 		case '\\', '_', '*': // the next character is shown, measured or repeated
-			if len(chars) > 0 && char == '\\' {
-				shown.WriteRune(chars[0])
+			if _, size = utf8.DecodeRuneInString(code); char == '\\' {
+				shown.WriteString(code[:size])
 			}
-			chars = chars[min(1, len(chars)):]
+			code = code[size:]
 		case '-', ' ', '(', ')':
 			shown.WriteRune(char)
 		case '0':
@@ -142,13 +143,4 @@ func splitFormat(code string) (symbols, mask string, elapsed bool) {
 		}
 	}
 	return meaningful.String(), shown.String(), elapsed
-}
-
-func cutRunes(chars []rune, end rune) (before string, after []rune) {
-	for i, char := range chars {
-		if char == end {
-			return string(chars[:i]), chars[i+1:]
-		}
-	}
-	return string(chars), nil
 }
