@@ -93,7 +93,7 @@ func (w *dbtWriter) table(table *Table, joins []Join) {
 	}
 }
 
-// test stands under the table and not a column, where it could take neither several columns nor a quote in a name.
+// test writes a relationships test under the table. Under a column, it could take neither a composite key nor a name with a quote.
 func (w *dbtWriter) test(join Join) {
 	child, parent := w.places[join.Child], w.places[join.Parent]
 	fmt.Fprintf(w, `          # %s

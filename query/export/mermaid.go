@@ -16,7 +16,7 @@ const (
 	mermaidMaxEdges = 500
 )
 
-// Mermaid takes a line for a statement wherever this stands in it.
+// Mermaid reads a line with "direction " anywhere in it as a layout statement, even inside quotes.
 var mermaidDirection = regexp.MustCompile(`(?i)(direction) `)
 
 func writeMermaid(schema Schema) Document {

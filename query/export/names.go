@@ -24,7 +24,7 @@ func word(text string) string {
 	return plain[:min(len(plain), unique.MaxBytes)]
 }
 
-// words gives each text a word of its own. A text that is a word already has the first claim to it.
+// words gives each text a distinct plain name. Texts that are plain already come first, and so keep their names.
 func words(taken unique.Names, texts []string) []string {
 	made := make([]string, len(texts))
 	for _, unchanged := range []bool{true, false} {

@@ -27,7 +27,7 @@ var weightCosts = sync.OnceValue(func() *[math.MaxUint16 + 1]cost {
 	return &costs
 })
 
-// deadEnd stands for the fork of a vertex that has none.
+// deadEnd is step.onward when no step of the next stage leaves its far end.
 const deadEnd = math.MaxUint32
 
 // step is an edge of a corridor.
@@ -53,11 +53,12 @@ type stage struct {
 	order []uint32
 }
 
-// A corridor has a stage for each hop. The first has one fork at most, whatever vertices its steps leave.
+// A corridor is the part of the graph that lies on walks of one length between the two ends, with a stage for each hop.
+// The steps of the first stage all share one fork.
 type corridor []stage
 
 // choices returns the numbers of a fork's steps, cheapest way to the end first.
-// A walk comes by few forks, so each is sorted only then.
+// A walk visits few forks, so each is sorted on its first visit.
 func (st *stage) choices(f *fork) []uint32 {
 	if f.orderedEnd == 0 {
 		first := len(st.order)

@@ -66,8 +66,8 @@ func (p *Partition) fillBuckets() {
 	p.buckets = append(p.buckets, uint32(len(p.nodes)))
 }
 
-// lookup is the search for the rows of consecutive nodes, such as a table's columns. Each of its steps
-// waits for memory once, so a caller with many takes each step for all of them before the next.
+// lookup finds the rows of consecutive nodes, such as a table's columns. Each of its steps misses the cache once,
+// so a caller with many lookups runs one step for all of them before the next, and the misses overlap.
 type lookup struct {
 	in         *Partition
 	node       lshshard.Node     // the lowest

@@ -62,7 +62,7 @@ type search struct {
 	// The sets and places are by vertex, and all zero between searches.
 	onPath vertexSet
 	places []uint32
-	// nowhere is the spare vertex that links which are too weak lead to. It is in no layer.
+	// nowhere is a spare vertex, in no layer. Links below the least weight lead to it, which saves a branch.
 	nowhere           vertex
 	forward, backward side
 	missing           []string

@@ -89,7 +89,7 @@ func readRows(batch []lookup, kinds KindSet) {
 	}
 }
 
-// preload reads a link in each of the first cache lines of each row. In so short a loop, the reads wait for memory together.
+// preload prefetches the first cache lines of each row, by reading a link in each.
 func preload(rows [][]lshshard.Link) {
 	const linksPerLine = 5
 	var read lshshard.Node

@@ -75,7 +75,7 @@ func costAbove(costs []uint32, count int) uint32 {
 }
 
 // addRoughCosts adds to through the cost of the cheapest walk from a side's end to each meeting vertex.
-// Meanwhile places holds, for one layer, what that walk leaves of a budget: zero then means unreached.
+// It keeps budget minus cost in places, a layer at a time, so that zero means unreached.
 func (s *search) addRoughCosts(at *side) {
 	const budget = math.MaxUint32
 	costs, left := roughCosts(), s.places

@@ -1,4 +1,4 @@
-// Package joinsql writes a path or a view as a SELECT for one engine. It reads nothing and runs nothing.
+// Package joinsql writes a path, or a result of viewSearch, as a SELECT for one engine. It reads nothing and runs nothing.
 package joinsql
 
 import (
@@ -41,7 +41,7 @@ type Table struct {
 // Kind is a kind of source.
 type Kind int
 
-// The kinds. Sites do not tell each other theirs.
+// The kinds. The kind of another site's source is not known.
 const (
 	OfAnotherSite Kind = iota
 	InFiles
@@ -96,7 +96,7 @@ func Write(join Join, dialect Dialect) SQL {
 	return written
 }
 
-// guesses reports whether a statement rests on the kind of another site's source.
+// guesses reports whether the dialect would only assume the kind of another site's source.
 func (p *plan) guesses(dialect Dialect) bool {
 	return (dialect == Postgres || dialect == MySQL) && p.uses[0].Kind == OfAnotherSite
 }

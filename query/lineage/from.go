@@ -15,12 +15,12 @@ var (
 	jsonHidden    = []string{"json", "root"}
 )
 
-// from fills a scope with the columns of its sources. It leaves their ON to the caller.
-func (t *tracer) from(traced *relation, sources []*source, s *scope) {
-	var functions []*source
-	made := map[*source]origins{}
-	for _, item := range sources {
-		var columns []*visible
+// from fills a scope with the columns of its items. It leaves their ON to the caller.
+func (t *tracer) from(traced *relation, items []*fromItem, s *scope) {
+	var functions []*fromItem
+	made := map[*fromItem]origins{}
+	for _, item := range items {
+		var columns []*scopeColumn
 		switch {
 		case item.arguments != nil:
 			functions, made[item] = append(functions, item), origins{}
@@ -58,7 +58,7 @@ func (t *tracer) from(traced *relation, sources []*source, s *scope) {
 }
 
 // merge pairs the columns that USING or NATURAL joins.
-func (t *tracer) merge(item *source, left, right []*visible) {
+func (t *tracer) merge(item *fromItem, left, right []*scopeColumn) {
 	if !item.natural && item.using == nil || !t.spend(len(left)*len(right)/8) {
 		return
 	}
@@ -71,23 +71,23 @@ func (t *tracer) merge(item *source, left, right []*visible) {
 		}
 	}
 	for _, n := range item.using {
-		if !slices.ContainsFunc(right, func(column *visible) bool { return column.merged && column.key == fold(n.text) }) {
+		if !slices.ContainsFunc(right, func(column *scopeColumn) bool { return column.merged && column.key == fold(n.text) }) {
 			t.fail(n.offset, "the column %q is not on both sides of the join", n.text)
 		}
 	}
 }
 
-func (t *tracer) function(item *source, made origins) (columns []*visible) {
+func (t *tracer) function(item *fromItem, made origins) (columns []*scopeColumn) {
 	if !jsonFunctions[fold(dotted(item.table))] {
 		t.fail(item.offset, "the columns of the table function %q are not known", dotted(item.table))
 	}
 	for i, name := range slices.Concat(jsonColumns, jsonHidden) {
-		columns = append(columns, &visible{output: output{name: name, origins: made}, key: name, hidden: i >= len(jsonColumns)})
+		columns = append(columns, &scopeColumn{output: output{name: name, origins: made}, key: name, hidden: i >= len(jsonColumns)})
 	}
 	return columns
 }
 
-func (t *tracer) nested(traced *relation, item *source, s *scope) []*visible {
+func (t *tracer) nested(traced *relation, item *fromItem, s *scope) []*scopeColumn {
 	inner := &scope{with: s.with, outer: s.outer}
 	t.from(traced, item.nested, inner)
 	for _, joined := range item.nested {
@@ -101,7 +101,7 @@ func (t *tracer) nested(traced *relation, item *source, s *scope) []*visible {
 }
 
 // plain returns the columns of a subquery, a common table or a table.
-func (t *tracer) plain(traced *relation, item *source, s *scope) []*visible {
+func (t *tracer) plain(traced *relation, item *fromItem, s *scope) []*scopeColumn {
 	var part *relation
 	if item.query != nil {
 		part = t.query(item.query, s.with, s.outer, nil)
@@ -114,7 +114,7 @@ func (t *tracer) plain(traced *relation, item *source, s *scope) []*visible {
 	return t.uniquelyNamed(part.columns, item.offset)
 }
 
-func (t *tracer) table(item *source) (columns []*visible) {
+func (t *tracer) table(item *fromItem) (columns []*scopeColumn) {
 	if t.err != nil {
 		return nil
 	}
@@ -125,7 +125,7 @@ func (t *tracer) table(item *source) (columns []*visible) {
 	t.tables[id] = true
 	for i, name := range sql.ColumnNames(names) {
 		origin := origins{catalog.ColumnID{TableID: id, Column: names[i]}: true}
-		columns = append(columns, &visible{output: output{name: name, origins: origin}, key: fold(name)})
+		columns = append(columns, &scopeColumn{output: output{name: name, origins: origin}, key: fold(name)})
 	}
 	return columns
 }
@@ -134,11 +134,11 @@ func (t *tracer) table(item *source) (columns []*visible) {
 const numberedNames = 4
 
 // uniquelyNamed names a subquery's columns as SQLite does: a second id is id:1.
-func (t *tracer) uniquelyNamed(outputs []output, offset int) (columns []*visible) {
+func (t *tracer) uniquelyNamed(outputs []output, offset int) (columns []*scopeColumn) {
 	t.spend(len(outputs))
 	taken := map[string]bool{}
 	for i, column := range outputs {
-		if isTruth(column.name) {
+		if isBooleanLiteral(column.name) {
 			column.name = fmt.Sprint("column", i+1)
 		}
 		for n := 1; taken[fold(column.name)] && t.err == nil; n++ {
@@ -152,7 +152,7 @@ func (t *tracer) uniquelyNamed(outputs []output, offset int) (columns []*visible
 			column.name = fmt.Sprint(stem, ":", n)
 		}
 		taken[fold(column.name)] = true
-		columns = append(columns, &visible{output: column, key: fold(column.name)})
+		columns = append(columns, &scopeColumn{output: column, key: fold(column.name)})
 	}
 	return columns
 }

@@ -173,7 +173,7 @@ func (p *parser) core(operator string) *core {
 	c.distinct = !p.take("all") && p.take("distinct")
 	p.list(func() { c.results = append(c.results, p.result()) })
 	if p.take("from") {
-		c.from = p.sources()
+		c.from = p.fromItems()
 	}
 	if p.take("where") {
 		p.expression(&c.filter)
@@ -227,9 +227,9 @@ func (p *parser) result() result {
 	return r
 }
 
-func (p *parser) sources() []*source {
+func (p *parser) fromItems() []*fromItem {
 	defer p.descend()()
-	all := []*source{p.source()}
+	all := []*fromItem{p.fromItem()}
 	if first := all[0]; first.nested != nil && first.alias == nil {
 		all = first.nested
 	}
@@ -243,7 +243,7 @@ func (p *parser) sources() []*source {
 		} else if !p.take("join") && !p.take(",") {
 			return all
 		}
-		s := p.source()
+		s := p.fromItem()
 		s.natural = natural
 		if p.take("on") {
 			p.expression(&s.on)
@@ -255,13 +255,13 @@ func (p *parser) sources() []*source {
 	}
 }
 
-func (p *parser) source() *source {
-	s := &source{offset: p.peek(0).Start}
+func (p *parser) fromItem() *fromItem {
+	s := &fromItem{offset: p.peek(0).Start}
 	if p.take("(") {
 		if p.atQuery() {
 			s.query = p.query()
 		} else {
-			s.nested = p.sources()
+			s.nested = p.fromItems()
 		}
 		p.expect(")")
 	} else if s.table = p.dottedName(); p.take("(") {

@@ -50,7 +50,7 @@ func (p *parser) members(e *expression) {
 	case p.peek(0).Key == "(":
 		p.operand(e)
 	default:
-		all := &core{results: []result{{}}, from: []*source{{table: p.dottedName(), offset: offset}}, offset: offset}
+		all := &core{results: []result{{}}, from: []*fromItem{{table: p.dottedName(), offset: offset}}, offset: offset}
 		e.subqueries = append(e.subqueries, subquery{query: &query{cores: []*core{all}}})
 	}
 }

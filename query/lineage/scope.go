@@ -4,23 +4,23 @@ import "slices"
 
 // scope holds the names that an expression can use.
 type scope struct {
-	columns []*visible
+	columns []*scopeColumn
 	results []output
 	windows map[string]*expression
 	with    *bindings
 	outer   *scope
 }
 
-// visible is a column of an item of FROM.
-type visible struct {
+// scopeColumn is a column of an item of FROM.
+type scopeColumn struct {
 	output
 	// key and tables are its name and those of its table, folded.
 	key    string
 	tables []string
-	// hidden keeps it from any star, and merged from a star without a table.
+	// A hidden column is left out of * and t.*, and a merged one only out of *.
 	hidden, merged bool
 	// partners are the columns that USING or NATURAL merged into it.
-	partners []*visible
+	partners []*scopeColumn
 }
 
 // find returns every column that a reference may mean, from the innermost scope that has one.
@@ -51,16 +51,16 @@ func (t *tracer) find(reference []name, s *scope) (found []output) {
 
 func (t *tracer) reference(to origins, reference []name, s *scope) {
 	found := t.find(reference, s)
-	if found == nil && (len(reference) > 1 || !isTruth(reference[0].text)) {
+	if found == nil && (len(reference) > 1 || !isBooleanLiteral(reference[0].text)) {
 		t.fail(reference[0].offset, "there is no column %q", dotted(reference))
 	}
 	t.addColumns(to, found)
 }
 
-func isTruth(word string) bool { return fold(word) == "true" || fold(word) == "false" }
+func isBooleanLiteral(word string) bool { return fold(word) == "true" || fold(word) == "false" }
 
-// spelling names a result that is only a column, as its table spells it.
-func (t *tracer) spelling(reference []name, s *scope) (name string, unnamed bool) {
+// resultName names a result that is only a column, as its table spells it.
+func (t *tracer) resultName(reference []name, s *scope) (name string, unnamed bool) {
 	if found := t.find(reference, s); found != nil {
 		return found[0].name, found[0].unnamed
 	}

@@ -21,7 +21,7 @@ type core struct {
 	operator string
 	distinct bool
 	results  []result
-	from     []*source
+	from     []*fromItem
 	// filter holds WHERE and HAVING.
 	filter  expression
 	group   []*expression
@@ -38,12 +38,12 @@ type result struct {
 	text string
 }
 
-// source is one item of a FROM: a table, a table function with its arguments, a subquery, or a join in brackets.
-type source struct {
+// fromItem is a table, a table function with its arguments, a subquery, or a join in brackets.
+type fromItem struct {
 	table     []name
 	arguments *expression
 	query     *query
-	nested    []*source
+	nested    []*fromItem
 
 	alias   *string
 	natural bool
@@ -57,7 +57,7 @@ type name struct {
 	offset int
 }
 
-// expression is only what an expression reads: how its operators bind does not change that.
+// expression lists what an expression reads. It has no tree, since precedence does not affect lineage.
 type expression struct {
 	// references are columns, each after any schema and table.
 	references [][]name

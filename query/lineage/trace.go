@@ -98,13 +98,14 @@ func (t *tracer) addColumns(to origins, columns []output) {
 	}
 }
 
-// absorb makes what chooses a part's rows choose the whole's.
+// absorb adds a subquery's conditions to those of the query around it.
 func (t *tracer) absorb(whole, part *relation) {
 	t.add(whole.conditions, part.conditions)
 	t.add(whole.compared, part.compared)
 }
 
-// query traces a query within the common tables and the scope around it. Any seed is given its first part.
+// query traces a query within the common tables and the scope around it. If seed is set, it gets the first SELECT of a union,
+// which a recursive table starts from.
 func (t *tracer) query(q *query, with *bindings, outer *scope, seed func(*relation)) *relation {
 	t.depth++
 	defer func() { t.depth-- }()
@@ -182,7 +183,7 @@ func (t *tracer) core(c *core, with *bindings, outer *scope) (*relation, *scope)
 		if r.alias != nil {
 			column.name, column.unnamed, column.aliased = *r.alias, false, true
 		} else if reference := r.value.column(); reference != nil {
-			column.name, column.unnamed = t.spelling(reference, s)
+			column.name, column.unnamed = t.resultName(reference, s)
 		}
 		if r.value.picksRow {
 			t.add(traced.compared, column.origins)

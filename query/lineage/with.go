@@ -13,7 +13,7 @@ type binding struct {
 	tracing bool
 	known   *relation
 	reads   int
-	// settled is its lineage where no outer query can change what its names mean.
+	// settled caches its lineage for uses outside any correlated subquery.
 	settled *relation
 }
 

@@ -33,9 +33,9 @@ type engine struct {
 	named     map[string]*virtualTable // by folded name
 	scans     []Scan
 	readers   sync.WaitGroup
-	// learning is set while the statement is first planned, and trusted while the engine runs SQL of its own.
-	learning, trusted bool
-	madeUp            int
+	// planning is set while the statement is first planned, and trusted while the engine runs SQL of its own.
+	planning, trusted bool
+	namesMade         int
 	// failure is the first error of ours that went through SQLite, which keeps only its text.
 	failure error
 }
@@ -65,7 +65,7 @@ func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (er
 		case isOutOfMemory(cause):
 			err = &LimitError{Memory, memory}
 		case isTrap(cause):
-			err = mistake("the statement is nested too deeply for the SQL engine: shorten its longest chain of operators or subqueries")
+			err = statementErrorf("the statement is nested too deeply for the SQL engine: shorten its longest chain of operators or subqueries")
 		case cause != nil:
 			panic(cause)
 		case err != nil && ctx.Err() != nil:
@@ -79,7 +79,7 @@ func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (er
 	e.db.SetInterrupt(ctx)
 	e.db.Limit(sqlite3.LIMIT_ATTACHED, 0)
 	settings := fmt.Sprintf("PRAGMA journal_mode=OFF; PRAGMA analysis_limit=10000; PRAGMA cache_size=-%d", min(memory/cacheShare, maxCacheBytes)>>10)
-	if err := errors.Join(e.db.Exec(settings), e.db.CreateCollation(momentCollation, compareMoments), e.db.SetAuthorizer(e.authorize)); err != nil {
+	if err := errors.Join(e.db.Exec(settings), e.db.CreateCollation(timeCollation, compareTimes), e.db.SetAuthorizer(e.authorize)); err != nil {
 		return err
 	}
 	return job(e)

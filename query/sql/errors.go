@@ -19,7 +19,9 @@ type StatementError struct{ Err error }
 func (e *StatementError) Error() string { return e.Err.Error() }
 func (e *StatementError) Unwrap() error { return e.Err }
 
-func mistake(format string, args ...any) error { return &StatementError{fmt.Errorf(format, args...)} }
+func statementErrorf(format string, args ...any) error {
+	return &StatementError{fmt.Errorf(format, args...)}
+}
 
 // Resource is something that a statement can run out of.
 type Resource string
@@ -65,12 +67,12 @@ var valueFreeMessages = []string{
 func withoutValues(err error) error {
 	for _, known := range valueFreeMessages {
 		if strings.HasPrefix(messageOf(err), known) {
-			return mistake("the statement failed on a value: %s", known)
+			return statementErrorf("the statement failed on a value: %s", known)
 		}
 	}
 	var code sqlite3.ErrorCode
 	if errors.As(err, &code) && code != sqlite3.ERROR {
 		return fmt.Errorf("the SQL engine failed: %w", code)
 	}
-	return mistake("a function refused its argument, which is not shown because it may be a cell")
+	return statementErrorf("a function refused its argument, which is not shown because it may be a cell")
 }

@@ -23,10 +23,10 @@ const (
 // checkForm refuses all but one query, and returns its tokens.
 func checkForm(statement string) ([]sqltoken.Token, error) {
 	if len(statement) > MaxStatementBytes {
-		return nil, mistake("the statement is longer than %d bytes", MaxStatementBytes)
+		return nil, statementErrorf("the statement is longer than %d bytes", MaxStatementBytes)
 	}
 	if strings.ContainsRune(statement, 0) {
-		return nil, mistake("the statement holds a NUL character")
+		return nil, statementErrorf("the statement holds a NUL character")
 	}
 	tokens := splitDots(sqltoken.Split(statement))
 	for len(tokens) > 0 && tokens[len(tokens)-1].Is(";") {
@@ -34,13 +34,13 @@ func checkForm(statement string) ([]sqltoken.Token, error) {
 	}
 	switch {
 	case len(tokens) == 0:
-		return nil, mistake("the statement is empty")
+		return nil, statementErrorf("the statement is empty")
 	case !tokens[0].Is("select", "with", "values"):
-		return nil, mistake("%w, and this begins with %.40q", ErrReadOnly, statement[tokens[0].Start:tokens[0].End])
+		return nil, statementErrorf("%w, and this begins with %.40q", ErrReadOnly, statement[tokens[0].Start:tokens[0].End])
 	}
 	for i, t := range tokens {
 		if t.Is(";") {
-			return nil, mistake("%w, and this is more than one", ErrReadOnly)
+			return nil, statementErrorf("%w, and this is more than one", ErrReadOnly)
 		}
 		// A write may follow WITH. The authorizer would refuse it too, but only after looking for its table.
 		if t.Is("into", "delete", "update") && tokens[0].Is("with") && tokens[i-1].Is(")", "insert", "replace") {
@@ -69,7 +69,7 @@ func (e *engine) authorize(action sqlite3.AuthorizerActionCode, table, detail, _
 	if refused == "" {
 		return sqlite3.AUTH_OK
 	}
-	_ = e.fail(mistake("%w, which may not %s", ErrReadOnly, refused))
+	_ = e.fail(statementErrorf("%w, which may not %s", ErrReadOnly, refused))
 	return sqlite3.AUTH_DENY
 }
 
@@ -82,8 +82,8 @@ func (e *engine) prepare(tables Tables, statement string) ([]Column, error) {
 	}
 	var spellings []string
 	e.statement, spellings = quoteDotted(statement, tokens)
-	e.learning = true
-	defer func() { e.learning = false }()
+	e.planning = true
+	defer func() { e.planning = false }()
 	for {
 		for _, t := range e.tables {
 			t.needs = needs{}
@@ -121,28 +121,28 @@ func (e *engine) syntaxError(err error) error {
 	var located *sqlite3.Error
 	if errors.As(err, &located) && located.SQL() != "" && strings.HasSuffix(e.statement, located.SQL()) {
 		line := 1 + strings.Count(strings.TrimSuffix(e.statement, located.SQL()), "\n")
-		return mistake("%s (line %d)", message, line)
+		return statementErrorf("%s (line %d)", message, line)
 	}
-	return mistake("%s", message)
+	return statementErrorf("%s", message)
 }
 
 func (e *engine) addTable(tables Tables, name string, spellings []string) error {
 	if len(e.named) == MaxTables {
-		return mistake("the statement names more than %d tables", MaxTables)
+		return statementErrorf("the statement names more than %d tables", MaxTables)
 	}
 	table, err := tables(e.ctx, name)
 	if err != nil {
 		return err
 	}
 	if len(table.Columns) == 0 || len(table.Columns) > MaxColumns {
-		return mistake("%s has %d columns, and SQL reads tables of 1 to %d", table.ID, len(table.Columns), MaxColumns)
+		return statementErrorf("%s has %d columns, and SQL reads tables of 1 to %d", table.ID, len(table.Columns), MaxColumns)
 	}
 	for _, other := range spellings {
 		if other == name || sqltoken.Fold(other) != sqltoken.Fold(name) {
 			continue
 		}
 		if twin, err := tables(e.ctx, other); err == nil && twin.ID != table.ID {
-			return mistake("the tables %q and %q differ only in case: give one of them by its full name, such as %s", name, other, quote.Name(twin.ID.String()))
+			return statementErrorf("the tables %q and %q differ only in case: give one of them by its full name, such as %s", name, other, quote.Name(twin.ID.String()))
 		}
 	}
 	number := slices.IndexFunc(e.tables, func(t *virtualTable) bool { return t.ID == table.ID })
@@ -166,7 +166,7 @@ func resultColumns(stmt *sqlite3.Stmt) ([]Column, error) {
 		return nil, &StatementError{ErrReadOnly}
 	}
 	if stmt.BindCount() > 0 {
-		return nil, mistake("the statement has a parameter, such as ? or :name: write its value instead")
+		return nil, statementErrorf("the statement has a parameter, such as ? or :name: write its value instead")
 	}
 	columns := make([]Column, stmt.ColumnCount())
 	for i := range columns {

@@ -15,7 +15,7 @@ const MaxScratchBytes = 32 << 30
 type scratch struct {
 	dir   string
 	bytes int64
-	// fail hears why a file failed, which SQLite would reduce to a code.
+	// fail records why a file failed, since SQLite keeps only a code.
 	fail func(error) error
 }
 

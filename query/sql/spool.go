@@ -16,7 +16,7 @@ import (
 // planMark tells our tables from SQLite's own virtual tables in a query plan.
 const planMark = "aurum"
 
-var scanOfOurs = regexp.MustCompile(`VIRTUAL TABLE INDEX (\d+):` + planMark + `[A-Z -]*$`)
+var virtualScan = regexp.MustCompile(`VIRTUAL TABLE INDEX (\d+):` + planMark + `[A-Z -]*$`)
 
 // spoolRepeated copies each table that the plan would read more than once into an indexed table of SQLite's own.
 // That changes the plan, so it looks again until the rest can be streamed.
@@ -34,9 +34,9 @@ func (e *engine) spoolRepeated() error {
 	}
 }
 
-// planStep is a line of EXPLAIN QUERY PLAN, as its children see it.
+// planStep is a node of EXPLAIN QUERY PLAN.
 type planStep struct {
-	// repeats says that they run many times, and looping that one of them has opened a loop around the later ones.
+	// repeats says that its children run many times, and looping that one child has opened a loop around the later ones.
 	repeats, looping bool
 }
 
@@ -47,7 +47,7 @@ func (e *engine) repeatedTables() ([]*virtualTable, error) {
 	}
 	defer plan.Close()
 	steps := map[int]planStep{}
-	readings := make([]int, len(e.tables))
+	scans := make([]int, len(e.tables))
 	quadratic := false
 	for plan.Step() {
 		id, parentID, detail := plan.ColumnInt(0), plan.ColumnInt(1), plan.ColumnText(3)
@@ -57,11 +57,11 @@ func (e *engine) repeatedTables() ([]*virtualTable, error) {
 		repeats := parent.repeats || loop && parent.looping
 		steps[parentID] = planStep{parent.repeats, parent.looping || loop}
 		steps[id] = planStep{repeats: repeats || verb == "CORRELATED" || verb == "RECURSIVE"}
-		if match := scanOfOurs.FindStringSubmatch(detail); match != nil {
-			if number, err := strconv.Atoi(match[1]); err == nil && number < len(readings) {
-				readings[number]++
+		if match := virtualScan.FindStringSubmatch(detail); match != nil {
+			if number, err := strconv.Atoi(match[1]); err == nil && number < len(scans) {
+				scans[number]++
 				if repeats {
-					readings[number]++
+					scans[number]++
 				}
 			}
 		} else if verb == "SCAN" && loop && repeats && !strings.Contains(detail, "VIRTUAL TABLE") {
@@ -72,9 +72,9 @@ func (e *engine) repeatedTables() ([]*virtualTable, error) {
 	for i, t := range e.tables {
 		switch {
 		case t.spooled:
-		case readings[i] > 1:
+		case scans[i] > 1:
 			repeated = append(repeated, t)
-		case readings[i] == 1 && len(t.needs.keys) > 0:
+		case scans[i] == 1 && len(t.needs.keys) > 0:
 			keyed = append(keyed, t)
 		}
 	}
@@ -126,8 +126,8 @@ func (t *virtualTable) list(columns []int) string {
 // unusedName makes up a name that neither the statement nor an earlier call has used.
 func (e *engine) unusedName(kind string) string {
 	for {
-		e.madeUp++
-		if name := kind + "_" + strconv.Itoa(e.madeUp); !strings.Contains(sqltoken.Fold(e.statement), name) {
+		e.namesMade++
+		if name := kind + "_" + strconv.Itoa(e.namesMade); !strings.Contains(sqltoken.Fold(e.statement), name) {
 			return name
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"aurum/profile/source/quote"
 )
 
-// virtualTable shows a Table to SQLite, and learns from the planner's questions what the statement needs of it.
+// virtualTable shows a Table to SQLite. It records the columns and filters that the planner passes to BestIndex.
 type virtualTable struct {
 	*Table
 	engine *engine
@@ -40,7 +40,7 @@ func (t *virtualTable) definition() string {
 	for i, column := range t.Columns {
 		columns[i] = quote.Name(t.columnNames[i]) + " " + declaredTypes[column.Type]
 		if column.Type.Temporal() {
-			columns[i] += " COLLATE " + momentCollation
+			columns[i] += " COLLATE " + timeCollation
 		}
 	}
 	return "(" + strings.Join(columns, ", ") + ")"
@@ -57,7 +57,7 @@ func (t *virtualTable) usedColumns() []int {
 	return used
 }
 
-// plannedRows is claimed of every table. With that, and a cost that grows with its true size,
+// plannedRows is the row estimate for every table. With that, and a cost that grows with its true size,
 // the planner puts the largest table outermost, where it is streamed.
 const plannedRows = 1e6
 
@@ -65,7 +65,7 @@ const plannedRows = 1e6
 func (t *virtualTable) BestIndex(info *sqlite3.IndexInfo) error {
 	info.IdxNum, info.IdxStr = t.number, planMark
 	info.EstimatedRows, info.EstimatedCost = plannedRows, plannedRows*float64(max(t.Rows, 0)+1)
-	if !t.engine.learning {
+	if !t.engine.planning {
 		return nil
 	}
 	var filters []source.Filter
@@ -116,7 +116,7 @@ func filterOperand(t catalog.Type, constant sqlite3.Value, collation string) any
 		return constant.Float()
 	case t == catalog.Text && kind == sqlite3.TEXT && strings.EqualFold(collation, "BINARY"):
 		return constant.Text()
-	case t.Temporal() && kind == sqlite3.TEXT && collation == momentCollation:
+	case t.Temporal() && kind == sqlite3.TEXT && collation == timeCollation:
 		text, layout := constant.Text(), time.DateOnly
 		if t == catalog.Timestamp {
 			layout = time.DateTime
@@ -124,7 +124,7 @@ func filterOperand(t catalog.Type, constant sqlite3.Value, collation string) any
 				text += " 00:00:00"
 			}
 		}
-		if moment, err := time.Parse(layout, text); err == nil && moment.Format(layout) == text {
+		if parsed, err := time.Parse(layout, text); err == nil && parsed.Format(layout) == text {
 			return text
 		}
 	}

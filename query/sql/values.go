@@ -30,10 +30,10 @@ func typeDeclaredAs(declared string) catalog.Type {
 	return ""
 }
 
-// momentCollation orders dates and timestamps, so that a date equals its midnight.
-const momentCollation = "moment"
+// timeCollation orders dates and timestamps, so that a date equals its midnight.
+const timeCollation = "moment"
 
-func compareMoments(a, b []byte) int {
+func compareTimes(a, b []byte) int {
 	const day = len("2006-01-02")
 	if len(a) < day || len(b) < day || !bytes.Equal(a[:day], b[:day]) {
 		return bytes.Compare(a, b)

@@ -55,7 +55,7 @@ func openArchive(file *File) (*archive, error) {
 	a := &archive{file: file, members: map[string]*zip.File{}}
 	room := uint64(file.Size)
 	for _, member := range reader.File {
-		// Entries that share their bytes would each pass the ratio, and be a bomb together.
+		// In a zip bomb, entries overlap, so that each alone stays within MaxRatio.
 		if member.CompressedSize64 > room {
 			return nil, errors.New("the archive is damaged: its files take more room than it has")
 		}
@@ -105,7 +105,7 @@ func (a *archive) List(_ context.Context, wanted func(name string) bool) (Conten
 	return contents, nil
 }
 
-// refusal can trust the declared size, since archive/zip fails a read that passes it.
+// refusal says why an entry cannot be read. It trusts the declared size, since archive/zip reads no further.
 func refusal(name string, member *zip.File) error {
 	switch {
 	case isArchive(name):
@@ -120,7 +120,7 @@ func refusal(name string, member *zip.File) error {
 	return nil
 }
 
-// entry's version is the member's own, so that a new archive has only its changed files read again.
+// entry gives each file a version of its own, so that only the changed files of a new archive are read again.
 func (a *archive) entry(name string) Entry {
 	member := a.members[name]
 	version := fmt.Sprintf("%d@%d/%08x", member.UncompressedSize64, member.Modified.Unix(), member.CRC32)

@@ -41,12 +41,12 @@ func (f formats) byName(name string) *Format {
 	return nil
 }
 
-// byContent returns nil for a file of another kind.
+// byContent finds the format that claims or recognises a file, or nil if none does.
 func (f formats) byContent(ctx context.Context, store Store, name string, single bool) (*Format, error) {
 	plain, _ := splitCodec(name)
 	for i := range f {
 		if f[i].Claims != nil && hasEnding(plain, f[i].MaybeExtensions) {
-			if claimed, err := ask(ctx, store, name, &f[i], f[i].Claims); claimed || err != nil {
+			if claimed, err := probe(ctx, store, name, &f[i], f[i].Claims); claimed || err != nil {
 				return &f[i], err
 			}
 		}
@@ -57,8 +57,8 @@ func (f formats) byContent(ctx context.Context, store Store, name string, single
 	var known []string
 	for i := range f {
 		if f[i].Recognise != nil {
-			// Only the head is offered, so that no format costs a copy of a file that is not its own.
-			if recognised, err := ask(ctx, store, name, &Format{Streams: true}, f[i].Recognise); recognised || err != nil {
+			// Only the head is offered, so that a packed file is not unpacked whole for each format.
+			if recognised, err := probe(ctx, store, name, &Format{Streams: true}, f[i].Recognise); recognised || err != nil {
 				return &f[i], err
 			}
 		}
@@ -70,32 +70,32 @@ func (f formats) byContent(ctx context.Context, store Store, name string, single
 	return nil, fmt.Errorf("this kind of file is not supported; the kinds are %s, also in .gz, .zst, .bz2 and .zip", strings.Join(known, ", "))
 }
 
-// ask tells a file that could not be read from one that the question turned down.
-func ask(ctx context.Context, store Store, name string, format *Format, question func(*File) bool) (yes bool, err error) {
+// probe runs a format's test on a file. A failed read is an error, so that it is not taken for a no.
+func probe(ctx context.Context, store Store, name string, format *Format, test func(*File) bool) (yes bool, err error) {
 	err = use(ctx, store, name, format, func(file *File) error {
-		reader := &watched{Reader: file.Reader}
-		yes = question(&File{Entry: file.Entry, Reader: reader, Path: file.Path})
+		reader := &errorTracker{Reader: file.Reader}
+		yes = test(&File{Entry: file.Entry, Reader: reader, Path: file.Path})
 		return reader.err
 	})
 	return yes, err
 }
 
-// watched remembers a failed read.
-type watched struct {
+// errorTracker remembers a failed read.
+type errorTracker struct {
 	Reader
 	err error
 }
 
-func (w *watched) Read(p []byte) (int, error) { return w.note(w.Reader.Read(p)) }
+func (w *errorTracker) Read(p []byte) (int, error) { return w.note(w.Reader.Read(p)) }
 
-func (w *watched) ReadAt(p []byte, offset int64) (int, error) {
+func (w *errorTracker) ReadAt(p []byte, offset int64) (int, error) {
 	if offset < 0 {
 		return 0, errors.New("negative offset")
 	}
 	return w.note(w.Reader.ReadAt(p, offset))
 }
 
-func (w *watched) note(n int, err error) (int, error) {
+func (w *errorTracker) note(n int, err error) (int, error) {
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, errInOrder) {
 		w.err = err
 	}

@@ -54,7 +54,7 @@ func tooDense(unpacked, packed uint64) bool {
 type unpacker struct {
 	io.ReadCloser
 	packed   *counter
-	stored   int64 // less than what is read of it, if it lies in an archive
+	stored   int64 // its size in the store; less than packed.bytes if a zip archive compresses it again
 	unpacked int64
 }
 
@@ -92,7 +92,7 @@ func (u *unpacker) explain(err error) error {
 	return damaged(err)
 }
 
-// damaged does not wrap, so that no format can take a cut in the packed data for the end of its own.
+// damaged does not wrap err, or a reader might take its io.EOF for the normal end of the file.
 func damaged(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		return errors.New("it cannot be unpacked: it is cut short, or still being written")

@@ -27,14 +27,14 @@ type part struct {
 
 // findings is what a store or one file holds.
 type findings struct {
-	tables   []table
-	problems []source.Problem
-	others   []string
-	passing  bool // a problem may be gone at the next try
+	tables    []table
+	problems  []source.Problem
+	others    []string
+	transient bool // a problem may be gone at the next try
 }
 
-// memory is what a file that had to be opened held, while its version and revision stay the same.
-type memory struct {
+// cachedFindings spares opening a file again while its version and revision stay the same.
+type cachedFindings struct {
 	findings
 	version, revision string
 	format            *Format
@@ -44,11 +44,11 @@ type memory struct {
 type lister struct {
 	store       Store
 	formats     formats
-	before, now map[string]memory
+	before, now map[string]cachedFindings
 }
 
-func newLister(store Store, formats formats, before map[string]memory) *lister {
-	return &lister{store: store, formats: formats, before: before, now: map[string]memory{}}
+func newLister(store Store, formats formats, before map[string]cachedFindings) *lister {
+	return &lister{store: store, formats: formats, before: before, now: map[string]cachedFindings{}}
 }
 
 func (l *lister) list(ctx context.Context) (findings, error) {
@@ -65,12 +65,12 @@ func (l *lister) list(ctx context.Context) (findings, error) {
 		case err != nil && contents.Single:
 			return findings{}, fmt.Errorf("%s: %w", entry.Name, err)
 		case err != nil:
-			found = findings{problems: []source.Problem{{Name: entry.Name, Err: err}}, passing: true}
+			found = findings{problems: []source.Problem{{Name: entry.Name, Err: err}}, transient: true}
 		}
 		all.tables = append(all.tables, found.tables...)
 		all.problems = append(all.problems, found.problems...)
 		all.others = append(all.others, found.others...)
-		all.passing = all.passing || found.passing
+		all.transient = all.transient || found.transient
 	}
 	if !contents.Single {
 		all.joinParts(contents.Folder)
@@ -100,7 +100,7 @@ func (l *lister) inspect(ctx context.Context, entry Entry, single bool) (finding
 	if single {
 		prefix = ""
 	}
-	learned := memory{version: entry.Version, revision: l.revision(ctx, entry.Name, format), format: format}
+	learned := cachedFindings{version: entry.Version, revision: l.revision(ctx, entry.Name, format), format: format}
 	switch {
 	case isArchive(entry.Name):
 		learned.findings, err = l.inArchive(ctx, entry, prefix)
@@ -111,7 +111,7 @@ func (l *lister) inspect(ctx context.Context, entry Entry, single bool) (finding
 	default:
 		learned.tables, err = l.inContainer(ctx, part{entry, format}, prefix)
 	}
-	if err == nil && !learned.passing {
+	if err == nil && !learned.transient {
 		l.now[entry.Name] = learned
 	}
 	return learned.findings, err
@@ -122,7 +122,7 @@ func wholeFile(entry Entry, format *Format) findings {
 	return findings{tables: []table{{Table: listed, file: part{entry, format}}}}
 }
 
-// revision is empty but for a plain file on disk, since no other is changed in place.
+// revision returns the format's own evidence of change. Only a plain file on disk has any, since no other is changed in place.
 func (l *lister) revision(ctx context.Context, name string, format *Format) (revision string) {
 	_, onDisk := l.store.(Disk)
 	if _, packed := splitCodec(name); !onDisk || packed != nil || format == nil || format.Revision == nil {

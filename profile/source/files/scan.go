@@ -33,7 +33,7 @@ func scanFile(ctx context.Context, file *File, format *Format, table string, opt
 	return schema, err
 }
 
-// readStable is use, but fails with ErrChanged if the file was written meanwhile.
+// readStable opens a file for a format, and fails with ErrChanged if the file was written meanwhile.
 func readStable(ctx context.Context, store Store, name string, format *Format, do func(*File) error) error {
 	file, err := store.Open(ctx, name)
 	if err != nil {
@@ -51,7 +51,7 @@ func readStable(ctx context.Context, store Store, name string, format *Format, d
 	if isolated {
 		return err
 	}
-	// A change outranks the format's own error, which it probably caused.
+	// A change is reported in place of the format's own error, which it probably caused.
 	now, statErr := store.Stat(ctx, name)
 	if statErr == nil && now.Version != file.Version {
 		return ErrChanged

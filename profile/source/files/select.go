@@ -12,7 +12,7 @@ import (
 // Select implements source.Selector, for a table whose files have a format that can select.
 func (s *Source) Select(ctx context.Context, wanted source.Table, selection source.Selection, emit source.Emit) error {
 	t, found := cmp.Or(s.last.Load(), &listed{}).tables[wanted.Name]
-	if !found || len(t.parts) > 0 && t.selectable() { // parts come and go
+	if !found || len(t.parts) > 0 && t.selectable() { // its parts may have changed
 		if _, err := s.List(ctx); err != nil {
 			return err
 		}

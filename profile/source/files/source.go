@@ -22,7 +22,7 @@ type Source struct {
 // listed is what the last listing learned.
 type listed struct {
 	tables map[string]table
-	opened map[string]memory
+	opened map[string]cachedFindings
 }
 
 // New returns a source over the files of a store that have one of the formats. It reads nothing yet.

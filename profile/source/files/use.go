@@ -51,7 +51,7 @@ func adapt(ctx context.Context, file *File, format *Format, do func(*File) error
 	}
 	reader := stream{Reader: io.MultiReader(bytes.NewReader(head.Bytes()), content), head: bytes.NewReader(head.Bytes()), whole: whole}
 	err = do(&File{Entry: entry, Reader: reader})
-	// A failure to unpack outranks whatever the format made of it.
+	// A failure to unpack is the cause of any error of the format.
 	return cmp.Or(content.err, err)
 }
 

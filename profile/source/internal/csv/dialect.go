@@ -96,7 +96,7 @@ func trySpaces(head []byte) trial {
 	return runs
 }
 
-// tryQuotings departs from double quotes, doubled inside a cell, only where another way clearly reads better.
+// tryQuotings prefers standard double quotes. It takes backslashes or single quotes only if they clearly read better.
 func tryQuotings(head []byte, delimiter byte) trial {
 	best := try(head, dialect{delimiter: delimiter, quote: '"'})
 	if bytes.Contains(head, []byte(`\"`)) {
@@ -171,7 +171,7 @@ func describeRow(batch *source.Batch, quote byte) sampleRow {
 	return r
 }
 
-// plausible tells titles above a table from one column whose values hold the delimiter.
+// plausible reports whether the delimiter splits a table below titles, and is not just text in a file of one column.
 func (t trial) plausible() bool {
 	if t.width == 0 || t.titles == 0 {
 		return t.width > 0

@@ -76,7 +76,7 @@ func (p *parser) irregularCell(data []byte, start, opening, index int) (cell sou
 			return span(opening+1, closing), end
 		}
 	}
-	if data[start] != '=' { // a formula is not at fault
+	if data[start] != '=' { // quotes are normal in a formula
 		p.stray = min(p.stray, opening)
 		if closing = p.closingAfterBareQuotes(data, opening); closing == len(data) {
 			return cell, len(data)

@@ -110,7 +110,7 @@ func (r *reader) widenWindow() error {
 	return nil
 }
 
-// advance notes the doubts about the parsed text, and moves the rest to a new batch.
+// advance notes any warning about the parsed text, and moves the rest to a new batch.
 func (r *reader) advance(used int) {
 	data := r.batch.Data
 	if r.strayLine == 0 && r.parser.stray < used {
@@ -126,7 +126,7 @@ func (r *reader) advance(used int) {
 	r.batch.Data = data[:used]
 	r.batch = source.NewBatch(0)
 	if rest := data[used:]; len(rest) > source.BatchBytes {
-		// Read ahead for a long row. Carried along, it would be copied again for every batch.
+		// This was read ahead for a long row. It goes back to the input, or every later batch would copy it again.
 		r.text, r.ended = io.MultiReader(bytes.NewReader(bytes.Clone(rest)), r.text), false
 	} else {
 		r.batch.Keep(rest)

@@ -56,7 +56,7 @@ func (r *reader) sniff(reading config.Reading) (trial, error) {
 	return found, nil
 }
 
-// fillHead reads as much as sniffing needs, though the file be larger than its size said.
+// fillHead reads as much as sniffing needs, even if the file is larger than its size said.
 func (r *reader) fillHead() error {
 	if err := r.fill(); err != nil {
 		return err

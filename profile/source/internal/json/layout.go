@@ -33,7 +33,7 @@ type layout struct {
 	bytes    int64
 }
 
-// detect reads as little as settles the layout: the start of an array of objects, or else the first value.
+// detect finds the layout. It reads only the start of an array of objects, and otherwise the whole first value.
 func detect(p *parser, records string, lines bool) layout {
 	budget := outlineNodes
 	switch p.next() {

@@ -79,7 +79,7 @@ func (l *lexer) take() byte {
 func (l *lexer) next() token {
 	for l.err == nil && l.more() {
 		switch c := l.take(); c {
-		case ' ', '\n', '\r', '\t', 0x1e, 0x1a: // the last two part records (RFC 7464) and end DOS files
+		case ' ', '\n', '\r', '\t', 0x1e, 0x1a: // 0x1e separates records (RFC 7464), and 0x1a ends DOS files
 		case '{', '}', '[', ']', ',', ':':
 			return token(c)
 		case '"':
@@ -115,7 +115,7 @@ func (l *lexer) comment() {
 	}
 }
 
-// word reads a bare value. It finds none in a byte order mark, which joined files have in their middle.
+// word reads a number, a boolean or null. It returns false for a byte order mark, which concatenated files have in their middle.
 func (l *lexer) word(first byte) (token, bool) {
 	if first == 0xef && l.take() == 0xbb && l.take() == 0xbf {
 		return tokenEnd, false

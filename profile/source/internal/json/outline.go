@@ -14,7 +14,7 @@ const (
 	outlineNodes   = 200_000
 )
 
-// outline is what a first pass learns of a value. It does not look into arrays' items, but for names.
+// outline is what a first pass learns of a value. Of an array's items it keeps only counts and names.
 type outline struct {
 	key     string
 	kind    token

@@ -44,7 +44,7 @@ func (p *parser) visit(t token, each func(token)) {
 	}
 }
 
-// documents visits the values at the top of the text, which commas may part.
+// documents visits the values at the top of the text, with or without commas between them.
 func (p *parser) documents(each func(token)) {
 	for t := p.next(); t != tokenEnd; t = p.next() {
 		if t != ',' {

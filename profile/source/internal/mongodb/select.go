@@ -139,7 +139,7 @@ func (p *picker) put(columns []int, v bson.RawValue) {
 	}
 }
 
-// conditions filters on top-level fields. Each keeps the values of other types, since only their conversion can tell.
+// conditions filters on top-level fields. Values of other types always pass, since they may match once they are converted.
 func conditions(filters []source.Filter) (all bson.A) {
 	for _, filter := range filters {
 		if !plainKey(filter.Column) {

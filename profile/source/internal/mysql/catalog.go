@@ -36,8 +36,8 @@ func (s *session) nameOf(database, table string) string {
 
 type tableID struct{ database, name string }
 
-// about returns a table's rows in one view of the catalog. The server may compare names without regard to case.
-func (s *session) about(ctx context.Context, table tableID, fields, view, order string) ([][]string, error) {
+// catalogRows returns a table's rows in one view of the catalog. The server may compare names without regard to case.
+func (s *session) catalogRows(ctx context.Context, table tableID, fields, view, order string) ([][]string, error) {
 	rows, err := s.ask(ctx, "SELECT "+fields+", TABLE_NAME FROM information_schema."+view+
 		" WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? ORDER BY "+order, table.database, table.name)
 	return slices.DeleteFunc(rows, func(row []string) bool { return row[len(row)-1] != table.name }), err
@@ -60,7 +60,7 @@ func (s *session) begin(ctx context.Context, name string) (statement relational.
 	if statement.Columns, flags, err = s.columns(ctx, table); err != nil {
 		return statement, schema, flags, err
 	}
-	comments, err := s.about(ctx, table, "TABLE_COMMENT, TABLE_TYPE", "TABLES", "TABLE_NAME")
+	comments, err := s.catalogRows(ctx, table, "TABLE_COMMENT, TABLE_TYPE", "TABLES", "TABLE_NAME")
 	if err != nil {
 		return statement, schema, flags, err
 	}
@@ -72,7 +72,7 @@ func (s *session) begin(ctx context.Context, name string) (statement relational.
 }
 
 func (s *session) keys(ctx context.Context, table tableID, statement relational.Select) (primary []string, foreign []source.ForeignKey, err error) {
-	rows, err := s.about(ctx, table,
+	rows, err := s.catalogRows(ctx, table,
 		"CONSTRAINT_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME, REFERENCED_TABLE_SCHEMA = TABLE_SCHEMA",
 		"KEY_COLUMN_USAGE", "CONSTRAINT_NAME, ORDINAL_POSITION")
 	current := ""

@@ -11,7 +11,7 @@ import (
 
 // columns returns the columns that the user may read, and which of them findBooleans must settle.
 func (s *session) columns(ctx context.Context, table tableID) (columns []relational.Column, flags []int, err error) {
-	rows, err := s.about(ctx, table, "COLUMN_NAME, COLUMN_COMMENT, DATA_TYPE, COLUMN_TYPE, NUMERIC_PRECISION, PRIVILEGES", "COLUMNS", "ORDINAL_POSITION")
+	rows, err := s.catalogRows(ctx, table, "COLUMN_NAME, COLUMN_COMMENT, DATA_TYPE, COLUMN_TYPE, NUMERIC_PRECISION, PRIVILEGES", "COLUMNS", "ORDINAL_POSITION")
 	if err != nil {
 		return nil, nil, err
 	}

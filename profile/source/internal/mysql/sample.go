@@ -15,10 +15,10 @@ import (
 const (
 	// maxWindows bounds the ranges of keys in one query.
 	maxWindows = 200
-	// aim is the share of the wanted rows that the windows are sized for, so that chance seldom overfills them.
-	aim = 0.9
-	// maxSurprise is the factor by which the windows may hold more or fewer rows than that, before the sample is given up.
-	maxSurprise = 2
+	// targetShare is the share of the wanted rows that the windows are sized for, so that chance seldom overfills them.
+	targetShare = 0.9
+	// maxRowsFactor is the factor by which the windows may hold more or fewer rows than that, before the sample is given up.
+	maxRowsFactor = 2
 )
 
 // windows is a condition on a table's primary key.
@@ -39,7 +39,7 @@ func (s *session) Sample(ctx context.Context, name string, options source.Sample
 		return source.Sample{}, err
 	}
 	// The end comes first, so that it is not what an overfull sample loses.
-	limit := options.Rows * maxSurprise
+	limit := options.Rows * maxRowsFactor
 	statement.From += fmt.Sprintf(" FORCE INDEX (PRIMARY) WHERE %s ORDER BY %s DESC LIMIT %d", picked.condition, picked.key, limit)
 	if err := s.findBooleans(ctx, "(SELECT "+flagNames(statement.Columns, flags)+" FROM "+statement.From+") AS sampled", statement.Columns, flags); err != nil {
 		return source.Sample{}, err
@@ -56,7 +56,7 @@ func (s *session) Sample(ctx context.Context, name string, options source.Sample
 	if err != nil {
 		return source.Sample{}, err
 	}
-	if found == limit || float64(found)*maxSurprise < picked.share*float64(options.KnownRows) {
+	if found == limit || float64(found)*maxRowsFactor < picked.share*float64(options.KnownRows) {
 		return source.Sample{}, source.ErrNoSample // the keys lie in clumps, or the table is very different
 	}
 	return source.Sample{Schema: schema, TableRows: int64(math.Round(float64(found) / picked.share)), Estimated: true}, s.exec(ctx, "ROLLBACK")
@@ -85,7 +85,7 @@ func (s *session) pickWindows(ctx context.Context, statement relational.Select, 
 	lowest, lowErr := strconv.ParseInt(ends[0][0], 10, 64)
 	highest, highErr := strconv.ParseInt(ends[0][1], 10, 64)
 	span := uint64(highest-lowest) + 1
-	wanted := uint64(float64(span) * aim * float64(options.Rows) / float64(options.KnownRows))
+	wanted := uint64(float64(span) * targetShare * float64(options.Rows) / float64(options.KnownRows))
 	if lowErr != nil || highErr != nil || wanted < relational.MinStrata {
 		return windows{}, source.ErrNoSample
 	}

@@ -49,7 +49,7 @@ func push(where *relational.Where, column relational.Column, filter source.Filte
 		for _, bound := range filter.Numbers() {
 			where.Add(fmt.Sprintf("%s %s ? + 0e0", name, bound.Op), strconv.FormatFloat(bound.Value, 'e', -1, 64))
 		}
-	case relational.AsMoment:
+	case relational.AsTime:
 		for _, bound := range filter.Days() {
 			where.Add(fmt.Sprintf("%s %s CAST(? AS DATETIME)", name, bound.Op), bound.Value.Format(time.DateOnly))
 		}
@@ -73,7 +73,7 @@ func comparisonOf(dataType string) relational.Comparison {
 	case "decimal", "float", "double":
 		return relational.AsNumber
 	case "date", "datetime", "timestamp":
-		return relational.AsMoment
+		return relational.AsTime
 	case "char", "varchar", "tinytext", "text", "mediumtext", "longtext":
 		return relational.AsText
 	}

@@ -127,7 +127,7 @@ func (s *session) stream(ctx context.Context, row func([][]byte) error, query st
 	}
 }
 
-// failed notes whether the query was given up. After any other error it is over, or the server may have restarted
+// failed marks only a cancelled query for KILL. After any other error the server may have restarted,
 // and given the session's id to another client.
 func (s *session) failed(ctx context.Context, err error) error {
 	s.running = ctx.Err() != nil

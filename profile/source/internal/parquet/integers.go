@@ -14,7 +14,7 @@ const maxDeltaBlock = 1 << 20
 
 var errValues = damaged("a page's values cannot be decoded")
 
-// decoder holds the scratch space of the encodings. None of them yields more values than it is asked for.
+// decoder holds the scratch space of the encodings. Each stops at the count that it is given, whatever the page declares.
 type decoder struct {
 	small             []int32
 	deltas, prefixes  []int64
@@ -42,8 +42,8 @@ func unpack[T int32 | int64](d *decoder, dst []T, src []byte, width int) bool {
 	return true
 }
 
-// runs decodes the hybrid of repeated and bit-packed runs.
-func (d *decoder) runs(dst []int32, src []byte, width, count int) ([]int32, error) {
+// rleHybrid decodes the hybrid of repeated and bit-packed runs.
+func (d *decoder) rleHybrid(dst []int32, src []byte, width, count int) ([]int32, error) {
 	for dst = dst[:0]; len(dst) < count; {
 		header, n := binary.Uvarint(src)
 		if n <= 0 || width > 32 {
@@ -76,7 +76,7 @@ func (d *decoder) levels(dst []uint8, src []byte, highest uint8, count int) (_ [
 	if highest == 0 {
 		return nil, nil
 	}
-	if d.small, err = d.runs(d.small, src, bits.Len8(highest), count); err != nil {
+	if d.small, err = d.rleHybrid(d.small, src, bits.Len8(highest), count); err != nil {
 		return nil, err
 	}
 	dst = sized(dst, count)
@@ -129,7 +129,7 @@ func (d *decoder) indexes(dst []int32, src []byte, count, entries int) ([]int32,
 	if len(src) == 0 {
 		return nil, errValues
 	}
-	dst, err := d.runs(dst, src[1:], int(src[0]), count)
+	dst, err := d.rleHybrid(dst, src[1:], int(src[0]), count)
 	for _, index := range dst {
 		if uint32(index) >= uint32(entries) {
 			return nil, damaged("a value is not in its dictionary")
@@ -138,8 +138,8 @@ func (d *decoder) indexes(dst []int32, src []byte, count, entries int) ([]int32,
 	return dst, err
 }
 
-// sums decodes integers that are stored as blocks of packed differences. Those of 32 bits are right in their low half.
-func (d *decoder) sums(dst []int64, src []byte, count int) (values []int64, rest []byte, err error) {
+// deltaBinaryPacked decodes integers that are stored as blocks of packed differences. Those of 32 bits are right in their low half.
+func (d *decoder) deltaBinaryPacked(dst []int64, src []byte, count int) (values []int64, rest []byte, err error) {
 	var header [3]uint64
 	for i := range header {
 		var n int

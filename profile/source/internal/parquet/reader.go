@@ -25,7 +25,7 @@ type reader struct {
 	selecting bool
 }
 
-// newReader needs the key of a map before the leaves in its scope.
+// newReader returns a reader of some leaves. A map's key must come before the leaves of its values.
 func (t *table) newReader(leaves []*node) *reader {
 	r := &reader{table: t}
 	byLeaf := make(map[*node]*cursor, len(leaves))

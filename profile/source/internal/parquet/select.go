@@ -20,7 +20,7 @@ func selectRows(ctx context.Context, file *files.File, _ string, selection sourc
 			return source.NoColumnError(name)
 		}
 	}
-	// Without columns, the first one still vouches for the footer's count of rows.
+	// If no column is selected, the first is read anyway, to check the footer's count of rows.
 	read := wanted
 	if len(read) == 0 {
 		read = []int{0}

@@ -99,7 +99,7 @@ func (d *decoder) values(out *texts, leaf *node, encoding format.Encoding, src [
 func (d *decoder) booleans(out *texts, leaf *node, encoding format.Encoding, src []byte, count int) (err error) {
 	if encoding == format.RLE {
 		encoded, _, _ := cutPrefixed(src)
-		d.small, err = d.runs(d.small, encoded, 1, count)
+		d.small, err = d.rleHybrid(d.small, encoded, 1, count)
 	} else if d.small = sized(d.small, count); !unpack(d, d.small, src, 1) {
 		err = errValues
 	}
@@ -149,7 +149,7 @@ func (d *decoder) splitValues(out *texts, leaf *node, src []byte, count int) (er
 }
 
 func (d *decoder) deltaIntegers(out *texts, leaf *node, src []byte, count int) (err error) {
-	d.deltas, _, err = d.sums(d.deltas, src, count)
+	d.deltas, _, err = d.deltaBinaryPacked(d.deltas, src, count)
 	for i := 0; i < count && err == nil; i++ {
 		d.assembled = binary.LittleEndian.AppendUint64(d.assembled[:0], uint64(d.deltas[i]))
 		err = out.add(leaf, d.assembled[:leaf.kind.width])
@@ -160,11 +160,11 @@ func (d *decoder) deltaIntegers(out *texts, leaf *node, src []byte, count int) (
 // deltaBytes decodes values that follow all their lengths. If shared, each starts with a part of the one before.
 func (d *decoder) deltaBytes(out *texts, leaf *node, shared bool, src []byte, count int) (err error) {
 	if shared {
-		if d.prefixes, src, err = d.sums(d.prefixes, src, count); err != nil {
+		if d.prefixes, src, err = d.deltaBinaryPacked(d.prefixes, src, count); err != nil {
 			return err
 		}
 	}
-	d.deltas, src, err = d.sums(d.deltas, src, count)
+	d.deltas, src, err = d.deltaBinaryPacked(d.deltas, src, count)
 	d.assembled = d.assembled[:0]
 	for i := 0; i < count && err == nil; i++ {
 		kept, length := 0, int(uint32(d.deltas[i]))

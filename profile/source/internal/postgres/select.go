@@ -42,7 +42,7 @@ func (s *session) push(where *relational.Where, column relational.Column, filter
 		for _, bound := range filter.Numbers() {
 			where.Add(compare(name, bound.Op, "numeric"), strconv.FormatFloat(bound.Value, 'e', -1, 64))
 		}
-	case relational.AsMoment:
+	case relational.AsTime:
 		// Years before 1 and after 9999 do not sort as their text does.
 		odd := fmt.Sprintf(" OR %[1]s < '0001-01-01' OR %[1]s >= '10000-01-01'", name)
 		for _, bound := range filter.Days() {
@@ -75,7 +75,7 @@ func (a attribute) comparison() relational.Comparison {
 	case typeFloat4, typeFloat8, typeNumeric:
 		return relational.AsNumber
 	case typeDate, typeTimestamp, typeTimestampTZ:
-		return relational.AsMoment
+		return relational.AsTime
 	case typeText, typeVarchar:
 		return relational.AsText
 	case typeUUID:

@@ -17,7 +17,7 @@ const (
 	Incomparable Comparison = iota
 	AsInteger
 	AsNumber
-	AsMoment
+	AsTime
 	AsText
 	AsUUID
 )

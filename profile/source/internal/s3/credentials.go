@@ -31,48 +31,48 @@ type chain struct {
 	current credentials.Provider
 }
 
-// link is one place to look. A failure there ends the search, unless it is nil.
-type link struct {
+// step is one place to look. If it has no credentials, failure ends the search; nil goes on to the next.
+type step struct {
 	provider credentials.Provider
 	failure  error
 }
 
-func (c *chain) links() []link {
-	environment, profile := link{provider: &credentials.EnvAWS{}}, link{provider: &credentials.FileAWSCredentials{}}
+func (c *chain) steps() []step {
+	environment, profile := step{provider: &credentials.EnvAWS{}}, step{provider: &credentials.FileAWSCredentials{}}
 	if os.Getenv("AWS_ACCESS_KEY_ID") != "" {
 		environment.failure = credentialsError("AWS_ACCESS_KEY_ID is set, but AWS_SECRET_ACCESS_KEY is not")
 	}
 	if os.Getenv("AWS_PROFILE") != "" {
 		profile.failure = credentialsError("the profile in AWS_PROFILE gave no credentials; it needs keys, a credential_process or a current SSO login")
 	}
-	links := []link{environment, profile}
+	steps := []step{environment, profile}
 	// The provider picks among its three services by the same variables. Those on this host are never asked through a proxy.
 	role := &credentials.IAM{Region: c.region, Client: &http.Client{Timeout: tokenTimeout, Transport: &http.Transport{DisableKeepAlives: true}}}
 	switch {
 	case os.Getenv("AWS_WEB_IDENTITY_TOKEN_FILE") != "":
 		role.Client.Transport = nil
 		role.Endpoint = cmp.Or(os.Getenv("AWS_ENDPOINT_URL_STS"), os.Getenv("AWS_ENDPOINT_URL"))
-		return append(links, link{role, credentialsError("the web identity gave no credentials; check AWS_WEB_IDENTITY_TOKEN_FILE, AWS_ROLE_ARN and the role's trust policy")})
+		return append(steps, step{role, credentialsError("the web identity gave no credentials; check AWS_WEB_IDENTITY_TOKEN_FILE, AWS_ROLE_ARN and the role's trust policy")})
 	case os.Getenv("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI") != "" || os.Getenv("AWS_CONTAINER_CREDENTIALS_FULL_URI") != "":
-		return append(links, link{role, credentialsError("the container's credentials service gave none; check the role of the task or pod")})
+		return append(steps, step{role, credentialsError("the container's credentials service gave none; check the role of the task or pod")})
 	case strings.EqualFold(os.Getenv("AWS_EC2_METADATA_DISABLED"), "true"):
-		return links
+		return steps
 	}
 	role.Client.Timeout = instanceTimeout
 	role.Endpoint = strings.TrimSuffix(os.Getenv("AWS_EC2_METADATA_SERVICE_ENDPOINT"), "/")
-	return append(links, link{provider: role})
+	return append(steps, step{provider: role})
 }
 
 func (c *chain) RetrieveWithCredContext(cc *credentials.CredContext) (credentials.Value, error) {
 	c.current = nil
-	for _, link := range c.links() {
-		value, err := link.provider.RetrieveWithCredContext(cc)
+	for _, step := range c.steps() {
+		value, err := step.provider.RetrieveWithCredContext(cc)
 		if err == nil && value.AccessKeyID != "" && value.SecretAccessKey != "" {
-			c.current = link.provider
+			c.current = step.provider
 			return value, nil
 		}
-		if link.failure != nil {
-			return credentials.Value{}, link.failure
+		if step.failure != nil {
+			return credentials.Value{}, step.failure
 		}
 	}
 	return credentials.Value{}, errNoCredentials

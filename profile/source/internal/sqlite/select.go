@@ -39,7 +39,7 @@ func selectRows(ctx context.Context, file *files.File, table string, selection s
 	})
 }
 
-// conditions keeps every cell of another storage class than a filter's value, since only its conversion can tell.
+// conditions lets cells of another storage class than a filter's value pass, since they may match once they are converted.
 // Numbers sort before text and text before blobs, so that ranges say this in a way that an index can serve.
 func conditions(names []string, filters []source.Filter) (where string, arguments []any) {
 	all := []string{"1"}

@@ -125,7 +125,7 @@ func (s *session) Scan(ctx context.Context, name string, rows *relational.Writer
 	return schema, s.stream(ctx, statement.SQL(), rows.Row)
 }
 
-// Ping has nothing to try: every request finds a connection of its own.
+// Ping does nothing, since each HTTP request gets its own connection.
 func (*session) Ping(context.Context) error { return nil }
 
 func (s *session) Close() {

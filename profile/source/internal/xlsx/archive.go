@@ -76,17 +76,17 @@ func (a *archive) read(ctx context.Context, name string, maxBytes uint64, parse 
 	return parse(newElements(ctx, name, content))
 }
 
-// link is a relationship from one part to another.
-type link struct{ id, kind, part string }
+// relationship points from one part to another.
+type relationship struct{ id, kind, part string }
 
-// links returns the relationships of a part, or those of the whole archive for the empty name.
-func (a *archive) links(ctx context.Context, from string) ([]link, error) {
+// relationships returns those of a part, or of the whole archive for the empty name.
+func (a *archive) relationships(ctx context.Context, from string) ([]relationship, error) {
 	folder, base := path.Split(from)
 	name := folder + "_rels/" + base + ".rels"
 	if !a.has(name) {
 		return nil, nil
 	}
-	var links []link
+	var relationships []relationship
 	err := a.read(ctx, name, MaxIndexBytes, func(e *elements) error {
 		return e.root(func() error {
 			target := strings.ReplaceAll(e.attr("Target"), `\`, "/")
@@ -94,18 +94,18 @@ func (a *archive) links(ctx context.Context, from string) ([]link, error) {
 				target = folder + target
 			}
 			// Strict and transitional files differ only in what comes before the last word of a type.
-			links = append(links, link{e.attr("Id"), path.Base(e.attr("Type")), partKey(target)})
+			relationships = append(relationships, relationship{e.attr("Id"), path.Base(e.attr("Type")), partKey(target)})
 			return nil
 		})
 	})
-	return links, err
+	return relationships, err
 }
 
-// linked returns the part of a kind, which has its usual name if nothing links to it.
-func linked(links []link, kind, usual string) string {
-	for _, link := range links {
-		if link.kind == kind {
-			return link.part
+// relatedPart returns the part of a kind, which has its usual name if nothing points to it.
+func relatedPart(relationships []relationship, kind, usual string) string {
+	for _, relationship := range relationships {
+		if relationship.kind == kind {
+			return relationship.part
 		}
 	}
 	return usual

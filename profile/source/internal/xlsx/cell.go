@@ -49,14 +49,14 @@ func (c *cell) uncalculated() bool {
 	return c.formula && len(c.value) == 0 && (!c.hasValue || !c.isText())
 }
 
-// speller turns stored cells into text.
-type speller struct {
+// formatter turns stored cells into text.
+type formatter struct {
 	shared   sharedStrings
 	styles   []style
 	from1904 bool
 }
 
-func (s *speller) appendCell(out []byte, c *cell) ([]byte, error) {
+func (s *formatter) appendCell(out []byte, c *cell) ([]byte, error) {
 	if c.isText() {
 		return append(out, c.value...), nil
 	}
@@ -80,7 +80,7 @@ func (s *speller) appendCell(out []byte, c *cell) ([]byte, error) {
 	return s.styleOf(c).appendNumber(out, value, s.from1904), nil
 }
 
-func (s *speller) styleOf(c *cell) style {
+func (s *formatter) styleOf(c *cell) style {
 	if c.style < 0 || c.style >= len(s.styles) {
 		return style{}
 	}

@@ -41,7 +41,7 @@ func (s style) appendNumber(out, stored []byte, from1904 bool) []byte {
 			return appendPadded(out, digits, s.mask)
 		}
 	case s.kind != plainNumber && math.Abs(number) < maxDays:
-		if spelled, ok := s.appendMoment(out, s.millis(number, stored), from1904); ok {
+		if spelled, ok := s.appendDateTime(out, s.millis(number, stored), from1904); ok {
 			return spelled
 		}
 	}
@@ -98,8 +98,8 @@ func (s style) millis(days float64, stored []byte) int64 {
 	return int64(math.Round(exact))
 }
 
-// appendMoment fails for a number that is beyond the calendar.
-func (s style) appendMoment(out []byte, millis int64, from1904 bool) ([]byte, bool) {
+// appendDateTime fails for a number that is beyond the calendar.
+func (s style) appendDateTime(out []byte, millis int64, from1904 bool) ([]byte, bool) {
 	days := int64(math.Floor(float64(millis) / millisPerDay))
 	if s.kind == elapsedTime || s.kind == timeOfDay && days < maxWrappedDays || days == 0 && !from1904 {
 		return appendClock(out, millis), true

@@ -46,7 +46,7 @@ func (w *workbook) isEmpty(ctx context.Context, s sheet) bool {
 
 // rowReader reads the rows of one sheet as text. A merged range has its value in its first cell, as in a CSV export.
 type rowReader struct {
-	speller
+	formatter
 	cell        cell
 	text        []byte
 	spans       []source.Span
@@ -66,7 +66,7 @@ func (w *workbook) newRowReader(ctx context.Context) (*rowReader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &rowReader{speller: speller{shared, styles, w.from1904}, fractions: map[int]bool{}}, nil
+	return &rowReader{formatter: formatter{shared, styles, w.from1904}, fractions: map[int]bool{}}, nil
 }
 
 // next returns the cells of the open row up to its last value. They last until the next call.

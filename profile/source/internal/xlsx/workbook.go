@@ -27,35 +27,35 @@ func openWorkbook(ctx context.Context, content io.ReaderAt, size int64) (*workbo
 	if err != nil {
 		return nil, err
 	}
-	links, err := a.links(ctx, "")
+	relationships, err := a.relationships(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	main := linked(links, "officeDocument", usualWorkbookPart)
+	main := relatedPart(relationships, "officeDocument", usualWorkbookPart)
 	if path.Ext(main) == ".bin" {
 		return nil, errors.New("the workbook is in the binary .xlsb format; save a copy as .xlsx")
 	}
 	if !a.has(main) {
 		return nil, errNoSheets
 	}
-	if links, err = a.links(ctx, main); err != nil {
+	if relationships, err = a.relationships(ctx, main); err != nil {
 		return nil, err
 	}
 	folder, _ := path.Split(main)
 	book := &workbook{
 		archive:     a,
-		stylesPart:  linked(links, "styles", folder+"styles.xml"),
-		stringsPart: linked(links, "sharedStrings", folder+"sharedstrings.xml"),
+		stylesPart:  relatedPart(relationships, "styles", folder+"styles.xml"),
+		stringsPart: relatedPart(relationships, "sharedStrings", folder+"sharedstrings.xml"),
 	}
-	return book, a.read(ctx, main, MaxIndexBytes, func(e *elements) error { return book.parse(e, folder, links) })
+	return book, a.read(ctx, main, MaxIndexBytes, func(e *elements) error { return book.parse(e, folder, relationships) })
 }
 
 var errNoSheets = errors.New("the file is a zip archive, but not an Excel workbook; open it and save it as .xlsx")
 
-func (w *workbook) parse(e *elements, folder string, links []link) error {
-	byID := make(map[string]link, len(links))
-	for _, link := range links {
-		byID[link.id] = link
+func (w *workbook) parse(e *elements, folder string, relationships []relationship) error {
+	byID := make(map[string]relationship, len(relationships))
+	for _, relationship := range relationships {
+		byID[relationship.id] = relationship
 	}
 	count := 0
 	addSheet := func() error {
@@ -63,11 +63,11 @@ func (w *workbook) parse(e *elements, folder string, links []link) error {
 			return fmt.Errorf("the workbook has more than %d sheets", MaxSheets)
 		}
 		target := byID[e.attr("id")]
-		if len(links) == 0 {
+		if len(relationships) == 0 {
 			target.part = fmt.Sprintf("%sworksheets/sheet%d.xml", folder, count)
 		}
 		// Charts, dialogs and macros are no tables; old macro modules are sheets without an id.
-		if target.kind == "worksheet" || target.kind == "" && (e.attr("id") != "" || len(links) == 0) {
+		if target.kind == "worksheet" || target.kind == "" && (e.attr("id") != "" || len(relationships) == 0) {
 			w.sheets = append(w.sheets, sheet{string(unescape([]byte(e.attr("name")))), target.part})
 		}
 		return nil

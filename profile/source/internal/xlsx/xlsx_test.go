@@ -102,9 +102,9 @@ func TestLayouts(t *testing.T) {
 			`</sheetData><mergeCells><mergeCell ref="A1:B1"/></mergeCells></worksheet>`),
 		"1904": oneSheet(header+strings.Replace(body, "45322", "43860", 1)).
 			with(bookPart, `<workbook><workbookPr date1904="true"/><sheets><sheet name="Data" r:id="a"/></sheets></workbook>`),
-		"prefixes": oneSheet("").with(sheetPart, strings.NewReplacer("</", "</x:", "<", "<x:").Replace(worksheet(header+body))),
-		"UTF-16":   oneSheet("").with(sheetPart, utf16),
-		"no links": {bookPart: oneSheet("")[bookPart], sheetPart: worksheet(header + body)},
+		"prefixes":         oneSheet("").with(sheetPart, strings.NewReplacer("</", "</x:", "<", "<x:").Replace(worksheet(header+body))),
+		"UTF-16":           oneSheet("").with(sheetPart, utf16),
+		"no relationships": {bookPart: oneSheet("")[bookPart], sheetPart: worksheet(header + body)},
 		"strict, with other names": {
 			"_rels/.rels":         `<Relationships><Relationship Type="http://purl.oclc.org/ooxml/officeDocument/relationships/officeDocument" Target="/xl/b.xml"/></Relationships>`,
 			"xl/b.xml":            oneSheet("")[bookPart],
