@@ -36,8 +36,3 @@ func unquote(part string) string {
 	}
 	return quote.Undo(part)
 }
-
-// Quote delimits an identifier with mark.
-func Quote(mark, name string) string {
-	return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
-}

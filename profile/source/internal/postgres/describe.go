@@ -10,6 +10,7 @@ import (
 	"aurum/profile/catalog"
 	"aurum/profile/source"
 	"aurum/profile/source/internal/relational"
+	"aurum/profile/source/quote"
 )
 
 // describeQuery follows each column's type through domains and arrays to the type of its values.
@@ -100,7 +101,7 @@ func (s *session) describe(ctx context.Context, name string) (statement relation
 			schema.Columns[i].Trace(catalog.Provenance{Fields: []string{attribute.Name + "." + field}})
 		}
 	}
-	statement.From, schema.Partitions = s.ownRows(found, quote(namespace)+"."+quote(table))
+	statement.From, schema.Partitions = s.ownRows(found, quote.Name(namespace)+"."+quote.Name(table))
 	if denied := len(found.Columns) - len(statement.Columns); denied > 0 {
 		if len(statement.Columns) == 0 {
 			return statement, schema, errDenied
@@ -146,8 +147,6 @@ func (s *session) ownRows(table *definition, name string) (from string, partitio
 	return fmt.Sprintf("(SELECT * FROM %s WHERE tableoid <> ALL ('{%s}'::oid[])) AS included", name, strings.Join(ids, ",")), partitions
 }
 
-func quote(name string) string { return source.Quote(`"`, name) }
-
 // The built-in types that have a hint, a spelling or a comparison of their own. Their ids never change.
 const (
 	typeBool        = 16
@@ -170,7 +169,7 @@ const (
 )
 
 func (a attribute) column() relational.Column {
-	column := relational.Column{Name: a.Name, Comment: a.Comment, Expression: quote(a.Name), Comparison: a.comparison()}
+	column := relational.Column{Name: a.Name, Comment: a.Comment, Expression: quote.Name(a.Name), Comparison: a.comparison()}
 	switch a.Type {
 	case typeBool:
 		column.Spelling = relational.Boolean

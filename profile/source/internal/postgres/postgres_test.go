@@ -15,6 +15,7 @@ import (
 	"aurum/profile/source"
 	"aurum/profile/source/internal/relational"
 	"aurum/profile/source/internal/relational/relationaltest"
+	"aurum/profile/source/quote"
 	"aurum/profile/source/sourcetest"
 )
 
@@ -85,7 +86,7 @@ func TestValues(t *testing.T) {
 		source.HintBinary: {{"bytea", `\x00ff`, "\x00\xff"}, {"bytea[]", `{"\\x","\\x01","\\x02"}`, "\x01|\x02"}},
 	} {
 		for _, c := range cases {
-			values = append(values, relationaltest.Value{Type: c[0], Literal: source.Quote("'", c[1]), Want: c[2], Hint: hint})
+			values = append(values, relationaltest.Value{Type: c[0], Literal: quote.Text(c[1]), Want: c[2], Hint: hint})
 		}
 	}
 	s.CheckValues(values)

@@ -10,6 +10,7 @@ import (
 
 	"aurum/profile/source"
 	"aurum/profile/source/internal/relational"
+	"aurum/profile/source/quote"
 )
 
 func (s *session) Select(ctx context.Context, name string, selection source.Selection, rows *relational.Writer) error {
@@ -28,7 +29,7 @@ func (s *session) Select(ctx context.Context, name string, selection source.Sele
 }
 
 func (s *session) push(where *relational.Where, column relational.Column, filter source.Filter) {
-	name := quote(column.Name)
+	name := quote.Name(column.Name)
 	compare := func(left string, op source.Op, as string) string {
 		return fmt.Sprintf("%s %s $%d::pg_catalog.%s", left, op, len(where.Arguments)+1, as)
 	}
