@@ -64,6 +64,7 @@ func TestEveryLayoutGivesTheSameTable(t *testing.T) {
 		"[" + a + "," + b + "]",
 		"\ufeff" + a + "\r\n\r\n\ufeff" + b,
 		a + b,
+		"```json\n[" + a + "," + b + "]\n```\n",
 		a + ",\n" + b + ",",
 		"[" + a + "]\n[" + b + "]",
 		"// export\n[" + a + ", /* last */" + b + ",]",

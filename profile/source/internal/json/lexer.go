@@ -86,6 +86,11 @@ func (l *lexer) next() token {
 			return l.quoted()
 		case '/':
 			l.comment()
+		case '`': // the fence of a Markdown code block
+			if l.take() != '`' || l.take() != '`' {
+				return l.fail(errValue)
+			}
+			l.skipLine()
 		default:
 			if t, found := l.word(c); found {
 				return t
@@ -95,12 +100,16 @@ func (l *lexer) next() token {
 	return tokenEnd
 }
 
+func (l *lexer) skipLine() {
+	for l.more() && l.rest[0] != '\n' && l.rest[0] != '\r' {
+		l.take()
+	}
+}
+
 func (l *lexer) comment() {
 	switch l.take() {
 	case '/':
-		for l.more() && l.rest[0] != '\n' && l.rest[0] != '\r' {
-			l.take()
-		}
+		l.skipLine()
 	case '*':
 		for star := false; l.more(); {
 			c := l.take()
