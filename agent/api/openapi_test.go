@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"aurum/agent/wire"
 )
 
 func TestEachRouteHasAnIDAndAnAnswer(t *testing.T) {
@@ -13,6 +15,15 @@ func TestEachRouteHasAnIDAndAnAnswer(t *testing.T) {
 			t.Errorf("%s repeats the id %s, or lacks withLayout", route.path, operationID(route))
 		}
 		ids[operationID(route)] = true
+	}
+}
+
+func TestCommentsBecomeDescriptions(t *testing.T) {
+	types := schemas{}
+	types.of(wire.History{}, false)
+	event := types["Event"]
+	if !strings.Contains(event.Description, "one change") || !strings.Contains(event.Properties["kind"].Description, "first_seen") || event.Properties["column"].Description != "" {
+		t.Errorf("got %+v", event)
 	}
 }
 

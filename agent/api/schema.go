@@ -73,6 +73,7 @@ func (s schemas) ofStruct(t reflect.Type, strict bool) *jsonschema.Schema {
 	}
 	name := strings.ToUpper(t.Name()[:1]) + t.Name()[1:]
 	if s[name] == nil {
+		object.Description = descriptions()[t.Name()]
 		s[name] = object
 		s.addFields(object, t, strict)
 	}
@@ -90,6 +91,7 @@ func (s schemas) addFields(object *jsonschema.Schema, t reflect.Type, strict boo
 		}
 		schema := s.ofType(field.Type, strict)
 		schema.Enum = asAny(choicesOf(t, name))
+		schema.Description = descriptions()[t.Name()+"."+field.Name]
 		object.Properties[name] = schema
 		if slices.Contains(object.PropertyOrder, name) {
 			continue

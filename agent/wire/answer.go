@@ -3,10 +3,13 @@ package wire
 
 // Answer is the part that every answer has.
 type Answer struct {
-	Snapshot  uint64   `json:"snapshot"`
-	Complete  bool     `json:"complete"`
-	Missing   []string `json:"missing"` // sites
-	Truncated bool     `json:"truncated"`
+	// Snapshot is the number of the one snapshot that was read.
+	Snapshot uint64 `json:"snapshot"`
+	// Complete says that every site that the answer needed took part. Missing names those that did not.
+	Complete bool     `json:"complete"`
+	Missing  []string `json:"missing"`
+	// Truncated says that the results stop at a limit.
+	Truncated bool `json:"truncated"`
 	// Warnings say why a site is missing, or what else the reader should know.
 	Warnings []string `json:"warnings,omitempty"`
 }

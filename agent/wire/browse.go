@@ -18,7 +18,7 @@ type Counts struct {
 	StaleTables int   `json:"stale_tables"`
 }
 
-// SiteCounts is one site, with its largest sources.
+// SiteCounts is one site, with its 200 largest sources.
 type SiteCounts struct {
 	Site string `json:"site"`
 	Counts
@@ -44,7 +44,7 @@ type ListedTable struct {
 	Standing
 	Rows        int64 `json:"rows"`
 	ColumnCount int   `json:"column_count"`
-	// FirstColumns are the names of the first few columns.
+	// FirstColumns are the names of the first 6 columns.
 	FirstColumns []string `json:"first_columns"`
 	// About is the start of the table's note, or else of its comment.
 	About string `json:"about,omitempty"`

@@ -26,9 +26,9 @@ type Given struct {
 
 // Warning says that a path's join multiplies or loses rows.
 type Warning struct {
-	Kind    string `json:"kind"` // "multiplies" or "loses"
-	Hop     int    `json:"hop"`  // counted from 1
-	Rows    int64  `json:"rows,omitempty"`
+	Kind    string `json:"kind"`           // "multiplies" or "loses"
+	Hop     int    `json:"hop"`            // counted from 1
+	Rows    int64  `json:"rows,omitempty"` // the size of the join, if it can be estimated
 	Message string `json:"message"`
 }
 
@@ -40,7 +40,7 @@ type Explanation struct {
 
 // Why lists the inputs that led to a result, and the edges on the way, best first.
 type Why struct {
-	Inputs    []string   `json:"inputs"`
+	Inputs    []string   `json:"inputs"` // full names, and searched terms in quotes
 	Evidence  []Evidence `json:"evidence,omitempty"`
 	Truncated bool       `json:"truncated,omitempty"`
 }

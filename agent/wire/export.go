@@ -7,7 +7,7 @@ type Export struct {
 	Text   string `json:"text"`
 }
 
-// Nodes lists columns.
+// Nodes lists up to 10,000 columns.
 type Nodes struct {
 	Answer
 	Results []Node `json:"results"`

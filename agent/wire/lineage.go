@@ -16,7 +16,7 @@ type Lineage struct {
 // LineageStep is one line of a tree, and comes before those that lie beyond it.
 type LineageStep struct {
 	Direction string `json:"direction"`
-	Depth     int    `json:"depth"`
+	Depth     int    `json:"depth"` // counted from 1
 	Place     Place  `json:"place"`
 	// Via is one step nearer to where the lineage starts.
 	Via Place `json:"via"`

@@ -20,7 +20,7 @@ type Search struct {
 	Results []FoundTable   `json:"results"`
 }
 
-// FoundTable is a table with the best of its matches.
+// FoundTable is a table with the best 6 of its matches.
 type FoundTable struct {
 	ListedTable
 	Matches    []Match `json:"matches"`

@@ -1,6 +1,7 @@
 package wire
 
-// Family is a set of dated or numbered snapshots of one dataset. Its name is unique within its site and source.
+// Family is a set of dated or numbered snapshots of one dataset. Its name is unique within its site and source,
+// so items that agree in these three can be shown as one.
 type Family struct {
 	Name string `json:"name"`
 	Size int    `json:"size"`

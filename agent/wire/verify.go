@@ -27,7 +27,7 @@ type VerifiedEdge struct {
 	// Estimate is zero if the graph had none.
 	Estimate float64  `json:"estimate"`
 	Exact    *float64 `json:"exact,omitempty"`
-	Shared   *int64   `json:"shared,omitempty"`
+	Shared   *int64   `json:"shared,omitempty"` // how many distinct values both columns hold
 	Reason   string   `json:"reason,omitempty"`
 }
 
@@ -38,7 +38,7 @@ type Breach struct {
 	Key    *Column `json:"key,omitempty"`
 	Count  int64   `json:"count"`
 	Of     int64   `json:"of"`
-	// Examples, with the columns of Header, are given only of the named table, and only by its own site.
+	// Examples, with the columns of Header, are given only of the named table, and only where SQL may read it.
 	Header   []string     `json:"header,omitempty"`
 	Examples []ExampleRow `json:"examples,omitempty"`
 }

@@ -31,7 +31,7 @@ type View struct {
 	Table
 	Author string    `json:"author"`
 	Time   time.Time `json:"time"`
-	State  string    `json:"state"`
+	State  string    `json:"state"` // ok, broken, or elsewhere for another site's view
 	// Reason says why it is broken.
 	Reason  string       `json:"reason,omitempty"`
 	Columns []ViewColumn `json:"columns"`

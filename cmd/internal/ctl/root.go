@@ -42,9 +42,9 @@ func newRoot(a *app) *cobra.Command {
 	flags.StringVar(&a.address, "addr", "", "the agent's `URL` (default $AURUM_ADDR, else "+client.DefaultAddress+")")
 	flags.StringArrayVar(&a.local, "local", nil, "profile this `PATH` and answer with no daemon; repeatable")
 	flags.Var(oneOf(&a.format, formatTable, formatJSON, formatCSV), "format", "how to print results")
-	flags.StringVar(&a.token, "token", "", "the API `token` (default $AURUM_TOKEN)")
+	flags.StringVar(&a.token, "token", "", "the API `TOKEN` (default $AURUM_TOKEN, which other users cannot see in the process list)")
 	flags.StringVar(&a.caCert, "ca-cert", "", "trust the authorities in this PEM `FILE`, not the system's (default $AURUM_CA_CERT)")
-	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, 0 for never (default 2m; never for --local, edges, export, sql, refresh and status --wait)")
+	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, 0 for never (default 2m; 1h for verify; never for --local, edges, export, sql, view create, cache add, refresh and status --wait)")
 	flags.BoolVar(&a.latest, "latest", false, "wait until the agent has every acknowledged note and decision; needs a quorum")
 	root.MarkFlagsMutuallyExclusive("addr", "local")
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {

@@ -66,8 +66,8 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		},
 	}
 	command.PersistentFlags().StringVarP(&f.config, "config", "c", "", "read the settings from this `FILE`")
-	command.Flags().StringVar(&f.listen, "listen", "", "serve the API on this `HOST:PORT`, in place of api.listen")
-	command.PersistentFlags().StringVar(&f.dataDir, "data-dir", "", "keep profiles and the graph in this `FOLDER`, in place of data_dir")
+	command.Flags().StringVar(&f.listen, "listen", "", "serve the API on this `HOST:PORT`, in place of api.listen (default "+config.DefaultAPIListen+")")
+	command.PersistentFlags().StringVar(&f.dataDir, "data-dir", "", "keep profiles and the graph in this `FOLDER`, in place of data_dir (default for PATHs: one under aurum in your cache folder)")
 	command.Flags().TextVar(&f.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug, info, warn or error")
 	command.Flags().StringVar(&f.logFormat, "log-format", "text", "write the log in this `FORMAT`: text or json")
 	command.Flags().BoolVar(&f.check, "check", false, "validate the settings, try each source, and exit")
