@@ -87,7 +87,7 @@ func (l *lexer) next() token {
 		case '/':
 			l.comment()
 		case '`': // the fence of a Markdown code block
-			if l.take() != '`' || l.take() != '`' {
+			if [2]byte{l.take(), l.take()} != [2]byte{'`', '`'} {
 				return l.fail(errValue)
 			}
 			l.skipLine()

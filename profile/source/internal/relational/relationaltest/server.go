@@ -65,7 +65,7 @@ func (s Server) Fixture() sourcetest.Fixture {
 		s.Exec("CREATE TABLE " + quote.Name(name) + columns)
 		var rows []string
 		for _, row := range table.Rows {
-			rows = append(rows, list(row, func(cell string) string { return quote.Text(cell) }))
+			rows = append(rows, list(row, quote.Text))
 		}
 		if len(rows) > 0 {
 			s.Exec("INSERT INTO " + quote.Name(name) + " VALUES " + strings.Join(rows, ","))
