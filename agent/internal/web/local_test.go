@@ -59,8 +59,10 @@ func TestTheLocalTokenNeedsNoSetUp(t *testing.T) {
 		t.Errorf("a caller who cannot read the file got %v", err)
 	}
 	for _, monitor := range []string{"/healthz", "/readyz", "/metrics"} {
-		response := must(http.Get(first.url + monitor))
-		if response.Body.Close(); response.StatusCode != http.StatusOK {
+		response, err := http.Get(first.url + monitor)
+		check(t, err)
+		check(t, response.Body.Close())
+		if response.StatusCode != http.StatusOK {
 			t.Errorf("%s: %s", monitor, response.Status)
 		}
 	}
