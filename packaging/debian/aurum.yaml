@@ -9,7 +9,7 @@ data_dir: /var/lib/aurum
 
 api:
   listen: 127.0.0.1:7420
-  # Without this, every user of this machine is an admin. Make the first token with:
+  # Without this, root and the user aurum need no token. Make the first token with:
   #   sudo -u aurum aurumd token create NAME --role admin --data-dir /var/lib/aurum
   require_tokens: true
 
