@@ -123,6 +123,20 @@ func (e *Engine) Suggest(among []uint32, text string) []uint32 {
 	return search.AsTyped(e.Catalog(), among, text)
 }
 
+// Similar lists the tables that hold the same kind of rows as one.
+func (e *Engine) Similar(ctx context.Context, table catalog.TableID) (*Result, error) {
+	result, err := e.Query(ctx, "unionable("+srql.Quote(table.String())+")", Options{})
+	if err == nil {
+		result.Items = slices.DeleteFunc(result.Items, func(item Item) bool { return item.Score < union.MinSimilarity })
+	}
+	return result, err
+}
+
+// Copies lists a table's copies and near copies.
+func (e *Engine) Copies(ctx context.Context, table catalog.TableID) (*Result, error) {
+	return e.Query(ctx, "duplicates("+srql.Quote(table.String())+")", Options{})
+}
+
 // Topics returns the whole catalog as a topic without a label. It is shared, and must not be changed.
 func (e *Engine) Topics(ctx context.Context) (Topic, []Gap, error) {
 	grouped, err := e.topics.get(ctx, func(ctx context.Context) (groupedTopics, bool, error) {

@@ -32,7 +32,10 @@ func (e *Engine) Schema(ctx context.Context, filter EdgeFilter, sites joins.Site
 	for _, hop := range hops {
 		join := export.Join{
 			Child: tables[hop.From.TableID], Parent: tables[hop.To.TableID],
-			Weight: hop.Weight, Declared: hop.Declared, Confirmed: hop.Confirmed, Note: exportedNote(hop.Note, ""),
+			Basis: string(hop.Basis), Declared: hop.Declared, Confirmed: hop.Confirmed, Note: exportedNote(hop.Note, ""),
+		}
+		if !hop.Declared && !hop.Confirmed {
+			join.Basis += " " + hop.WeightText()
 		}
 		for _, pair := range hop.Pairs() {
 			join.From, join.To = append(join.From, pair.From.Column), append(join.To, pair.To.Column)

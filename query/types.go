@@ -4,6 +4,7 @@ import (
 	"aurum/config"
 	"aurum/query/internal/drs"
 	"aurum/query/internal/eval"
+	"aurum/query/internal/figure"
 	"aurum/query/internal/joins"
 	"aurum/query/internal/naming"
 	"aurum/query/internal/related"
@@ -74,3 +75,6 @@ func Primitives() []Primitive { return eval.Primitives() }
 
 // MatchKinds lists the parts of a table that a search looks in.
 func MatchKinds() []MatchKind { return search.MatchKinds }
+
+// Percent writes a share to the nearest percent, but never as all or none when it is not.
+func Percent(share float64) string { return figure.NearestPercent(share) }

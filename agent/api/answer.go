@@ -1,12 +1,15 @@
 package api
 
 import (
+	"context"
 	"encoding/json"
 	"io"
+	"maps"
 	"reflect"
 	"slices"
 
 	"aurum/agent/wire"
+	"aurum/profile/catalog"
 	"aurum/query"
 )
 
@@ -31,6 +34,47 @@ func fillLists(answer any) {
 	for _, field := range reflect.VisibleFields(object.Type()) {
 		if list := object.FieldByIndex(field.Index); list.Kind() == reflect.Slice && list.IsNil() && list.CanSet() {
 			list.Set(reflect.MakeSlice(field.Type, 0, 0))
+		}
+	}
+}
+
+// addShortNames gives an answer the short name of every table that it mentions, so that no handler has to.
+func addShortNames(ctx context.Context, snapshots Snapshots, answer any) {
+	envelope, isAnswer := answer.(interface{ Envelope() *wire.Answer })
+	tables := map[catalog.TableID]bool{}
+	if findTables(reflect.ValueOf(answer), tables); !isAnswer || len(tables) == 0 {
+		return
+	}
+	_ = snapshots.Read(ctx, func(snapshot Snapshot) error { // without a snapshot, clients show full names
+		envelope.Envelope().ShortNames = shortNames(snapshot, slices.Collect(maps.Keys(tables)))
+		return nil
+	})
+}
+
+func shortNames(snapshot Snapshot, tables []catalog.TableID) map[string]string {
+	names := map[string]string{}
+	for _, table := range tables {
+		if short, found := snapshot.Engine().Names().Short(table); found {
+			names[table.String()] = short
+		}
+	}
+	return names
+}
+
+func findTables(v reflect.Value, tables map[catalog.TableID]bool) {
+	switch {
+	case !v.IsValid() || !v.CanInterface():
+	case v.Type() == reflect.TypeFor[wire.Table](), v.Type() == reflect.TypeFor[wire.Column](), v.Type() == reflect.TypeFor[wire.Place]():
+		tables[catalog.TableID{Site: v.Field(0).String(), Source: v.Field(1).String(), Table: v.Field(2).String()}] = true
+	case v.Kind() == reflect.Pointer:
+		findTables(v.Elem(), tables)
+	case v.Kind() == reflect.Struct:
+		for i := range v.NumField() {
+			findTables(v.Field(i), tables)
+		}
+	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct:
+		for i := range v.Len() {
+			findTables(v.Index(i), tables)
 		}
 	}
 }

@@ -49,6 +49,7 @@ type server struct {
 	gate      gate
 	recorder  recorder
 	knowledge Knowledge
+	snapshots Snapshots
 }
 
 // New returns the API of an agent.
@@ -67,6 +68,7 @@ func newMux(backend Backend, options Options, routes []route) http.Handler {
 		gate:      gate{options.Tokens, options.RequireTokens, options.Local, log},
 		recorder:  recorder{log, options.Audit, options.Metrics},
 		knowledge: backend.Knowledge,
+		snapshots: backend.Snapshots,
 	}
 	mux, methods := http.NewServeMux(), map[string][]string{}
 	for _, route := range routes {
@@ -99,7 +101,7 @@ func (s *server) handle(route route) http.HandlerFunc {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
-		x := &exchange{ResponseWriter: w, request: r, route: &route, explain: func(err error) *wire.Error { return explain(s.recorder.log, r, err) }}
+		x := &exchange{ResponseWriter: w, request: r, route: &route, snapshots: s.snapshots, explain: func(err error) *wire.Error { return explain(s.recorder.log, r, err) }}
 		began := time.Now()
 		outcome := wire.CodeInternal // stays if the handler panics
 		caller, err := s.gate.admit(r, &route)

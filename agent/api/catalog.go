@@ -6,6 +6,7 @@ import (
 
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
+	"aurum/query"
 	"aurum/query/knowledge"
 )
 
@@ -65,6 +66,7 @@ func profileOf(table *catalog.Table, column *catalog.Column) wire.ColumnProfile 
 	profile := wire.ColumnProfile{
 		Column: columnOf(catalog.ColumnID{TableID: table.ID, Column: column.Name}),
 		Type:   string(column.Type), Rows: table.Rows, Nulls: column.Nulls, Distinct: column.Distinct,
+		NullsText:  query.Percent(float64(column.Nulls) / float64(max(table.Rows, 1))),
 		Unique:     column.Values > 0 && column.Distinct == column.Values,
 		PrimaryKey: slices.Contains(table.PrimaryKey, column.Name),
 		Quantiles:  column.Quantiles, Comment: column.Comment, Withheld: column.Withheld,

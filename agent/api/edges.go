@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -23,15 +24,63 @@ func streamEdges(ctx context.Context, snapshots Snapshots, values params, out *s
 		if err != nil {
 			return err
 		}
+		list := &edgeStream{stream: out, snapshot: snapshot, labelled: values.Bool("labels"), mentioned: map[catalog.TableID]bool{}}
 		if values.Bool("classes") {
-			filter.OnClass = out.class
+			filter.OnClass = list.class
 		}
 		out.begin()
-		gaps, err := snapshot.Engine().Edges(ctx, filter, out.edge)
+		gaps, err := snapshot.Engine().Edges(ctx, filter, list.edge)
 		end.Answer = answerOf(snapshot, gaps)
 		return err
 	})
 	return out.finish(err, &end, &end.Answer, &end.Error)
+}
+
+// edgeStream writes edges and classes, with their wire.StreamLabels if those are asked for.
+type edgeStream struct {
+	*stream
+	snapshot  Snapshot
+	labelled  bool
+	mentioned map[catalog.TableID]bool
+}
+
+func (s *edgeStream) edge(hop query.Hop) error {
+	s.nextLine()
+	s.pending = appendEdge(s.pending, edgeOf(hop))
+	if s.labelled {
+		s.label(labelsOf(hop), hop.From, hop.To)
+	}
+	return s.sendFrom(streamChunk)
+}
+
+func (s *edgeStream) class(class query.Class) error {
+	s.nextLine()
+	b := appendString(append(s.pending, `{"kind":`...), class.Kind.String())
+	b = append(b, `,"columns":[`...)
+	for i, column := range class.Columns {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendColumn(b, columnOf(column))
+	}
+	s.pending = append(b, "]}"...)
+	if s.labelled {
+		s.label(wire.Labels{WeightText: "1.00"}, class.Columns...)
+	}
+	return s.sendFrom(streamChunk)
+}
+
+// label adds its fields to the object that was written last.
+func (s *edgeStream) label(labels wire.Labels, columns ...catalog.ColumnID) {
+	var tables []catalog.TableID
+	for _, column := range columns {
+		if !s.mentioned[column.TableID] {
+			s.mentioned[column.TableID], tables = true, append(tables, column.TableID)
+		}
+	}
+	object, _ := json.Marshal(wire.StreamLabels{Labels: labels, ShortNames: shortNames(s.snapshot, tables)}) // strings always encode
+	s.pending[len(s.pending)-1] = ','
+	s.pending = append(s.pending, object[1:]...)
 }
 
 func edgeFilter(engine *query.Engine, values params) (filter query.EdgeFilter, err error) {

@@ -2,8 +2,6 @@ package api
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
@@ -25,8 +23,8 @@ func runQuery(ctx context.Context, snapshot Snapshot, request wire.Query) (*wire
 	if request.Limit < 0 {
 		return nil, refuse(wire.CodeBadRequest, "limit must be 1 or more, not %d", request.Limit)
 	}
-	if request.SQL != "" && !slices.Contains(Dialects(), request.SQL) {
-		return nil, refuse(wire.CodeBadRequest, "unknown SQL dialect %q: use one of %s", request.SQL, strings.Join(Dialects(), ", "))
+	if err := checkDialect(request.SQL); err != nil {
+		return nil, err
 	}
 	found, err := snapshot.Engine().Query(ctx, request.SRQL, query.Options{
 		Type: query.ResultType(request.View), Rank: query.Ranking(request.Rank), Limit: request.Limit,
@@ -41,6 +39,21 @@ func runQuery(ctx context.Context, snapshot Snapshot, request wire.Query) (*wire
 	return resultOf(snapshot, found, request.SQL), nil
 }
 
+// relatedTables makes the handler of a question about one table, whose answer is tables.
+func relatedTables(ask func(*query.Engine, context.Context, catalog.TableID) (*query.Result, error)) func(context.Context, Snapshot, params) (*wire.Result, error) {
+	return func(ctx context.Context, snapshot Snapshot, values params) (*wire.Result, error) {
+		table, err := snapshot.Engine().Names().Table(values.Get("table"))
+		if err != nil {
+			return nil, err
+		}
+		found, err := ask(snapshot.Engine(), ctx, snapshot.Engine().Catalog().Tables[table].ID)
+		if err != nil {
+			return nil, err
+		}
+		return resultOf(snapshot, found, ""), nil
+	}
+}
+
 func tableStatus(snapshot Snapshot, table catalog.TableID) wire.Standing {
 	return wire.Standing{Family: familyOf(snapshot, table), Contact: snapshot.Contact(table), Stale: snapshot.Stale(table)}
 }
@@ -52,9 +65,9 @@ func resultOf(snapshot Snapshot, found *query.Result, dialect string) *wire.Resu
 	for _, item := range found.Items {
 		status, detail, explanation := tableStatus(snapshot, item.ID.TableID), detailOf(snapshot.Engine().Catalog(), item), explanationOf(item.Explanation)
 		if found.Type == query.TablesResult {
-			result.Tables = append(result.Tables, wire.ScoredTable{Table: wire.Table(item.ID.TableID), Score: item.Score, Standing: status, Detail: detail, Explanation: explanation})
+			result.Tables = append(result.Tables, wire.ScoredTable{Table: wire.Table(item.ID.TableID), Score: item.Score, ScoreText: item.ScoreText, Standing: status, Detail: detail, Explanation: explanation})
 		} else {
-			result.Columns = append(result.Columns, wire.ScoredColumn{Column: columnOf(item.ID), Score: item.Score, Standing: status, Detail: detail, Explanation: explanation})
+			result.Columns = append(result.Columns, wire.ScoredColumn{Column: columnOf(item.ID), Score: item.Score, ScoreText: item.ScoreText, Standing: status, Detail: detail, Explanation: explanation})
 		}
 	}
 	writeSQL := snapshot.Engine().SQLWriter(snapshot, joinsql.Dialect(dialect))
@@ -79,10 +92,7 @@ func detailOf(c *catalog.Catalog, found query.Item) wire.Detail {
 
 func explanationOf(found query.Explanation) (explanation wire.Explanation) {
 	if why := found.Why; why != nil {
-		explanation.Why = &wire.Why{Inputs: []string{}, Truncated: why.Truncated}
-		for _, input := range why.Inputs {
-			explanation.Why.Inputs = append(explanation.Why.Inputs, input.String())
-		}
+		explanation.Why = &wire.Why{Inputs: orEmpty(why.Inputs), ShortInputs: why.ShortInputs, Truncated: why.Truncated}
 		for _, hop := range why.Evidence {
 			explanation.Why.Evidence = append(explanation.Why.Evidence, wire.Evidence{Edge: edgeOf(hop), Text: hop.Evidence()})
 		}

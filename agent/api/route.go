@@ -31,10 +31,11 @@ type route struct {
 // exchange is one request and its response.
 type exchange struct {
 	http.ResponseWriter
-	request *http.Request
-	route   *route
-	explain func(error) *wire.Error
-	subject string // for the audit log
+	request   *http.Request
+	route     *route
+	snapshots Snapshots
+	explain   func(error) *wire.Error
+	subject   string // for the audit log
 }
 
 // get declares a read that takes URL parameters.
@@ -120,6 +121,7 @@ func answers[Request, Answer any](f func(context.Context, Request) (Answer, erro
 			return err
 		}
 		fillLists(&answer)
+		addShortNames(ctx, x.snapshots, answer)
 		return writeJSON(x, answer)
 	}}
 }

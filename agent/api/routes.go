@@ -60,9 +60,17 @@ func graphRoutes(s Snapshots) []route {
 	return []route{
 		post("/v1/query", auth.Reader, "Run an SRQL program", fromSnapshot(s, runQuery)).
 			withTimeLimit(QueryTimeLimit).withLayout(anyOf{columnResults{}, tableResults{}, pathResults{}}),
+		get("/v1/joins", auth.Reader, "List a page of the keys that join a table", fromSnapshot(s, listJoins),
+			tableParam, optional("guesses", "boolean", "List the unlikely keys too, last."), offsetParam, limitParam),
+		post("/v1/paths", auth.Reader, "Give the best ways to join two tables", fromSnapshot(s, findPaths)).withTimeLimit(QueryTimeLimit),
+		get("/v1/similar", auth.Reader, "List the tables that hold the same kind of rows", fromSnapshot(s, relatedTables((*query.Engine).Similar)), tableParam).
+			withTimeLimit(QueryTimeLimit).withLayout(tableResults{}),
+		get("/v1/copies", auth.Reader, "List a table's copies and near copies", fromSnapshot(s, relatedTables((*query.Engine).Copies)), tableParam).
+			withTimeLimit(QueryTimeLimit).withLayout(tableResults{}),
 		get("/v1/edges", auth.Reader, "Stream the edges between columns", streams(s, streamEdges),
 			optional("kind", "string", "A kind of edge, such as pkfk. Without it, all.").repeatable(),
 			optional("classes", "boolean", "List each class of equal columns once, in place of its pairs."),
+			optional("labels", "boolean", "Add the words, figures and short names to show."),
 			minParam, tablesParam, sourceParam, siteParam).withLayout(edgeListing{}),
 		get("/v1/nodes", auth.Reader, "List the columns, 10,000 at a time", fromSnapshot(s, listNodes),
 			tablesParam, sourceParam, siteParam, optional("offset", "integer", "The next of the page before.").from(0)),

@@ -39,7 +39,7 @@ func (s schemas) ofType(t reflect.Type, strict bool) *jsonschema.Schema {
 	case reflect.TypeFor[[]byte]():
 		return &jsonschema.Schema{Type: "string", ContentEncoding: "base64"}
 	case reflect.TypeFor[edgeOrClass]():
-		return s.of(anyOf{wire.Edge{}, wire.Class{}}, strict)
+		return s.of(anyOf{listedEdge{}, listedClass{}}, strict)
 	}
 	switch kind := t.Kind(); {
 	case kind == reflect.Pointer:
@@ -144,6 +144,14 @@ type (
 	}
 
 	edgeOrClass struct{}
+	listedEdge  struct {
+		wire.Edge
+		wire.StreamLabels
+	}
+	listedClass struct {
+		wire.Class
+		wire.StreamLabels
+	}
 	edgeListing struct {
 		Results []edgeOrClass `json:"results"`
 		wire.StreamEnd

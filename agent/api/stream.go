@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"aurum/agent/wire"
-	"aurum/query"
 )
 
 // streamChunk is how much of a streamed answer is gathered before it is sent.
@@ -32,26 +31,6 @@ func (s *stream) nextLine() {
 		s.pending = append(s.pending, ',')
 	}
 	s.pending, s.empty = append(s.pending, '\n'), false
-}
-
-func (s *stream) edge(hop query.Hop) error {
-	s.nextLine()
-	s.pending = appendEdge(s.pending, edgeOf(hop))
-	return s.sendFrom(streamChunk)
-}
-
-func (s *stream) class(class query.Class) error {
-	s.nextLine()
-	b := appendString(append(s.pending, `{"kind":`...), class.Kind.String())
-	b = append(b, `,"columns":[`...)
-	for i, column := range class.Columns {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		b = appendColumn(b, columnOf(column))
-	}
-	s.pending = append(b, "]}"...)
-	return s.sendFrom(streamChunk)
 }
 
 // finish writes the last line from end, a wire.StreamEnd or a wire.SQLEnd of which answer and failure are fields.

@@ -19,13 +19,26 @@ type EdgeFilter struct {
 	Classes bool
 	// Scope narrows the list. With Classes, an edge between classes counts as one between their first columns.
 	Scope Scope
+	// Labels asks for the words, figures and short names to show.
+	Labels bool
 }
 
 // EdgeItem is one result of Edges: an edge or, only if the filter asks for classes, a class.
 type EdgeItem struct {
 	wire.Edge
+	wire.StreamLabels
 	// Columns are the members of a class. Its only other field is Kind.
 	Columns []wire.Column `json:"columns"`
+}
+
+// Joins lists a page of the keys that join a table, with or without the guesses.
+func (c *Client) Joins(ctx context.Context, table string, guesses bool, page Page) (*wire.Joins, error) {
+	return call[wire.Joins](ctx, c, "joins", page.addTo(url.Values{"table": {table}, "guesses": {strconv.FormatBool(guesses)}}), nil)
+}
+
+// Paths gives the best ways to join two tables.
+func (c *Client) Paths(ctx context.Context, request wire.PathRequest) (*wire.Paths, error) {
+	return call[wire.Paths](ctx, c, "paths", nil, request)
 }
 
 // Edges calls visit with each edge as it arrives, and stops at visit's first error.
@@ -51,6 +64,7 @@ func (c *Client) CopyEdges(ctx context.Context, filter EdgeFilter, to io.Writer)
 
 func (c *Client) streamEdges(ctx context.Context, filter EdgeFilter, visit lineVisitor) (*wire.Answer, error) {
 	parameters := filter.Scope.addTo(url.Values{"kind": filter.Kinds, "classes": {strconv.FormatBool(filter.Classes)}, "min": weight(filter.Min)})
+	parameters.Set("labels", strconv.FormatBool(filter.Labels))
 	response, err := c.open(ctx, "edges", parameters, nil)
 	if err != nil {
 		return nil, err

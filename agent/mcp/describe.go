@@ -7,6 +7,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"aurum/agent/client"
 	"aurum/agent/wire"
 )
 
@@ -15,7 +16,7 @@ const maxDescribedJoins = 20
 func describeTool() *sdk.Tool {
 	return &sdk.Tool{
 		Name: "describe", Title: "Describe a table",
-		Description: `Gives a table's columns with their types, counts and notes, and the keys by which it joins other tables directly.
+		Description: `Gives a table's columns with their types, counts and notes, and the keys by which it joins other tables, or itself, directly.
 Use its exact column names in SQL. A join on a column that is not unique repeats rows, and one on a column with nulls drops rows.
 Types are found from values, so an integer may be stored as text. For the SQL of a join, call join_paths.`,
 		InputSchema: arguments(map[string]*jsonschema.Schema{
@@ -68,11 +69,10 @@ func (s *server) describe(ctx context.Context, in describeInput) (*description, 
 		return nil, err
 	}
 	name, width := found.Table.FullName(), len(found.Results)
-	joins := &wire.Result{Answer: wire.Done()}
+	joins := &wire.Joins{Answer: wire.Done()}
 	switch {
 	case in.Offset == 0:
-		program := fmt.Sprintf("t = table(%s)\npath(t, table(pkfkCandidate(t)) EXCEPT t, pkfkCandidate(), hops=1, limit=%d)", jsonOf(name), maxDescribedJoins)
-		if joins, err = s.agent.Query(ctx, wire.Query{SRQL: program}); err != nil {
+		if joins, err = s.agent.Joins(ctx, name, false, client.Page{Limit: maxDescribedJoins}); err != nil {
 			return nil, err
 		}
 	case in.Offset >= width:
@@ -82,13 +82,13 @@ func (s *server) describe(ctx context.Context, in describeInput) (*description, 
 		caveats: caveatsOf(found.Answer, joins.Answer), Table: name, Rows: found.Table.Rows, Contact: found.Table.Contact,
 		Comment: clip(found.Comment), Note: noteOf(found.Table.Note), SourceNote: noteOf(found.SourceNote),
 		Columns: leading(found.Results[in.Offset:], maxResults, columnOf),
-		Joins:   leading(joins.Paths, maxDescribedJoins, func(p wire.Path) hop { return hopOf(p.Hops[0]) }),
+		Joins:   leading(joins.Results, maxDescribedJoins, func(join wire.Join) hop { return hopOf(join.Hop) }),
 	}
 	d.Stale = d.markStale(found.Table.Stale)
 	if next := in.Offset + len(d.Columns); next < width {
 		d.cut("these are columns %d to %d of %d. Call again with offset=%d.", in.Offset+1, next, width, next)
 	}
-	if joins.Truncated || len(d.Joins) < len(joins.Paths) {
+	if joins.Truncated || len(d.Joins) < len(joins.Results) {
 		d.cut("the table has more joins than these %d. Ask join_paths about a particular table.", len(d.Joins))
 	}
 	return d, nil

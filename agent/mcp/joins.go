@@ -67,10 +67,11 @@ type path struct {
 type hop struct {
 	On          []pair   `json:"on" jsonschema:"a join needs all of these pairs"`
 	Kind        string   `json:"kind"`
-	Basis       string   `json:"basis" jsonschema:"declared, confirmed or inferred"`
+	Basis       string   `json:"basis" jsonschema:"confirmed, declared, inferred or guess"`
 	Weight      float64  `json:"weight"`
 	Cardinality string   `json:"cardinality,omitempty"`
 	MatchRate   *float64 `json:"match_rate,omitempty" jsonschema:"the share of the referring column's distinct values that the key holds"`
+	Match       string   `json:"match,omitempty" jsonschema:"match_rate as it is shown to people"`
 	Note        *note    `json:"note,omitempty"`
 }
 
@@ -101,16 +102,15 @@ type extract struct {
 }
 
 func (s *server) joinPaths(ctx context.Context, in joinInput) (*joinAnswer, error) {
-	program := fmt.Sprintf("path(table(%s), table(%s), pkfkCandidate(), hops=%d, limit=%d)", jsonOf(in.From), jsonOf(in.To), in.Hops, in.Limit)
-	found, err := s.agent.Query(ctx, wire.Query{SRQL: program, SQL: in.Dialect})
+	found, err := s.agent.Paths(ctx, wire.PathRequest{From: in.From, To: in.To, Hops: in.Hops, Limit: in.Limit, SQL: in.Dialect})
 	if err != nil {
 		return nil, err
 	}
 	answer := &joinAnswer{caveats: caveatsOf(found.Answer)}
-	answer.Paths = best(&answer.caveats, found.Paths, found.Truncated, in.Limit, answer.pathOf)
-	if len(found.Paths) == 0 {
+	answer.Paths = best(&answer.caveats, found.Results, found.Truncated, in.Limit, answer.pathOf)
+	if len(found.Results) == 0 {
 		answer.notice("No path of keys is known within hops=%d. Raise hops, or look for shared values with srql: joinable(\"table:column\").", in.Hops)
-		answer.notice("A path visits no table twice. For a table's join with itself, ask srql: pkfkCandidate(\"table:column\").")
+		answer.notice("A path visits no table twice. For a table's join with itself, call describe.")
 	}
 	return answer, nil
 }
@@ -137,17 +137,11 @@ func (s *caveats) pathOf(found wire.Path) path {
 
 func hopOf(found wire.Hop) hop {
 	h := hop{
-		On: []pair{{found.From.FullName(), found.To.FullName()}}, Kind: found.Kind, Basis: "inferred", Weight: found.Weight,
-		Cardinality: found.Cardinality, MatchRate: found.MatchRate, Note: noteOf(found.Note),
+		On: []pair{{found.From.FullName(), found.To.FullName()}}, Kind: found.Kind, Basis: found.Basis, Weight: found.Weight,
+		Cardinality: found.Cardinality, MatchRate: found.MatchRate, Match: found.MatchText, Note: noteOf(found.Note),
 	}
 	for _, also := range found.Also {
 		h.On = append(h.On, pair{also.From.FullName(), also.To.FullName()})
-	}
-	switch {
-	case found.Declared:
-		h.Basis = "declared"
-	case found.Confirmed:
-		h.Basis = "confirmed"
 	}
 	return h
 }

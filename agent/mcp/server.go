@@ -103,7 +103,7 @@ func (s *server) explain(err error) error {
 	return errors.New(text)
 }
 
-// jsonOf spells this package's own types, which always encode. A JSON string is also an SRQL string.
+// jsonOf spells this package's own types, which always encode.
 func jsonOf(value any) string {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)

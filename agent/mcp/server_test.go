@@ -187,7 +187,7 @@ func TestACompositeKeyKeepsEveryPair(t *testing.T) {
 	column := func(table, name string) wire.Column {
 		return wire.Column{Site: "hq", Source: "db", Table: table, Column: name}
 	}
-	got := hopOf(wire.Hop{Edge: wire.Edge{
+	got := hopOf(wire.Hop{Labels: wire.Labels{Basis: "declared"}, Edge: wire.Edge{
 		From: column("returns", "order"), To: column("lines", "order"), Declared: true,
 		Also: []wire.ColumnPair{{From: column("returns", "line"), To: column("lines", "no")}},
 	}})

@@ -12,6 +12,8 @@ type Answer struct {
 	Truncated bool `json:"truncated"`
 	// Warnings say why a site is missing, or what else the reader should know.
 	Warnings []string `json:"warnings,omitempty"`
+	// ShortNames has, by full name, the shortest unambiguous name of each table in the answer.
+	ShortNames map[string]string `json:"short_names,omitempty"`
 }
 
 // Done returns the answer to a request that succeeded, and read no snapshot.

@@ -79,10 +79,11 @@ type Description struct {
 // ColumnProfile is the profile of one column.
 type ColumnProfile struct {
 	Column
-	Type     string `json:"type"`
-	Rows     int64  `json:"rows"`
-	Nulls    int64  `json:"nulls"`
-	Distinct int64  `json:"distinct"`
+	Type      string `json:"type"`
+	Rows      int64  `json:"rows"`
+	Nulls     int64  `json:"nulls"`
+	NullsText string `json:"nulls_text"` // as a percentage of the rows
+	Distinct  int64  `json:"distinct"`
 	// Unique is true when the column has values and none repeats.
 	Unique     bool `json:"unique"`
 	PrimaryKey bool `json:"primary_key,omitempty"`

@@ -40,9 +40,11 @@ type Explanation struct {
 
 // Why lists the inputs that led to a result, and the edges on the way, best first.
 type Why struct {
-	Inputs    []string   `json:"inputs"` // full names, and searched terms in quotes
-	Evidence  []Evidence `json:"evidence,omitempty"`
-	Truncated bool       `json:"truncated,omitempty"`
+	Inputs []string `json:"inputs"` // full names, and searched terms in quotes
+	// ShortInputs are the same, with short names.
+	ShortInputs []string   `json:"short_inputs,omitempty"`
+	Evidence    []Evidence `json:"evidence,omitempty"`
+	Truncated   bool       `json:"truncated,omitempty"`
 }
 
 // Evidence is an edge in the direction of travel, with its grounds in words.

@@ -14,6 +14,21 @@ type Edge struct {
 	Note *Note        `json:"note,omitempty"`
 }
 
+// Labels are the words and figures to show for an edge, so that no client rounds or judges for itself.
+type Labels struct {
+	// Basis is confirmed, declared, inferred or guess.
+	Basis      string `json:"basis,omitempty"`
+	WeightText string `json:"weight_text,omitempty"`
+	// MatchText is the match rate as a percentage, rounded down.
+	MatchText string `json:"match_text,omitempty"`
+}
+
+// StreamLabels are added to an edge or a class of a stream on request. A table's short name comes with its first mention.
+type StreamLabels struct {
+	Labels
+	ShortNames map[string]string `json:"short_names,omitempty"`
+}
+
 // ColumnPair is two columns that a join sets equal.
 type ColumnPair struct {
 	From Column `json:"from"`

@@ -50,7 +50,8 @@ type Standing struct {
 // ScoredColumn is one result of the columns view.
 type ScoredColumn struct {
 	Column
-	Score float64 `json:"score"`
+	Score     float64 `json:"score"`
+	ScoreText string  `json:"score_text"`
 	Standing
 	Detail
 	Explanation
@@ -59,7 +60,8 @@ type ScoredColumn struct {
 // ScoredTable is one result of the tables view.
 type ScoredTable struct {
 	Table
-	Score float64 `json:"score"`
+	Score     float64 `json:"score"`
+	ScoreText string  `json:"score_text"`
 	Standing
 	Detail
 	Explanation
@@ -67,10 +69,11 @@ type ScoredTable struct {
 
 // Path is one result of the paths view. It is stale if any of its tables is, and has the contacts of them all.
 type Path struct {
-	Score    float64  `json:"score"`
-	Hops     []Hop    `json:"hops"`
-	Contacts []string `json:"contacts,omitempty"`
-	Stale    bool     `json:"stale,omitempty"`
+	Score     float64  `json:"score"`
+	ScoreText string   `json:"score_text"`
+	Hops      []Hop    `json:"hops"`
+	Contacts  []string `json:"contacts,omitempty"`
+	Stale     bool     `json:"stale,omitempty"`
 	// Tables and Gives are set for a view, whose hops are its joins, if it needs any.
 	Tables   []Table   `json:"tables,omitempty"`
 	Gives    []Given   `json:"gives,omitempty"`
@@ -88,6 +91,41 @@ type Hop struct {
 	MatchRate *float64 `json:"match_rate,omitempty"`
 	// Reversed says that From is a join's key.
 	Reversed bool `json:"reversed,omitempty"`
+	Labels
+}
+
+// PathRequest asks how two tables join.
+type PathRequest struct {
+	From  string `json:"from"`
+	To    string `json:"to"`
+	Hops  int    `json:"hops,omitempty"`  // zero: 4
+	Limit int    `json:"limit,omitempty"` // zero: the agent's default
+	// Overlaps follows columns whose values overlap, as well as keys.
+	Overlaps bool   `json:"overlaps,omitempty"`
+	SQL      string `json:"sql,omitempty"` // as in Query
+}
+
+// Paths lists the best ways to join two tables. Query asks the same in SRQL.
+type Paths struct {
+	Answer
+	From    Table  `json:"from"`
+	To      Table  `json:"to"`
+	Query   string `json:"query"`
+	Results []Path `json:"results"`
+}
+
+// Joins is one page of the keys that join a table. It is truncated if more follow.
+type Joins struct {
+	Answer
+	Table   ListedTable `json:"table"`
+	Total   int         `json:"total"`
+	Results []Join      `json:"results"`
+}
+
+// Join is a hop that leaves the asked table. Stale is about the table at its end.
+type Join struct {
+	Hop
+	Stale bool `json:"stale,omitempty"`
 }
 
 type resultObject[List any] struct {

@@ -27,7 +27,7 @@ type Table struct {
 type Join struct {
 	Child, Parent       *Table
 	From, To            []string
-	Weight              float64
+	Basis               string // why it is believed, in words
 	Declared, Confirmed bool
 	Note                string
 }
@@ -101,22 +101,12 @@ func sameSet(a, b []string) bool {
 	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 }
 
-func (j Join) origin() string {
-	switch {
-	case j.Declared:
-		return "declared"
-	case j.Confirmed:
-		return "confirmed"
-	}
-	return fmt.Sprintf("inferred %.2f", j.Weight)
-}
-
 // remark says why the join is believed, and gives its note.
 func (j Join) remark() string {
 	if j.Note == "" {
-		return j.origin()
+		return j.Basis
 	}
-	return j.origin() + ": " + j.Note
+	return j.Basis + ": " + j.Note
 }
 
 func (j Join) String() string {

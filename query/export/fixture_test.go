@@ -41,12 +41,12 @@ func awkwardSchema(in string) export.Schema {
 		parent := table(in, name, name)
 		parent.Note, hub.ColumnNotes[name] = "on "+name, "of "+name
 		schema.Tables = append(schema.Tables, parent)
-		schema.Joins = append(schema.Joins, export.Join{Child: hub, Parent: parent, From: []string{name}, To: []string{name}, Weight: 0.9, Note: name})
+		schema.Joins = append(schema.Joins, export.Join{Child: hub, Parent: parent, From: []string{name}, To: []string{name}, Basis: "inferred 0.90", Note: name})
 	}
 	pairs := table(in, "pairs", "p", "q")
 	pairs.PrimaryKey = []string{"p", "q"}
 	schema.Tables = append(schema.Tables, pairs)
-	schema.Joins = append(schema.Joins, export.Join{Child: hub, Parent: pairs, From: []string{"y", "x"}, To: []string{"q", "p"}, Confirmed: true})
+	schema.Joins = append(schema.Joins, export.Join{Child: hub, Parent: pairs, From: []string{"y", "x"}, To: []string{"q", "p"}, Basis: "confirmed", Confirmed: true})
 	return schema
 }
 

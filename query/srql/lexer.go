@@ -147,3 +147,22 @@ func scanString(program *Program, at Pos) (token, error) {
 	}
 	return token{}, program.ErrorAt(at, "this string is never closed", `end it with " on the same line`)
 }
+
+// Quote writes a text as a string literal.
+func Quote(text string) string { return `"` + Escape(text) + `"` }
+
+// Escape writes a text as the inside of a string literal.
+func Escape(text string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			escaped.WriteString(`\` + string(r))
+		case unicode.IsControl(r):
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		default:
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}

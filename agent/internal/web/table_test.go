@@ -108,6 +108,9 @@ func TestDeclaredKeysAndWithheldColumns(t *testing.T) {
 		t.Errorf("two joins within the table take %d rows", rows)
 	}
 	b.screenshots("table-withheld")
+	b.open(pageURL("around", "name", "staff")).sees(".around tbody", "boss = ", "mentor = ", "declared key")
+	b.draws("edge")
+	b.screenshots("around-self")
 }
 
 func TestTwoThousandColumnsComeAPageAtATime(t *testing.T) {

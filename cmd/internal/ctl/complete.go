@@ -55,20 +55,14 @@ func (a *app) completeTable(command *cobra.Command, args []string, typed string)
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	return tableCompletions(tables.Results, typed), cobra.ShellCompDirectiveNoFileComp
+	return tableCompletions(tables, typed), cobra.ShellCompDirectiveNoFileComp
 }
 
-// tableCompletions gives, for each table, the shortest ending of its name that starts with typed and fits no other.
-func tableCompletions(tables []wire.TableSummary, typed string) (names []string) {
-	uses := map[string]int{}
-	for _, table := range tables {
-		for _, ending := range nameEndings(table.FullName()) {
-			uses[strings.ToLower(ending)]++
-		}
-	}
-	for _, table := range tables {
-		for _, ending := range nameEndings(table.FullName()) {
-			if strings.HasPrefix(ending, typed) && uses[strings.ToLower(ending)] == 1 && !strings.ContainsFunc(ending, activeInShell) {
+// tableCompletions gives, for each table, the shortest ending of its name that starts with typed and holds its short name.
+func tableCompletions(tables *wire.Tables, typed string) (names []string) {
+	for full, short := range tables.ShortNames {
+		for start := strings.LastIndex(full, short); start >= 0; start-- {
+			if ending := full[start:]; (start == 0 || full[start-1] == '/') && strings.HasPrefix(ending, typed) && !strings.ContainsFunc(ending, activeInShell) {
 				names = append(names, ending)
 				break
 			}
@@ -76,15 +70,6 @@ func tableCompletions(tables []wire.TableSummary, typed string) (names []string)
 	}
 	slices.Sort(names)
 	return names
-}
-
-func nameEndings(name string) (endings []string) {
-	for i := len(name) - 1; i >= 0; i-- {
-		if i == 0 || name[i-1] == '/' {
-			endings = append(endings, name[i:])
-		}
-	}
-	return endings
 }
 
 // activeInShell marks what a completion script could run, since other sites choose their tables' names.

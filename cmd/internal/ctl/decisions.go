@@ -3,7 +3,6 @@ package ctl
 import (
 	"context"
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -55,7 +54,7 @@ func proposalsCommand(a *app) *cobra.Command {
 			send: func(ctx context.Context, c *client.Client, _ []string) (*wire.Proposals, error) {
 				return c.Proposals(ctx, doubtful)
 			},
-			named: render.Proposals, csv: render.ProposalsCSV, none: "No open proposals.",
+			table: render.Proposals, csv: render.ProposalsCSV, none: "No open proposals.",
 		}.on(a),
 	}
 	command.Flags().IntVar(&doubtful, "doubtful", 10, "offer up to `N` doubtful joins")
@@ -89,8 +88,5 @@ func decisionsCommand(a *app) *cobra.Command {
 }
 
 func decisionsRequest(send sender[wire.Decisions]) request[wire.Decisions] {
-	table := func(to io.Writer, decisions *wire.Decisions, names render.Names) error {
-		return render.Decisions(to, decisions.Results, names)
-	}
-	return request[wire.Decisions]{send: send, named: table, csv: render.DecisionsCSV, none: noResults, needsDaemon: true}
+	return request[wire.Decisions]{send: send, table: render.Decisions, csv: render.DecisionsCSV, none: noResults, needsDaemon: true}
 }

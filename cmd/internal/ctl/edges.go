@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"aurum/agent/api"
 	"aurum/agent/client"
 	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
@@ -57,6 +58,21 @@ func checkEdgeFilter(kinds []string, least *float64) error {
 	return nil
 }
 
+func joinsCommand(a *app) *cobra.Command {
+	var guesses bool
+	send := func(ctx context.Context, c *client.Client, args []string) (*wire.Joins, error) {
+		return c.Joins(ctx, args[0], guesses, client.Page{Limit: api.MaxPageLength})
+	}
+	command := &cobra.Command{
+		Use:   "joins TABLE",
+		Short: "List the keys that join a table to others, or to itself",
+		Args:  cobra.ExactArgs(1),
+		RunE:  request[wire.Joins]{send: send, table: render.Joins, csv: render.JoinsCSV, none: noResults}.on(a),
+	}
+	command.Flags().BoolVar(&guesses, "guesses", false, "list the unlikely keys too")
+	return command
+}
+
 func streamEdges(ctx context.Context, s *session, filter client.EdgeFilter) (*wire.Answer, error) {
 	var list *render.EdgeList
 	switch s.format {
@@ -67,11 +83,7 @@ func streamEdges(ctx context.Context, s *session, filter client.EdgeFilter) (*wi
 	case formatCSV:
 		list = render.NewEdgeCSV(s.out)
 	default:
-		names, err := s.names(ctx)
-		if err != nil {
-			return nil, err
-		}
-		list = render.NewEdgeTable(s.out, names)
+		list, filter.Labels = render.NewEdgeTable(s.out), true
 	}
 	empty := true
 	answer, err := s.client.Edges(ctx, filter, func(item client.EdgeItem) error {

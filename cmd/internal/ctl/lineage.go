@@ -30,7 +30,7 @@ func lineageCommand(a *app) *cobra.Command {
 				send: func(ctx context.Context, c *client.Client, args []string) (*wire.Lineage, error) {
 					return c.Lineage(ctx, args[0], direction)
 				},
-				named: render.Lineage, csv: render.LineageCSV, none: none,
+				table: render.Lineage, csv: render.LineageCSV, none: none,
 			}.on(a)(command, args)
 		},
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -71,7 +70,7 @@ func parseMetadata(fields []string) (map[string]string, error) {
 }
 
 func noteRequest(change wire.NoteChange, writes bool) request[wire.Notes] {
-	r := request[wire.Notes]{csv: render.NotesCSV, none: "No notes.", needsDaemon: true}
+	r := request[wire.Notes]{table: render.Notes, csv: render.NotesCSV, none: "No notes.", needsDaemon: true}
 	if writes {
 		r.none = "It has no note now."
 	}
@@ -80,9 +79,6 @@ func noteRequest(change wire.NoteChange, writes bool) request[wire.Notes] {
 			return c.ChangeNote(ctx, change)
 		}
 		return c.Notes(ctx, change.NoteTarget)
-	}
-	r.named = func(to io.Writer, notes *wire.Notes, names render.Names) error {
-		return render.Notes(to, notes.Results, names)
 	}
 	return r
 }

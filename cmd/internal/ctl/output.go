@@ -1,7 +1,6 @@
 package ctl
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -34,15 +33,6 @@ func (s *session) conclude(answer *wire.Answer) error {
 		s.warn("the answer is incomplete: it lacks " + strings.Join(answer.Missing, ", "))
 	}
 	return errIncomplete
-}
-
-// names fetches the catalog, since a short name must be unambiguous among all tables, not only those shown.
-func (s *session) names(ctx context.Context) (render.Names, error) {
-	tables, err := s.client.Tables(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return render.NewNames(tables.Results), nil
 }
 
 func (s *session) noteNoResults() { s.note(noResults) }

@@ -85,23 +85,16 @@ func runQuery(ctx context.Context, s *session, query wire.Query) error {
 			s.noteNoResults()
 			return nil
 		}
-		names, err := s.names(ctx)
-		if err != nil {
-			return err
-		}
 		if query.SQL != "" {
-			return render.JoinSQL(to, result, names)
+			return render.JoinSQL(to, result)
 		}
-		if !s.expand {
-			result = render.FoldResult(result, names)
-		}
-		return render.Result(to, result, names)
+		return render.Result(to, result, s.expand)
 	}
 	if query.SQL == "" {
-		return request[wire.Result]{table: table, csv: render.ResultCSV}.show(ctx, s, result)
+		return request[wire.Result]{table: table, csv: render.ResultCSV}.show(s, result)
 	}
 	if len(result.Paths) > 0 && !slices.ContainsFunc(result.Paths, func(path wire.Path) bool { return path.SQL != nil && path.SQL.Statement != "" }) {
 		s.warn("no result can be written for --sql " + query.SQL)
 	}
-	return request[wire.Result]{table: table, csv: render.JoinSQLCSV}.show(ctx, s, result)
+	return request[wire.Result]{table: table, csv: render.JoinSQLCSV}.show(s, result)
 }

@@ -23,10 +23,8 @@ const noResults = "No results."
 
 // request declares a command that makes one call to the agent, and prints its answer. Answer embeds wire.Answer.
 type request[Answer any] struct {
-	send sender[Answer]
-	// A command has either table, or named if it prints short names.
+	send       sender[Answer]
 	table, csv func(io.Writer, *Answer) error
-	named      func(io.Writer, *Answer, render.Names) error
 	none       string // what a person is told if a complete answer has no Results
 
 	timeout     time.Duration // zero: defaultTimeout
@@ -76,27 +74,22 @@ func (r request[Answer]) run(ctx context.Context, s *session, args ...string) er
 	if err != nil {
 		return err
 	}
-	return r.show(ctx, s, answer)
+	return r.show(s, answer)
 }
 
 // show prints an answer in the chosen format, and warns of what it lacks.
-func (r request[Answer]) show(ctx context.Context, s *session, answer *Answer) (err error) {
+func (r request[Answer]) show(s *session, answer *Answer) (err error) {
 	envelope := any(answer).(interface{ Envelope() *wire.Answer }).Envelope()
 	if r.none != "" && envelope.Complete && reflect.ValueOf(answer).Elem().FieldByName("Results").Len() == 0 {
 		s.note(r.none)
 	}
-	switch {
-	case s.format == formatJSON:
+	switch s.format {
+	case formatJSON:
 		err = json.NewEncoder(s.out).Encode(answer)
-	case s.format == formatCSV:
+	case formatCSV:
 		err = r.csv(s.out, answer)
-	case r.named == nil:
-		err = r.table(s.out, answer)
 	default:
-		var names render.Names
-		if names, err = s.names(ctx); err == nil {
-			err = r.named(s.out, answer, names)
-		}
+		err = r.table(s.out, answer)
 	}
 	if err != nil {
 		return err

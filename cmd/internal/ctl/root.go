@@ -71,7 +71,7 @@ func newRoot(a *app) *cobra.Command {
 		describeCommand(a),
 		historyCommand(a),
 		lineageCommand(a),
-		edgesCommand(a),
+		joinsCommand(a), edgesCommand(a),
 		exportCommand(a),
 		viewCommand(a),
 		noteCommand(a),

@@ -171,10 +171,9 @@ func (p *prompt) learnNames(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	names := render.NewNames(tables.Results)
 	p.completer.Columns = map[string][]string{}
 	for _, table := range tables.Results {
-		p.completer.Columns[names.Table(table.Table)] = table.Columns
+		p.completer.Columns[render.Names(tables.ShortNames).Table(table.Table)] = table.Columns
 	}
 	return nil
 }

@@ -50,5 +50,5 @@ func runStatus(ctx context.Context, s *session, wait bool, members int) (err err
 	if err != nil {
 		return err
 	}
-	return request[wire.Status]{table: render.Status, csv: render.StatusCSV}.show(ctx, s, status)
+	return request[wire.Status]{table: render.Status, csv: render.StatusCSV}.show(s, status)
 }

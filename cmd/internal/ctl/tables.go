@@ -40,15 +40,6 @@ func runTables(ctx context.Context, s *session) error {
 	if tables.OtherFiles > 0 {
 		defer s.note(render.Plural(int64(tables.OtherFiles), "file") + " of other kinds not read; see 'tables --other-files'")
 	}
-	list := func(to io.Writer, tables *wire.Tables) error {
-		shown, names := tables.Results, render.NewNames(tables.Results)
-		if !s.expand {
-			shown = render.FoldTables(shown, names)
-		}
-		if err := render.Tables(to, shown, names); err != nil {
-			return err
-		}
-		return render.SourceNotes(to, tables.SourceNotes)
-	}
-	return request[wire.Tables]{table: list, csv: render.TablesCSV, none: noResults}.show(ctx, s, tables)
+	list := func(to io.Writer, tables *wire.Tables) error { return render.Tables(to, tables, s.expand) }
+	return request[wire.Tables]{table: list, csv: render.TablesCSV, none: noResults}.show(s, tables)
 }

@@ -22,8 +22,6 @@ func topicsCommand(a *app) *cobra.Command {
 }
 
 func topicsRequest(a *app) request[wire.Topics] {
-	outline := func(to io.Writer, topics *wire.Topics, names render.Names) error {
-		return render.Topics(to, topics.Results, names, a.expand)
-	}
-	return request[wire.Topics]{send: noArgs((*client.Client).Topics), named: outline, csv: render.TopicsCSV, none: noResults}
+	outline := func(to io.Writer, topics *wire.Topics) error { return render.Topics(to, topics, a.expand) }
+	return request[wire.Topics]{send: noArgs((*client.Client).Topics), table: outline, csv: render.TopicsCSV, none: noResults}
 }

@@ -20,6 +20,6 @@ func verifyCommand(a *app) *cobra.Command {
 		Example: "  aurumctl verify\n  aurumctl verify orders",
 		Args:    cobra.MaximumNArgs(1),
 		PreRunE: notEmpty("the table's name is empty: leave it out to verify every table"),
-		RunE:    request[wire.Verification]{send: oneArg((*client.Client).Verify), named: render.Verification, csv: render.VerificationCSV, timeout: verifyTimeout}.on(a),
+		RunE:    request[wire.Verification]{send: oneArg((*client.Client).Verify), table: render.Verification, csv: render.VerificationCSV, timeout: verifyTimeout}.on(a),
 	}
 }

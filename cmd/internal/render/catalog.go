@@ -19,12 +19,17 @@ const (
 	patternWidth    = 24
 )
 
-// Tables lists the catalog.
-func Tables(to io.Writer, tables []wire.TableSummary, names Names) error {
-	return tableOf(to, tables, func(t wire.TableSummary) []string {
-		columns := runewidth.Truncate(strings.Join(t.Columns, ", "), columnListWidth, "…")
-		return []string{names.Table(t.Table), origin(t.Table), Count(t.Rows), columns, t.Contact, label(t.Stale, "stale"), briefNote(t.Note)}
-	}, Left("TABLE"), Left("SOURCE"), Right("ROWS"), Left("COLUMNS"), Left("CONTACT"), Left("STATE"), Left("NOTE"))
+// Tables lists the catalog, and the notes on its sources. Unless expanded, it shows a family once.
+func Tables(to io.Writer, answer *wire.Tables, expand bool) error {
+	list := NewTable(to, Left("TABLE"), Left("SOURCE"), Right("ROWS"), Left("COLUMNS"), Left("CONTACT"), Left("STATE"), Left("NOTE"))
+	tables, remarks := foldTables(answer.Results, expand)
+	for i, t := range tables {
+		name, columns := Names(answer.ShortNames).Table(t.Table)+remarks[i], runewidth.Truncate(strings.Join(t.Columns, ", "), columnListWidth, "…")
+		if err := list.Row(name, origin(t.Table), Count(t.Rows), columns, t.Contact, label(t.Stale, "stale"), briefNote(t.Note)); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(list.Flush(), sourceNotes(to, answer.SourceNotes))
 }
 
 // TablesCSV lists the catalog with full names.
@@ -66,7 +71,12 @@ func Description(to io.Writer, description *wire.Description) error {
 		return []string{c.Column.Column, c.Type, Count(c.Nulls), Count(c.Distinct), key, likeness(c), c.Comment}
 	}
 	list := NewTable(to, Left("COLUMN"), Left("TYPE"), Right("NULLS"), Right("DISTINCT"), Left("KEY"), Left("LOOKS LIKE"), Left("COMMENT"))
-	return fillNoted(list, description.Results, func(c wire.ColumnProfile) (_, below []string) { return cells(c), columnNoteLines(c) })
+	for _, column := range description.Results {
+		if err := list.NotedRow(cells(column), columnNoteLines(column)); err != nil {
+			return err
+		}
+	}
+	return list.Flush()
 }
 
 // DescriptionCSV lists a table's column profiles with full names.

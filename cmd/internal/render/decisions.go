@@ -11,31 +11,27 @@ import (
 )
 
 // Decisions lists proposals and decisions.
-func Decisions(to io.Writer, decisions []wire.Decision, names Names) error {
+func Decisions(to io.Writer, decisions *wire.Decisions) error {
 	cells := func(d wire.Decision) []string {
-		from, key := joinEnds(joinOfDecision(d), names)
+		from, key := joinEnds(joinOfDecision(d), decisions.ShortNames)
 		state := d.State + label(d.Dormant, " (dormant)")
 		return []string{d.ID, d.Action, from, key, state, d.Author + "@" + d.Site, d.Time.Format(time.RFC3339), reviewsOf(d), d.Reason}
 	}
-	return tableOf(to, decisions, cells,
+	return tableOf(to, decisions.Results, cells,
 		Left("ID"), Left("ACTION"), Left("FROM"), Left("TO"), Left("STATE"), Left("BY"), Left("TIME"), Left("REVIEWS"), Left("REASON"))
 }
 
 // Proposals lists the open proposals, then the doubtful joins.
-func Proposals(to io.Writer, proposals *wire.Proposals, names Names) error {
-	if err := Decisions(to, proposals.Results, names); err != nil || len(proposals.Doubtful) == 0 {
+func Proposals(to io.Writer, proposals *wire.Proposals) error {
+	if err := Decisions(to, &proposals.Decisions); err != nil || len(proposals.Doubtful) == 0 {
 		return err
 	}
 	if _, err := fmt.Fprintln(to, label(len(proposals.Results) > 0, "\n")+"Doubtful joins, to link or unlink:"); err != nil {
 		return err
 	}
 	cells := func(hop wire.Hop) []string {
-		from, key := joinEnds(hop.Edge, names)
-		matched := ""
-		if hop.MatchRate != nil {
-			matched = Score(*hop.MatchRate)
-		}
-		return []string{Score(hop.Weight), matched, from, key}
+		from, key := joinEnds(hop.Edge, proposals.ShortNames)
+		return []string{hop.WeightText, hop.MatchText, from, key}
 	}
 	return tableOf(to, proposals.Doubtful, cells, Right("WEIGHT"), Right("MATCHED"), Left("FROM"), Left("TO"))
 }
@@ -72,9 +68,4 @@ func reviewsOf(d wire.Decision) string {
 		reviews[i] = fmt.Sprintf("%s by %s@%s at %s", review.Action, review.Author, review.Site, review.Time.Format(time.RFC3339))
 	}
 	return strings.Join(reviews, "; ")
-}
-
-// joinOrigin says who vouches for an edge. An inferred one has nobody.
-func joinOrigin(e wire.Edge) string {
-	return label(e.Declared, "declared") + label(e.Declared && e.Confirmed, ", ") + label(e.Confirmed, "confirmed")
 }

@@ -11,15 +11,6 @@ import (
 // maxListed is how many of a result's aligned or added columns a terminal shows.
 const maxListed = 12
 
-func fillNoted[Item any](table *Table, items []Item, row func(Item) (cells, below []string)) error {
-	for _, item := range items {
-		if err := table.NotedRow(row(item)); err != nil {
-			return err
-		}
-	}
-	return table.Flush()
-}
-
 func listOf[Item any](items []Item, separator string, text func(Item) string) string {
 	texts := make([]string, len(items))
 	for i, item := range items {
@@ -70,7 +61,7 @@ func pathLines(path wire.Path, names Names) (lines []string) {
 
 func explanationLines(explanation wire.Explanation, names Names) (lines []string) {
 	if why := explanation.Why; why != nil {
-		lines = append(lines, "why: from "+listOf(why.Inputs, ", ", names.input))
+		lines = append(lines, "why: from "+strings.Join(why.ShortInputs, ", "))
 		for _, evidence := range why.Evidence {
 			from, to := joinEnds(evidence.Edge, names)
 			lines = append(lines, "  "+from+" → "+to+": "+evidence.Text)
@@ -94,23 +85,4 @@ func explanationLines(explanation wire.Explanation, names Names) (lines []string
 		}))
 	}
 	return lines
-}
-
-// input shortens the full name of a table or a column, and leaves any other text as it is.
-// A source's or a table's name may itself hold a slash or a colon, so each way to split it is tried.
-func (n Names) input(full string) string {
-	site, rest, _ := strings.Cut(full, "/")
-	for _, tail := range endings(rest, "/")[1:] {
-		table := wire.Table{Site: site, Source: rest[:len(rest)-len(tail)-1], Table: tail}
-		if name, found := n[table]; found {
-			return name
-		}
-		for _, column := range endings(tail, ":")[1:] {
-			table.Table = tail[:len(tail)-len(column)-1]
-			if name, found := n[table]; found {
-				return name + "." + column
-			}
-		}
-	}
-	return full
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -12,44 +13,38 @@ import (
 // EdgeList writes edges and classes as they arrive. A class takes one numbered row for each of its columns.
 type EdgeList struct {
 	Rows
-	edgeCells   func(wire.Edge) []string
-	memberCells func(class int, kind string, column wire.Column) []string
-	classes     int
+	names   Names // nil in CSV, which has full names
+	classes int
 }
 
-// NewEdgeTable starts a list for reading.
-func NewEdgeTable(to io.Writer, names Names) *EdgeList {
-	return &EdgeList{
-		Rows: NewTable(to, Left("KIND"), Right("WEIGHT"), Left("FROM"), Left("TO"), Left("NOTE")),
-		edgeCells: func(e wire.Edge) []string {
-			from, to := joinEnds(e, names)
-			return []string{e.Kind, Score(e.Weight), from, to, joinParts(joinOrigin(e), briefNote(e.Note))}
-		},
-		memberCells: func(class int, kind string, column wire.Column) []string {
-			return []string{kind, Score(1), names.Column(column), "(class " + strconv.Itoa(class) + ")", ""}
-		},
-	}
+// NewEdgeTable starts a list for reading. Its items need their labels.
+func NewEdgeTable(to io.Writer) *EdgeList {
+	return &EdgeList{Rows: NewTable(to, Left("KIND"), Right("WEIGHT"), Left("FROM"), Left("TO"), Left("NOTE")), names: Names{}}
 }
 
 // NewEdgeCSV starts a list with full names.
 func NewEdgeCSV(to io.Writer) *EdgeList {
-	return &EdgeList{
-		Rows:      NewCSV(to, append(edgeHeader(), "class")...),
-		edgeCells: func(e wire.Edge) []string { return append(edgeCells(e), "") },
-		memberCells: func(class int, kind string, column wire.Column) []string {
-			return append(edgeCells(wire.Edge{From: column, Kind: kind, Weight: 1}), Exact(class))
-		},
-	}
+	return &EdgeList{Rows: NewCSV(to, append(edgeHeader(), "class")...)}
 }
 
 // Add writes an edge or a class.
-func (l *EdgeList) Add(item client.EdgeItem) error {
-	if item.Columns == nil {
-		return l.Row(l.edgeCells(item.Edge)...)
+func (l *EdgeList) Add(item client.EdgeItem) (err error) {
+	maps.Copy(l.names, item.ShortNames)
+	switch {
+	case item.Columns == nil && l.names == nil:
+		return l.Row(append(edgeCells(item.Edge), "")...)
+	case item.Columns == nil:
+		from, to := joinEnds(item.Edge, l.names)
+		return l.Row(item.Kind, item.WeightText, from, to, joinParts(basis(item.Labels), briefNote(item.Note)))
 	}
 	l.classes++
 	for _, column := range item.Columns {
-		if err := l.Row(l.memberCells(l.classes, item.Kind, column)...); err != nil {
+		if l.names == nil {
+			err = l.Row(append(edgeCells(wire.Edge{From: column, Kind: item.Kind, Weight: 1}), Exact(l.classes))...)
+		} else {
+			err = l.Row(item.Kind, item.WeightText, l.names.Column(column), "(class "+Exact(l.classes)+")", "")
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -7,61 +7,33 @@ import (
 	"aurum/agent/wire"
 )
 
-// kin is what the items that fold into one have in common.
-type kin struct{ site, source, family, column string }
-
-// fold keeps the first item of each family, or of each of its columns. That item's table gets a name with the count.
-func fold[Item any](items []Item, names Names, parts func(*Item) (table wire.Table, column string, family *wire.Family), rename func(*Item, string)) []Item {
-	counts := map[kin]int{}
-	var kept []Item
+// fold keeps the first item of each family, or of each of a family's columns, unless it is to expand them.
+// With each item that it keeps, it gives the words that follow its table's name.
+func fold[Item any](items []Item, expand bool, parts func(Item) (wire.Column, *wire.Family)) (kept []Item, remarks []string) {
+	type group struct{ site, source, family, column string }
+	places, counts := map[group]int{}, map[group]int{}
 	for _, item := range items {
-		if table, column, family := parts(&item); family != nil {
-			key := kin{table.Site, table.Source, family.Name, column}
+		if column, family := parts(item); family != nil && !expand {
+			key := group{column.Site, column.Source, family.Name, column.Column}
 			if counts[key]++; counts[key] > 1 {
+				remarks[places[key]] = fmt.Sprintf(" (%sfamily of %s)", label(counts[key] < family.Size, Count(counts[key])+" in a "), Count(family.Size))
 				continue
 			}
+			places[key] = len(kept)
 		}
-		kept = append(kept, item)
+		kept, remarks = append(kept, item), append(remarks, "")
 	}
-	for i := range kept {
-		table, column, family := parts(&kept[i])
-		if family == nil {
-			continue
-		}
-		count := counts[kin{table.Site, table.Source, family.Name, column}]
-		if count == 1 {
-			continue
-		}
-		note := fmt.Sprintf(" (%sfamily of %s)", label(count < family.Size, Count(count)+" in a "), Count(family.Size))
-		shown := names.Table(table) + note
-		table.Table += note
-		names[table] = shown
-		rename(&kept[i], table.Table)
-	}
-	return kept
+	return kept, remarks
 }
 
-// FoldResult returns a result with each family once, as its best member, and adds the names for those rows.
-func FoldResult(result *wire.Result, names Names) *wire.Result {
-	folded := *result
-	folded.Columns = fold(result.Columns, names,
-		func(c *wire.ScoredColumn) (wire.Table, string, *wire.Family) {
-			return c.Owner(), c.Column.Column, c.Family
-		},
-		func(c *wire.ScoredColumn, name string) { c.Table = name })
-	folded.Tables = fold(result.Tables, names,
-		func(t *wire.ScoredTable) (wire.Table, string, *wire.Family) { return t.Table, "", t.Family },
-		func(t *wire.ScoredTable, name string) { t.Table.Table = name })
-	return &folded
-}
-
-// FoldTables returns a list with each family once, as its last member, and adds the names for those rows.
-func FoldTables(tables []wire.TableSummary, names Names) []wire.TableSummary {
+// foldTables is fold with each family as its last member.
+func foldTables(tables []wire.TableSummary, expand bool) (kept []wire.TableSummary, remarks []string) {
 	tables = slices.Clone(tables)
 	slices.Reverse(tables)
-	tables = fold(tables, names,
-		func(t *wire.TableSummary) (wire.Table, string, *wire.Family) { return t.Table, "", t.Family },
-		func(t *wire.TableSummary, name string) { t.Table.Table = name })
-	slices.Reverse(tables)
-	return tables
+	kept, remarks = fold(tables, expand, func(t wire.TableSummary) (wire.Column, *wire.Family) {
+		return wire.Column{Site: t.Site, Source: t.Source}, t.Family
+	})
+	slices.Reverse(kept)
+	slices.Reverse(remarks)
+	return kept, remarks
 }

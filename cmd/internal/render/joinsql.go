@@ -10,10 +10,10 @@ import (
 )
 
 // JoinSQL writes each path's statement as a script, in which all else is a comment.
-func JoinSQL(to io.Writer, result *wire.Result, names Names) error {
+func JoinSQL(to io.Writer, result *wire.Result) error {
 	for i, path := range result.Paths {
 		var described strings.Builder
-		if err := writePath(&described, i+1, path, names); err != nil {
+		if err := writePath(&described, i+1, path, result.ShortNames); err != nil {
 			return err
 		}
 		comments := strings.Split(strings.Trim(described.String(), "\n"), "\n")

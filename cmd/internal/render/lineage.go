@@ -10,7 +10,8 @@ import (
 )
 
 // Lineage draws a tree for each direction that has steps.
-func Lineage(to io.Writer, lineage *wire.Lineage, names Names) error {
+func Lineage(to io.Writer, lineage *wire.Lineage) error {
+	names := Names(lineage.ShortNames)
 	var text strings.Builder
 	var indents []string
 	for i, step := range lineage.Results {

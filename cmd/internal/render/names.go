@@ -1,73 +1,37 @@
 package render
 
 import (
-	"path"
+	"cmp"
 	"strings"
 
 	"aurum/agent/wire"
 )
 
-// Names gives each table the shortest ending of its name that fits no other, so it can be pasted into a query.
-type Names map[wire.Table]string
+// Names are an answer's short names of tables, by their full names.
+type Names map[string]string
 
-// NewNames shortens the names of a whole catalog.
-func NewNames(tables []wire.TableSummary) Names {
-	const several = -1
-	owners := map[string]int{}
-	for i, table := range tables {
-		full := strings.ToLower(table.FullName())
-		for _, name := range []string{full, strings.TrimSuffix(full, path.Ext(full)), withoutExtension(full)} {
-			for _, ending := range endings(name, "/.#:") {
-				if owner, taken := owners[ending]; taken && owner != i {
-					owners[ending] = several
-				} else {
-					owners[ending] = i
-				}
-			}
-		}
-	}
-	names := make(Names, len(tables))
-	for i, table := range tables {
-		full, best := table.FullName(), table.FullName()
-		for _, ending := range append(endings(withoutExtension(full), "/#"), endings(full, "/#")...) {
-			if len(ending) < len(best) && owners[strings.ToLower(ending)] == i {
-				best = ending
-			}
-		}
-		names[table.Table] = best
-	}
-	return names
-}
-
-// Table returns a table's short name, or its full one if the catalog did not have it.
-func (n Names) Table(table wire.Table) string {
-	if name, found := n[table]; found {
-		return name
-	}
-	return table.FullName()
-}
+// Table returns a table's short name, or its full one if it is not in the catalog.
+func (n Names) Table(table wire.Table) string { return cmp.Or(n[table.FullName()], table.FullName()) }
 
 // Column returns table.column.
 func (n Names) Column(column wire.Column) string {
 	return n.Table(column.Owner()) + "." + column.Column
 }
 
-// endings returns the name, and what follows each separator in it.
-func endings(name, separators string) []string {
-	all := []string{name}
-	for i := range len(name) - 1 {
-		if strings.IndexByte(separators, name[i]) >= 0 {
-			all = append(all, name[i+1:])
-		}
+// joinEnds names the two ends of an edge. Those of a composite key read table:a + b.
+func joinEnds(edge wire.Edge, names Names) (from, to string) {
+	from, to = names.Column(edge.From), names.Column(edge.To)
+	for _, pair := range edge.Also {
+		from, to = from+" + "+pair.From.Column, to+" + "+pair.To.Column
 	}
-	return all
+	return from, to
 }
 
-// withoutExtension drops only known extensions, since the dot in schema.table starts none.
-func withoutExtension(name string) string {
-	switch extension := path.Ext(name); strings.ToLower(extension) {
-	case ".csv", ".tsv", ".psv", ".txt":
-		return strings.TrimSuffix(name, extension)
+// furtherPairs writes the rest of a composite key in one cell: a = b; c = d.
+func furtherPairs(edge wire.Edge) string {
+	pairs := make([]string, len(edge.Also))
+	for i, pair := range edge.Also {
+		pairs[i] = pair.From.Column + " = " + pair.To.Column
 	}
-	return name
+	return strings.Join(pairs, "; ")
 }

@@ -19,8 +19,9 @@ import (
 const briefNoteWidth = 60
 
 // Notes lists notes in full.
-func Notes(to io.Writer, notes []wire.PlacedNote, names Names) error {
-	for i, note := range notes {
+func Notes(to io.Writer, notes *wire.Notes) error {
+	names := Names(notes.ShortNames)
+	for i, note := range notes.Results {
 		title := label(i > 0, "\n") + note.Kind + " " + Escape(names.place(note.On))
 		if note.To != nil {
 			title += " to " + Escape(names.place(*note.To))
@@ -44,8 +45,8 @@ func NotesCSV(to io.Writer, notes *wire.Notes) error {
 		"text", "owner", "tags", "metadata", "author", "author_site", "time", "dormant", "inherited_from")
 }
 
-// SourceNotes ends a list of tables with a line for each source that has a note.
-func SourceNotes(to io.Writer, notes []wire.PlacedNote) error {
+// sourceNotes ends a list of tables with a line for each source that has a note.
+func sourceNotes(to io.Writer, notes []wire.PlacedNote) error {
 	for i, note := range notes {
 		line := "source " + note.On.Site + "/" + note.On.Source + ": " + briefNote(&note.Note)
 		if _, err := fmt.Fprintln(to, label(i == 0, "\n")+Escape(line)); err != nil {

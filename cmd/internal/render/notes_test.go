@@ -15,10 +15,10 @@ func TestNotesStayText(t *testing.T) {
 	placed := []wire.PlacedNote{{Kind: "table", On: wire.Place{Table: styled}, Note: note}}
 	table := wire.TableSummary{Note: &note}
 	var out strings.Builder
-	edges := NewEdgeTable(&out, nil)
+	edges := NewEdgeTable(&out)
 	err := errors.Join(
-		Notes(&out, placed, nil), NotesCSV(&out, &wire.Notes{Results: placed}), SourceNotes(&out, placed),
-		Tables(&out, []wire.TableSummary{table}, nil),
+		Notes(&out, &wire.Notes{Results: placed}), NotesCSV(&out, &wire.Notes{Results: placed}),
+		Tables(&out, &wire.Tables{Results: []wire.TableSummary{table}, SourceNotes: placed}, false),
 		Description(&out, &wire.Description{Table: table, SourceNote: &note, Results: []wire.ColumnProfile{{Note: &note}}}),
 		edges.Add(client.EdgeItem{Edge: wire.Edge{Note: &note}}), edges.Flush(),
 	)

@@ -3,32 +3,7 @@ package render
 import (
 	"strings"
 	"testing"
-
-	"aurum/agent/wire"
 )
-
-func TestNamesAreShortAndUnambiguous(t *testing.T) {
-	want := map[wire.Table]string{
-		{Site: "a", Source: "x", Table: "2023/orders.csv"}: "2023/orders",
-		{Site: "a", Source: "x", Table: "2024/orders.csv"}: "2024/orders",
-		{Site: "a", Source: "x", Table: "items.csv"}:       "items.csv",
-		{Site: "a", Source: "x", Table: "items.tsv"}:       "items.tsv",
-		{Site: "a", Source: "x", Table: "shop.db#Staff"}:   "Staff",
-		{Site: "a", Source: "x", Table: "deep/rates.csv"}:  "rates",
-		{Site: "a", Source: "db", Table: "public.users"}:   "a/db/public.users",
-		{Site: "b", Source: "db", Table: "public.users"}:   "b/db/public.users",
-	}
-	var tables []wire.TableSummary
-	for table := range want {
-		tables = append(tables, wire.TableSummary{Table: table})
-	}
-	names := NewNames(tables)
-	for table, name := range want {
-		if got := names.Table(table); got != name {
-			t.Errorf("%v: got %q, want %q", table, got, name)
-		}
-	}
-}
 
 func TestTableAlignsByDisplayWidth(t *testing.T) {
 	var out strings.Builder

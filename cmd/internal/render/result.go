@@ -1,53 +1,49 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"math"
-	"slices"
 	"strconv"
 	"strings"
 
 	"aurum/agent/wire"
 )
 
-// Result lists a query's results in their view.
-func Result(to io.Writer, result *wire.Result, names Names) error {
-	switch result.View {
-	case wire.ViewColumns:
-		table := NewTable(to, Right("SCORE"), Left("TABLE"), Left("COLUMN"), Left("SOURCE"), Left("CONTACT"), Left("STATE"), Left("NOTE"))
-		score := scoreWriter(result.Columns, func(c wire.ScoredColumn) float64 { return c.Score })
-		return fillNoted(table, result.Columns, func(c wire.ScoredColumn) (cells, below []string) {
-			return []string{
-				label(c.Estimated, "~") + score(c.Score), names.Table(c.Owner()), c.Column.Column, origin(c.Owner()),
-				c.Contact, label(c.Stale, "stale"), note(c.Detail),
-			}, append(detailLines(c.Detail), explanationLines(c.Explanation, names)...)
-		})
-	case wire.ViewTables:
-		table := NewTable(to, Right("SCORE"), Left("TABLE"), Left("SOURCE"), Left("CONTACT"), Left("STATE"), Left("NOTE"))
-		score := scoreWriter(result.Tables, func(t wire.ScoredTable) float64 { return t.Score })
-		return fillNoted(table, result.Tables, func(t wire.ScoredTable) (cells, below []string) {
-			return []string{
-				label(t.Estimated, "~") + score(t.Score), names.Table(t.Table), origin(t.Table),
-				t.Contact, label(t.Stale, "stale"), note(t.Detail),
-			}, append(detailLines(t.Detail), explanationLines(t.Explanation, names)...)
-		})
-	}
+// Result lists a query's results in their view. Unless expanded, it shows a family once, as its best member.
+func Result(to io.Writer, result *wire.Result, expand bool) error {
+	names, items := Names(result.ShortNames), result.Columns
 	for i, path := range result.Paths {
 		if err := writePath(to, i+1, path, names); err != nil {
 			return err
 		}
 	}
-	return nil
+	for _, t := range result.Tables { // a Table leaves out its empty columns
+		table := wire.Column{Site: t.Site, Source: t.Source, Table: t.Table.Table}
+		items = append(items, wire.ScoredColumn{Column: table, ScoreText: t.ScoreText, Standing: t.Standing, Detail: t.Detail, Explanation: t.Explanation})
+	}
+	list := NewTable(to, Right("SCORE"), Left("TABLE"), Left("COLUMN"), Left("SOURCE"), Left("CONTACT"), Left("STATE"), Left("NOTE"))
+	items, remarks := fold(items, expand, func(c wire.ScoredColumn) (wire.Column, *wire.Family) { return c.Column, c.Family })
+	for i, c := range items {
+		cells := []string{c.ScoreText, names.Table(c.Owner()) + remarks[i], c.Column.Column, origin(c.Owner()), c.Contact, label(c.Stale, "stale"), note(c.Detail)}
+		if err := list.NotedRow(cells, append(detailLines(c.Detail), explanationLines(c.Explanation, names)...)); err != nil {
+			return err
+		}
+	}
+	return list.Flush()
 }
 
-// scoreWriter writes scores as counts if one is over 1 and none has a fraction.
-func scoreWriter[Item any](items []Item, scoreOf func(Item) float64) func(float64) string {
-	if !slices.ContainsFunc(items, func(item Item) bool { return scoreOf(item) > 1 }) ||
-		slices.ContainsFunc(items, func(item Item) bool { return scoreOf(item) != math.Trunc(scoreOf(item)) }) {
-		return Score
+// Joins lists the keys that join a table.
+func Joins(to io.Writer, joins *wire.Joins) error {
+	cells := func(join wire.Join) []string {
+		return append(hopCells(join.Hop, joins.ShortNames), label(join.Stale, "stale"))
 	}
-	return func(score float64) string { return Count(int64(score)) }
+	return tableOf(to, joins.Results, cells, Left(""), Left(""), Left(""), Left(""), Right(""), Left(""))
+}
+
+// JoinsCSV lists the keys that join a table, with full names.
+func JoinsCSV(to io.Writer, joins *wire.Joins) error {
+	return csvOf(to, joins.Results, func(join wire.Join) []string { return hopCSV(join.Hop) }, hopHeader...)
 }
 
 func writePath(to io.Writer, number int, path wire.Path, names Names) error {
@@ -55,7 +51,7 @@ func writePath(to io.Writer, number int, path wire.Path, names Names) error {
 	if len(path.Tables) > 0 {
 		subject = listOf(path.Tables, " + ", names.Table)
 	}
-	title := fmt.Sprintf("%d. %s, score %s", number, subject, Score(path.Score)) +
+	title := fmt.Sprintf("%d. %s, score %s", number, subject, path.ScoreText) +
 		label(path.Stale, ", stale") + label(len(path.Contacts) > 0, ", contact "+strings.Join(path.Contacts, ", "))
 	if _, err := fmt.Fprintln(to, label(number > 1, "\n")+Escape(title)); err != nil {
 		return err
@@ -73,14 +69,22 @@ func writePath(to io.Writer, number int, path wire.Path, names Names) error {
 }
 
 func hopCells(hop wire.Hop, names Names) []string {
-	matched := label(hop.Cardinality != "", "match unknown")
-	if hop.MatchRate != nil {
-		// Rounded down, so that 100% means every value.
-		matched = fmt.Sprintf("%d%% match", int(math.Round(*hop.MatchRate*1e4))/100)
-	}
 	from, to := joinEnds(hop.Edge, names)
-	step := "   " + from + " → " + to
-	return []string{step, hop.Kind + label(hop.Confirmed, " (confirmed)"), Score(hop.Weight), hop.Cardinality, matched}
+	matched := cmp.Or(label(hop.MatchText != "", hop.MatchText+" match"), label(hop.Cardinality != "", "match unknown"))
+	return []string{"   " + from + " → " + to, hop.Kind + label(basis(hop.Labels) != "", " ("+hop.Basis+")"), hop.WeightText, hop.Cardinality, matched}
+}
+
+// basis is empty for an inferred edge, as most are.
+func basis(labels wire.Labels) string { return label(labels.Basis != "inferred", labels.Basis) }
+
+var hopHeader = append(edgeHeader(), "cardinality", "match_rate")
+
+func hopCSV(hop wire.Hop) []string {
+	matched := ""
+	if hop.MatchRate != nil {
+		matched = Exact(*hop.MatchRate)
+	}
+	return append(edgeCells(hop.Edge), hop.Cardinality, matched)
 }
 
 // ResultCSV lists a query's results with full names. A path takes one row for each hop.
@@ -95,15 +99,11 @@ func ResultCSV(to io.Writer, result *wire.Result) error {
 			return []string{t.Site, t.Source, t.Table.Table, Exact(t.Score), t.Contact, strconv.FormatBool(t.Stale)}
 		}, "site", "source", "table", "score", "contact", "stale")
 	}
-	file := NewCSV(to, slices.Concat([]string{"path", "score", "hop"}, edgeHeader(), []string{"cardinality", "match_rate"})...)
+	file := NewCSV(to, append([]string{"path", "score", "hop"}, hopHeader...)...)
 	for p, path := range result.Paths {
 		for h, hop := range path.Hops {
-			matched := ""
-			if hop.MatchRate != nil {
-				matched = Exact(*hop.MatchRate)
-			}
 			place := []string{Exact(p + 1), Exact(path.Score), Exact(h + 1)}
-			if err := file.Row(slices.Concat(place, edgeCells(hop.Edge), []string{hop.Cardinality, matched})...); err != nil {
+			if err := file.Row(append(place, hopCSV(hop)...)...); err != nil {
 				return err
 			}
 		}

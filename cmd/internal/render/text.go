@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
 )
 
 // Escape spells out the characters that could move the cursor, restyle a terminal or reorder a line.
@@ -40,14 +42,8 @@ func unsafeRune(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
-// Count writes a number that is not negative with its thousands apart.
-func Count[N int | int64](n N) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+// Count writes a number with its thousands apart.
+func Count[N int | int64](n N) string { return humanize.Comma(int64(n)) }
 
 // Plural writes a count with its noun.
 func Plural[N int | int64](n N, noun string) string {
@@ -56,6 +52,3 @@ func Plural[N int | int64](n N, noun string) string {
 	}
 	return Count(n) + " " + noun
 }
-
-// Score writes a score or weight for reading.
-func Score(score float64) string { return strconv.FormatFloat(score, 'f', 2, 64) }

@@ -12,11 +12,11 @@ import (
 const shownPerTopic = 6
 
 // Topics lists topics as an outline. Unless expanded, each shows its first few tables, and a family once.
-func Topics(to io.Writer, topics []wire.Topic, names Names, expand bool) error {
+func Topics(to io.Writer, topics *wire.Topics, expand bool) error {
 	var outline strings.Builder
-	for i, topic := range topics {
+	for i, topic := range topics.Results {
 		outline.WriteString(label(i > 0, "\n"))
-		writeTopic(&outline, topic, names, expand, "")
+		writeTopic(&outline, topic, topics.ShortNames, expand, "")
 	}
 	_, err := io.WriteString(to, outline.String())
 	return err
@@ -32,15 +32,13 @@ func writeTopic(outline *strings.Builder, topic wire.Topic, names Names, expand 
 	for _, table := range topic.Tables {
 		tables = append(tables, wire.TableSummary{Table: table.Table, Family: table.Family})
 	}
-	if !expand {
-		tables = FoldTables(tables, names)
-	}
+	tables, remarks := foldTables(tables, expand)
 	for i, table := range tables {
 		if !expand && i == shownPerTopic && len(tables) > i+1 {
 			fmt.Fprintf(outline, "%s… and %s more\n", indent, Count(len(tables)-i))
 			break
 		}
-		fmt.Fprintf(outline, "%s- %s\n", indent, Escape(names.Table(table.Table)))
+		fmt.Fprintf(outline, "%s- %s\n", indent, Escape(names.Table(table.Table)+remarks[i]))
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 )
 
 // Verification lists the edges that changed or could not be verified, sums up, and shows where keys are broken.
-func Verification(to io.Writer, report *wire.Verification, names Names) error {
-	outcomes := map[string]int{}
+func Verification(to io.Writer, report *wire.Verification) error {
+	names, outcomes := Names(report.ShortNames), map[string]int{}
 	err := tableOf(to, report.Results, func(e wire.VerifiedEdge) []string {
 		outcomes[e.Outcome]++
 		exact := ""

@@ -1,12 +1,12 @@
 package shell
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
 	"aurum/query"
+	"aurum/query/srql"
 )
 
 // Completer proposes the rest of the word at the cursor.
@@ -32,7 +32,7 @@ func (c *Completer) Complete(line string, cursor int) (head string, choices []st
 		word = before[quote+1:]
 		choices = c.names(word)
 		for i, name := range choices {
-			choices[i] = escape(name)
+			choices[i] = srql.Escape(name)
 		}
 	case strings.TrimSpace(before) == "": // Tab indents a function's body
 		return before, []string{"    "}, tail
@@ -55,7 +55,7 @@ func (c *Completer) names(word string) (names []string) {
 	word = strings.ToLower(word)
 	for table, columns := range c.Columns {
 		names = append(names, table)
-		if strings.HasPrefix(word, strings.ToLower(escape(table))+":") {
+		if strings.HasPrefix(word, strings.ToLower(srql.Escape(table))+":") {
 			for _, column := range columns {
 				names = append(names, table+":"+column)
 			}
@@ -80,20 +80,4 @@ func openQuote(text string) int {
 		}
 	}
 	return start
-}
-
-// escape writes a name as the inside of an SRQL string.
-func escape(name string) string {
-	var text strings.Builder
-	for _, r := range name {
-		switch {
-		case r == '"' || r == '\\':
-			text.WriteString(`\` + string(r))
-		case unicode.IsControl(r):
-			fmt.Fprintf(&text, `\u%04x`, r)
-		default:
-			text.WriteRune(r)
-		}
-	}
-	return text.String()
 }

@@ -3,6 +3,7 @@ package eval
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"aurum/lshshard"
 	"aurum/query/internal/drs"
@@ -58,7 +59,7 @@ func (r *run) explainTree(tree drs.JoinTree, options Options) (explanation Expla
 	}
 	for _, given := range tree.Gives {
 		if options.Why {
-			explanation.Why.Inputs = append(explanation.Why.Inputs, Input{Term: given.Term})
+			r.addInput(explanation.Why, drs.Input{Term: given.Term, Searched: true})
 		}
 		if options.How {
 			explanation.How = append(explanation.How, Step{"viewSearch", given.Term, r.Catalog.ColumnID(given.ID)})
@@ -85,13 +86,21 @@ func (r *run) why(set *drs.Set, id uint32) *Why {
 		Truncated: err != nil || len(inputs) > MaxReasons || len(edges) > MaxReasons,
 	}
 	for _, input := range inputs[:min(len(inputs), MaxReasons)] {
-		named := Input{Term: input.Term}
-		if !input.Searched {
-			named.ID = r.nameOf(input.Grain, input.ID)
-		}
-		why.Inputs = append(why.Inputs, named)
+		r.addInput(why, input)
 	}
 	return why
+}
+
+func (r *run) addInput(why *Why, input drs.Input) {
+	full, short := strconv.Quote(input.Term), strconv.Quote(input.Term)
+	if !input.Searched {
+		id := r.nameOf(input.Grain, input.ID)
+		full = id.TableID.String()
+		if short, _ = r.indexes.Names.Short(id.TableID); input.Grain == drs.Columns {
+			full, short = id.String(), short+"."+id.Column
+		}
+	}
+	why.Inputs, why.ShortInputs = append(why.Inputs, full), append(why.ShortInputs, short)
 }
 
 func (r *run) how(set *drs.Set, id uint32) (steps []Step) {

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"strconv"
-
 	"aurum/profile/catalog"
 	"aurum/query/internal/drs"
 	"aurum/query/internal/joins"
@@ -58,26 +56,11 @@ type Explanation struct {
 
 // Why lists the inputs that led to a result, and the edges on the way, best first.
 type Why struct {
-	Inputs   []Input
-	Evidence []joins.Hop
+	// Inputs are searched terms in quotes, and the full names of tables and columns. ShortInputs has their short names.
+	Inputs, ShortInputs []string
+	Evidence            []joins.Hop
 	// Truncated says that there is more than the limits allow.
 	Truncated bool
-}
-
-// Input is where a query starts: a term that it searched for, or else a column or a table that it named.
-type Input struct {
-	Term string
-	ID   catalog.ColumnID
-}
-
-func (i Input) String() string {
-	switch {
-	case i.ID == catalog.ColumnID{}:
-		return strconv.Quote(i.Term)
-	case i.ID.Column == "":
-		return i.ID.TableID.String()
-	}
-	return i.ID.String()
 }
 
 // Step is a primitive on a result's best chain, with the term that it looked up and the thing that it gave.

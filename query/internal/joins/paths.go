@@ -11,6 +11,7 @@ import (
 	"aurum/query/gindex"
 	"aurum/query/internal/figure"
 	"aurum/query/internal/snapshot"
+	"aurum/query/srql"
 )
 
 // variantsPerPath is how many paths are read for each that is asked for, when overlaps are followed too.
@@ -80,6 +81,16 @@ type PathRequest struct {
 	Hops, Limit int
 	// Overlaps follows columns whose values overlap, as well as keys.
 	Overlaps bool
+}
+
+// SRQL returns a program that asks the same.
+func (p PathRequest) SRQL(c *catalog.Catalog) string {
+	relation := "pkfkCandidate()"
+	if p.Overlaps {
+		relation += " OR overlap()"
+	}
+	return fmt.Sprintf("path(table(%s), table(%s), %s, hops=%d, limit=%d)",
+		srql.Quote(c.Tables[p.From].ID.String()), srql.Quote(c.Tables[p.To].ID.String()), relation, p.Hops, p.Limit)
 }
 
 // Between returns the best paths between two tables, and whether there are more.

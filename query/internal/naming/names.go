@@ -17,12 +17,14 @@ const MaxNameLength = 8192
 type Index struct {
 	catalog         *catalog.Catalog
 	tables, columns func() map[string][]uint32 // by the folded last part of a name
+	owners          func() map[string]int
 }
 
 // New returns the index of a catalog.
 func New(c *catalog.Catalog) *Index {
 	x := &Index{catalog: c}
 	x.tables, x.columns = sync.OnceValue(x.indexTables), sync.OnceValue(x.indexColumns)
+	x.owners = sync.OnceValue(x.indexOwners)
 	return x
 }
 

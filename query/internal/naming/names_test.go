@@ -2,6 +2,7 @@ package naming
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -125,5 +126,54 @@ func BenchmarkResolveAmongAMillionColumns(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestShortNames(t *testing.T) {
+	want := map[catalog.TableID]string{
+		{Site: "a", Source: "x", Table: "2023/orders.csv"}:    "2023/orders",
+		{Site: "a", Source: "x", Table: "2024/orders.csv"}:    "2024/orders",
+		{Site: "a", Source: "x", Table: "items.csv"}:          "items.csv",
+		{Site: "a", Source: "x", Table: "items.tsv.gz"}:       "items.tsv.gz",
+		{Site: "a", Source: "x", Table: "shop.db#Staff"}:      "Staff",
+		{Site: "a", Source: "x", Table: "deep/rates.parquet"}: "rates",
+		{Site: "a", Source: "db", Table: "public.users"}:      "a/db/public.users",
+		{Site: "b", Source: "db", Table: "public.users"}:      "b/db/public.users",
+	}
+	var tables []*catalog.Table
+	for id := range want {
+		tables = append(tables, &catalog.Table{ID: id})
+	}
+	x := New(catalog.New(tables))
+	for id, name := range want {
+		if got, _ := x.Short(id); got != name {
+			t.Errorf("%v: got %q, want %q", id, got, name)
+		}
+	}
+}
+
+func TestEveryShortNameResolvesToItsTable(t *testing.T) {
+	parts := []string{"a", "A", "é", "e\u0301", "b", ".", "/", "#", ":", ".csv", ".gz", ".db"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		ids := map[catalog.TableID]bool{}
+		for range 6 {
+			id := catalog.TableID{Site: parts[random.IntN(2)], Source: parts[random.IntN(5)]}
+			for range 1 + random.IntN(4) {
+				id.Table += parts[random.IntN(len(parts))]
+			}
+			ids[id] = true
+		}
+		var tables []*catalog.Table
+		for id := range ids {
+			tables = append(tables, &catalog.Table{ID: id})
+		}
+		x := New(catalog.New(tables))
+		for number, table := range x.catalog.Tables {
+			short, _ := x.Short(table.ID)
+			if got, err := x.Table(short); err != nil || int(got) != number {
+				t.Fatalf("%q, the short name of %q, gives %d, %v among %v", short, table.ID, got, err, ids)
+			}
+		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 )
 
 const (
+	// MinSimilarity is the score under which tables share little more than a key or a common word.
+	MinSimilarity = 0.15
 	// shortlist is how many candidates are compared in full, beyond the number asked for.
 	shortlist = 100
 	// alignedShare is the part of a likeness that comes from aligned columns. The rest is from the tables as wholes.

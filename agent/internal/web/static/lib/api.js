@@ -58,12 +58,3 @@ export async function get(route, params = {}, signal) {
 export async function post(route, body, signal) {
   return (await request(route, { body, signal })).json();
 }
-
-/**
- * Text as an SRQL string.
- * @param {string} text
- * @returns {string}
- */
-export function quote(text) {
-  return JSON.stringify(text);
-}

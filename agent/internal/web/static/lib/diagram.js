@@ -1,7 +1,7 @@
 // Draws tables and their joins with Cytoscape. A canvas is only a picture, so each page also lists what it draws.
 import cytoscape from "../third_party/cytoscape/cytoscape.esm.min.mjs";
 import { h, svg } from "./dom.js";
-import { TRUST, columnPairs, hopKey, trustOf } from "./joins.js";
+import { TRUST, columnPairs, hopKey } from "./joins.js";
 import { fullName, siteBadge, siteColour } from "./ui.js";
 
 /** @typedef {import("./joins.js").Hop} Hop */
@@ -197,7 +197,7 @@ function elementsOf({ boxes, hops }) {
     const bend = bendOf(sized[from], sized[to], sized, earlier);
     const tip = columnPairs(hop).map(({ from, to }) => `${from.table}:${from.column} = ${to.table}:${to.column}`).join("\n");
     return {
-      classes: [trustOf(hop), bend !== 0 && "bent", hop.cardinality === "N:1" && "forward", hop.cardinality === "1:N" && "backward"].filter(Boolean),
+      classes: [hop.basis, bend !== 0 && "bent", hop.cardinality === "N:1" && "forward", hop.cardinality === "1:N" && "backward"].filter(Boolean),
       data: { id: `join${i}`, source: `table${from}`, target: `table${to}`, key, label: joinLabel(hop, sized[to].x < sized[from].x), tip, bend },
     };
   });

@@ -1,11 +1,11 @@
 // What the join and neighbourhood pages know about a hop.
 import { h } from "./dom.js";
-import { badge, fullColumn, percent } from "./ui.js";
+import { badge, fullColumn } from "./ui.js";
 
 /** @typedef {{from: import("./ui.js").Column, to: import("./ui.js").Column}} Pair */
 /**
  * @typedef {Pair & {kind: string, weight: number, declared: boolean, confirmed?: boolean, also?: Pair[],
- *   cardinality?: string, match_rate?: number, note?: {text?: string, author: string}}} Hop
+ *   cardinality?: string, basis: string, weight_text: string, match_text?: string, note?: {text?: string, author: string}}} Hop
  */
 
 /** The grounds on which a join is believed. */
@@ -15,8 +15,8 @@ export const TRUST = {
   confirmed: "A curator vouches for it",
 };
 
-/** @type {(hop: Hop) => keyof TRUST} */
-export const trustOf = (hop) => (hop.confirmed ? "confirmed" : hop.declared ? "declared" : "inferred");
+/** @type {Record<string, "good" | "warn">} */
+export const TONES = { declared: "good", confirmed: "good", guess: "warn" };
 
 /** @type {(hop: Hop) => Pair[]} */
 export const columnPairs = (hop) => [hop, ...(hop.also ?? [])];
@@ -39,10 +39,9 @@ const CARDINALITIES = { "N:1": "many to one", "1:N": "one to many", "1:1": "one 
  * @returns {HTMLElement}
  */
 export function hopFacts(hop) {
-  const trust = trustOf(hop);
   return h("div", { class: "row facts" },
-    h("span", { title: TRUST[trust] }, badge(`${trust} ${KINDS[hop.kind] ?? hop.kind}`, trust === "inferred" ? "" : "good")),
+    h("span", { title: TRUST[hop.basis] }, badge(`${hop.basis} ${KINDS[hop.kind] ?? hop.kind}`, TONES[hop.basis])),
     hop.cardinality && h("span", {}, CARDINALITIES[hop.cardinality]),
-    hop.match_rate != null && h("span", { title: "The share of the referring column's distinct values that are in the key" }, `${percent(hop.match_rate)} match`),
-    h("span", { title: "How sure this join is, from 0 to 1" }, `weight ${hop.weight.toFixed(2)}`));
+    hop.match_text && h("span", { title: "The share of the referring column's distinct values that are in the key" }, `${hop.match_text} match`),
+    h("span", { title: "How sure this join is, from 0 to 1" }, `weight ${hop.weight_text}`));
 }

@@ -23,9 +23,6 @@ export const count = (number) => number.toLocaleString("en");
 /** @type {(number: number, noun: string) => string} */
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** @type {(share: number) => string} */
-export const percent = (share) => `${Math.round(share * 100)}%`;
-
 /** @type {Map<string, number>} */
 const colours = new Map();
 

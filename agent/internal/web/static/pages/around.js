@@ -1,5 +1,5 @@
 // A table's neighbourhood, which grows as the reader expands its tables.
-import { ApiError, post, quote } from "../lib/api.js";
+import { ApiError, get } from "../lib/api.js";
 import { Diagram } from "../lib/diagram.js";
 import { h, href } from "../lib/dom.js";
 import { columnPairs, hopFacts, hopKey } from "../lib/joins.js";
@@ -65,19 +65,8 @@ function unlessUnknown(error) {
  * @returns {Promise<Neighbourhood>}
  */
 async function neighbourhood(name, signal) {
-  const table = `table(${quote(name)})`;
-  const joinsOf = (/** @type {string} */ columns) =>
-    post("query", { query: `path(${columns}, table(all()), pkfkCandidate(), hops=1, limit=${MAX_LISTED})` }, signal);
-  const [{ results: [start] }, answer] = await Promise.all([post("query", { query: table }, signal), joinsOf(table)]);
-  // What a hub refers to must not be lost among its many children.
-  const outward = answer.truncated ? (await joinsOf(`where(${table}, unique=false)`)).results : [];
-  /** @type {Map<string, Hop>} */
-  const found = new Map();
-  for (const { hops: [hop], stale } of [...outward, ...answer.results]) {
-    found.set(hopKey(hop), { ...hop, to: { ...hop.to, stale: stale && !start.stale } });
-  }
-  const hops = [...found.values()].sort((a, b) => Number(b.cardinality === "N:1") - Number(a.cardinality === "N:1"));
-  return { table: start, hops: hops.slice(0, MAX_LISTED), answer };
+  const answer = await get("joins", { table: name, limit: String(MAX_LISTED) }, signal);
+  return { table: answer.table, hops: answer.results.map((/** @type {any} */ hop) => ({ ...hop, to: { ...hop.to, stale: hop.stale } })), answer };
 }
 
 /**
@@ -211,5 +200,5 @@ function arrange(centre, expanded) {
   };
   for (const side of [-1, 1]) spread(ofRoot(side), 1, 0);
   const hops = [...expanded.values()].flatMap((one) => one.hops);
-  return { boxes, hops: hops.filter((hop) => placed.has(fullName(hop.from)) && placed.has(fullName(hop.to))) };
+  return { boxes, hops: hops.filter((hop) => fullName(hop.from) !== fullName(hop.to) && placed.has(fullName(hop.from)) && placed.has(fullName(hop.to))) };
 }

@@ -2,7 +2,7 @@
 import { get } from "../lib/api.js";
 import { h, href } from "../lib/dom.js";
 import { partLinks, returnTo } from "../lib/parts.js";
-import { badge, caveats, columnLink, count, counted, dataTable, empty, later, notice, percent, section, siteBadge, siteColour } from "../lib/ui.js";
+import { badge, caveats, columnLink, count, counted, dataTable, empty, later, notice, section, siteBadge, siteColour } from "../lib/ui.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 
@@ -95,8 +95,8 @@ function memberTable(members, own) {
   const share = (member) => {
     const part = shards > 0 ? member.shards / shards : 0;
     const bar = h("span", { class: `site-${siteColour(member.site)}` });
-    bar.style.width = percent(part);
-    return h("div", { class: "shard-share" }, h("span", { class: "shard-bar", "aria-hidden": "true" }, bar), `${count(member.shards)} (${percent(part)})`);
+    bar.style.width = `${100 * part}%`;
+    return h("div", { class: "shard-share" }, h("span", { class: "shard-bar", "aria-hidden": "true" }, bar), `${count(member.shards)} of ${count(shards)}`);
   };
   return dataTable(members, [
     { title: "Site", cell: (member) => [siteBadge(member.site), member.site === own && h("span", { class: "muted" }, " this site")] },

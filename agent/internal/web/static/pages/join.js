@@ -1,5 +1,5 @@
 // How two tables join: the paths between them, the evidence for each hop, and the SQL.
-import { ApiError, post, quote } from "../lib/api.js";
+import { ApiError, post } from "../lib/api.js";
 import { Diagram } from "../lib/diagram.js";
 import { h, href } from "../lib/dom.js";
 import { columnPairs, hopFacts, hopKey } from "../lib/joins.js";
@@ -10,16 +10,14 @@ import { badge, caveats, columnLink, counted, empty, failure, fullName, later, n
 /** @typedef {import("../lib/ui.js").Table} Table */
 /** @typedef {{from: string, to: string, hops: number, via: string}} Question */
 /**
- * @typedef {{score: number, hops: import("../lib/joins.js").Hop[], contacts?: string[], stale?: boolean,
- *   warnings?: {kind: string, hop: number, message: string}[], why?: {evidence: {text: string}[]},
+ * @typedef {{score_text: string, hops: import("../lib/joins.js").Hop[], contacts?: string[], stale?: boolean,
+ *   warnings?: {kind: string, hop: number, message: string}[], why: {evidence: {text: string}[]},
  *   sql: import("../lib/joinsql.js").JoinSQL}} Path
  */
 
 const DEFAULT_HOPS = 4;
 const MAX_HOPS = 8;
 const MAX_PATHS = 10;
-/** A key is also an overlap, so a search of both finds each path many times over. */
-const MAX_FETCHED = 200;
 const ROW_SPACING = 1.2;
 const FIRST_DIALECT = "aurum";
 
@@ -29,9 +27,8 @@ const tablesOn = (path) => [path.hops[0].from, ...path.hops.map((hop) => hop.to)
 /** @type {(path: Path) => string} */
 const pathKey = (path) => path.hops.map((hop) => hop.kind + hopKey(hop)).join();
 
-/** @type {(question: Question, limit: number) => string} */
-const program = ({ from, to, hops, via }, limit) =>
-  `path(table(${quote(from)}), table(${quote(to)}), pkfkCandidate()${via ? " OR overlap()" : ""}, hops=${hops}, limit=${limit})`;
+/** @type {(question: Question, options: {limit: number, sql?: string}, signal: AbortSignal) => Promise<any>} */
+const findPaths = ({ from, to, hops, via }, options, signal) => post("paths", { from, to, hops, overlaps: Boolean(via), ...options }, signal);
 
 /**
  * @param {URLSearchParams} params
@@ -48,7 +45,7 @@ export async function render(params, signal) {
   const asked = question.from && question.to;
   const body = asked
     ? await answer(question, { dialect, path: Number(params.get("path")) }, signal).catch((error) => {
-      if (error instanceof ApiError && ["name", "srql", "time_limit"].includes(error.code)) return failure(error);
+      if (error instanceof ApiError && ["name", "time_limit"].includes(error.code)) return failure(error);
       throw error;
     })
     : empty("Pick two tables, from any sites. Aurum finds the keys that lead from one to the other, and writes the SQL.");
@@ -90,21 +87,20 @@ function questionForm({ from, to, hops, via }) {
  * @returns {Promise<HTMLElement>}
  */
 async function answer(question, choice, signal) {
-  const query = program(question, question.via ? MAX_FETCHED : MAX_PATHS);
-  const first = await post("query", { query, why: true, sql: choice.dialect || FIRST_DIALECT }, signal);
+  const first = await findPaths(question, { limit: MAX_PATHS, sql: choice.dialect || FIRST_DIALECT }, signal);
   if (first.results.length === 0) {
-    return h("div", {}, caveats(first), first.complete ? await noPath(question, signal) : empty("No path was found in the part of the graph that could be read."));
+    return h("div", {}, caveats(first), first.complete ? noPath(question, first, signal) : empty("No path was found in the part of the graph that could be read."));
   }
 
-  const found = distinct(first.results);
-  const paths = found.slice(0, MAX_PATHS);
+  /** @type {Path[]} */
+  const paths = first.results;
   let chosen = paths[choice.path - 1] ?? paths[0];
   let { dialect } = choice;
 
   const answers = new Map([[dialect || FIRST_DIALECT, first]]);
   /** @type {(path: Path, dialect: string) => Promise<Path["sql"]>} */
   const sqlOf = async (path, dialect) => {
-    if (!answers.has(dialect)) answers.set(dialect, await post("query", { query, sql: dialect }, signal));
+    if (!answers.has(dialect)) answers.set(dialect, await findPaths(question, { limit: MAX_PATHS, sql: dialect }, signal));
     const same = answers.get(dialect).results.find((/** @type {Path} */ other) => pathKey(other) === pathKey(path));
     return same?.sql ?? { dialect, problem: "the catalog has changed, so reload the page" };
   };
@@ -144,7 +140,7 @@ async function answer(question, choice, signal) {
   show();
 
   return h("div", {},
-    caveats({ ...first, truncated: first.truncated || found.length > paths.length }),
+    caveats(first),
     diagram.element,
     paths.length > 1 && h("section", {},
       h("h2", {}, `${counted(paths.length, "path")}, shortest first`),
@@ -152,23 +148,7 @@ async function answer(question, choice, signal) {
     h("div", { class: "halves" },
       evidencePlace,
       h("section", { class: "sql" }, h("div", { class: "row heading" }, h("h2", {}, "SQL"), dialects), sqlPlace)),
-    h("p", { class: "small" }, h("a", { href: href("srql", { q: query }) }, "Open this question in SRQL")));
-}
-
-/**
- * Of the paths over the same columns, keeps the one with most keys.
- * @param {Path[]} paths
- * @returns {Path[]} shortest first, then most certain
- */
-function distinct(paths) {
-  const keys = (/** @type {Path} */ path) => path.hops.filter((hop) => hop.kind === "pkfk").length;
-  /** @type {Map<string, Path>} */
-  const best = new Map();
-  for (const path of paths) {
-    const route = path.hops.map(hopKey).join();
-    if (keys(path) >= keys(best.get(route) ?? path)) best.set(route, path);
-  }
-  return [...best.values()].sort((a, b) => a.hops.length - b.hops.length || b.score - a.score);
+    h("p", { class: "small" }, h("a", { href: href("srql", { q: first.query }) }, "Open this question in SRQL")));
 }
 
 /**
@@ -204,7 +184,7 @@ function pathButton(path, onclick) {
       path.hops.map(({ from }) => [from.table, h("span", { class: "muted" }, ` (${from.column}) → `)]), tablesOn(path).at(-1)?.table),
     path.stale && badge("stale", "warn"),
     kinds.map((kind) => badge(`${kind} rows`, "warn")),
-    h("span", { class: "muted small" }, `certainty ${path.score.toFixed(2)}`));
+    h("span", { class: "muted small" }, `certainty ${path.score_text}`));
 }
 
 /**
@@ -212,16 +192,15 @@ function pathButton(path, onclick) {
  * @returns {HTMLElement}
  */
 function evidence(path) {
-  const reasons = path.why?.evidence.slice(-path.hops.length) ?? [];
   return h("div", {},
     h("div", { class: "row heading" },
-      h("h2", {}, "Evidence"), h("span", { class: "muted" }, `${counted(path.hops.length, "hop")}, certainty ${path.score.toFixed(2)}`)),
+      h("h2", {}, "Evidence"), h("span", { class: "muted" }, `${counted(path.hops.length, "hop")}, certainty ${path.score_text}`)),
     path.stale && notice("warn", "A table on this path is stale: its last read failed, or its site is offline."),
     h("ol", { class: "hops" }, path.hops.map((hop, i) =>
       h("li", {},
         columnPairs(hop).map(({ from, to }) => h("div", {}, columnLink(from), " = ", columnLink(to))),
         hopFacts(hop),
-        reasons[i] && h("p", { class: "muted small" }, reasons[i].text),
+        h("p", { class: "muted small" }, path.why.evidence[i].text),
         hop.note?.text && h("p", { class: "small" }, `${hop.note.author}: ${hop.note.text}`),
         path.warnings?.filter((warning) => warning.hop === i + 1).map(({ kind, message }) =>
           h("p", { class: "small warning" }, h("strong", {}, kind === "loses" ? "Loses rows: " : "Multiplies rows: "), message))))),
@@ -231,19 +210,18 @@ function evidence(path) {
 /**
  * Says that there is no path, and offers a wider search only if it finds one.
  * @param {Question} question
+ * @param {{from: Table, to: Table}} ends
  * @param {AbortSignal} signal
- * @returns {Promise<HTMLElement>}
+ * @returns {HTMLElement}
  */
-async function noPath(question, signal) {
-  const results = async (/** @type {string} */ query) => (await post("query", { query }, signal)).results;
-  const [[from], [to]] = await Promise.all([question.from, question.to].map((name) => results(`table(${quote(name)})`)));
+function noPath(question, { from, to }, signal) {
   const around = (/** @type {Table} */ table) => h("a", { class: "button", href: href("around", { name: fullName(table) }) }, `Explore around ${table.table}`);
   if (fullName(from) === fullName(to)) {
     return h("div", { class: "card no-path" }, h("h2", {}, "These are the same table"), h("p", {}, "Pick another, or see what joins this one."), around(from));
   }
   const widen = async () => {
     for (const via of new Set([question.via, "overlap"])) {
-      const [path] = await results(program({ ...question, via, hops: MAX_HOPS }, 1));
+      const [path] = (await findPaths({ ...question, via, hops: MAX_HOPS }, { limit: 1 }, signal)).results;
       if (!path) continue;
       const hops = Math.max(path.hops.length, question.hops);
       return h("p", {}, `There is one of ${counted(path.hops.length, "hop")}${via && ", through columns whose values overlap"}. `,

@@ -1,8 +1,9 @@
 // The curator's queue: proposals, doubtful joins, and past decisions.
 import { get, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { TONES, columnPairs } from "../lib/joins.js";
 import { partLinks, returnTo } from "../lib/parts.js";
-import { badge, caveats, columnLink, count, empty, failure, fullColumn, notice, percent, siteBadge } from "../lib/ui.js";
+import { badge, caveats, columnLink, count, empty, failure, fullColumn, notice, siteBadge } from "../lib/ui.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 /** @typedef {{from: import("../lib/ui.js").Column, to: import("../lib/ui.js").Column}} Pair */
@@ -82,13 +83,10 @@ const list = (id, title, total, items, ifEmpty, links) => h("section", { id, tab
   h("h2", {}, title, " ", total > 0 && badge(count(total))),
   items.length > 0 ? h("ul", { class: "queue" }, items) : empty(ifEmpty), links);
 
-/** @type {(join: Join) => Pair[]} */
-const pairsOf = (join) => [join, ...(join.also ?? [])];
-
 /** @type {(join: Join, about: Child[], actions: Child[]) => HTMLElement} */
 const entry = (join, about, actions) => h("li", { tabindex: -1 },
   h("div", { class: "lines" },
-    pairsOf(join).map(({ from, to }) => h("p", {}, siteBadge(from.site), " ", columnLink(from), " → ", siteBadge(to.site), " ", columnLink(to))),
+    columnPairs(join).map(({ from, to }) => h("p", {}, siteBadge(from.site), " ", columnLink(from), " → ", siteBadge(to.site), " ", columnLink(to))),
     ...about),
   h("div", { class: "row" }, ...actions));
 
@@ -99,11 +97,11 @@ const entry = (join, about, actions) => h("li", { tabindex: -1 },
  * @returns {HTMLElement}
  */
 function doubtful(hop, curator, action) {
-  const pairs = pairsOf(hop).map(({ from, to }) => ({ from: fullColumn(from), to: fullColumn(to) }));
+  const pairs = columnPairs(hop).map(({ from, to }) => ({ from: fullColumn(from), to: fullColumn(to) }));
   const reason = h("input", { name: JSON.stringify(pairs), "aria-label": "Reason", placeholder: "Reason (optional)", autocomplete: "off" });
   const body = () => ({ pairs, reason: reason.value.trim() });
   return entry(hop,
-    [h("p", { class: "reason" }, badge(`${percent(hop.weight)} sure`, hop.weight < 0.5 ? "warn" : ""), ` ${hop.cardinality} · ${hop.evidence}`)],
+    [h("p", { class: "reason" }, badge(`${hop.basis} ${hop.weight_text}`, TONES[hop.basis]), ` ${hop.cardinality} · ${hop.evidence}`)],
     [reason,
       action(curator ? "Confirm" : "Propose to confirm", hop, "link", body, curator ? "Confirmed" : "Proposed to confirm"),
       action(curator ? "Remove" : "Propose to remove", hop, "unlink", body, curator ? "Removed" : "Proposed to remove")]);

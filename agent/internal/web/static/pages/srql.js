@@ -2,7 +2,7 @@
 import { ApiError, get, post } from "../lib/api.js";
 import { h, href } from "../lib/dom.js";
 import { editor, remember } from "../lib/editor.js";
-import { badge, caveats, columnLink, count, counted, dataTable, empty, failure, notice, percent, section, siteBadge, staleBadge, tableLink } from "../lib/ui.js";
+import { badge, caveats, columnLink, counted, dataTable, empty, failure, notice, section, siteBadge, staleBadge, tableLink } from "../lib/ui.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 
@@ -93,7 +93,7 @@ function fault(error, input) {
 function results(answer) {
   const { view, results: items } = answer;
   if (items.length === 0) return h("div", {}, caveats(answer), h("p", { class: "empty", role: "status" }, `No ${view} found. Try fewer conditions, or other words.`));
-  const score = { title: "Score", number: true, cell: (/** @type {any} */ item) => `${item.estimated ? "~" : ""}${item.score > 1 ? count(item.score) : item.score.toFixed(2)}` };
+  const score = { title: "Score", number: true, cell: (/** @type {any} */ item) => item.score_text };
   const columns = view === "paths" ? [{ title: "Path", cell: path }] : [
     { title: view === "tables" ? "Table" : "Column", cell: view === "tables" ? tableLink : columnLink },
     { title: "Site and source", cell: (/** @type {any} */ item) => [siteBadge(item.site), " ", item.source] },
@@ -112,7 +112,7 @@ const placed = (column) => [siteBadge(column.site), " ", columnLink(column)];
 const path = (item) => h("div", { class: "lines" },
   item.hops.map((/** @type {any} */ hop) => [hop, ...(hop.also ?? [])].map((pair) =>
     h("p", {}, pair !== hop && "and ", ...placed(pair.from), " → ", ...placed(pair.to), " ",
-      pair === hop && h("span", { class: "badge" }, [hop.kind, hop.cardinality, hop.match_rate != null && `${percent(hop.match_rate)} match`].filter(Boolean).join(" · "))))),
+      pair === hop && h("span", { class: "badge" }, [hop.kind, hop.basis, hop.cardinality, hop.match_text && `${hop.match_text} match`].filter(Boolean).join(" · "))))),
   item.hops.length === 0 && (item.tables ?? []).map((/** @type {any} */ table) => h("p", {}, tableLink(table))),
   (item.gives ?? []).map((/** @type {any} */ given) => h("p", {}, `${given.term}: `, columnLink(given))),
   (item.warnings ?? []).map((/** @type {any} */ warning) => h("p", { class: "muted" }, badge(warning.kind, "warn"), " ", warning.message)),

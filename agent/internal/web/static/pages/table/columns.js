@@ -1,6 +1,6 @@
 // A table's columns, a page at a time.
 import { h, href } from "../../lib/dom.js";
-import { badge, columnLink, count, counted, empty, fullColumn, notice, percent } from "../../lib/ui.js";
+import { badge, columnLink, count, counted, empty, fullColumn, notice } from "../../lib/ui.js";
 import { distribution, meter } from "./charts.js";
 import { editableNote, noteView } from "./notes.js";
 
@@ -83,27 +83,17 @@ function row(column, chosen, curates) {
  * @param {any} column
  * @returns {HTMLElement[]}
  */
-function profile({ rows, nulls, distinct, quantiles, type, shapes = [], patterns = [] }) {
+function profile({ rows, nulls, nulls_text: nullsText, distinct, quantiles, type, shapes = [], patterns = [] }) {
   const share = (/** @type {number} */ part) => part / Math.max(rows, 1);
   const forms = [
     ...shapes.map((/** @type {any} */ found) => form(badge(found.shape, "good"), found.percent)),
     ...(quantiles || shapes.length > 0 ? [] : patterns).map((/** @type {any} */ found) => form(h("code", { title: `${found.pattern}: A is a letter, 9 a digit` }, found.pattern), found.percent)),
   ];
   return [
-    h("td", { class: "figure", "data-label": "Nulls", title: `${count(nulls)} of ${counted(rows, "row")}` }, nullShare(share(nulls)), meter(share(nulls), "warn")),
+    h("td", { class: "figure", "data-label": "Nulls", title: `${count(nulls)} of ${counted(rows, "row")}` }, nullsText, meter(share(nulls), "warn")),
     h("td", { class: "figure", "data-label": "Distinct" }, count(distinct), meter(share(distinct))),
     h("td", { class: "values wide" }, quantiles && distribution(quantiles, type), forms),
   ];
-}
-
-/**
- * Never rounds a few nulls to none, or nearly all to all.
- * @param {number} share
- * @returns {string}
- */
-function nullShare(share) {
-  if (share > 0 && share < 0.01) return "<1%";
-  return share > 0.99 && share < 1 ? ">99%" : percent(share);
 }
 
 /** @type {(label: HTMLElement, share: number) => HTMLElement} */

@@ -1,11 +1,10 @@
 // What joins a table, and a reader's say on each join.
-import { post, quote } from "../../lib/api.js";
+import { get, post } from "../../lib/api.js";
 import { h, href } from "../../lib/dom.js";
-import { badge, caveats, columnLink, counted, dataTable, empty, failure, fullColumn, fullName, later, notice, percent, siteBadge, staleBadge } from "../../lib/ui.js";
+import { TONES, columnPairs } from "../../lib/joins.js";
+import { badge, caveats, columnLink, counted, dataTable, empty, failure, fullColumn, fullName, later, notice, siteBadge, staleBadge } from "../../lib/ui.js";
 
 const MAX_JOINS = 500;
-/** Below this weight, an inferred join is a guess. */
-const BELIEVED = 0.5;
 
 /** @typedef {{from: string, to: string}} Pair */
 /** @typedef {(action: "link" | "unlink", pairs: Pair[]) => Promise<void>} Decide */
@@ -61,31 +60,12 @@ function report({ state, action, from, to }, undo) {
  * @returns {Promise<HTMLElement>}
  */
 async function joinList(name, decide, signal) {
-  const table = `table(${quote(name)})`;
-  const ask = (/** @type {string} */ query) => post("query", { query: `ends = pkfkCandidate(${table}, min=0)\n${query}`, view: "paths" }, signal);
-  // A path never returns to a table, so joins within this one take a query of their own.
-  const [outer, inner] = await Promise.all([
-    ask(`path(${table}, table(ends) EXCEPT ${table}, pkfkCandidate(min=0), hops=1, limit=${MAX_JOINS})`),
-    ask(`ends EXCEPT (ends EXCEPT columns(${table}))`),
-  ]);
-  const hopsOf = (/** @type {any} */ answer) => answer.results.flatMap((/** @type {any} */ path) => path.hops.map((/** @type {any} */ hop) => ({ ...hop, stale: path.stale })));
-  const hops = [...hopsOf(outer), ...new Map(hopsOf(inner).map(towardsKey).map((hop) => [JSON.stringify([hop.from, hop.to]), hop])).values()];
-  const believed = hops.filter((hop) => hop.weight >= BELIEVED);
-  const guesses = hops.filter((hop) => hop.weight < BELIEVED);
+  const answer = await get("joins", { table: name, guesses: "true", limit: String(MAX_JOINS) }, signal);
+  const { believed = [], guesses = [] } = Object.groupBy(answer.results, (hop) => (hop.basis === "guess" ? "guesses" : "believed"));
   return h("div", {},
-    caveats(outer, inner),
+    caveats(answer),
     believed.length > 0 ? joinTable(believed, decide) : empty("No join is known."),
     guesses.length > 0 && h("details", {}, h("summary", {}, counted(guesses.length, "doubtful join")), joinTable(guesses, decide)));
-}
-
-/**
- * @param {any} hop
- * @returns {any}
- */
-function towardsKey(hop) {
-  if (!hop.reversed) return hop;
-  const turned = (/** @type {any} */ { from, to }) => ({ from: to, to: from });
-  return { ...hop, ...turned(hop), also: hop.also?.map(turned), cardinality: [...hop.cardinality].reverse().join(""), reversed: false };
 }
 
 /**
@@ -94,35 +74,24 @@ function towardsKey(hop) {
  * @returns {HTMLElement}
  */
 function joinTable(hops, decide) {
-  const pairsOf = (/** @type {any} */ hop) => [hop, ...(hop.also ?? [])];
   /** @type {(hop: any, action: "link" | "unlink", label: string) => HTMLElement} */
   const button = (hop, action, label) => {
-    const pairs = pairsOf(hop).map(({ from, to }) => ({ from: fullColumn(hop.reversed ? to : from), to: fullColumn(hop.reversed ? from : to) }));
+    const pairs = columnPairs(hop).map(({ from, to }) => ({ from: fullColumn(hop.reversed ? to : from), to: fullColumn(hop.reversed ? from : to) }));
     const spoken = `${label} the join of ${hop.from.column} to ${hop.to.table}:${hop.to.column}`;
     return h("button", { type: "button", class: "small", "aria-label": spoken, onclick: () => decide(action, pairs) }, label);
   };
   return dataTable(hops, [
-    { title: "Column", cell: (hop) => pairsOf(hop).map(({ from }) => h("div", { class: "name" }, from.column)) },
+    { title: "Column", cell: (hop) => columnPairs(hop).map(({ from }) => h("div", { class: "name" }, from.column)) },
     { title: "Relation", cell: (hop) => h("span", { class: "muted" }, `${hop.reversed ? "← key for" : "→ refers to"} (${hop.cardinality})`) },
     { title: "Other column", cell: (hop) => [
-      ...pairsOf(hop).map(({ to }) => h("div", {}, columnLink(to))),
+      ...columnPairs(hop).map(({ to }) => h("div", {}, columnLink(to))),
       hop.note?.text && h("div", { class: "prose byline" }, hop.note.text),
     ] },
     { title: "Site", cell: (hop) => siteBadge(hop.to.site) },
-    { title: "Basis", cell: (hop) => [basis(hop), staleBadge(hop)] },
-    { title: "Values matched", number: true, cell: (hop) => (hop.match_rate === undefined ? "unknown" : percent(hop.match_rate)) },
+    { title: "Basis", cell: (hop) => [badge(hop.confirmed || hop.declared ? hop.basis : `${hop.basis} ${hop.weight_text}`, TONES[hop.basis]), staleBadge(hop)] },
+    { title: "Values matched", number: true, cell: (hop) => hop.match_text ?? "unknown" },
     { title: "Decide", number: true, cell: (hop) => [!hop.confirmed && button(hop, "link", "Confirm"), " ", button(hop, "unlink", "Remove")] },
   ]);
-}
-
-/**
- * @param {any} hop
- * @returns {HTMLElement}
- */
-function basis({ confirmed, declared, weight }) {
-  if (confirmed) return badge("confirmed", "good");
-  if (declared) return badge("declared", "good");
-  return weight < BELIEVED ? badge("guess", "warn") : badge(`inferred ${percent(weight)}`);
 }
 
 /**

@@ -1,12 +1,9 @@
 // What resembles or copies a table, what it is made from, and how it has changed.
-import { get, post, quote } from "../../lib/api.js";
+import { get } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { badge, caveats, columnLink, dataTable, empty, fullName, percent, siteBadge, tableLink } from "../../lib/ui.js";
+import { badge, caveats, columnLink, dataTable, empty, fullName, siteBadge, tableLink } from "../../lib/ui.js";
 import { day } from "./notes.js";
 
-const MAX_LOOKALIKES = 10;
-/** Under this score, tables share little more than a key or a common word. */
-const MIN_RESEMBLANCE = 0.15;
 const MAX_ALIGNED_SHOWN = 6;
 
 /** @typedef {(name: string, signal: AbortSignal) => Promise<HTMLElement>} Part */
@@ -19,12 +16,10 @@ const placed = (table) => h("div", { class: "row placed" }, tableLink(table), si
 
 /** @type {Part} */
 export async function lookalikes(name, signal) {
-  const answer = await post("query", { query: `unionable(table(${quote(name)}), k=${MAX_LOOKALIKES})` }, signal);
-  const results = answer.results.filter((/** @type {{score: number}} */ { score }) => score >= MIN_RESEMBLANCE);
-  return listing({ ...answer, results }, "No table holds the same kind of rows.", [
+  return listing(await get("similar", { table: name }, signal), "No table holds the same kind of rows.", [
     { title: "Table", cell: placed },
     { title: "Columns alike", cell: ({ aligned = [] }) => h("span", { class: "name muted" }, alignment(aligned)) },
-    { title: "Score", number: true, cell: ({ score }) => score.toFixed(2) },
+    { title: "Score", number: true, cell: (table) => table.score_text },
   ]);
 }
 
@@ -39,11 +34,10 @@ function alignment(pairs) {
 
 /** @type {Part} */
 export async function copies(name, signal) {
-  const answer = await post("query", { query: `duplicates(table(${quote(name)}))` }, signal);
-  return listing(answer, "No copy or near copy is known.", [
+  return listing(await get("copies", { table: name }, signal), "No copy or near copy is known.", [
     { title: "Table", cell: placed },
     { title: "Difference", cell: ({ summary }) => h("span", { class: "name muted" }, summary) },
-    { title: "Alike", number: true, cell: ({ score }) => percent(score) },
+    { title: "Alike", number: true, cell: (table) => table.score_text },
   ]);
 }
 
