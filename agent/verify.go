@@ -53,10 +53,7 @@ func (v apiSnapshot) addExamples(ctx context.Context, table catalog.TableID, bre
 		return suspects, nil
 	})
 	for i, examples := range found {
-		own[i].Header = header
-		for _, example := range examples {
-			own[i].Examples = append(own[i].Examples, query.ExampleRow(example))
-		}
+		own[i].Header, own[i].Examples = header, examples
 	}
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	"aurum/query/internal/naming"
 	"aurum/query/internal/overlay"
 	"aurum/query/internal/search"
+	"aurum/query/internal/snapshot"
 	"aurum/query/internal/tables"
 	"aurum/query/internal/topic"
 	"aurum/query/internal/union"
@@ -24,6 +25,7 @@ import (
 
 // Engine answers from one snapshot. It is safe for concurrent use.
 type Engine struct {
+	snapshot.Curation
 	indexes eval.Indexes
 	// built is the snapshot as it was built. That of the indexes has decisions and exact counts laid over its edges.
 	built    *Snapshot
@@ -48,7 +50,7 @@ func New(built Snapshot) *Engine {
 			})
 		},
 	}
-	return &Engine{indexes, s, &lazy[groupedTopics]{}, &atomic.Pointer[Engine]{}}
+	return &Engine{s.Curation, indexes, s, &lazy[groupedTopics]{}, &atomic.Pointer[Engine]{}}
 }
 
 // With returns the snapshot's engine with a knowledge base laid over it, so that what people wrote takes effect at once.
@@ -62,6 +64,7 @@ func (e *Engine) With(base knowledge.Base) *Engine {
 	}
 	next := *e
 	next.built = e.built.With(base)
+	next.Curation = next.built.Curation
 	next.indexes.Snapshot = overlay.Apply(next.built, verify.Corrections(next.built))
 	next.indexes.Words = e.indexes.Words.WithNotes(next.built)
 	e.overlaid.Store(&next)
@@ -84,23 +87,6 @@ func (e *Engine) FamilyOf(id catalog.TableID) *tables.Family {
 	}
 	return nil
 }
-
-// Knowledge returns what people wrote.
-func (e *Engine) Knowledge() knowledge.Base { return e.built.Knowledge() }
-
-// Notes returns every note, including those whose target is not in the snapshot.
-func (e *Engine) Notes() knowledge.Annotations { return e.built.Notes() }
-
-// NoteOn returns the note of a source, a table or a column, or nil.
-func (e *Engine) NoteOn(place knowledge.Place) *knowledge.Annotation { return e.built.NoteOn(place) }
-
-// InheritedNotes returns the notes on the columns that a view's column is made from, nearest first.
-func (e *Engine) InheritedNotes(place knowledge.Place) []*knowledge.Annotation {
-	return e.built.InheritedNotes(place)
-}
-
-// Views returns every saved view, including those that are not in the snapshot.
-func (e *Engine) Views() knowledge.Views { return e.built.Views() }
 
 // Query runs an SRQL program. A fault in it is an *srql.Error, and a name that cannot be resolved is a *NameError.
 func (e *Engine) Query(ctx context.Context, program string, options Options) (*Result, error) {

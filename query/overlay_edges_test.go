@@ -1,6 +1,7 @@
 package query
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,7 +9,9 @@ import (
 
 	"aurum/lshshard"
 	"aurum/lshshard/composite"
+	"aurum/profile/catalog"
 	"aurum/query/gindex"
+	"aurum/query/internal/snapshot"
 	"aurum/query/knowledge"
 )
 
@@ -121,6 +124,37 @@ func TestDoubtfulJoinsAreTheUndecidedNearestToBelief(t *testing.T) {
 		edges, _, err := decided(shop(), line).Doubtful(t.Context(), 1)
 		if err != nil || len(edges) != 1 || showEdge(edges[0]) != want {
 			t.Errorf("%s: %v, %v", line, edges, err)
+		}
+	}
+}
+
+// fewShared is an exact index in which any two columns share one value.
+type fewShared struct{ snapshot.ExactIndex }
+
+func (fewShared) Stamp(catalog.TableID) uint64 { return 1 }
+
+func (fewShared) Shared(context.Context, catalog.ColumnID, catalog.ColumnID) (int64, error) {
+	return 1, nil
+}
+
+func TestAnExactCountDropsAKeyUnlessItIsDeclared(t *testing.T) {
+	for flags, want := range map[lshshard.Flags]string{0: "dropped", lshshard.Declared: "corrected 12%"} {
+		link := dirtyKey
+		link.Flags |= flags
+		engine, _ := joinedShop(link)
+		engine.built.Exact = fewShared{}
+		report, err := engine.Verify(t.Context(), nil)
+		if err != nil || len(report.Checks) != 1 {
+			t.Fatal(report, err)
+		}
+		orders, _ := engine.Names().Table("orders")
+		hops, _, err := engine.With(knowledge.Base{}.Merge(report.Entries)).Joins(t.Context(), orders, true)
+		got := string(report.Checks[0].Outcome)
+		for _, hop := range hops {
+			got += " " + hop.MatchText()
+		}
+		if err != nil || got != want {
+			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
 	}
 }

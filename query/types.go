@@ -49,7 +49,6 @@ type (
 
 	Verification   = verify.Verification
 	Breach         = verify.Breach
-	ExampleRow     = verify.ExampleRow
 	UncountedError = verify.UncountedError
 )
 

@@ -11,12 +11,9 @@ import (
 )
 
 func listTables(_ context.Context, snapshot Snapshot, _ params) (*wire.Tables, error) {
-	tables := wire.Tables{Answer: answerOf(snapshot, nil), Results: []wire.TableSummary{}, Problems: []wire.Problem{}}
+	tables := wire.Tables{Answer: answerOf(snapshot, nil), Results: []wire.TableSummary{}, Problems: problemsOf(snapshot)}
 	for _, table := range snapshot.Engine().Catalog().Tables {
 		tables.Results = append(tables.Results, summaryOf(snapshot, table))
-	}
-	for _, problem := range snapshot.Problems() {
-		tables.Problems = append(tables.Problems, wire.Problem{Table: wire.Table(problem.TableID), Message: problem.Message})
 	}
 	tables.OtherFiles, tables.SourceNotes = len(snapshot.OtherFiles()), sourceNotes(snapshot.Engine())
 	return &tables, nil

@@ -10,14 +10,16 @@ import (
 )
 
 func listProblems(_ context.Context, snapshot Snapshot, values params) (*wire.Problems, error) {
-	page := values.paging()
-	var all []wire.Problem
+	problems := wire.Problems{Answer: answerOf(snapshot, nil)}
+	problems.Part = partOf(problemsOf(snapshot), values.paging(), &problems.Answer)
+	return &problems, nil
+}
+
+func problemsOf(snapshot Snapshot) (all []wire.Problem) {
 	for _, problem := range snapshot.Problems() {
 		all = append(all, wire.Problem{Table: wire.Table(problem.TableID), Message: problem.Message})
 	}
-	problems := wire.Problems{Answer: answerOf(snapshot, nil)}
-	problems.Part = partOf(all, page, &problems.Answer)
-	return &problems, nil
+	return all
 }
 
 func reviewQueue(ctx context.Context, snapshot Snapshot, values params) (*wire.ReviewQueue, error) {

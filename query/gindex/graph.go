@@ -33,7 +33,7 @@ func (f *fan) joinsAt(position int) []lshshard.Link {
 	return f.joins[position]
 }
 
-func (g *Graph) fetch(ctx context.Context, columns []lshshard.Node, relation *Relation) (fan, []string, error) {
+func (g *Graph) fetch(ctx context.Context, columns []lshshard.Node, relation *Relation) (fan, error) {
 	f := fan{columns: columns}
 	var nodes []lshshard.Node
 	if relation[lshshard.Overlap].On || relation[lshshard.PKFK].On {
@@ -57,7 +57,7 @@ func (g *Graph) fetch(ctx context.Context, columns []lshshard.Node, relation *Re
 	}
 	answer, err := g.Reader.Neighbours(ctx, Request{Nodes: nodes, Kinds: relation.kinds()})
 	if err != nil {
-		return fan{}, nil, err
+		return fan{}, err
 	}
 	if joined > 0 {
 		f.joins = answer.Links[:joined]
@@ -65,7 +65,7 @@ func (g *Graph) fetch(ctx context.Context, columns []lshshard.Node, relation *Re
 	for i := joined; i < len(nodes); i++ {
 		f.classes[nodes[i]] = answer.Links[i]
 	}
-	return f, answer.Missing, nil
+	return f, nil
 }
 
 // classLinks visits the links from a column to classes: its own at full weight, then their neighbours.
@@ -87,21 +87,20 @@ func (g *Graph) classLinks(f *fan, column lshshard.Node, relation *Relation, vis
 	}
 }
 
-// Expand visits every edge of the relation from each column to another column, and names the sites that it lacked.
-func (g *Graph) Expand(ctx context.Context, columns []lshshard.Node, relation Relation, visit func(lshshard.Edge) error) (missing []string, err error) {
+// Expand visits every edge of the relation from each column to another column.
+func (g *Graph) Expand(ctx context.Context, columns []lshshard.Node, relation Relation, visit func(lshshard.Edge) error) error {
 	for batch := range slices.Chunk(columns, expandBatch) {
-		f, lacking, err := g.fetch(ctx, batch, &relation)
+		f, err := g.fetch(ctx, batch, &relation)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		missing = union(missing, lacking)
 		for position := range batch {
 			if err := g.expandColumn(ctx, &f, position, &relation, visit); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	return missing, nil
+	return nil
 }
 
 func (g *Graph) expandColumn(ctx context.Context, f *fan, position int, relation *Relation, visit func(lshshard.Edge) error) error {
@@ -122,11 +121,4 @@ func (g *Graph) expandColumn(ctx context.Context, f *fan, position int, relation
 		}
 	}
 	return err
-}
-
-func union(a, b []string) []string {
-	if len(b) == 0 {
-		return a
-	}
-	return slices.Compact(slices.Sorted(slices.Values(append(a, b...))))
 }

@@ -30,7 +30,6 @@ type PathQuery struct {
 type PathResult struct {
 	Paths     [][]lshshard.Edge
 	Truncated bool
-	Missing   []string
 }
 
 // A vertex is what a path stops at: a table or a column, as the query says.
@@ -65,7 +64,6 @@ type search struct {
 	// nowhere is a spare vertex, in no layer. Links below the least weight lead to it, which saves a branch.
 	nowhere           vertex
 	forward, backward side
-	missing           []string
 	stages            [MaxHops]stage
 	walk              walk
 	// These keep their memory from one use to the next.
@@ -109,7 +107,7 @@ func (s *search) recycle() {
 	for i := range s.stages {
 		room += cap(s.stages[i].steps)
 	}
-	s.Graph, s.PathQuery, s.missing = nil, PathQuery{}, nil
+	s.Graph, s.PathQuery = nil, PathQuery{}
 	if room <= maxRecycledRoom {
 		searchPool.Put(s)
 	}
@@ -140,7 +138,6 @@ func (s *search) run(ctx context.Context) (PathResult, error) {
 			result.Paths, result.Truncated = result.Paths[:s.Limit], true
 		}
 	}
-	result.Missing = s.missing
 	return result, nil
 }
 
@@ -191,11 +188,10 @@ func (s *search) exits(at *side) []lshshard.Node {
 
 // grow fetches the links of a side's frontier, and adds the layer that they lead to.
 func (s *search) grow(ctx context.Context, at *side) error {
-	f, missing, err := s.fetch(ctx, s.exits(at), &s.Relation)
+	f, err := s.fetch(ctx, s.exits(at), &s.Relation)
 	if err != nil {
 		return err
 	}
-	s.missing = union(s.missing, missing)
 	depth := len(at.fans)
 	at.reached.empty(at.frontier())
 	at.fans = append(at.fans, f)

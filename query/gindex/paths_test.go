@@ -168,7 +168,7 @@ func TestExpandSpellsOutClasses(t *testing.T) {
 		columns := []lshshard.Node{0, 2}
 		want := slices.DeleteFunc(w.plain, func(e lshshard.Edge) bool { return !follows(relation, e) || !slices.Contains(columns, e.From) })
 		var got []lshshard.Edge
-		_, err := w.graph.Expand(t.Context(), columns, relation, func(e lshshard.Edge) error { got = append(got, e); return nil })
+		err := w.graph.Expand(t.Context(), columns, relation, func(e lshshard.Edge) error { got = append(got, e); return nil })
 		if err != nil || !slices.Equal(spell(got), spell(want)) {
 			t.Fatalf("seed %d: got %v, want %v, error %v", seed, got, want, err)
 		}

@@ -119,3 +119,9 @@ func mergeTrees(a, b []JoinTree) []JoinTree {
 	slices.SortFunc(trees, compare)
 	return slices.CompactFunc(trees, func(a, b JoinTree) bool { return compare(a, b) == 0 })
 }
+
+// Strongest keeps the k findings of the greatest weight.
+func Strongest(findings []Finding, k int) []Finding {
+	slices.SortFunc(findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(b.Weight, a.Weight), cmp.Compare(a.ID, b.ID)) })
+	return findings[:min(k, len(findings))]
+}

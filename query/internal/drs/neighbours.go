@@ -23,7 +23,7 @@ type Expansion struct {
 func Expand(input *Set, kind lshshard.Kind, classOf func(column uint32) (lshshard.Node, bool)) *Expansion {
 	e := &Expansion{input: input, alike: map[uint32][]uint32{}}
 	classes := map[lshshard.Node][]uint32{}
-	for _, item := range input.ByCertainty() {
+	for _, item := range input.byCertainty() {
 		class, found := classOf(item.ID)
 		if found {
 			classes[class] = append(classes[class], item.ID)

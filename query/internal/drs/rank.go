@@ -27,10 +27,14 @@ func (s *Set) Ranked(ctx context.Context, ranking Ranking) ([]Scored, error) {
 	case Coverage:
 		return s.byCoverage(ctx)
 	case Certainty:
-		return s.sortedBy(func(item Item) float64 { return item.Certainty }), nil
+		return s.byCertainty(), nil
 	default:
 		return s.byScore(), nil
 	}
+}
+
+func (s *Set) byCertainty() []Scored {
+	return s.sortedBy(func(item Item) float64 { return item.Certainty })
 }
 
 func (s *Set) byScore() []Scored {

@@ -98,13 +98,6 @@ func (s *Set) BestChain(id uint32) []Origin {
 	return chain
 }
 
-// ByCertainty returns the items, most certain first, and otherwise in catalog order.
-func (s *Set) ByCertainty() []Item {
-	return slices.SortedFunc(slices.Values(s.Items), func(a, b Item) int {
-		return cmp.Or(cmp.Compare(b.Certainty, a.Certainty), cmp.Compare(a.ID, b.ID))
-	})
-}
-
 // add takes items in ascending order, and keeps the best certainty of one that repeats.
 func (s *Set) add(id uint32, certainty float64) {
 	if last := len(s.Items) - 1; last >= 0 && s.Items[last].ID == id {

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"aurum/lshshard"
 	"aurum/profile/catalog"
 	"aurum/query/internal/drs"
@@ -67,7 +69,7 @@ func scoreWriter(ranked []drs.Scored) func(float64) string {
 	if len(ranked) == 0 || ranked[0].Score <= 1 || slices.ContainsFunc(ranked, func(item drs.Scored) bool { return item.Score != math.Trunc(item.Score) }) {
 		return figure.Score
 	}
-	return func(score float64) string { return figure.Count(int64(score)) }
+	return func(score float64) string { return humanize.Comma(int64(score)) }
 }
 
 // nameOf names a column, or a table as a column without a name.

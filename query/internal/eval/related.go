@@ -65,7 +65,7 @@ func (r *run) entityComplement(ctx context.Context, table uint32, k int) ([]drs.
 	if err != nil {
 		return nil, err
 	}
-	return index.EntityComplements(ctx, table, k)
+	return index.Complements(ctx, table, k)
 }
 
 func (r *run) duplicates(ctx context.Context, call invocation) (any, error) {

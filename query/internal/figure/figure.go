@@ -6,8 +6,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-
-	"github.com/dustin/go-humanize"
 )
 
 // listedNames is how many names List gives before it counts the rest.
@@ -43,9 +41,6 @@ func Score(score float64) string {
 	}
 	return text
 }
-
-// Count writes a whole number with its thousands apart.
-func Count(count int64) string { return humanize.Comma(count) }
 
 // Roughly writes a large estimate without false precision.
 func Roughly(count int64) string {

@@ -52,7 +52,7 @@ func (s *Scope) Holds(id catalog.TableID) bool {
 }
 
 // List streams the edges between columns, kind by kind, each pair once. The To of a join is the key.
-func List(ctx context.Context, r *snapshot.Reader, filter Filter, visit func(Hop) error) error {
+func List(ctx context.Context, r *snapshot.Reader, filter Filter, visit func(Hop) error) (err error) {
 	var kinds []lshshard.Kind
 	for kind := range lshshard.KindCount {
 		if len(filter.Kinds) == 0 || slices.Contains(filter.Kinds, kind) {
@@ -77,21 +77,16 @@ func List(ctx context.Context, r *snapshot.Reader, filter Filter, visit func(Hop
 		return nil
 	}
 	for _, kind := range kinds {
-		list := listColumnEdges
-		if filter.OnClass != nil && kind.JoinsClasses() {
-			list = listClassEdges
+		if relation := snapshot.Relation(filter.Min, kind); filter.OnClass != nil && kind.JoinsClasses() {
+			err = listClassEdges(ctx, r, kind, relation, offer)
+		} else {
+			err = r.ExpandRange(ctx, 0, r.Catalog.ColumnCount(), relation, offer)
 		}
-		if err := list(ctx, r, kind, snapshot.Relation(filter.Min, kind), offer); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func listColumnEdges(ctx context.Context, r *snapshot.Reader, _ lshshard.Kind, relation gindex.Relation, visit func(lshshard.Edge) error) error {
-	return snapshot.InBatches(ctx, 0, r.Catalog.ColumnCount(), func(columns []lshshard.Node) error {
-		return r.Expand(ctx, columns, relation, visit)
-	})
 }
 
 // listClassEdges lists the edges between classes, with each class standing as its first column.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"aurum/profile/filetype"
@@ -18,13 +19,13 @@ type NameError struct {
 	What       string // "source", "table", "column", or "table or column"
 	Name       string
 	Nearest    string   // of an unknown name, if anything is near
-	Matches    []string // of an ambiguous name: the first few
+	Matches    []string // of an ambiguous name: the first few, in quotes
 	MatchCount int
 }
 
 func (e *NameError) Error() string {
 	if e.MatchCount > 0 {
-		list := strings.Join(quoteAll(e.Matches), ", ")
+		list := strings.Join(e.Matches, ", ")
 		if more := e.MatchCount - len(e.Matches); more > 0 {
 			list += fmt.Sprintf(" and %d more", more)
 		}
@@ -37,18 +38,10 @@ func (e *NameError) Error() string {
 	return text
 }
 
-func quoteAll(names []string) []string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = fmt.Sprintf("%q", name)
-	}
-	return quoted
-}
-
 func newNameError(what, name string, matches []uint32, fullName func(uint32) string, nearest func() string) *NameError {
 	e := &NameError{What: what, Name: name, MatchCount: len(matches)}
 	for _, id := range matches[:min(len(matches), maxListedMatches)] {
-		e.Matches = append(e.Matches, fullName(id))
+		e.Matches = append(e.Matches, strconv.Quote(fullName(id)))
 	}
 	if len(matches) == 0 {
 		e.Nearest = nearest()
@@ -62,7 +55,7 @@ func tableKey(name string) string {
 }
 
 func (x *Index) nearTables(name string) []uint32 {
-	key, found := spelling.Nearest(tableKey(name), maps.Keys(x.tables()))
+	key, found := spelling.Nearest(tableKey(name), x.lastParts)
 	if !found {
 		return nil
 	}
@@ -101,7 +94,7 @@ func (x *Index) nearestColumn(name string) string {
 
 func (x *Index) nearestTableOrColumn(name string) string {
 	key := tableKey(name)
-	table, nearTable := spelling.Nearest(key, maps.Keys(x.tables()))
+	table, nearTable := spelling.Nearest(key, x.lastParts)
 	column, nearColumn := spelling.Nearest(key, maps.Keys(x.columns()))
 	if nearTable && nearColumn {
 		nearer, _ := spelling.Nearest(key, slices.Values([]string{table, column}))

@@ -15,31 +15,40 @@ const MaxNameLength = 8192
 
 // Index holds the names of one catalog. Each part is built when first needed. It is safe for concurrent use.
 type Index struct {
-	catalog         *catalog.Catalog
-	tables, columns func() map[string][]uint32 // by the folded last part of a name
-	owners          func() map[string]int
+	catalog *catalog.Catalog
+	tables  func() map[string][]uint32 // by each folded ending of a full name
+	columns func() map[string][]uint32 // by the folded last part of a name
 }
 
 // New returns the index of a catalog.
 func New(c *catalog.Catalog) *Index {
 	x := &Index{catalog: c}
 	x.tables, x.columns = sync.OnceValue(x.indexTables), sync.OnceValue(x.indexColumns)
-	x.owners = sync.OnceValue(x.indexOwners)
 	return x
 }
 
 func (x *Index) indexTables() map[string][]uint32 {
 	index := map[string][]uint32{}
 	for number, table := range x.catalog.Tables {
+		var keys []string
 		for _, spelling := range names.Spellings(table.ID.Table) {
-			key := lastPart(fold(spelling))
+			keys = append(keys, endings(fold(table.ID.Site+"/"+table.ID.Source+"/"+spelling), separators)...)
+		}
+		slices.Sort(keys)
+		for _, key := range slices.Compact(keys) {
 			index[key] = append(index[key], uint32(number))
 		}
 	}
-	for key, tables := range index {
-		index[key] = slices.Compact(tables)
-	}
 	return index
+}
+
+// lastParts yields the endings of the tables' names that have no separator.
+func (x *Index) lastParts(yield func(string) bool) {
+	for ending := range x.tables() {
+		if !strings.ContainsAny(ending, separators) && !yield(ending) {
+			return
+		}
+	}
 }
 
 func (x *Index) indexColumns() map[string][]uint32 {
@@ -100,16 +109,9 @@ func (b *bestFits) offer(id uint32, rank int) {
 	}
 }
 
-func (x *Index) candidateTables(name string) []uint32 {
-	if name == "" || len(name) > MaxNameLength {
-		return nil
-	}
-	return x.tables()[lastPart(fold(name))]
-}
-
 func (x *Index) matchTables(name string) []uint32 {
 	var best bestFits
-	for _, table := range x.candidateTables(name) {
+	for _, table := range x.tables()[fold(name)] {
 		best.offer(table, int(fitTable(x.catalog.Tables[table].ID, name)))
 	}
 	return best.ids
@@ -141,7 +143,7 @@ func (x *Index) matchColumns(name string) []uint32 {
 
 func (x *Index) offerColumnsOf(best *bestFits, tableName, columnName string) {
 	folded := fold(columnName)
-	for _, table := range x.candidateTables(tableName) {
+	for _, table := range x.tables()[fold(tableName)] {
 		tableFit := fitTable(x.catalog.Tables[table].ID, tableName)
 		if tableFit == noFit {
 			continue

@@ -6,7 +6,6 @@ import (
 
 	"aurum/profile/catalog"
 	"aurum/profile/filetype"
-	"aurum/profile/names"
 )
 
 // Short returns the shortest name of a table that fits no other in any letter case, so that it can be pasted into a query.
@@ -18,28 +17,11 @@ func (x *Index) Short(id catalog.TableID) (short string, found bool) {
 	}
 	short = id.String()
 	for _, ending := range slices.Concat(endings(filetype.Stem(short), "/#"), endings(short, "/#")) {
-		if owner, fits := x.owners()[fold(ending)]; fits && owner == int(table) && len(ending) < len(short) {
+		if len(ending) < len(short) && slices.Equal(x.tables()[fold(ending)], []uint32{table}) {
 			short = ending
 		}
 	}
 	return short, true
-}
-
-// indexOwners gives the table that each folded name fits, or -1 if it fits several.
-func (x *Index) indexOwners() map[string]int {
-	owners := map[string]int{}
-	for number, table := range x.catalog.Tables {
-		for _, spelling := range names.Spellings(table.ID.Table) {
-			for _, ending := range endings(fold(table.ID.Site+"/"+table.ID.Source+"/"+spelling), separators) {
-				if owner, taken := owners[ending]; !taken {
-					owners[ending] = number
-				} else if owner != number {
-					owners[ending] = -1
-				}
-			}
-		}
-	}
-	return owners
 }
 
 // endings returns the name, and what follows each separator in it.

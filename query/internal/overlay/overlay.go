@@ -17,7 +17,7 @@ import (
 // An edge of likeness is corrected for all columns of its two classes.
 type Correction struct {
 	lshshard.Edge
-	// Drop removes the edge, unless a curator confirmed it.
+	// Drop removes the edge, unless its source declares it or a curator confirmed it.
 	Drop bool
 	// EvidenceOnly leaves the weight as it is, and adds no edge that the snapshot lacks.
 	EvidenceOnly bool

@@ -67,6 +67,7 @@ func amended(stored []lshshard.Link, amendments []amendment, kinds gindex.KindSe
 		slot := slotOf(a.link)
 		switch old, found := links[slot]; {
 		case !kinds.Has(a.link.Kind):
+		case a.drop && a.measure && old.Flags&lshshard.Declared != 0: // it stays however badly the data obeys it
 		case a.drop:
 			delete(links, slot)
 		case a.measure:

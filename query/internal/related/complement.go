@@ -43,13 +43,7 @@ func SchemaComplements(ctx context.Context, r *snapshot.Reader, table uint32, k 
 			findings = append(findings, finding)
 		}
 	}
-	return strongest(findings, k), nil
-}
-
-// strongest keeps the k findings of the greatest weight.
-func strongest(findings []drs.Finding, k int) []drs.Finding {
-	slices.SortFunc(findings, func(a, b drs.Finding) int { return cmp.Or(cmp.Compare(b.Weight, a.Weight), cmp.Compare(a.ID, b.ID)) })
-	return findings[:min(k, len(findings))]
+	return drs.Strongest(findings, k), nil
 }
 
 func joinWorth(edge lshshard.Edge) float64 {

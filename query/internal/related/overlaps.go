@@ -48,7 +48,7 @@ func Overlaps(ctx context.Context, r *snapshot.Reader, column uint32, k int) ([]
 	for i := range findings {
 		findings[i].Weight = float64(findings[i].Detail.Count) / float64(whole)
 	}
-	return strongest(findings, k), nil
+	return drs.Strongest(findings, k), nil
 }
 
 // scaleUp estimates an overlap from the hits in a uniform sample of one side. It cannot exceed the other side.

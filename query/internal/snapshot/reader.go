@@ -64,8 +64,12 @@ func (r *Reader) index() *gindex.Graph {
 
 // Expand visits every edge of a relation that leaves one of the columns.
 func (r *Reader) Expand(ctx context.Context, columns []lshshard.Node, relation gindex.Relation, visit func(lshshard.Edge) error) error {
-	_, err := r.index().Expand(ctx, columns, relation, visit)
-	return err
+	return r.index().Expand(ctx, columns, relation, visit)
+}
+
+// ExpandRange is Expand for the columns from first up to end.
+func (r *Reader) ExpandRange(ctx context.Context, first, end lshshard.Node, relation gindex.Relation, visit func(lshshard.Edge) error) error {
+	return InBatches(ctx, first, end, func(columns []lshshard.Node) error { return r.Expand(ctx, columns, relation, visit) })
 }
 
 // Paths lists the paths between two sets of columns.

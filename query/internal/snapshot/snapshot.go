@@ -32,9 +32,7 @@ type Snapshot struct {
 	// Unprobed lists the sites whose probes are out of date. Any use of overlap or pkfk edges reports them as gaps.
 	Unprobed []string
 
-	base  knowledge.Base
-	notes func() knowledge.Annotations
-	views func() knowledge.Views
+	Curation
 }
 
 // Signatures reads a table's whole signature from this member's disk.
@@ -80,32 +78,8 @@ type ExactIndex interface {
 
 // With returns a copy of the snapshot that has a knowledge base.
 func (s Snapshot) With(base knowledge.Base) *Snapshot {
-	s.base, s.notes, s.views = base, sync.OnceValue(base.Annotations), sync.OnceValue(base.Views)
+	s.Curation = Curation{base, sync.OnceValue(base.Annotations), sync.OnceValue(base.Views)}
 	return &s
-}
-
-// Knowledge returns what people wrote.
-func (s *Snapshot) Knowledge() knowledge.Base { return s.base }
-
-// Notes returns every note, including those whose target is not in the snapshot.
-func (s *Snapshot) Notes() knowledge.Annotations { return s.notes() }
-
-// Views returns every saved view, including those that are not in the snapshot.
-func (s *Snapshot) Views() knowledge.Views { return s.views() }
-
-// NoteOn returns the note of a source, a table or a column, or nil.
-func (s *Snapshot) NoteOn(place knowledge.Place) *knowledge.Annotation {
-	return s.notes().Of(knowledge.Target{On: place})
-}
-
-// InheritedNotes returns the notes on the columns that a view's column is made from, nearest first.
-func (s *Snapshot) InheritedNotes(place knowledge.Place) (notes []*knowledge.Annotation) {
-	for _, origin := range s.Views().Ancestors(place.ColumnID()) {
-		if note := s.NoteOn(knowledge.ColumnPlace(origin)); note != nil {
-			notes = append(notes, note)
-		}
-	}
-	return notes
 }
 
 // Columns lists the columns of some tables.
@@ -116,4 +90,35 @@ func (s *Snapshot) Columns(tables ...uint32) (columns []uint32) {
 		}
 	}
 	return columns
+}
+
+// Curation is what people wrote, ready to be looked up.
+type Curation struct {
+	base  knowledge.Base
+	notes func() knowledge.Annotations
+	views func() knowledge.Views
+}
+
+// Knowledge returns the whole knowledge base.
+func (c *Curation) Knowledge() knowledge.Base { return c.base }
+
+// Notes returns every note, including those whose target is not in the snapshot.
+func (c *Curation) Notes() knowledge.Annotations { return c.notes() }
+
+// Views returns every saved view, including those that are not in the snapshot.
+func (c *Curation) Views() knowledge.Views { return c.views() }
+
+// NoteOn returns the note of a source, a table or a column, or nil.
+func (c *Curation) NoteOn(place knowledge.Place) *knowledge.Annotation {
+	return c.notes().Of(knowledge.Target{On: place})
+}
+
+// InheritedNotes returns the notes on the columns that a view's column is made from, nearest first.
+func (c *Curation) InheritedNotes(place knowledge.Place) (notes []*knowledge.Annotation) {
+	for _, origin := range c.Views().Ancestors(place.ColumnID()) {
+		if note := c.NoteOn(knowledge.ColumnPlace(origin)); note != nil {
+			notes = append(notes, note)
+		}
+	}
+	return notes
 }

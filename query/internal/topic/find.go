@@ -33,11 +33,9 @@ func Group(ctx context.Context, r *snapshot.Reader, judged *tables.Index) (Topic
 			datasetOf[member] = dataset
 		}
 	}
-	err := snapshot.InBatches(ctx, 0, r.Catalog.ColumnCount(), func(columns []lshshard.Node) error {
-		return r.Expand(ctx, columns, snapshot.Relation(nil, lshshard.PKFK), func(edge lshshard.Edge) error {
-			datasets.Join(datasetOf[r.Catalog.TableOf(edge.From)], datasetOf[r.Catalog.TableOf(edge.To)], edge.Weight.Float())
-			return nil
-		})
+	err := r.ExpandRange(ctx, 0, r.Catalog.ColumnCount(), snapshot.Relation(nil, lshshard.PKFK), func(edge lshshard.Edge) error {
+		datasets.Join(datasetOf[r.Catalog.TableOf(edge.From)], datasetOf[r.Catalog.TableOf(edge.To)], edge.Weight.Float())
+		return nil
 	})
 	if err != nil {
 		return Topic{}, err

@@ -2,10 +2,12 @@ package union
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
 	"aurum/profile/catalog"
+	"aurum/query/internal/drs"
 )
 
 const (
@@ -16,19 +18,9 @@ const (
 	measureTrust, counterTrust = 0.1, 0.5
 )
 
-// Complement is a table that adds rows to the asked one.
-type Complement struct {
-	Result
-	// Subject is the aligned pair that best tells rows apart.
-	Subject Match
-	// New counts the values of its subject column that the asked table's lacks.
-	New       int64
-	Estimated bool
-}
-
 // Complements returns the k tables that are most like one and have the greatest share of new rows, best first.
-func (x *Index) Complements(ctx context.Context, table uint32, k int) ([]Complement, error) {
-	alike, err := x.Search(ctx, table, k+shortlist) // copies come first, and add nothing
+func (x *Index) Complements(ctx context.Context, table uint32, k int) ([]drs.Finding, error) {
+	alike, err := x.search(ctx, table, k+shortlist) // copies come first, and add nothing
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +28,7 @@ func (x *Index) Complements(ctx context.Context, table uint32, k int) ([]Complem
 	if err != nil {
 		return nil, err
 	}
-	var found []Complement
+	var found []drs.Finding
 	for _, result := range alike {
 		if float64(len(result.Matches)) < leastAligned*float64(len(asked.Columns)) {
 			continue
@@ -52,11 +44,15 @@ func (x *Index) Complements(ctx context.Context, table uint32, k int) ([]Complem
 		theirs := &other.Columns[subject.B]
 		if count, estimated := newValues(&asked.Columns[subject.A], theirs); count > 0 {
 			result.Score *= float64(count) / float64(theirs.Distinct)
-			found = append(found, Complement{result, subject, count, estimated})
+			finding, about := x.finding(table, result), ""
+			if estimated {
+				about = "about "
+			}
+			finding.Detail.Summary += fmt.Sprintf("; new in %s: %s%d of %d values", theirs.Name, about, count, theirs.Distinct)
+			found = append(found, finding)
 		}
 	}
-	slices.SortFunc(found, func(a, b Complement) int { return bestFirst(a.Result, b.Result) })
-	return found[:min(len(found), k)], nil
+	return drs.Strongest(found, k), nil
 }
 
 // subjectOf chooses the first of the pairs that are most nearly unique in both tables. Withheld columns cannot be one.

@@ -2,8 +2,11 @@ package union
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
+
+	"aurum/query/internal/drs"
 )
 
 const (
@@ -34,8 +37,8 @@ type compared struct {
 	whole vectors
 }
 
-// Search returns the k tables most like one, best first.
-func (x *Index) Search(ctx context.Context, table uint32, k int) ([]Result, error) {
+// search returns the k tables most like one, best first.
+func (x *Index) search(ctx context.Context, table uint32, k int) ([]Result, error) {
 	signature, err := x.read(ctx, table)
 	if err != nil {
 		return nil, err
@@ -89,4 +92,28 @@ func (c *compared) support(best []compared) float64 {
 		}
 	}
 	return sum / weights
+}
+
+// Unionable returns the k tables most like one, with their columns aligned.
+func (x *Index) Unionable(ctx context.Context, table uint32, k int) (findings []drs.Finding, err error) {
+	results, err := x.search(ctx, table, k)
+	for _, result := range results {
+		findings = append(findings, x.finding(table, result))
+	}
+	return findings, err
+}
+
+func (x *Index) finding(table uint32, result Result) drs.Finding {
+	c := x.cat
+	ours, end := c.ColumnsOf(table)
+	theirs, _ := c.ColumnsOf(result.Table)
+	share := "every column"
+	if len(result.Matches) < int(end-ours) {
+		share = fmt.Sprintf("%d of the %d columns", len(result.Matches), end-ours)
+	}
+	detail := drs.Detail{Summary: fmt.Sprintf("has %s of %s", share, c.Tables[table].ID.Table)}
+	for _, match := range result.Matches {
+		detail.Aligned = append(detail.Aligned, drs.Pair{From: ours + uint32(match.A), To: theirs + uint32(match.B), Weight: match.Weight})
+	}
+	return drs.Finding{ID: result.Table, From: table, Weight: result.Score, Detail: detail}
 }

@@ -57,8 +57,7 @@ func Corrections(s *snapshot.Snapshot) (all []overlay.Correction) {
 	return all
 }
 
-// correctionOf applies the thresholds that built the edges. A pkfk edge's weight is a confidence, which no count
-// replaces, and a declared one stays however badly the data obeys it.
+// correctionOf applies the thresholds that built the edges. A pkfk edge's weight is a confidence, which no count replaces.
 func correctionOf(c *catalog.Catalog, count counted) (fix overlay.Correction) {
 	fix.From, fix.To, fix.Kind = count.from, count.to, count.kind
 	from, to := c.Column(count.from), c.Column(count.to)
@@ -71,23 +70,11 @@ func correctionOf(c *catalog.Catalog, count counted) (fix overlay.Correction) {
 	fix.Contained, fix.Covered = exactWeight(contained), uint8(math.Round(100*shareOf(count.shared, to)))
 	fix.Drop = contained < join.MinContained.Float()
 	if count.kind == lshshard.PKFK {
-		fix.EvidenceOnly, fix.Drop = true, fix.Drop && !declares(c, count.from, count.to)
+		fix.EvidenceOnly = true
 		return fix
 	}
 	fix.Weight, fix.Flags = fix.Contained, overlay.FlagsOf(c, composite.Pair{Child: count.from, Key: count.to})
 	return fix
-}
-
-func declares(c *catalog.Catalog, child, key lshshard.Node) bool {
-	from, parent := c.ColumnID(child), c.Tables[c.TableOf(key)]
-	return slices.ContainsFunc(c.Tables[c.TableOf(child)].ForeignKeys, func(foreign catalog.ForeignKey) bool {
-		columns := foreign.ParentColumns
-		if len(columns) == 0 {
-			columns = parent.PrimaryKey
-		}
-		return parent.ID == catalog.TableID{Site: from.Site, Source: from.Source, Table: foreign.Parent} &&
-			slices.Equal(foreign.Columns, []string{from.Column}) && slices.Equal(columns, []string{c.Column(key).Name})
-	})
 }
 
 func jaccardOf(a, b *catalog.Column, shared int64) float64 {

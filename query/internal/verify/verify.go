@@ -10,6 +10,7 @@ import (
 
 	"aurum/lshshard"
 	"aurum/lshshard/join"
+	"aurum/profile"
 	"aurum/profile/catalog"
 	"aurum/query/internal/snapshot"
 	"aurum/query/knowledge"
@@ -56,13 +57,7 @@ type Breach struct {
 	Count, Of int64
 	// Header and Examples are rows, which only the column's own site fills in.
 	Header   []string
-	Examples []ExampleRow
-}
-
-// ExampleRow is a row with its place in the table, from 1.
-type ExampleRow struct {
-	Row   int64
-	Cells []string
+	Examples []profile.Example
 }
 
 // Verification is what Run learned.
@@ -127,25 +122,23 @@ func (v *verifier) estimates(ctx context.Context, first, end lshshard.Node) (edg
 	relation := snapshot.Relation(new(0.0), lshshard.Jaccard, lshshard.Overlap, lshshard.PKFK)
 	c := v.Catalog
 	whole := first == 0 && end == c.ColumnCount()
-	err = snapshot.InBatches(ctx, first, end, func(columns []lshshard.Node) error {
-		return v.Expand(ctx, columns, relation, func(edge lshshard.Edge) error {
-			if edge.Flags&lshshard.Reversed != 0 || (edge.Kind.JoinsClasses() && edge.From > edge.To) {
-				if edge.To >= first && edge.To < end {
-					return nil
-				}
-				edge = edge.Reverse()
-			}
-			// For one table they stay in the list, so that findMissed does not take them for missed edges.
-			if whole && edge.Kind == lshshard.Jaccard && exactAlready(c.Column(edge.From), c.Column(edge.To)) {
-				v.Confirmed++
+	err = v.ExpandRange(ctx, first, end, relation, func(edge lshshard.Edge) error {
+		if edge.Flags&lshshard.Reversed != 0 || (edge.Kind.JoinsClasses() && edge.From > edge.To) {
+			if edge.To >= first && edge.To < end {
 				return nil
 			}
-			if len(edges) == MaxVerified {
-				return errEnoughEdges
-			}
-			edges = append(edges, edge)
+			edge = edge.Reverse()
+		}
+		// For one table they stay in the list, so that findMissed does not take them for missed edges.
+		if whole && edge.Kind == lshshard.Jaccard && exactAlready(c.Column(edge.From), c.Column(edge.To)) {
+			v.Confirmed++
 			return nil
-		})
+		}
+		if len(edges) == MaxVerified {
+			return errEnoughEdges
+		}
+		edges = append(edges, edge)
+		return nil
 	})
 	if v.Truncated = errors.Is(err, errEnoughEdges); v.Truncated {
 		v.Warnings, err = append(v.Warnings, fmt.Sprintf("only the first %d edges were verified: name a table", MaxVerified)), nil
@@ -189,7 +182,7 @@ func (v *verifier) check(ctx context.Context, edge lshshard.Edge, known bool) er
 	check.Shared, check.Exact = shared, fix.Weight
 	if edge.Kind == lshshard.PKFK {
 		linked := v.decided.confirms(edge)
-		check.Exact, fix.Drop = fix.Contained, fix.Drop && !linked
+		check.Exact, fix.Drop = fix.Contained, fix.Drop && !linked && edge.Flags&lshshard.Declared == 0
 		if linked || (edge.Weight >= lshshard.BelievedKey && !fix.Drop) {
 			v.noteForeignKey(edge, shared)
 		}
