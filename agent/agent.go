@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"aurum/agent/internal/blob"
+	"aurum/agent/internal/cluster"
+	"aurum/agent/internal/outbox"
 	"aurum/agent/internal/reconcile"
 	"aurum/agent/internal/rows"
 	"aurum/agent/internal/site"
@@ -37,6 +39,8 @@ type Options struct {
 	// Network replaces the federation's sockets, and Tap sees what is sent on them before it is encrypted.
 	Network federation.Network
 	Tap     func(sent []byte)
+	// DiskFault is asked before each write of the log or of entries. Its error stands for the disk's.
+	DiskFault func() error
 }
 
 // Agent is one running site.
@@ -46,6 +50,7 @@ type Agent struct {
 	dir         *datadir.Dir
 	key         values.Key
 	blobs       *blob.Store
+	entries     *outbox.Store
 	site        *site.Site
 	rows        *rows.Service
 	reconcilers *reconcile.Runner
@@ -108,6 +113,13 @@ func (a *Agent) open() (err error) {
 	a.onClose(a.dir.Close)
 	if a.key = values.DefaultKey(); a.config.Federation != nil {
 		a.key = values.KeyFrom(federation.HashKey(a.config.Federation.Secret))
+	}
+	entriesFile := ""
+	if !a.options.Ephemeral {
+		entriesFile = a.dir.Path("entries", cluster.HomeName(a.config.Site, a.key))
+	}
+	if a.entries, err = outbox.Open(entriesFile, a.config.Site, a.options.DiskFault); err != nil {
+		return err
 	}
 	a.blobs = blob.NewStore(a.dir.Path("signatures"))
 	a.site, err = site.Open(site.Options{

@@ -24,7 +24,7 @@ type backend struct{ *Agent }
 
 func (a *Agent) apiBackend() api.Backend {
 	b := backend{a}
-	return api.Backend{Snapshots: b, Knowledge: b, Cluster: b, Sources: b, Disclosure: a.site, Rows: a.rows, Views: b, Backups: b}
+	return api.Backend{Snapshots: b, Knowledge: b, Cluster: b, Sources: b, Disclosure: disclosure{a}, Rows: a.rows, Views: b, Backups: b}
 }
 
 func (b backend) Read(ctx context.Context, use func(api.Snapshot) error) error {
@@ -64,6 +64,14 @@ type apiSnapshot struct {
 
 func (v apiSnapshot) Engine() *query.Engine { return v.engine }
 
+func (v apiSnapshot) Gaps() []query.Gap {
+	gaps := v.agent.replica.Load().lag()
+	for _, site := range v.Awaited() {
+		gaps = append(gaps, query.Gap{Site: site, Reason: "its tables are not in the graph yet"})
+	}
+	return gaps
+}
+
 func (v apiSnapshot) Describe(table uint32) (*catalog.Table, error) {
 	shared := v.Engine().Catalog().Tables[table]
 	if shared.ID.Site != v.agent.config.Site {
@@ -93,5 +101,5 @@ func (v apiSnapshot) Problems() []catalog.Problem {
 }
 
 func (t *replica) apiSnapshot(served *snapshot.Served) apiSnapshot {
-	return apiSnapshot{served, t.agent, served.Engine().With(t.cluster.State().Knowledge)}
+	return apiSnapshot{served, t.agent, served.Engine().With(t.outbox.Knowledge())}
 }

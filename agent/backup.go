@@ -2,12 +2,14 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"aurum/agent/auth"
 	"aurum/agent/internal/backup"
+	"aurum/agent/internal/cluster"
 	"aurum/agent/wire"
 )
 
@@ -33,7 +35,7 @@ func (b backend) Backup(ctx context.Context) (*wire.Backup, error) {
 	answer := &wire.Backup{Answer: wire.Done()}
 	// A backup is most wanted when the quorum is lost, so that is no reason to refuse one.
 	if b.CatchUp(ctx) != nil {
-		answer.Warnings = append(answer.Warnings, "there is no quorum of voters, so the backup may lack the latest writes")
+		answer.Warnings = append(answer.Warnings, "this member cannot reach a quorum of voters, so the backup may lack the latest writes")
 	}
 	file := backup.File{Site: b.config.Site, Time: time.Now().UnixMilli(), Entries: b.Knowledge().Entries}
 	for _, part := range b.sections(time.Time{}, nil) {
@@ -68,13 +70,16 @@ func (b backend) Restore(ctx context.Context, request wire.Restoration) (*wire.R
 	defer b.changingViews.Unlock()
 	t := b.replica.Load()
 	lacking := b.Knowledge().Lacking(file.Entries)
-	refused, err := t.cluster.Merge(ctx, lacking)
-	if err != nil {
-		return nil, worded(err)
+	if err := b.entries.Keep(lacking, t.cluster.State().Knowledge); err != nil {
+		return nil, err
 	}
+	if err := t.outbox.Send(ctx); err != nil {
+		return nil, worded(errors.Join(err, cluster.ErrInDoubt))
+	}
+	refused := b.Knowledge().Lacking(lacking)
 	answer.Added, answer.Present, answer.Refused = len(lacking)-len(refused), len(file.Entries)-len(lacking), len(refused)
 	if len(refused) > 0 {
-		answer.Warnings = append(answer.Warnings, fmt.Sprintf("the log refused %d entries, of which the first is %q", len(refused), refused[0].ID))
+		answer.Warnings = append(answer.Warnings, fmt.Sprintf("%d entries were left out, as their sites have withdrawn them or they are not valid; the first is %q", len(refused), refused[0].ID))
 	}
 	for _, merge := range merges {
 		if err := merge(); err != nil {

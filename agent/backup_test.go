@@ -1,8 +1,10 @@
 package agent_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,14 +23,24 @@ func noteEntry(site, table, text string) knowledge.Entry {
 }
 
 func (s *site) enterNote(text string) knowledge.Entry {
-	return must(s.agent.KnowledgeBackend().Write(s.t.Context(), noteEntry(s.config.Site, "t", text)))
+	written := must(s.agent.KnowledgeBackend().Write(s.t.Context(), noteEntry("elsewhere", "t", text)))
+	all := s.logEntries()
+	return all[slices.IndexFunc(all, func(entry knowledge.Entry) bool { return entry.ID == written.ID })]
+}
+
+func byID(entries []knowledge.Entry) map[string]knowledge.Entry {
+	all := map[string]knowledge.Entry{}
+	for _, entry := range entries {
+		all[entry.ID] = entry
+	}
+	return all
 }
 
 func (s *site) awaitEntries(want ...knowledge.Entry) {
 	s.t.Helper()
 	eventually(s.t, func() error {
-		if got := s.logEntries(); !reflect.DeepEqual(got, want) {
-			return fmt.Errorf("%s holds %+v, not %+v", s.config.Site, got, want)
+		if got := s.logEntries(); !reflect.DeepEqual(byID(got), byID(want)) {
+			return fmt.Errorf("%s holds %.2000s, not %.2000s", s.config.Site, must(json.Marshal(got)), must(json.Marshal(want)))
 		}
 		return nil
 	})
@@ -50,6 +62,7 @@ func TestRestoreBringsBackEntriesAndTokensOnce(t *testing.T) {
 		entry.ID, entry.Author, entry.Site, entry.Time = fmt.Sprint("id", i), "ann", "lone", int64(5000-i)
 		want = append(want, entry)
 	}
+	knowledge.StampInOrder(want)
 	must(lost.Restore(ctx, wire.Restoration{File: must((&backup.File{Entries: want}).Encode())}))
 	want = append(want, lost.enterNote("the last"))
 	token := must(lost.CreateToken(ctx, wire.TokenRequest{Name: "bob", Role: "reader"}))
@@ -117,7 +130,7 @@ func TestEntriesFollowAnAgentToItsNextLog(t *testing.T) {
 	joiner.config.Site = "joiner"
 	joiner.config.Federation = newSite(t, "joiner", network.Host(2), []string{network.Host(1).Address(port)}).config.Federation
 	joiner.start()
-	second.Site, second.Note.On.Site = "joiner", "joiner"
+	second.Site = "joiner"
 	founder.awaitEntries(first, second)
 	joiner.awaitEntries(first, second)
 

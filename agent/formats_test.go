@@ -23,7 +23,7 @@ import (
 )
 
 // newestFormats names the archive that -update writes. Raise it when a stored format changes, and keep the old ones.
-const newestFormats = "testdata/formats/2.zip"
+const newestFormats = "testdata/formats/3.zip"
 
 var updateFormats = flag.Bool("update", false, "write "+newestFormats+" if it is missing")
 
@@ -50,6 +50,7 @@ func unpack(t *testing.T, path string) (root string, want archived) {
 	decoder := json.NewDecoder(bytes.NewReader(must(os.ReadFile(filepath.Join(root, "archived.json")))))
 	decoder.DisallowUnknownFields()
 	check(t, decoder.Decode(&want))
+	knowledge.StampInOrder(want.Entries)
 	return root, want
 }
 
@@ -86,7 +87,8 @@ func TestEveryStoredFormatStillOpens(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Run("state and tail", func(t *testing.T) {
 				s, want := startWithout(t, path, "raft.db")
-				s.awaitEntries(want.Entries...)
+				s.ready(1)
+				s.holds(want)
 			})
 			t.Run("seat, raft log, tokens and history", func(t *testing.T) {
 				s, want := startWithout(t, path, "state*")
@@ -124,7 +126,7 @@ func recordsGiveTheirState(t *testing.T, path string) {
 	for _, file := range must(filepath.Glob(filepath.Join(root, "records", "*"))) {
 		encoded := must(os.ReadFile(file))
 		decodeWhole(t, encoded, new(record.Record))
-		if refusal := replayed.Apply(encoded); len(refusal) > 0 {
+		if refusal := must(replayed.Apply(encoded)); len(refusal) > 0 {
 			t.Errorf("record %s: %s", filepath.Base(file), refusal)
 		}
 	}

@@ -30,7 +30,7 @@ func everyKindOfEntry() []knowledge.Entry {
 	entries := []knowledge.Entry{
 		{Note: &knowledge.Note{
 			On: to, To: &from, Text: "Zürich's codes", Owner: "ann", Tags: []string{"gold"}, Fields: []knowledge.Field{{Key: "k", Value: "v"}},
-			DropAll: true, DropText: true, DropOwner: true, DropTags: []string{"silver"},
+			DropAll: true, DropText: true, DropOwner: true, DropTags: []string{"silver"}, Since: new(int64(7)),
 		}},
 		{Decision: &knowledge.Decision{Pairs: []knowledge.JoinPair{{From: from, To: to}}, Unlink: true, Proposed: true, Reason: "by chance"}},
 		{Review: &knowledge.Review{Of: "entry1", Action: knowledge.Accept}},
@@ -71,10 +71,11 @@ func writeEveryKindOfRecord(t *testing.T, root string) {
 		{Damaged: &record.Damaged{Epoch: 5}},
 		{Begin: plan(6)},
 		{Entry: &entries[0]},
-		{Merge: &record.Merge{Entries: entries[1:]}},
+		{Merge: &record.Merge{Entries: entries[1:], Site: "a"}},
+		{Withdraw: &record.Withdraw{IDs: []string{entries[3].ID}, Site: "a"}},
 	} {
 		encoded := must(record.Encode(r))
-		machine.Apply(encoded)
+		must(machine.Apply(encoded))
 		check(t, datadir.WriteDerived(filepath.Join(root, "records", fmt.Sprintf("%02d", i)), encoded))
 	}
 	check(t, datadir.WriteDerived(filepath.Join(root, "state"), must(machine.Save())))

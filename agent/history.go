@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"aurum/agent/internal/blob"
-	"aurum/agent/internal/record"
+	"aurum/agent/internal/outbox"
 	"aurum/profile/catalog"
 	"aurum/query/knowledge"
 )
@@ -31,16 +31,14 @@ func (a *Agent) historyDir() string {
 
 // enterRenames puts this site's renames in the log, so that notes and decisions follow them.
 func (t *replica) enterRenames(ctx context.Context) error {
-	site := t.cluster.Self()
-	if own, _ := t.cluster.State().Site(site); own.Node != t.cluster.Node() {
+	if !t.cluster.Admitted() {
 		return nil
 	}
-	return t.agent.site.EnterRenames(func(event catalog.PrivateEvent) error {
-		entry := renameEntry(site, event)
-		if t.cluster.State().Knowledge.Has(entry.ID) {
-			return nil
+	return t.agent.site.EnterRenames(func(event catalog.PrivateEvent) (err error) {
+		if entry := renameEntry(t.cluster.Self(), event); !t.outbox.Knowledge().Has(entry.ID) {
+			_, err = t.outbox.Write(ctx, entry)
 		}
-		return t.cluster.Propose(ctx, record.Record{Entry: &entry})
+		return err
 	})
 }
 
@@ -53,6 +51,6 @@ func renameEntry(site string, event catalog.PrivateEvent) knowledge.Entry {
 	} else {
 		from.Column = event.Before.Name() // the rename of its table, if there is one, comes first
 	}
-	id := blob.Sum(fmt.Appendf(nil, "%d%q%q", event.Time, from, to)).String()[:entryIDLength]
+	id := blob.Sum(fmt.Appendf(nil, "%d%q%q", event.Time, from, to)).String()[:outbox.IDLength]
 	return knowledge.Entry{ID: id, Author: renameAuthor, Site: site, Time: event.Time, Rename: &knowledge.Rename{From: from, To: to}}
 }

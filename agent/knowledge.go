@@ -2,44 +2,101 @@ package agent
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
-	"strings"
+	"slices"
 	"time"
 
 	"aurum/agent/auth"
+	"aurum/agent/internal/cluster"
 	"aurum/agent/internal/member"
-	"aurum/agent/internal/record"
 	"aurum/agent/wire"
+	"aurum/profile/catalog"
+	"aurum/profile/share"
 	"aurum/query/knowledge"
 )
 
-// entryIDLength gives an id 60 random bits, and keeps it short enough to type.
-const entryIDLength = 12
-
-func (b backend) Knowledge() knowledge.Base { return b.replica.Load().cluster.State().Knowledge }
+func (b backend) Knowledge() knowledge.Base { return b.replica.Load().outbox.Knowledge() }
 
 func (b backend) Write(ctx context.Context, entry knowledge.Entry) (knowledge.Entry, error) {
 	return b.enter(ctx, auth.From(ctx).Name, entry)
 }
 
-func (b backend) CatchUp(ctx context.Context) error {
-	err := b.replica.Load().cluster.CatchUp(ctx)
-	if errors.Is(err, member.ErrNoQuorum) {
-		return &wire.Error{Code: wire.CodeNoQuorum, Message: "there is no quorum of voters, so this member may lack the latest writes", Suggestion: "see aurumctl members"}
-	}
-	return worded(err)
+func (a *Agent) enter(ctx context.Context, author string, entry knowledge.Entry) (knowledge.Entry, error) {
+	entry.Author = author
+	entry, err := a.replica.Load().outbox.Write(ctx, entry)
+	return entry, worded(err)
 }
 
-// enter stamps an entry and proposes it. One that has an id keeps it.
-func (a *Agent) enter(ctx context.Context, author string, entry knowledge.Entry) (knowledge.Entry, error) {
-	if entry.ID == "" {
-		entry.ID = strings.ToLower(rand.Text()[:entryIDLength])
+func (b backend) CatchUp(ctx context.Context) error {
+	t := b.replica.Load()
+	err := t.cluster.CatchUp(ctx)
+	if err == nil {
+		err = t.outbox.Send(ctx) // or this member would show entries that the others lack
 	}
-	entry.Author, entry.Site, entry.Time = author, a.config.Site, time.Now().UnixMilli()
-	t := a.replica.Load()
-	if err := t.write(ctx, record.Record{Entry: &entry}); err != nil {
-		return entry, err
+	if errors.Is(err, cluster.ErrFailing) {
+		return failing(err)
+	} else if errors.Is(err, member.ErrUnavailable) {
+		return &wire.Error{Code: wire.CodeNoQuorum, Message: "there is no quorum of voters, so this member may lack the latest writes", Suggestion: "see aurumctl members"}
 	}
-	return entry, t.reconcilers.Until(ctx, func() bool { return t.cluster.State().Knowledge.Has(entry.ID) })
+	return err
+}
+
+// syncOutbox waits for a leader, so that it holds up no write meanwhile.
+func (t *replica) syncOutbox(ctx context.Context) error {
+	if !t.cluster.Admitted() || t.cluster.Leader() == "" {
+		return nil
+	}
+	return t.outbox.Sync(ctx)
+}
+
+// sharePolicy is the site's policy as the outbox asks it.
+func (a *Agent) sharePolicy() (knowledge.Judge, any) {
+	version := a.site.Version()
+	_, policy := a.site.Views()
+	return a.judge(policy), [2]any{policy.Fingerprint(), version}
+}
+
+func (a *Agent) judge(policy *share.Policy) knowledge.Judge {
+	judge := &share.Judge{
+		Policy: policy,
+		Tables: func(source string) (tables []string) {
+			for _, entry := range a.site.Store.Entries() {
+				if entry.Source == source {
+					tables = append(tables, entry.Table)
+				}
+			}
+			return tables
+		},
+		Profile: func(id catalog.TableID) *catalog.Table {
+			private, _ := a.site.Store.Profile(id.Source, id.Table) // one that cannot be read is judged by its name
+			return private
+		},
+	}
+	return func(place knowledge.Place, values bool) (bool, bool) { return judge.Shares(place.ColumnID(), values) }
+}
+
+// disclosure adds what people wrote to the site's own account of what leaves it.
+type disclosure struct{ agent *Agent }
+
+func (d disclosure) DisclosedColumns(ctx context.Context, offset, limit int) (wire.DisclosedColumns, error) {
+	return d.agent.site.DisclosedColumns(ctx, offset, limit)
+}
+
+func (d disclosure) Disclosure(ctx context.Context) (wire.Disclosure, error) {
+	a := d.agent
+	report, err := a.site.Disclosure(ctx)
+	views, _ := a.site.Views()
+	screen, all := a.replica.Load().outbox.Screen(a.judge(views.Govern(share.FederatedPolicy(a.site.Settings()))))
+	for i := range all.Entries {
+		entry := &all.Entries[i]
+		listed, concerns := wire.DisclosedEntry{ID: entry.ID, Kind: entry.Kind(), Shared: !screen.Withholds(entry)}, entry.Site == a.config.Site
+		listed.Author, listed.Site, listed.Time = entry.Author, entry.Site, time.UnixMilli(entry.Time).UTC()
+		for _, place := range screen.Subject(entry).Places() {
+			listed.Names, concerns = append(listed.Names, place.FullName()), concerns || place.Site == a.config.Site
+		}
+		if listed.Names = slices.Compact(slices.Sorted(slices.Values(listed.Names))); concerns {
+			report.Entries = append(report.Entries, listed)
+		}
+	}
+	return report, err
 }

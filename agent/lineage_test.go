@@ -26,9 +26,6 @@ func TestAnySiteTracesAViewThatIsNotProfiled(t *testing.T) {
 		Columns: []knowledge.ViewColumn{{Name: "label", Origins: []catalog.ColumnID{origin}}}, Uses: []catalog.TableID{origin.TableID},
 	}
 	must(sites[0].agent.KnowledgeBackend().Write(ctx, knowledge.Entry{View: view}))
-	if _, err := sites[1].agent.KnowledgeBackend().Write(ctx, knowledge.Entry{View: view}); err == nil {
-		t.Error("the name was taken twice")
-	}
 	down := must(sites[1].Lineage(ctx, "itemb:tag", "")).Results
 	if len(down) != 1 || down[0].Direction != wire.Downstream || down[0].Place.Column != "label" || !down[0].Dormant {
 		t.Fatalf("downstream: %+v", down)

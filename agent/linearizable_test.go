@@ -65,10 +65,8 @@ func (l *callLog) perform(ctx context.Context, member *agent.Agent, call noteCal
 		if backend.CatchUp(ctx) != nil {
 			return
 		}
-		for _, entry := range backend.Knowledge().Entries {
-			if entry.Note != nil && entry.Note.On.Table == call.table {
-				operation.Output = entry.Note.Text
-			}
+		if note := backend.Knowledge().Annotations().Of(noteEntry("site", call.table, "").Note.Target()); note != nil {
+			operation.Output = note.Text
 		}
 	}
 	// A write that failed may take effect at any later time.

@@ -14,6 +14,7 @@ import (
 	"aurum/agent/wire"
 	"aurum/federation/metalog"
 	"aurum/lshshard"
+	"aurum/query/knowledge"
 )
 
 func (b backend) Members(context.Context) wire.Members {
@@ -66,33 +67,42 @@ func (b backend) RemoveMember(ctx context.Context, site string) error {
 	t := b.replica.Load()
 	state := t.cluster.State()
 	if _, found := state.Site(site); !found {
-		var names []string
-		for _, known := range state.Sites {
-			names = append(names, known.Name)
-		}
-		return &wire.Error{Code: wire.CodeName, Message: fmt.Sprintf("no member is named %q; the members are %s", site, strings.Join(names, ", "))}
+		return &wire.Error{Code: wire.CodeName, Message: fmt.Sprintf("no member is named %q; the members are %s", site, strings.Join(state.Names(), ", "))}
 	}
-	return t.write(ctx, record.Record{Remove: &record.Remove{Site: site}})
+	return worded(t.cluster.Propose(ctx, record.Record{Remove: &record.Remove{Site: site}}))
 }
 
-// write proposes a user's record, and words a refusal for the API.
-func (t *replica) write(ctx context.Context, r record.Record) error {
-	return worded(t.cluster.Propose(ctx, r))
-}
-
+// worded turns the failure of a write into what the caller is told, which includes whether it may still take effect.
 func worded(err error) error {
-	if refusal, refused := errors.AsType[cluster.RefusalError](err); refused {
+	var told *wire.Error
+	switch refusal, refused := errors.AsType[record.RefusalError](err); {
+	case refused && strings.HasPrefix(string(refusal), knowledge.ErrConflict.Error()):
+		return &wire.Error{Code: wire.CodeConflict, Message: string(refusal)}
+	case refused:
 		return &wire.Error{Code: wire.CodeRefused, Message: string(refusal)}
+	case errors.Is(err, cluster.ErrFailing):
+		told = failing(err)
+	case errors.Is(err, member.ErrUnavailable):
+		told = &wire.Error{Code: wire.CodeNoQuorum, Message: "there is no quorum of voters", Suggestion: "see aurumctl members"}
+	default:
+		return err
 	}
-	if errors.Is(err, member.ErrNoQuorum) {
-		return &wire.Error{Code: wire.CodeNoQuorum, Message: "there is no quorum of voters, so the write was not confirmed", Suggestion: "see aurumctl members"}
+	if told.InDoubt = errors.Is(err, cluster.ErrInDoubt); told.InDoubt {
+		told.Message += ", so the write was not confirmed. It may still take effect, and is safe to repeat"
+	} else {
+		told.Message += ", so nothing was written"
 	}
-	return err
+	return told
+}
+
+func failing(err error) *wire.Error {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return &wire.Error{Code: wire.CodeFailing, Message: cause, Suggestion: "ask another member, and see aurumctl status"}
 }
 
 func (b backend) Recover(ctx context.Context) error {
 	old := b.replica.Load()
-	if err := old.cluster.Recover(); err != nil {
+	if err := old.cluster.Recover(ctx); err != nil {
 		return &wire.Error{Code: wire.CodeRefused, Message: err.Error()}
 	}
 	if err := b.reconcilers.Until(ctx, func() bool { return b.replica.Load() != old }); err != nil {

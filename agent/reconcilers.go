@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"aurum/agent/internal/blob"
+	"aurum/agent/internal/cluster"
 	"aurum/agent/internal/epoch"
 	"aurum/agent/internal/inputs"
 	"aurum/agent/internal/record"
@@ -13,11 +14,16 @@ import (
 	"aurum/lshshard/join"
 )
 
+// serving names the reconciler without which a member's answers fall behind.
+const serving = "serve the snapshot"
+
 func (t *replica) startReconcilers(ctx context.Context) {
 	options := t.agent.options
 	leader := &epoch.Leader{Cluster: t.cluster, Tick: options.Tick, Logger: options.Logger}
-	t.reconcilers.Start(ctx, "serve the snapshot", t.serveCommitted)
-	t.reconcilers.Start(ctx, "admit members", t.cluster.ReconcileMembers)
+	t.reconcilers.Start(ctx, serving, t.serveCommitted)
+	t.reconcilers.Start(ctx, "admit members", (&cluster.Membership{Cluster: t.cluster}).Reconcile)
+	t.reconcilers.Start(ctx, "mend the log", (&cluster.Watchdog{Cluster: t.cluster}).Check)
+	t.reconcilers.Start(ctx, "share or withdraw entries", t.syncOutbox)
 	t.reconcilers.Start(ctx, "carry over former logs' entries", t.cluster.Carrier())
 	t.reconcilers.Start(ctx, "publish this site", t.publisher())
 	t.reconcilers.Start(ctx, "enter renames", t.enterRenames)
@@ -31,7 +37,7 @@ func (t *replica) startReconcilers(ctx context.Context) {
 		}
 		return t.mending(ctx, leader.Lead(ctx))
 	})
-	t.reconcilers.Start(ctx, "store the log's state", func(context.Context) error { return t.cluster.Log().Failure() })
+	t.reconcilers.Start(ctx, "keep up with the log", func(context.Context) error { return t.cluster.Log().Mend() })
 	if !options.Ephemeral {
 		t.reconcilers.Start(ctx, "remove old snapshots", t.sweeper())
 	}
@@ -56,7 +62,7 @@ func (t *replica) publisher() func(context.Context) error {
 			announced = version.Manifest
 			t.cluster.Announce(announced)
 		}
-		if own, _ := state.Site(t.cluster.Self()); own.Node != t.cluster.Node() || t.published(state) {
+		if !t.cluster.Admitted() || t.published(state) {
 			return nil
 		}
 		return t.cluster.Propose(ctx, record.Record{Publish: version})

@@ -12,15 +12,17 @@ import (
 	"aurum/agent/internal/cluster"
 	"aurum/agent/internal/epoch"
 	"aurum/agent/internal/inputs"
+	"aurum/agent/internal/outbox"
 	"aurum/agent/internal/reconcile"
 	"aurum/agent/internal/snapshot"
 	"aurum/query/gindex"
 )
 
-// replica is an agent's time in one log. It ends when the agent stops, recovers, or moves to another federation.
+// replica is an agent's copy of one log, with all that runs on it. It is closed when the agent stops, recovers, or moves to another federation.
 type replica struct {
 	agent       *Agent
 	cluster     *cluster.Cluster
+	outbox      *outbox.Outbox
 	inputs      *inputs.Loader
 	builder     *epoch.Builder
 	snapshots   *snapshot.Server
@@ -35,7 +37,7 @@ type ownProbes struct{ manifest, probes blob.Digest }
 func (a *Agent) openReplica(ctx context.Context) (err error) {
 	t := &replica{agent: a, reconcilers: reconcile.NewRunner(a.options.Tick, a.options.Logger)}
 	t.cluster, err = cluster.Open(cluster.Options{
-		Config: a.config, Dir: a.dir.Path("log"), Ephemeral: a.options.Ephemeral, Key: a.key,
+		Config: a.config, Dir: a.dir.Path("log"), Ephemeral: a.options.Ephemeral, Key: a.key, Store: a.entries, DiskFault: a.options.DiskFault,
 		Tick: a.options.Tick, Network: a.options.Network, Tap: a.options.Tap, Logger: a.options.Logger,
 		Changed: t.reconcilers.Wake,
 		Moved:   func() { a.moved.Store(true); a.reconcilers.Wake() },
@@ -44,14 +46,16 @@ func (a *Agent) openReplica(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := a.removeOtherSnapshots(t.cluster.Node()); err != nil {
+	if err := a.adoptSnapshots(t.cluster); err != nil {
 		return errors.Join(err, t.cluster.Close())
 	}
 	store := gindex.NewStore(a.dir.Path("snapshots", t.cluster.Node()))
 	t.inputs = &inputs.Loader{Blobs: a.blobs, Cluster: t.cluster}
 	t.builder = &epoch.Builder{Cluster: t.cluster, Inputs: t.inputs, Writer: store}
 	t.snapshots = &snapshot.Server{Store: store, Inputs: t.inputs, Cluster: t.cluster, Key: a.key}
+	t.outbox = &outbox.Outbox{Site: a.config.Site, Store: a.entries, Log: t.cluster}
 	if a.config.Federation != nil {
+		t.outbox.Policy = a.sharePolicy
 		t.snapshots.Retention = 2 * api.QueryTimeLimit
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -66,15 +70,20 @@ func (a *Agent) openReplica(ctx context.Context) (err error) {
 	return nil
 }
 
-// removeOtherSnapshots clears what was built in other logs, whose epochs have the same numbers.
-func (a *Agent) removeOtherSnapshots(node string) error {
+// adoptSnapshots clears what was built in other logs, whose epochs have the same numbers.
+// A member that has only taken a new id keeps its part of the snapshot.
+func (a *Agent) adoptSnapshots(c *cluster.Cluster) error {
 	folders, err := os.ReadDir(a.dir.Path("snapshots"))
 	if errors.Is(err, os.ErrNotExist) {
 		return nil
 	}
 	for _, folder := range folders {
-		if folder.Name() != node {
-			err = errors.Join(err, os.RemoveAll(a.dir.Path("snapshots", folder.Name())))
+		switch path := a.dir.Path("snapshots", folder.Name()); {
+		case folder.Name() == c.Node():
+		case len(folders) == 1 && c.State().Committed != nil:
+			err = os.Rename(path, a.dir.Path("snapshots", c.Node()))
+		default:
+			err = errors.Join(err, os.RemoveAll(path))
 		}
 	}
 	return err

@@ -43,7 +43,8 @@ func (s self) stillShares(digest blob.Digest) bool {
 func (s self) Health(context.Context) (member.Health, error) {
 	t := s.replica
 	health := member.Health{
-		Applied:   t.cluster.Log().Applied(),
+		Applied:   min(t.cluster.Log().Applied(), t.cluster.Log().Received()),
+		HasLeader: t.cluster.Leader() != "",
 		Published: !t.agent.site.Reading() && t.published(t.cluster.State()),
 		Failure:   strings.Join(append(t.agent.reconcilers.Failing(), t.reconcilers.Failing()...), ", or "),
 	}

@@ -7,33 +7,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"aurum/agent/internal/cluster"
 	"aurum/agent/internal/epoch"
-	"aurum/agent/internal/member"
 	"aurum/agent/wire"
+	"aurum/query"
 )
-
-// checkup is one member's answer to a call for its health.
-type checkup struct {
-	site string
-	member.Health
-	err error
-}
-
-func (t *replica) checkUp(ctx context.Context, sites []string) []checkup {
-	checkups := make([]checkup, len(sites))
-	var calls sync.WaitGroup
-	for i, site := range sites {
-		calls.Go(func() {
-			checkups[i].site = site
-			checkups[i].Health, checkups[i].err = t.cluster.Member(site).Health(ctx)
-		})
-	}
-	calls.Wait()
-	return checkups
-}
 
 func (t *replica) answer() wire.Answer {
 	answer := wire.Answer{Complete: true, Missing: []string{}, Warnings: append(t.agent.schedule.complaints(), t.risks()...)}
@@ -46,7 +25,7 @@ func (t *replica) answer() wire.Answer {
 func (b backend) Status(ctx context.Context, members int) wire.Status {
 	t := b.replica.Load()
 	alive := t.cluster.Alive()
-	checkups := t.checkUp(ctx, alive)
+	checkups := t.cluster.CheckUp(ctx, alive)
 	status := wire.Status{
 		Site:    b.config.Site,
 		Version: Version,
@@ -59,9 +38,9 @@ func (b backend) Status(ctx context.Context, members int) wire.Status {
 	status.Warnings = append(status.Warnings, b.site.UnmatchedRules()...)
 	removed := slices.Contains(t.cluster.State().Removed, t.cluster.Node())
 	for _, c := range checkups {
-		removed = removed || errors.Is(c.err, cluster.ErrRemoved)
-		if c.Failure != "" && c.site != status.Site {
-			status.Warnings = append(status.Warnings, c.site+" cannot "+c.Failure)
+		removed = removed || errors.Is(c.Err, cluster.ErrRemoved)
+		if c.Failure != "" && c.Site != status.Site {
+			status.Warnings = append(status.Warnings, c.Site+" cannot "+c.Failure)
 		}
 	}
 	if removed {
@@ -80,14 +59,14 @@ func (b backend) Status(ctx context.Context, members int) wire.Status {
 }
 
 // waitingFor says what keeps every live member from serving a snapshot of all their sources, or is empty.
-func (t *replica) waitingFor(checkups []checkup, members int) string {
+func (t *replica) waitingFor(checkups []cluster.Checkup, members int) string {
 	applied := t.cluster.Log().Applied()
 	state, alive := t.cluster.State(), t.cluster.Alive()
-	who := func(lags func(checkup) bool) string {
+	who := func(lags func(cluster.Checkup) bool) string {
 		var sites []string
 		for _, c := range checkups {
 			if lags(c) {
-				sites = append(sites, c.site)
+				sites = append(sites, c.Site)
 			}
 		}
 		return strings.Join(sites, ", ")
@@ -102,16 +81,16 @@ func (t *replica) waitingFor(checkups []checkup, members int) string {
 	if len(t.cluster.Newcomers()) > 0 || len(alive) != len(checkups) || !t.cluster.VotersSettled() {
 		return "members to be admitted and promoted"
 	}
-	if sites := who(func(c checkup) bool { return c.err != nil }); sites != "" {
+	if sites := who(func(c cluster.Checkup) bool { return c.Err != nil }); sites != "" {
 		return sites + " to answer"
 	}
-	if sites := who(func(c checkup) bool { return !c.Published }); sites != "" {
+	if sites := who(func(c cluster.Checkup) bool { return !c.Published }); sites != "" {
 		return "the sources of " + sites + " to be read"
 	}
 	if len(unprobed) > 0 {
 		return "the keys of " + strings.Join(unprobed, ", ") + " to be probed"
 	}
-	if plan != nil || state.Committed == nil || who(func(c checkup) bool { return c.Applied > applied || c.Serving != state.Committed.Plan.Epoch }) != "" {
+	if plan != nil || state.Committed == nil || who(func(c cluster.Checkup) bool { return c.Applied > applied || c.Serving != state.Committed.Plan.Epoch }) != "" {
 		return "the graph to be built"
 	}
 	return ""
@@ -127,15 +106,50 @@ func (t *replica) risks() []string {
 		risks = append(risks, trouble.Error())
 	}
 	sites, alive := t.cluster.State().Sites, t.cluster.Alive()
+	others := t.otherVersions()
 	for _, site := range sites {
-		if !slices.Contains(alive, site.Name) {
+		if at := slices.IndexFunc(others, func(gap query.Gap) bool { return gap.Site == site.Name }); at >= 0 {
+			risks = append(risks, site.Name+": "+others[at].Reason)
+		} else if !slices.Contains(alive, site.Name) {
 			risks = append(risks, site.Name+" is offline: its tables are stale, and its values cannot be searched")
 		}
 	}
-	if len(sites) > 1 && t.cluster.Leader() == "" {
+	switch quorum := t.cluster.Leader() != ""; {
+	case !quorum && len(others) > 0:
+		risks = append(risks, "there is no quorum of voters on this release: queries read the last snapshot, and writes are refused until more sites run it")
+	case !quorum && len(sites) > 1:
 		risks = append(risks, "there is no quorum: queries read the last snapshot, and writes are refused; if most voters are gone for good, run aurumctl recover on one survivor")
-	} else if len(sites) == 2 {
+	case len(sites) == 2:
 		risks = append(risks, "two members have one voter, and without it there is no quorum: add a third")
 	}
 	return risks
+}
+
+func (t *replica) otherVersions() (gaps []query.Gap) {
+	older, newer := t.cluster.OtherVersions()
+	for _, site := range older {
+		gaps = append(gaps, query.Gap{Site: site, Reason: "it runs an older release, and nothing is exchanged with it until it is upgraded"})
+	}
+	for _, site := range newer {
+		gaps = append(gaps, query.Gap{Site: site, Reason: "it runs a newer release, and nothing is exchanged with it until this site is upgraded"})
+	}
+	return gaps
+}
+
+// lag says why this member's answers may be behind the federation's.
+func (t *replica) lag() []query.Gap {
+	reason := ""
+	switch {
+	case t.cluster.Log().Failure() != nil, slices.Contains(t.reconcilers.Failing(), serving):
+		reason = "this member is failing, so its answers may be behind; aurumctl status says why"
+	case t.agent.config.Federation == nil:
+		return nil
+	case !t.cluster.Admitted():
+		reason = "this member has no place in the log now, so its answers may be behind"
+	case t.cluster.Leader() == "":
+		return t.otherVersions() // which may have a quorum of their own
+	default:
+		return nil
+	}
+	return []query.Gap{{Site: t.cluster.Self(), Reason: reason}}
 }

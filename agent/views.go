@@ -132,13 +132,16 @@ func (a *Agent) showViews(ctx context.Context, author string) error {
 	if err := a.recordViews(ctx, set, author); err != nil {
 		return err
 	}
+	if err := a.replica.Load().outbox.Sync(ctx); err != nil {
+		return worded(err)
+	}
 	return a.showOwnVersion(ctx)
 }
 
 // viewRecorder mends what the log says of this site's views, after a failed write, a restore or a change of share levels.
 func (t *replica) viewRecorder() func(context.Context) error {
 	var recorded *views.Set
-	var entries int
+	var entries knowledge.Base
 	return func(ctx context.Context) error {
 		a, state := t.agent, t.cluster.State()
 		if a.site.Reading() || !t.published(state) || !a.changingViews.TryLock() {
@@ -146,12 +149,13 @@ func (t *replica) viewRecorder() func(context.Context) error {
 		}
 		defer a.changingViews.Unlock()
 		set, _ := a.site.Views()
-		if set == recorded && len(state.Knowledge.Entries) == entries {
+		now := t.outbox.Knowledge()
+		if set == recorded && now.Same(entries) {
 			return nil
 		}
 		err := a.recordViews(ctx, set, renameAuthor)
 		if err == nil {
-			recorded, entries = set, len(state.Knowledge.Entries)
+			recorded, entries = set, now
 		}
 		return err
 	}
@@ -159,7 +163,7 @@ func (t *replica) viewRecorder() func(context.Context) error {
 
 // recordViews drops each record of this site that is no longer right, in an author's name, and enters those that lack.
 func (a *Agent) recordViews(ctx context.Context, set *views.Set, author string) error {
-	saved, dropped := a.replica.Load().cluster.State().Knowledge.Views(), map[catalog.TableID]bool{}
+	saved, dropped := a.replica.Load().outbox.Knowledge().Views(), map[catalog.TableID]bool{}
 	var drop func(id catalog.TableID) error
 	drop = func(id catalog.TableID) error {
 		if dropped[id] {
@@ -182,7 +186,7 @@ func (a *Agent) recordViews(ctx context.Context, set *views.Set, author string) 
 			return err
 		}
 	}
-	held := func(id catalog.TableID) bool { return a.replica.Load().cluster.State().Knowledge.Views().Of(id) != nil }
+	held := func(id catalog.TableID) bool { return a.replica.Load().outbox.Knowledge().Views().Of(id) != nil }
 	for _, view := range set.Views {
 		if view.Record == nil || saved.Of(view.Record.ID) != nil && !dropped[view.Record.ID] ||
 			slices.ContainsFunc(view.Record.Uses, func(id catalog.TableID) bool { return id.Source == share.ViewSource && !held(id) }) {

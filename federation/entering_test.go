@@ -66,7 +66,7 @@ func TestTroubleNamesItsCause(t *testing.T) {
 	newer := listen(t, settings(t, "b", "", a.Address()))
 	newer.endpoint.Protocol++
 	newer.Start()
-	troubled(t, newer, "protocol version 1 and this agent speaks 2")
+	troubled(t, newer, "protocol version 2 and this agent speaks 3")
 }
 
 func TestRestartAtNewAddress(t *testing.T) {
@@ -167,20 +167,18 @@ func TestPartitionHealsAndTheYoungerTwinYields(t *testing.T) {
 
 func TestOtherFederationOnADeadMembersPort(t *testing.T) {
 	options := settings(t, "a", "F")
-	options.Lists = func(site string) bool { return site == "b" }
 	a := start(t, options)
 	b := start(t, settings(t, "b", "", a.Address()))
 	allSee(t, "a b", a, b)
 	b.crash()
 
-	var greeted atomic.Bool
 	options = settings(t, "stranger", "G")
-	options.Listen, options.Lists = b.Address(), func(string) bool { greeted.Store(true); return false }
+	options.Listen = b.Address()
 	stranger := start(t, options)
-	eventually(t, "the stranger is greeted", greeted.Load)
+	eventually(t, "the stranger is greeted", func() bool { return stranger.met.Load() == "F a" && a.met.Load() == "G stranger" })
 	allSee(t, "a", a)
 	stranger.Close()
-	if stranger.roster.hadCompany.Load() || stranger.invited.Load() != nil {
+	if stranger.roster.hadCompany.Load() {
 		t.Error("the stranger was drawn in")
 	}
 
@@ -189,9 +187,9 @@ func TestOtherFederationOnADeadMembersPort(t *testing.T) {
 	wiped := start(t, options)
 	greeting := start(t, settings(t, "b", "I", a.Address()))
 	for _, s := range []*site{wiped, greeting} {
-		eventually(t, "an invitation", func() bool { return s.invited.Load() == "F "+a.Address() })
+		eventually(t, "an introduction", func() bool { return s.met.Load() == "F a" })
 	}
-	if a.sees() != "a" || wiped.sees() != "b" || a.invited.Load() != nil {
+	if a.sees() != "a" || wiped.sees() != "b" {
 		t.Errorf("a sees %q, the wiped site %q", a.sees(), wiped.sees())
 	}
 }

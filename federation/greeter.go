@@ -31,14 +31,14 @@ type greeter struct {
 	underWay map[string]bool   // address → whether to greet it again at once
 	waiting  map[string]bool   // addresses to greet once this member has entered
 	answered map[string]string // address → the instance that last answered there
-	failures map[string]string // address → why the last greeting came to nothing
+	failures map[string]error  // address → why the last greeting came to nothing
 	logged   string
 }
 
 func newGreeter(n *Node) *greeter {
 	return &greeter{
 		node: n, wake: newSignal(), rivalSeen: newSignal(),
-		underWay: map[string]bool{}, waiting: map[string]bool{}, answered: map[string]string{}, failures: map[string]string{},
+		underWay: map[string]bool{}, waiting: map[string]bool{}, answered: map[string]string{}, failures: map[string]error{},
 	}
 }
 
@@ -150,7 +150,7 @@ func (g *greeter) finish(address, instance string, err error) {
 	g.answered[address] = instance
 	delete(g.failures, address)
 	if err != nil && wanted && !harmless && n.ctx.Err() == nil {
-		g.failures[address] = explain(err)
+		g.failures[address] = err
 	}
 	again := g.underWay[address]
 	delete(g.underWay, address)
@@ -159,12 +159,18 @@ func (g *greeter) finish(address, instance string, err error) {
 	}
 }
 
+func (g *greeter) failure(address string) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.failures[address]
+}
+
 func (g *greeter) trouble() error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	var reasons []string
 	for _, address := range slices.Sorted(maps.Keys(g.failures)) {
-		reasons = append(reasons, fmt.Sprintf("cannot join %s: %s", address, g.failures[address]))
+		reasons = append(reasons, fmt.Sprintf("cannot join %s: %s", address, explain(g.failures[address])))
 	}
 	if reasons == nil {
 		return nil

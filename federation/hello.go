@@ -12,17 +12,17 @@ import (
 // joinAttempts allows for a healed partition, where the first exchange only tells each side that it is thought dead.
 const joinAttempts = 3
 
-// A greeting is a hello and its answer. Between two federations, the greeter then says if it lists the other's site.
+// A greeting is a hello and its answer. Between two federations, the greeter then introduces its own.
 type hello struct {
 	// Entered says that the greeter gossips already. Then only an older rival keeps it out.
 	Entered bool
 }
 
 type answer struct {
-	Verdict verdict
-	From    link.Party
-	Rival   link.Party // if taken
-	Listed  bool       // if foreign: the greeter's site has a place there
+	Verdict      verdict
+	From         link.Party
+	Rival        link.Party // if taken
+	Introduction []byte     // if foreign
 }
 
 type verdict uint8
@@ -47,9 +47,9 @@ func (n *Node) answerHello(conn net.Conn, from link.Party) {
 	if link.Send(conn, reply) != nil || reply.Verdict != foreign {
 		return
 	}
-	var listed bool
-	if link.Receive(conn, &listed) == nil && listed {
-		n.invited(from.Federation, from.Address)
+	var introduction []byte
+	if link.Receive(conn, &introduction) == nil {
+		n.options.Met(from.Federation, introduction)
 	}
 }
 
@@ -60,7 +60,7 @@ func (n *Node) judge(from link.Party, greeting hello) answer {
 	case from.Instance == reply.From.Instance:
 		reply.Verdict = yourself
 	case own != "" && from.Federation != "" && own != from.Federation:
-		reply.Verdict, reply.Listed = foreign, n.lists(from.Site)
+		reply.Verdict, reply.Introduction = foreign, n.options.Introduce()
 	case !entered:
 		reply.Verdict = notYet
 		n.greeter.greetBack(from.Address, greeting.Entered)
@@ -88,9 +88,8 @@ func (n *Node) greet(address string) (instance string, err error) {
 		}
 		n.yield(instanceOf(reply.Rival))
 	case foreign:
-		if err = errForeign; reply.Listed {
-			n.invited(reply.From.Federation, reply.From.Address)
-		}
+		err = errForeign
+		n.options.Met(reply.From.Federation, reply.Introduction)
 	case yourself:
 		err = errOwnAddress
 	default:
@@ -111,7 +110,7 @@ func (n *Node) sayHello(address string) (reply answer, err error) {
 		err = link.Receive(conn, &reply)
 	}
 	if err == nil && reply.Verdict == foreign {
-		err = link.Send(conn, n.lists(reply.From.Site))
+		err = link.Send(conn, n.options.Introduce())
 	}
 	if err != nil && ctx.Err() != nil {
 		err = ctx.Err()
@@ -133,12 +132,4 @@ func (n *Node) join(host link.Party) error {
 		}
 	}
 	return nil
-}
-
-func (n *Node) lists(site string) bool { return n.options.Lists != nil && n.options.Lists(site) }
-
-func (n *Node) invited(federation, address string) {
-	if n.options.Invited != nil {
-		n.options.Invited(federation, address)
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -93,6 +94,9 @@ func (o *Options) complete() error {
 	}
 	o.Tick = cmp.Or(o.Tick, time.Second)
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
+	if o.Met == nil {
+		o.Introduce, o.Met = func() []byte { return nil }, func(string, []byte) {}
+	}
 	if o.Network == nil {
 		o.Network = sockets{}
 	}
@@ -155,6 +159,24 @@ func (n *Node) Trouble() error {
 		return nil
 	}
 	return n.greeter.trouble()
+}
+
+// OtherVersions names the sites at whose addresses an agent speaks an older protocol, and a newer one.
+// They exchange nothing with this member.
+func (n *Node) OtherVersions() (older, newer []string) {
+	for site, addresses := range n.addresses.Sites() {
+		alive := slices.ContainsFunc(n.Members(), func(m Member) bool { return m.Site == site })
+		switch other, found := errors.AsType[link.ProtocolError](n.greeter.failure(addresses[0])); {
+		case alive || !found:
+		case other.Theirs < other.Ours:
+			older = append(older, site)
+		default:
+			newer = append(newer, site)
+		}
+	}
+	slices.Sort(older)
+	slices.Sort(newer)
+	return older, newer
 }
 
 func (n *Node) spreadAnnouncement() {

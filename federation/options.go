@@ -45,10 +45,10 @@ type Options struct {
 
 	// Adopt stores the federation that this member is about to enter. If it fails, the member stays out.
 	Adopt func(federation string) error
-	// Lists reports whether a site has a place in this member's federation.
-	Lists func(site string) bool
-	// Invited says that another federation with the same secret has greeted this member, and lists its site.
-	Invited func(federation, address string)
+	// Introduce returns what this member tells another federation with the same secret about its own.
+	Introduce func() []byte
+	// Met is given such a federation's id and introduction, whichever side greeted.
+	Met func(federation string, introduction []byte)
 	// Refused says that this agent must stop: an older one still answers under its site name or node id.
 	Refused func(reason error)
 	// Changed says that Members would now answer differently.

@@ -16,8 +16,8 @@ const (
 // site is a node on loopback, with what its callbacks were told.
 type site struct {
 	*Node
-	adopted, invited, refused atomic.Value
-	changes                   atomic.Int64
+	adopted, met, refused atomic.Value
+	changes               atomic.Int64
 }
 
 func settings(t *testing.T, name, federation string, join ...string) Options {
@@ -33,7 +33,8 @@ func listen(t *testing.T, options Options) *site {
 	if options.Adopt == nil {
 		options.Adopt = func(federation string) error { s.adopted.Store(federation); return nil }
 	}
-	options.Invited = func(federation, address string) { s.invited.Store(federation + " " + address) }
+	options.Introduce = func() []byte { return []byte(options.Self.Site) }
+	options.Met = func(federation string, introduction []byte) { s.met.Store(federation + " " + string(introduction)) }
 	options.Refused = func(reason error) { s.refused.Store(reason.Error()) }
 	options.Changed = func() { s.changes.Add(1) }
 	var err error

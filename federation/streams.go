@@ -46,6 +46,8 @@ func (n *Node) route(header link.Header) (func(net.Conn), error) {
 	case group == nil:
 		return nil, errNotEntered
 	case header.From.Federation != n.federationID():
+		// The sender takes this member for the one that had its address, so it would not greet for a while.
+		n.greeter.greetBack(header.From.Address, true)
 		return nil, errForeign
 	case header.Kind == link.Gossip:
 		return group.Accept, nil

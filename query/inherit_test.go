@@ -16,7 +16,7 @@ func TestAViewsColumnInheritsFromItsOriginsOnly(t *testing.T) {
 		}},
 		{ID: "origin", Note: &knowledge.Note{On: knowledge.ColumnPlace(origin), Tags: []string{"pii"}}},
 		{ID: "condition", Note: &knowledge.Note{On: knowledge.ColumnPlace(condition), Tags: []string{"serial"}}},
-	}))
+	}, ""))
 	if notes := engine.InheritedNotes(knowledge.ColumnPlace(made)); len(notes) != 1 || notes[0].On.ColumnID() != origin {
 		t.Errorf("it inherits %+v", notes)
 	}

@@ -14,7 +14,7 @@ func notedPlace(table, column string) knowledge.Place {
 func notedShop(notes ...knowledge.Note) *Engine {
 	var base knowledge.Base
 	for i := range notes {
-		base = base.Merge([]knowledge.Entry{{ID: fmt.Sprint(i), Note: &notes[i]}})
+		base = base.Merge([]knowledge.Entry{{ID: fmt.Sprint(i), Note: &notes[i]}}, "")
 	}
 	return New(shop()).With(base)
 }

@@ -148,7 +148,7 @@ func TestAnExactCountDropsAKeyUnlessItIsDeclared(t *testing.T) {
 			t.Fatal(report, err)
 		}
 		orders, _ := engine.Names().Table("orders")
-		hops, _, err := engine.With(knowledge.Base{}.Merge(report.Entries)).Joins(t.Context(), orders, true)
+		hops, _, err := engine.With(knowledge.Base{}.Merge(report.Entries, "")).Joins(t.Context(), orders, true)
 		got := string(report.Checks[0].Outcome)
 		for _, hop := range hops {
 			got += " " + hop.MatchText()

@@ -80,9 +80,7 @@ func findTables(v reflect.Value, tables map[catalog.TableID]bool) {
 }
 
 func answerOf(snapshot Snapshot, gaps []query.Gap) wire.Answer {
-	for _, site := range snapshot.Awaited() {
-		gaps = append(gaps, query.Gap{Site: site, Reason: "its tables are not in the graph yet"})
-	}
+	gaps = slices.Concat(gaps, snapshot.Gaps())
 	answer := wire.Answer{Snapshot: snapshot.Engine().Number(), Complete: len(gaps) == 0, Missing: []string{}}
 	for _, gap := range gaps {
 		answer.Missing = appendNew(answer.Missing, gap.Site)

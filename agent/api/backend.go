@@ -100,8 +100,8 @@ type Snapshot interface {
 	Problems() []catalog.Problem
 	// OtherFiles lists this site's files that are of no kind that can be read.
 	OtherFiles() []catalog.TableID
-	// Awaited names the sites that have a place in the federation, and are not in this snapshot.
-	Awaited() []string
+	// Gaps says what every answer lacks: sites that are not in this snapshot, or the latest changes.
+	Gaps() []query.Gap
 	// Describe returns a table's signature, in full if it is this site's own.
 	Describe(table uint32) (*catalog.Table, error)
 	// Verify counts exactly, for one table or, if it is empty, for all. The result may hold this site's rows.

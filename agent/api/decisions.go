@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"aurum/agent/auth"
@@ -43,11 +44,6 @@ func (c curation) decide(ctx context.Context, request wire.JoinRequest, unlink b
 	}
 	if err := decision.Check(); err != nil {
 		return nil, refuse(wire.CodeBadRequest, "%v", err)
-	}
-	for _, open := range c.log.Knowledge().Decisions() {
-		if decision.Proposed && open.Status == knowledge.Proposed && open.Unlink == unlink && slices.Equal(open.Pairs, decision.Pairs) {
-			return nil, refuse(wire.CodeRefused, "%s has already proposed this, as %s", open.Entry.Author, open.Entry.ID)
-		}
 	}
 	entry, err := c.log.Write(ctx, knowledge.Entry{Decision: &decision})
 	if err != nil {
@@ -90,7 +86,7 @@ const maxDecisionID = 64
 func (c curation) decisionNamed(id string) *wire.Decisions {
 	list := &wire.Decisions{Answer: wire.Done(), Results: []wire.Decision{}}
 	for _, state := range c.log.Knowledge().Decisions() {
-		if state.Entry.ID == id {
+		if state.IsNamed(id) {
 			list.Results = append(list.Results, decisionOf(state))
 		}
 	}
@@ -136,20 +132,25 @@ func decisionOf(state knowledge.DecisionState) wire.Decision {
 	for _, pair := range state.Pairs {
 		pairs = append(pairs, wire.ColumnPair{From: columnOf(pair.From.ColumnID()), To: columnOf(pair.To.ColumnID())})
 	}
-	action := "link"
-	if state.Unlink {
-		action = "unlink"
-	}
 	decision := wire.Decision{
-		ID: state.Entry.ID, Act: actOf(action, state.Entry), State: string(state.Status),
+		ID: state.Entry.ID, Act: actOf(state.Entry), State: string(state.Status),
 		From: pairs[0].From, To: pairs[0].To, Also: pairs[1:], Reason: state.Reason,
 	}
 	for _, entry := range state.Reviews {
-		decision.Reviews = append(decision.Reviews, actOf(string(entry.Review.Action), entry))
+		decision.Reviews = append(decision.Reviews, actOf(entry))
+		if again := entry.Decision; again != nil && !strings.Contains(decision.Reason, again.Reason) {
+			decision.Reason = strings.TrimPrefix(decision.Reason+"; "+again.Reason, "; ")
+		}
 	}
 	return decision
 }
 
-func actOf(action string, entry *knowledge.Entry) wire.Act {
-	return wire.Act{Action: action, Author: entry.Author, Site: entry.Site, Time: time.UnixMilli(entry.Time).UTC()}
+func actOf(entry *knowledge.Entry) wire.Act {
+	act := wire.Act{Action: "link", Author: entry.Author, Site: entry.Site, Time: time.UnixMilli(entry.Time).UTC()}
+	if entry.Review != nil {
+		act.Action = string(entry.Review.Action)
+	} else if entry.Decision.Unlink {
+		act.Action = "unlink"
+	}
+	return act
 }

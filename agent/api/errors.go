@@ -57,7 +57,7 @@ func httpStatus(code string) int {
 		return http.StatusTooManyRequests
 	case wire.CodeUnauthorized:
 		return http.StatusUnauthorized
-	case wire.CodeRefused:
+	case wire.CodeRefused, wire.CodeConflict:
 		return http.StatusConflict
 	case wire.CodeForbidden:
 		return http.StatusForbidden
@@ -69,7 +69,7 @@ func httpStatus(code string) int {
 		return http.StatusRequestEntityTooLarge
 	case wire.CodeContentType:
 		return http.StatusUnsupportedMediaType
-	case wire.CodeNoSnapshot, wire.CodeNoQuorum:
+	case wire.CodeNoSnapshot, wire.CodeNoQuorum, wire.CodeFailing:
 		return http.StatusServiceUnavailable
 	case wire.CodeTimeLimit:
 		return http.StatusGatewayTimeout

@@ -146,4 +146,4 @@ func (*star) Verify(context.Context, string) (*query.Verification, error) {
 	return &query.Verification{}, nil
 }
 
-func (*star) Awaited() []string { return nil }
+func (*star) Gaps() []query.Gap { return nil }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,11 +22,39 @@ func listNotes(ctx context.Context, snapshot Snapshot, values params) (*wire.Not
 		return &wire.Notes{Answer: answerOf(snapshot, nil), Results: placedNotes(engine, engine.Notes().All()...)}, nil
 	}
 	target, err := resolveTarget(ctx, engine, names)
-	return &wire.Notes{Answer: answerOf(snapshot, nil), Results: notesOn(engine, target)}, err
+	notes := &wire.Notes{Answer: answerOf(snapshot, nil), Results: notesOn(engine, target)}
+	if values.Bool("history") {
+		for _, entry := range slices.Backward(engine.Notes().History(target)) {
+			notes.History = append(notes.History, revisionOf(entry))
+		}
+	}
+	return notes, err
+}
+
+func revisionOf(entry *knowledge.Entry) wire.NoteRevision {
+	change := entry.Note
+	revision := wire.NoteRevision{Note: signed(entry), Removed: change.DropAll, RemovedText: change.DropText, RemovedOwner: change.DropOwner, Untag: change.DropTags}
+	revision.Text, revision.Owner, revision.Tags, revision.Metadata = change.Text, change.Owner, change.Tags, map[string]string{}
+	for _, field := range change.Fields {
+		revision.Metadata[field.Key] = field.Value
+	}
+	return revision
+}
+
+// signed returns an empty note with an entry's author, time and version.
+func signed(entry *knowledge.Entry) wire.Note {
+	return wire.Note{Author: entry.Author, Site: entry.Site, Time: time.UnixMilli(entry.Time).UTC(), Version: strconv.FormatInt(entry.Stamp, 10)}
 }
 
 func (c curation) changeNote(ctx context.Context, change wire.NoteChange) (*wire.Notes, error) {
 	note := noteFor(change)
+	if change.Version != nil {
+		since, err := strconv.ParseInt(cmp.Or(*change.Version, "0"), 10, 64)
+		if err != nil {
+			return nil, refuse(wire.CodeBadRequest, "%.40q is no version of a note: give the one that came with the note, or an empty one if there was none", *change.Version)
+		}
+		note.Since = &since
+	}
 	err := c.snapshots.Read(ctx, func(snapshot Snapshot) error {
 		engine := snapshot.Engine()
 		target, err := resolveTarget(ctx, engine, change.NoteTarget)
@@ -43,14 +72,20 @@ func (c curation) changeNote(ctx context.Context, change wire.NoteChange) (*wire
 	if err != nil {
 		return nil, err
 	}
-	if _, err := c.log.Write(ctx, knowledge.Entry{Note: note}); err != nil {
+	entry, err := c.log.Write(ctx, knowledge.Entry{Note: note})
+	if err != nil {
 		return nil, err
 	}
 	notes := &wire.Notes{Answer: wire.Done()}
-	return notes, c.snapshots.Read(ctx, func(snapshot Snapshot) error {
-		notes.Results = notesOn(snapshot.Engine(), note.Target())
+	notes.Warnings = []string{"the change is saved, but this member is behind and does not show it yet"}
+	// The write stands, so a failure to read it back is no error.
+	_ = c.snapshots.Read(ctx, func(snapshot Snapshot) error {
+		if notes.Results = notesOn(snapshot.Engine(), note.Target()); snapshot.Engine().Knowledge().Has(entry.ID) {
+			notes.Warnings = nil
+		}
 		return nil
 	})
+	return notes, nil
 }
 
 // checkEdgeNotMeant keeps two columns, given as link takes them, from replacing the first one's text.
@@ -180,8 +215,7 @@ func noteOf(note *knowledge.Annotation) *wire.Note {
 	if note == nil {
 		return nil
 	}
-	return &wire.Note{
-		Text: note.Text, Owner: note.Owner, Tags: note.Tags, Metadata: note.Metadata,
-		Author: note.Entry.Author, Site: note.Entry.Site, Time: time.UnixMilli(note.Entry.Time).UTC(),
-	}
+	shown := signed(note.Entry)
+	shown.Text, shown.Owner, shown.Tags, shown.Metadata = note.Text, note.Owner, note.Tags, note.Metadata
+	return &shown
 }

@@ -202,7 +202,7 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 		"openapi.json", "status?members=1", "tables", "topics", "other-files", "describe?table=states", "describe?table=orders",
 		"history?table=orders", "lineage?target=states&direction=upstream", "edges?kind=name&kind=pkfk&min=0.5&classes=true&labels=true",
 		"joins?table=orders&guesses=true&offset=0&limit=2", "similar?table=customers", "copies?table=customers",
-		"members", "proposals?doubtful=3", "decisions", "notes", "notes?target=orders:customer_id&to=customers:id&source=false",
+		"members", "proposals?doubtful=3", "decisions", "notes", "notes?target=orders:status&history=true", "notes?target=orders:customer_id&to=customers:id&source=false",
 		"views?name=states", "cache", "disclosure", "tokens",
 		"caller", "problems?offset=0&limit=1", "disclosure/columns?offset=0&limit=1", "review?proposals=0&decisions=0",
 		"edges?table=orders&source=data&site=local", "nodes?offset=1&table=orders&source=data&site=local",

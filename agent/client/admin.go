@@ -35,7 +35,7 @@ func (c *Client) Members(ctx context.Context) (*wire.Members, error) {
 
 // RemoveMember retires a site and its tables. It needs the role admin.
 func (c *Client) RemoveMember(ctx context.Context, site string) (*wire.Answer, error) {
-	return call[wire.Answer](ctx, c, "members/remove", nil, wire.Removal{Site: site})
+	return write[wire.Answer](ctx, c, "members/remove", wire.Removal{Site: site})
 }
 
 // Recover makes the agent the only voter of a federation that has lost its quorum. It needs the role admin.
@@ -70,5 +70,5 @@ func (c *Client) Backup(ctx context.Context) (*wire.Backup, error) {
 
 // Restore adds what a backup holds and the agent lacks. It needs the role admin, and is safe to repeat.
 func (c *Client) Restore(ctx context.Context, restoration wire.Restoration) (*wire.Restored, error) {
-	return call[wire.Restored](ctx, c, "restore", nil, restoration)
+	return write[wire.Restored](ctx, c, "restore", restoration)
 }

@@ -10,8 +10,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"aurum/agent/wire"
 )
@@ -86,6 +88,19 @@ func call[Answer any](ctx context.Context, c *Client, route string, parameters u
 		return nil, c.unreadable(err)
 	}
 	return answer, nil
+}
+
+// ErrInDoubt goes with the failure of a write that the agent may have received, and did not answer.
+var ErrInDoubt = errors.New("the write may still take effect, and is safe to repeat")
+
+func write[Answer any](ctx context.Context, c *Client, route string, body any) (*Answer, error) {
+	var sent atomic.Bool
+	trace := &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }}
+	answer, err := call[Answer](httptrace.WithClientTrace(ctx, trace), c, route, nil, body)
+	if _, answered := errors.AsType[*wire.Error](err); err != nil && !answered && sent.Load() {
+		err = fmt.Errorf("%w; %w", err, ErrInDoubt)
+	}
+	return answer, err
 }
 
 // open sends a GET, or a POST if there is a body, and returns the body of a successful response.

@@ -10,12 +10,12 @@ import (
 
 // Link confirms a join. From a reader it is a proposal.
 func (c *Client) Link(ctx context.Context, join wire.JoinRequest) (*wire.Decisions, error) {
-	return call[wire.Decisions](ctx, c, "link", nil, join)
+	return write[wire.Decisions](ctx, c, "link", join)
 }
 
 // Unlink removes a join. From a reader it is a proposal.
 func (c *Client) Unlink(ctx context.Context, join wire.JoinRequest) (*wire.Decisions, error) {
-	return call[wire.Decisions](ctx, c, "unlink", nil, join)
+	return write[wire.Decisions](ctx, c, "unlink", join)
 }
 
 // Proposals lists the open proposals, and up to so many doubtful joins.
@@ -25,12 +25,12 @@ func (c *Client) Proposals(ctx context.Context, doubtful int) (*wire.Proposals, 
 
 // Accept gives a proposal effect. It needs the role curator.
 func (c *Client) Accept(ctx context.Context, id string) (*wire.Decisions, error) {
-	return call[wire.Decisions](ctx, c, "proposals/accept", nil, wire.ReviewRequest{ID: id})
+	return write[wire.Decisions](ctx, c, "proposals/accept", wire.ReviewRequest{ID: id})
 }
 
 // Reject closes a proposal. It needs the role curator.
 func (c *Client) Reject(ctx context.Context, id string) (*wire.Decisions, error) {
-	return call[wire.Decisions](ctx, c, "proposals/reject", nil, wire.ReviewRequest{ID: id})
+	return write[wire.Decisions](ctx, c, "proposals/reject", wire.ReviewRequest{ID: id})
 }
 
 // Decisions lists every proposal and decision.
@@ -40,7 +40,7 @@ func (c *Client) Decisions(ctx context.Context) (*wire.Decisions, error) {
 
 // Undo ends a decision, or opens a rejected proposal again. It needs the role curator.
 func (c *Client) Undo(ctx context.Context, id string) (*wire.Decisions, error) {
-	return call[wire.Decisions](ctx, c, "decisions/undo", nil, wire.ReviewRequest{ID: id})
+	return write[wire.Decisions](ctx, c, "decisions/undo", wire.ReviewRequest{ID: id})
 }
 
 // ReviewQueue gives the most doubtful joins, and a page each of proposals and decisions from these offsets.

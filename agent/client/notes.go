@@ -12,12 +12,23 @@ import (
 func (c *Client) Notes(ctx context.Context, target wire.NoteTarget) (*wire.Notes, error) {
 	parameters := url.Values{}
 	if target != (wire.NoteTarget{}) {
-		parameters = url.Values{"target": {target.Target}, "to": {target.To}, "source": {strconv.FormatBool(target.Source)}}
+		parameters = naming(target)
 	}
 	return call[wire.Notes](ctx, c, "notes", parameters, nil)
 }
 
+// NoteHistory returns the note on a target with all its changes.
+func (c *Client) NoteHistory(ctx context.Context, target wire.NoteTarget) (*wire.Notes, error) {
+	parameters := naming(target)
+	parameters.Set("history", "true")
+	return call[wire.Notes](ctx, c, "notes", parameters, nil)
+}
+
+func naming(target wire.NoteTarget) url.Values {
+	return url.Values{"target": {target.Target}, "to": {target.To}, "source": {strconv.FormatBool(target.Source)}}
+}
+
 // ChangeNote sets, changes or removes a note. It needs the role curator.
 func (c *Client) ChangeNote(ctx context.Context, change wire.NoteChange) (*wire.Notes, error) {
-	return call[wire.Notes](ctx, c, "notes/change", nil, change)
+	return write[wire.Notes](ctx, c, "notes/change", change)
 }

@@ -77,12 +77,12 @@ func (c *Client) Views(ctx context.Context, name string) (*wire.Views, error) {
 
 // CreateView saves a statement, and returns once the snapshot shows it. It needs the role curator and the permission sql.
 func (c *Client) CreateView(ctx context.Context, request wire.ViewRequest) (*wire.Views, error) {
-	return call[wire.Views](ctx, c, "views/create", nil, request)
+	return write[wire.Views](ctx, c, "views/create", request)
 }
 
 // DropView removes a view. It needs the role curator and the permission sql.
 func (c *Client) DropView(ctx context.Context, name string) (*wire.Answer, error) {
-	return call[wire.Answer](ctx, c, "views/drop", nil, wire.ViewDrop{Name: name})
+	return write[wire.Answer](ctx, c, "views/drop", wire.ViewDrop{Name: name})
 }
 
 type noCacheKey struct{}

@@ -21,7 +21,7 @@ type ReviewRequest struct {
 
 // Act is what someone did, through the agent of a site.
 type Act struct {
-	// Action is link or unlink; in a review it is accept, reject or undo.
+	// Action is link or unlink; in a review it may also be accept, reject or undo.
 	Action string    `json:"action"`
 	Author string    `json:"author"`
 	Site   string    `json:"site"`
@@ -39,7 +39,8 @@ type Decision struct {
 	Also   []ColumnPair `json:"also,omitempty"`
 	Reason string       `json:"reason,omitempty"`
 	// Dormant says that one of its columns is not in the snapshot.
-	Dormant bool  `json:"dormant,omitempty"`
+	Dormant bool `json:"dormant,omitempty"`
+	// Reviews also lists those who made the same proposal or decision, since equal ones are one.
 	Reviews []Act `json:"reviews,omitempty"`
 }
 

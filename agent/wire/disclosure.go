@@ -1,5 +1,7 @@
 package wire
 
+import "time"
+
 // Disclosure is what a site shares with a federation, or would share if it joined one.
 type Disclosure struct {
 	Answer
@@ -11,6 +13,8 @@ type Disclosure struct {
 	Tables   []DisclosedTable  `json:"tables"`
 	Sources  []DisclosedSource `json:"sources"`
 	Problems []Problem         `json:"problems"`
+	// Entries lists what was written at this site or about its tables, whether or not it leaves.
+	Entries []DisclosedEntry `json:"entries"`
 	// ValueSearch is true when other sites may search the columns at the level signatures.
 	ValueSearch bool `json:"value_search"`
 }
@@ -81,4 +85,17 @@ type DisclosedKey struct {
 type DisclosedSource struct {
 	Name    string `json:"name"`
 	Contact string `json:"contact,omitempty"`
+}
+
+// DisclosedEntry is one write. One that is not Shared names something that the site withholds, and stays there.
+type DisclosedEntry struct {
+	ID string `json:"id"`
+	// Kind is note, decision, review, counts, rename or view.
+	Kind   string    `json:"kind"`
+	Author string    `json:"author"`
+	Site   string    `json:"site"`
+	Time   time.Time `json:"time"`
+	// Names holds the full name of each source, table and column in it.
+	Names  []string `json:"names"`
+	Shared bool     `json:"shared"`
 }

@@ -13,6 +13,8 @@ const (
 	CodeUnauthorized = "unauthorized" // no token, or a wrong one
 	CodeRefused      = "refused"      // not in the present state
 	CodeNoQuorum     = "no_quorum"
+	CodeConflict     = "conflict" // the note has changed since the version given
+	CodeFailing      = "failing"  // this member cannot store the log
 	CodeForbidden    = "forbidden"
 	CodeNoRoute      = "no_route"
 	CodeMethod       = "method"
@@ -28,7 +30,7 @@ type Failure struct {
 	Error *Error `json:"error"`
 }
 
-// Error is an agent's reason for not answering. The fields after Message belong to SRQL errors.
+// Error is an agent's reason for not answering. Line, Column and Excerpt belong to SRQL errors.
 type Error struct {
 	Code       string `json:"code"`
 	Message    string `json:"message"`
@@ -36,6 +38,8 @@ type Error struct {
 	Column     int    `json:"column,omitempty"`
 	Suggestion string `json:"suggestion,omitempty"`
 	Excerpt    string `json:"excerpt,omitempty"`
+	// InDoubt marks a write that may still take effect. It is safe to repeat.
+	InDoubt bool `json:"in_doubt,omitempty"`
 }
 
 func (e *Error) Error() string {

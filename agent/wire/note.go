@@ -22,6 +22,9 @@ type NoteChange struct {
 	Metadata map[string]string `json:"metadata,omitempty"`
 	// Remove removes the whole note, before any other part of the change.
 	Remove bool `json:"remove,omitempty"`
+	// Version is that of the note which the change started from, or empty if there was none. With it, the change fails
+	// with CodeConflict rather than erase what someone has written since.
+	Version *string `json:"version,omitempty"`
 }
 
 // Note is what people say of something. Author changed it last, through the agent of Site.
@@ -33,6 +36,16 @@ type Note struct {
 	Author   string            `json:"author"`
 	Site     string            `json:"site"`
 	Time     time.Time         `json:"time"`
+	Version  string            `json:"version,omitempty"`
+}
+
+// NoteRevision is one change of a note: the parts that it set, and those that it removed. An empty value removed its key.
+type NoteRevision struct {
+	Note
+	Removed      bool     `json:"removed,omitempty"`
+	RemovedText  bool     `json:"removed_text,omitempty"`
+	RemovedOwner bool     `json:"removed_owner,omitempty"`
+	Untag        []string `json:"untag,omitempty"`
 }
 
 // Place names a source, a table or a column.
@@ -60,4 +73,6 @@ type PlacedNote struct {
 type Notes struct {
 	Answer
 	Results []PlacedNote `json:"results"`
+	// History lists every change of one target's note, newest first, if that was asked for.
+	History []NoteRevision `json:"history,omitempty"`
 }

@@ -15,7 +15,8 @@ import (
 
 const (
 	// formatVersion is the version of the folder's layout. Each file in it has a version of its own.
-	formatVersion = 1
+	// Version 1 would skip the log's newer records, so a folder is marked as 2 before anything is written to it.
+	formatVersion = 2
 	formatFile    = "aurum-format"
 	lockFile      = "aurum.lock"
 	folderMode    = 0o700
@@ -74,7 +75,7 @@ func open(path string) (*Dir, error) {
 
 // Ensure makes sure that path is a data folder, whether or not an agent is using it.
 func Ensure(path string) error {
-	if marked, _ := (&Dir{root: path}).checkFormat(); marked {
+	if version, _ := (&Dir{root: path}).checkFormat(); version > 0 {
 		return nil
 	}
 	dir, err := Open(path) // creates it, or says what is wrong
@@ -92,36 +93,36 @@ func (d *Dir) Close() error { return d.lock.Close() }
 
 // prepare readies the locked folder. A crash between any two of its steps leaves a folder that opens.
 func (d *Dir) prepare() error {
-	marked, err := d.checkFormat()
+	version, err := d.checkFormat()
 	if err != nil {
 		return err
 	}
 	if err := os.Chmod(d.root, folderMode); err != nil {
 		return fmt.Errorf("cannot make it private: %w", err)
 	}
-	if err := d.removeTemporaryFiles(); err != nil || marked {
+	if err := d.removeTemporaryFiles(); err != nil || version == formatVersion {
 		return err
 	}
 	return WriteFile(d.Path(formatFile), []byte(strconv.Itoa(formatVersion)+"\n"))
 }
 
-// checkFormat reports whether the folder is marked as ours, and fails unless it is that or unused.
-func (d *Dir) checkFormat() (marked bool, err error) {
+// checkFormat returns the version of a folder of ours, or 0 for an unused one, and fails for any other.
+func (d *Dir) checkFormat() (int, error) {
 	text, err := os.ReadFile(d.Path(formatFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return false, d.checkUnused()
+		return 0, d.checkUnused()
 	}
 	if err != nil {
-		return false, err
+		return 0, err
 	}
 	version, err := strconv.Atoi(strings.TrimSpace(string(text)))
 	if err != nil || version < 1 {
-		return false, fmt.Errorf("%w: %s holds no version number", ErrDamaged, formatFile)
+		return 0, fmt.Errorf("%w: %s holds no version number", ErrDamaged, formatFile)
 	}
 	if version > formatVersion {
-		return false, fmt.Errorf("%w (format %d; this one reads up to %d)", ErrNewer, version, formatVersion)
+		return 0, fmt.Errorf("%w (format %d; this one reads up to %d)", ErrNewer, version, formatVersion)
 	}
-	return true, nil
+	return version, nil
 }
 
 func (d *Dir) checkUnused() error {

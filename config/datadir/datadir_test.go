@@ -55,7 +55,7 @@ func TestOpenAfterACrashInTheFirstOpen(t *testing.T) {
 func TestOpenRefusesUntouched(t *testing.T) {
 	for name, want := range map[string]string{formatFile: "newer version", "report.csv": "not Aurum's"} {
 		path := t.TempDir()
-		must(t, os.WriteFile(filepath.Join(path, name), []byte("2\n"), fileMode))
+		must(t, os.WriteFile(filepath.Join(path, name), []byte("3\n"), fileMode))
 		_, err := Open(path)
 		if entries, _ := os.ReadDir(path); err == nil || !strings.Contains(err.Error(), want) || len(entries) != 1 {
 			t.Errorf("%s: error %v, files %v", name, err, entries)

@@ -52,6 +52,14 @@ func replace(path string, data []byte, durable bool) error {
 	return nil
 }
 
+// Rename puts a file that has been synced in place of another of its folder, as durably as WriteFile does.
+func Rename(from, to string) error {
+	if err := os.Rename(from, to); err != nil {
+		return err
+	}
+	return syncFolder(filepath.Dir(to))
+}
+
 // makeFolders is os.MkdirAll that can also sync each new folder's entry, without which the files in it may be lost.
 func makeFolders(path string, durable bool) error {
 	_, err := os.Stat(path)

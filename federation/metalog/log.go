@@ -2,18 +2,15 @@
 package metalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/hashicorp/raft"
-	raftboltdb "github.com/hashicorp/raft-boltdb/v2"
-	"go.etcd.io/bbolt"
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -26,18 +23,36 @@ const (
 	compactEvery    = 256
 	keptRecords     = 128
 	compactInterval = 2 * time.Second
-	keptCheckpoints = 2
-
-	storeLockTimeout = 5 * time.Second
+	keptCheckpoints = 1
 )
 
-// ErrNotLeader means that this member cannot append now. The record may or may not have been committed.
-var ErrNotLeader = errors.New("this member does not lead the log")
+// Why a record was not appended.
+var (
+	// ErrNotLeader means that this member does not lead. The record is in no log.
+	ErrNotLeader = errors.New("this member does not lead the log")
+	// ErrInDoubt means that the member lost the lead on the way. The record may yet be committed.
+	ErrInDoubt = errors.New("this member lost the lead before a quorum confirmed the record")
+)
+
+// Stage says what a log's folder should hold.
+type Stage uint8
+
+// The stages.
+const (
+	// Unstarted is for an id that has promised nothing. A former id's log is deleted, and its applied state is kept.
+	Unstarted Stage = iota
+	// Unsealed is for a log of format 1, which gets its seals when it is opened.
+	Unsealed
+	Started
+)
 
 // Options configures a log.
 type Options struct {
 	// Dir holds the log. If it is empty, the log lives in memory.
-	Dir string
+	Dir   string
+	Stage Stage
+	// Found makes this member the only voter of a log that is still empty.
+	Found bool
 	// Node is this member's id. It is also its raft address, which the transport resolves.
 	Node string
 	// Transport reaches the other members. It is nil for a lone agent.
@@ -46,72 +61,23 @@ type Options struct {
 	Timeout time.Duration
 	// Changed is called after a record is applied or the leader changes. It must not block.
 	Changed func()
-	Logger  *slog.Logger
+	// DiskFault, if set, is asked before each write. Its error stands for the disk's.
+	DiskFault func() error
+	Logger    *slog.Logger
+}
+
+func (o Options) fault() error {
+	if o.DiskFault == nil {
+		return nil
+	}
+	return o.DiskFault()
 }
 
 // Log is one member's replica.
 type Log struct {
-	raft    *raft.Raft
-	node    string
-	applier *applier
-	stores  stores
-}
-
-type stores struct {
-	logs        raft.LogStore
-	stable      raft.StableStore
-	checkpoints raft.SnapshotStore
-	io.Closer
-}
-
-func openStores(options Options) (stores, error) {
-	if options.Dir == "" {
-		memory := raft.NewInmemStore()
-		return stores{memory, memory, raft.NewInmemSnapshotStore(), io.NopCloser(nil)}, nil
-	}
-	if err := os.MkdirAll(options.Dir, 0o700); err != nil {
-		return stores{}, err
-	}
-	checkpoints, err := raft.NewFileSnapshotStoreWithLogger(options.Dir, keptCheckpoints, raftLogger(options.Logger))
-	if err != nil {
-		return stores{}, err
-	}
-	path := filepath.Join(options.Dir, "raft.db")
-	if err := createStore(path); err != nil {
-		return stores{}, err
-	}
-	store, err := openBolt(path)
-	if err != nil {
-		return stores{}, err
-	}
-	return stores{store, store, checkpoints, store}, nil
-}
-
-func openBolt(path string) (*raftboltdb.BoltStore, error) {
-	store, err := raftboltdb.New(raftboltdb.Options{Path: path, BoltOptions: &bbolt.Options{Timeout: storeLockTimeout}})
-	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", path, err)
-	}
-	return store, nil
-}
-
-// createStore makes a new store under another name, since bbolt cannot open one that a crash left half made.
-func createStore(path string) error {
-	if _, err := os.Stat(path); !errors.Is(err, os.ErrNotExist) {
-		return err
-	}
-	fresh := path + ".new"
-	if err := os.RemoveAll(fresh); err != nil {
-		return err
-	}
-	store, err := openBolt(fresh)
-	if err != nil {
-		return err
-	}
-	if err := store.Close(); err != nil {
-		return err
-	}
-	return os.Rename(fresh, path)
+	files
+	raft *raft.Raft
+	node string
 }
 
 func raftConfig(options Options) (*raft.Config, raft.Transport) {
@@ -128,23 +94,39 @@ func raftConfig(options Options) (*raft.Config, raft.Transport) {
 	config.HeartbeatTimeout, config.ElectionTimeout, config.LeaderLeaseTimeout = timeout, timeout, timeout
 	config.SnapshotThreshold, config.TrailingLogs, config.SnapshotInterval = compactEvery, keptRecords, compactInterval
 	config.ShutdownOnRemove = false
+	config.NoSnapshotRestoreOnStart = true // files.load has done it
 	config.Logger = raftLogger(options.Logger)
 	return config, transport
 }
 
 // Open restores machine to the last state that this member applied, and then takes part in the log.
+// It fails with ErrForgot if the files are not whole.
 func Open(options Options, machine StateMachine) (*Log, error) {
-	stores, err := openStores(options)
+	files, err := openFiles(options, machine)
 	if err != nil {
 		return nil, err
 	}
-	l := &Log{node: options.Node, stores: stores}
-	if l.applier, err = newApplier(options, machine); err != nil {
-		return nil, errors.Join(err, stores.Close())
+	if options.Stage != Unstarted && options.Dir != "" {
+		if _, err := files.load(options.Stage); err != nil {
+			return nil, asForgotten(err)
+		}
 	}
+	// With a full disk, a member that has started before can still answer from its state.
+	if err := files.store.mend(); err != nil && options.Stage != Started {
+		return nil, err
+	}
+	l := &Log{files: files, node: options.Node}
 	config, transport := raftConfig(options)
-	if l.raft, err = raft.NewRaft(config, l.applier, stores.logs, stores.stable, stores.checkpoints, transport); err != nil {
-		return nil, errors.Join(fmt.Errorf("open the log: %w", err), stores.Close())
+	if options.Found && len(l.store.entries()) == 0 && l.checkpoints.newest() == nil {
+		soleVoter := raft.Configuration{Servers: []raft.Server{{ID: config.LocalID, Address: raft.ServerAddress(options.Node)}}}
+		clear(l.store.votes.Numbers) // raft refuses to found a log after a crash between its first term and its first entry
+		err = raft.BootstrapCluster(config, l.store, l.store, l.checkpoints, transport, soleVoter)
+	}
+	if err == nil {
+		l.raft, err = raft.NewRaft(config, l.applier, l.store, l.store, l.checkpoints, transport)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open the log: %w", err), l.store.Close())
 	}
 	l.raft.RegisterObserver(raft.NewObserver(nil, false, func(seen *raft.Observation) bool {
 		if _, ok := seen.Data.(raft.LeaderObservation); ok {
@@ -153,22 +135,6 @@ func Open(options Options, machine StateMachine) (*Log, error) {
 		return false
 	}))
 	return l, nil
-}
-
-// Empty reports whether this member has never been part of a log.
-func (l *Log) Empty() bool { return l.raft.LastIndex() == 0 }
-
-// Found starts a new log with this member as its only voter.
-func (l *Log) Found() error {
-	// Raft stores the first term before the first entry, and refuses to try again after a crash between the two.
-	if err := l.stores.stable.SetUint64([]byte("CurrentTerm"), 0); err != nil {
-		return err
-	}
-	return l.raft.BootstrapCluster(soleVoter(l.node)).Error()
-}
-
-func soleVoter(node string) raft.Configuration {
-	return raft.Configuration{Servers: []raft.Server{{ID: raft.ServerID(node), Address: raft.ServerAddress(node)}}}
 }
 
 // Leader returns the node that leads, or "" if none is known.
@@ -180,8 +146,14 @@ func (l *Log) Leader() string {
 // Leading reports whether this member believes that it leads. Only Barrier proves it.
 func (l *Log) Leading() bool { return l.raft.State() == raft.Leader }
 
+// Position is how far this member has applied the log, and with what result.
+func (l *Log) Position() Position { return l.applier.position() }
+
 // Applied is the index of the last record applied here.
-func (l *Log) Applied() uint64 { return l.applier.index.Load() }
+func (l *Log) Applied() uint64 { return l.Position().Index }
+
+// Received is the index of the last record in this member's log.
+func (l *Log) Received() uint64 { return l.raft.LastIndex() }
 
 // Append commits a record, and returns its index and what the state machine made of it.
 func (l *Log) Append(ctx context.Context, record []byte) (index uint64, outcome []byte, err error) {
@@ -189,8 +161,21 @@ func (l *Log) Append(ctx context.Context, record []byte) (index uint64, outcome 
 	if err := await(ctx, func() raft.Future { future = l.raft.Apply(record, 0); return future }); err != nil {
 		return 0, nil, err
 	}
+	if halted, ok := future.Response().(error); ok {
+		return 0, nil, errors.Join(ErrInDoubt, halted)
+	}
 	outcome, _ = future.Response().([]byte)
 	return future.Index(), outcome, nil
+}
+
+// Compact makes every member drop the records so far from its disk. It only pads the log until that is due, because
+// a member that compacted up to its last record could no longer be matched with the leader.
+func (l *Log) Compact(ctx context.Context) error {
+	var pads errgroup.Group
+	for range compactEvery + keptRecords {
+		pads.Go(func() error { return l.Barrier(ctx) })
+	}
+	return pads.Wait()
 }
 
 // Barrier returns once a quorum has confirmed this leader, and it has applied every earlier record.
@@ -202,28 +187,28 @@ func (l *Log) Barrier(ctx context.Context) error {
 func await(ctx context.Context, start func() raft.Future) error {
 	done := make(chan error, 1)
 	go func() { done <- start().Error() }()
+	var err error
 	select {
 	case <-ctx.Done():
-		return ctx.Err()
-	case err := <-done:
-		for _, passing := range []error{raft.ErrNotLeader, raft.ErrLeadershipLost, raft.ErrLeadershipTransferInProgress, raft.ErrRaftShutdown} {
-			if errors.Is(err, passing) {
-				return ErrNotLeader
-			}
-		}
-		return err
+		err = ctx.Err()
+	case err = <-done:
 	}
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, raft.ErrNotLeader), errors.Is(err, raft.ErrLeadershipTransferInProgress):
+		return ErrNotLeader
+	}
+	return fmt.Errorf("%w: %w", ErrInDoubt, err)
 }
 
-// Failure reports why the applied state could not be stored, or nil.
-func (l *Log) Failure() error {
-	if err := l.applier.failure.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
+// Failure reports why this member cannot store or apply records, or nil.
+func (l *Log) Failure() error { return cmp.Or(l.store.failed(), l.applier.failed()) }
+
+// Mend tries again to store what could not be stored, and returns what still fails.
+func (l *Log) Mend() error { return cmp.Or(l.store.mend(), l.applier.mend()) }
 
 // Close stops taking part.
 func (l *Log) Close() error {
-	return errors.Join(l.raft.Shutdown().Error(), l.stores.Close())
+	return errors.Join(l.raft.Shutdown().Error(), l.store.Close())
 }

@@ -1,29 +1,45 @@
 package metalog
 
 import (
+	"bytes"
 	"errors"
+	"io/fs"
 	"log/slog"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
+
+	"aurum/config/datadir"
 )
 
 // tape is a state machine that joins its records.
 type tape struct {
-	mu   sync.Mutex
-	text string
+	mu    sync.Mutex
+	text  string
+	saves int
 }
 
-func (m *tape) Apply(record []byte) []byte {
+func (m *tape) Apply(record []byte) ([]byte, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if string(record) == "unknown" {
+		return nil, datadir.ErrNewer
+	}
 	m.text += string(record)
-	return []byte(m.text)
+	return []byte(m.text), nil
 }
 
-func (m *tape) Save() ([]byte, error) { return m.Apply(nil), nil }
+func (m *tape) String() string        { text, _ := m.Apply(nil); return string(text) }
+func (m *tape) Save() ([]byte, error) { m.saves++; return m.Apply(nil) }
+func (m *tape) Digest() uint64        { return uint64(len(m.String())) }
+func (m *tape) Discard([]byte) error  { return nil }
 
 func (m *tape) Restore(saved []byte) error {
 	m.mu.Lock()
@@ -41,13 +57,18 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	}
 }
 
+func loneOptions(dir string) Options {
+	options := Options{Dir: dir, Node: "n", Found: true, Changed: func() {}, Logger: slog.New(slog.DiscardHandler)}
+	if files, _ := os.ReadDir(dir); len(files) > 0 {
+		options.Stage = Started
+	}
+	return options
+}
+
 func openLone(t *testing.T, dir string) (*Log, *tape) {
 	t.Helper()
 	machine := &tape{}
-	log, err := Open(Options{Dir: dir, Node: "n", Changed: func() {}, Logger: slog.New(slog.DiscardHandler)}, machine)
-	if err == nil && log.Empty() {
-		err = log.Found()
-	}
+	log, err := Open(loneOptions(dir), machine)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,14 +114,145 @@ func TestRecordsApplyOnceAcrossRestarts(t *testing.T) {
 	}
 }
 
-func TestLogIsCompacted(t *testing.T) {
-	log, _ := openLone(t, "")
-	defer log.Close()
-	for range 2 * compactEvery {
-		mustAppend(t, log, "x")
+// holding names a file under dir with a text in it, or is empty.
+func holding(dir, text string) (found string) {
+	_ = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
+		if data, _ := os.ReadFile(path); bytes.Contains(data, []byte(text)) && !strings.HasPrefix(filepath.Base(path), "state") {
+			found = path
+		}
+		return nil
+	})
+	return found
+}
+
+func compacted(t *testing.T, log *Log) {
+	t.Helper()
+	if err := log.Compact(t.Context()); err != nil {
+		t.Fatal(err)
 	}
 	eventually(t, "compaction", func() bool {
-		first, _ := log.stores.logs.FirstIndex()
+		first, _ := log.store.FirstIndex()
 		return first > keptRecords
 	})
+}
+
+func TestCompactionLeavesNoByteOfARecord(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	log, _ := openLone(t, dir)
+	defer log.Close()
+	mustAppend(t, log, "a secret")
+	if holding(dir, "a secret") == "" {
+		t.Fatal("the record was never in the log")
+	}
+	compacted(t, log)
+	eventually(t, "the record to go", func() bool { return holding(dir, "a secret") == "" })
+}
+
+// Whichever byte changes, a log either opens with all that it had, or says that it has forgotten.
+func TestNoChangedByteIsBelieved(t *testing.T) {
+	t.Parallel()
+	whole := t.TempDir()
+	log, _ := openLone(t, whole)
+	mustAppend(t, log, "a")
+	compacted(t, log)
+	want := mustAppend(t, log, "the limit is 1000")
+	servers := log.Servers()
+	log.Close()
+	files := append(must(filepath.Glob(filepath.Join(whole, "snapshots", "*", "*"))), filepath.Join(whole, "state"))
+	rng, refused := rand.New(rand.NewPCG(1, 2)), 0
+	for turn := range 150 {
+		file := filepath.Join(whole, storeFile)
+		if turn%3 == 0 {
+			file = files[rng.IntN(len(files))]
+		}
+		data := must(os.ReadFile(file))
+		at := rng.IntN(len(data))
+		for data[at] == 0 && turn%5 != 0 { // most of a database is padding
+			at = rng.IntN(len(data))
+		}
+		if turn == 1 {
+			at = bytes.LastIndex(data, []byte("1000"))
+		}
+		data[at] ^= 1 << rng.IntN(8)
+		dir := t.TempDir()
+		if err := errors.Join(os.CopyFS(dir, os.DirFS(whole)), os.WriteFile(filepath.Join(dir, must(filepath.Rel(whole, file))), data, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		salvaged := &tape{}
+		if _, err := Salvage(loneOptions(dir), salvaged); err != nil || salvaged.String() != want {
+			t.Fatalf("byte %d of %s: salvaged %q, %v", at, file, salvaged, err)
+		}
+		log, err := Open(loneOptions(dir), &tape{})
+		if errors.Is(err, ErrForgot) {
+			refused++
+			continue
+		} else if err != nil {
+			t.Fatalf("byte %d of %s: %v", at, file, err)
+		}
+		if got := mustAppend(t, log, "!"); got != want+"!" || !slices.Equal(log.Servers(), servers) {
+			t.Fatalf("byte %d of %s gives %q and %v", at, file, got, log.Servers())
+		}
+		log.Close()
+	}
+	if refused == 0 {
+		t.Error("no change was noticed")
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestALogThatIsBehindItsStateHasForgotten(t *testing.T) {
+	dir := t.TempDir()
+	log, _ := openLone(t, dir)
+	mustAppend(t, log, "a")
+	path := filepath.Join(dir, storeFile)
+	older := must(os.ReadFile(path))
+	mustAppend(t, log, "b")
+	log.Close()
+	for name, data := range map[string][]byte{"older": older, "cut short": older[:9000], "empty": {}, "gone": nil} {
+		err := os.WriteFile(path, data, 0o600)
+		if data == nil {
+			err = os.Remove(path)
+		}
+		if _, opening := Open(loneOptions(dir), &tape{}); err != nil || !errors.Is(opening, ErrForgot) {
+			t.Errorf("%s: %v, %v", name, err, opening)
+		}
+	}
+}
+
+func TestAnUnknownRecordEndsAllApplying(t *testing.T) {
+	log, machine := openLone(t, t.TempDir())
+	defer log.Close()
+	mustAppend(t, log, "a")
+	for _, record := range []string{"unknown", "b"} {
+		if _, _, err := log.Append(t.Context(), []byte(record)); !errors.Is(err, datadir.ErrNewer) {
+			t.Errorf("%s: %v", record, err)
+		}
+	}
+	if machine.String() != "a" || !errors.Is(log.Mend(), datadir.ErrNewer) {
+		t.Errorf("the state is %q, and the failure %v", machine, log.Failure())
+	}
+}
+
+func TestAFullDiskAcknowledgesNothingUntilItIsMended(t *testing.T) {
+	var full atomic.Bool
+	options := loneOptions(t.TempDir())
+	options.DiskFault = func() error { return map[bool]error{true: syscall.ENOSPC}[full.Load()] }
+	log := must(Open(options, &tape{}))
+	defer log.Close()
+	mustAppend(t, log, "a")
+	full.Store(true)
+	if _, _, err := log.Append(t.Context(), []byte("b")); err == nil || !errors.Is(log.Mend(), syscall.ENOSPC) {
+		t.Fatalf("the append gives %v, and the failure is %v", err, log.Failure())
+	}
+	full.Store(false)
+	if err := log.Mend(); err != nil || mustAppend(t, log, "c") != "ac" {
+		t.Fatal("after mending:", err)
+	}
 }

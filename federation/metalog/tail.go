@@ -36,10 +36,13 @@ func (a *applier) replayTail() {
 		if err != nil || len(payload) < 2*indexBytes {
 			return
 		}
-		if frames = frames[length:]; binary.LittleEndian.Uint64(payload) == a.index.Load() {
-			a.machine.Apply(payload[2*indexBytes:])
-			a.index.Store(binary.LittleEndian.Uint64(payload[indexBytes:]))
+		if frames = frames[length:]; binary.LittleEndian.Uint64(payload) != a.index {
+			continue
 		}
+		if _, a.halted = a.machine.Apply(payload[2*indexBytes:]); a.halted != nil {
+			return
+		}
+		a.index = binary.LittleEndian.Uint64(payload[indexBytes:])
 	}
 }
 

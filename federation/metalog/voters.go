@@ -120,6 +120,20 @@ func wantedVoters(votes map[string]bool, candidates []Candidate, leader string) 
 	return wanted
 }
 
+// QuorumIsGone reports whether so many voters will never vote again that no leader can be elected.
+func QuorumIsGone(servers []Server, gone func(node string) bool) bool {
+	voters, left := 0, 0
+	for _, server := range servers {
+		if server.Voter {
+			voters++
+			if !gone(server.Node) {
+				left++
+			}
+		}
+	}
+	return voters > 0 && left <= voters/2
+}
+
 // Servers lists the nodes that the log is replicated to, as far as this member knows.
 func (l *Log) Servers() []Server {
 	var servers []Server

@@ -3,75 +3,160 @@
 package knowledge
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
 )
 
 // MaxEntries bounds a base, which every member holds in memory.
 const MaxEntries = 1_000_000
 
-// Entry is one write. Exactly one of its pointers is set.
-type Entry struct {
-	// ID is unique, so an entry that is proposed twice, or restored, counts once.
-	ID string `msgpack:"ID"`
-	// Author wrote it through the agent of Site, at Time, in Unix milliseconds.
-	Author string `msgpack:"Author"`
-	Site   string `msgpack:"Site"`
-	Time   int64  `msgpack:"Time"`
-
-	Note     *Note       `msgpack:"Note,omitempty"`
-	Exact    *Exact      `msgpack:"Exact,omitempty"`
-	Decision *Decision   `msgpack:"Decision,omitempty"`
-	Review   *Review     `msgpack:"Review,omitempty"`
-	Rename   *Rename     `msgpack:"Rename,omitempty"`
-	View     *ViewRecord `msgpack:"View,omitempty"`
-}
-
-// Base is every entry, in the log's order. A Base is never changed: an entry makes a new one.
+// Base is a set of entries. They take effect in the order of their stamps, so merging two bases gives the same result
+// either way round. A Base is never changed: a write makes a new one.
 type Base struct {
+	// Entries are in the order of their arrival.
 	Entries []Entry `msgpack:"Entries"`
-	shelf   *shelf
+	// Clock is the latest stamp that the base has seen.
+	Clock int64 `msgpack:"Clock,omitempty"`
+	// Tombstones are sorted by id.
+	Tombstones []Tombstone `msgpack:"Tombstones,omitempty"`
+
+	index  *index
+	digest uint64
 }
 
-// Same reports, in constant time, whether two bases are known to be equal.
+// Tombstone keeps an entry from returning with a backup or another log.
+type Tombstone struct {
+	ID string `msgpack:"ID"`
+	// Site withdrew the entry, and alone may bring it back. It is empty for a write that was refused.
+	Site string `msgpack:"Site,omitempty"`
+}
+
+// Digest is equal for bases of the same entries and tombstones.
+func (b Base) Digest() uint64 { return b.digest }
+
+// The digest is a sum, so it does not depend on the order of arrival.
+func (e *Entry) digest() uint64    { return xxh3.HashStringSeed(e.ID, uint64(e.Stamp)) }
+func (t Tombstone) digest() uint64 { return xxh3.HashString(t.ID + "\x00" + t.Site) }
+
+// Same reports, in constant time, whether two bases are equal.
 func (b Base) Same(other Base) bool {
-	return b.shelf == other.shelf && len(b.Entries) == len(other.Entries)
+	return b.digest == other.digest && len(b.Entries) == len(other.Entries)
 }
 
 // Has reports whether the base holds an entry.
 func (b Base) Has(id string) bool { return b.position(id) >= 0 }
 
-// Add returns the base with an entry, or the reason why the entry is refused.
+// Add returns the base with a new write, which it stamps as the latest. If the write is refused, the base that it
+// returns remembers that, since a copy of the write may still lie in a former leader's log.
 func (b Base) Add(entry Entry) (Base, error) {
 	if b.Has(entry.ID) {
 		return b, nil
 	}
-	if len(b.Entries) >= MaxEntries {
-		return b, fmt.Errorf("the federation holds %d notes and decisions, which is the limit", MaxEntries)
-	}
-	if err := b.check(entry); err != nil {
+	if err := cmp.Or(b.checkRoom(), entry.check()); err != nil {
 		return b, err
 	}
+	if err := b.checkApplies(&entry); err != nil {
+		if entry.Format >= EntryFormat {
+			b = b.withTombstones([]string{entry.ID}, "")
+		}
+		return b, err
+	}
+	entry.stampAfter(b.Clock)
 	return b.grown(entry), nil
 }
 
-func (b Base) check(entry Entry) error {
+func (b Base) checkRoom() error {
+	if len(b.Entries)+len(b.Tombstones) >= MaxEntries {
+		return fmt.Errorf("the federation holds %d notes and decisions, which is the limit", MaxEntries)
+	}
+	return nil
+}
+
+// checkApplies refuses a write that was made for another state than the present one.
+func (b Base) checkApplies(entry *Entry) error {
 	switch {
-	case entry.ID == "":
-		return errors.New("an entry has no id")
-	case entry.Exact != nil:
-		return entry.Exact.check()
-	case entry.Note != nil:
-		return entry.Note.Check()
-	case entry.Decision != nil:
-		return entry.Decision.Check()
 	case entry.Review != nil:
 		return entry.Review.check(b)
-	case entry.Rename != nil:
-		return nil
-	case entry.View != nil:
-		return b.Views().CheckChange(entry.View)
-	default:
-		return errors.New("an entry is of an unknown kind, which needs a newer version of Aurum")
+	case entry.Note != nil && entry.Note.Since != nil:
+		return b.Annotations().checkConflict(entry.Note)
 	}
+	return nil
+}
+
+// Merge returns the union with entries that a site brings from elsewhere. They keep their stamps.
+func (b Base) Merge(entries []Entry, site string) Base {
+	for _, entry := range entries {
+		if b.Has(entry.ID) || b.Bars(entry.ID, site) || b.checkRoom() != nil || entry.check() != nil {
+			continue
+		}
+		if entry.Stamp == 0 {
+			entry.stampAfter(b.Clock)
+		}
+		b = b.grown(entry)
+	}
+	return b
+}
+
+// Bars reports whether a tombstone keeps a site from bringing an entry back.
+func (b Base) Bars(id, site string) bool {
+	at, found := b.findTombstone(id)
+	return found && (site == "" || b.Tombstones[at].Site != site)
+}
+
+// Lacking returns those of the entries that the base does not hold.
+func (b Base) Lacking(entries []Entry) (lacking []Entry) {
+	for _, entry := range entries {
+		if !b.Has(entry.ID) {
+			lacking = append(lacking, entry)
+		}
+	}
+	return lacking
+}
+
+// Withdraw returns the base without some entries, which a site now keeps to itself.
+func (b Base) Withdraw(ids []string, site string) Base {
+	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id string) bool { return !b.Has(id) })
+	if len(ids) == 0 {
+		return b
+	}
+	b.Entries = slices.DeleteFunc(slices.Clone(b.Entries), func(entry Entry) bool {
+		_, withdrawn := slices.BinarySearch(ids, entry.ID)
+		return withdrawn
+	})
+	return b.withTombstones(ids, site).Indexed()
+}
+
+func (b Base) findTombstone(id string) (int, bool) {
+	return slices.BinarySearchFunc(b.Tombstones, id, func(t Tombstone, id string) int { return strings.Compare(t.ID, id) })
+}
+
+func (b Base) withTombstones(ids []string, site string) Base {
+	all := slices.Clone(b.Tombstones)
+	for _, id := range ids {
+		if _, found := b.findTombstone(id); !found {
+			all = append(all, Tombstone{id, site})
+			b.digest += Tombstone{id, site}.digest()
+		}
+	}
+	slices.SortFunc(all, func(x, y Tombstone) int { return strings.Compare(x.ID, y.ID) })
+	b.Tombstones = all
+	return b
+}
+
+// inOrder lists the entries as they take effect.
+func (b Base) inOrder() []*Entry {
+	ordered := make([]*Entry, len(b.Entries))
+	for i := range b.Entries {
+		ordered[i] = &b.Entries[i]
+	}
+	slices.SortFunc(ordered, compareStamps)
+	return ordered
+}
+
+func compareStamps(a, b *Entry) int {
+	return cmp.Or(cmp.Compare(a.Stamp, b.Stamp), strings.Compare(a.ID, b.ID))
 }

@@ -64,6 +64,11 @@ func (d *Decision) Subject() string {
 	return strings.Join(pairs, "")
 }
 
+// agrees reports whether a decision on the same subject says the same.
+func (d *Decision) agrees(other *Decision) bool {
+	return d.Unlink == other.Unlink && (d.Unlink || slices.Contains(d.Pairs, other.Pairs[0]))
+}
+
 // Action is what a curator does to a proposal or a decision.
 type Action string
 
@@ -92,13 +97,6 @@ const (
 	Undone     Status = "undone"
 )
 
-func (d *Decision) firstStatus() Status {
-	if d.Proposed {
-		return Proposed
-	}
-	return Active
-}
-
 // after returns the status that an action leads to, or this one and false if the action does not apply.
 func (s Status) after(action Action) (Status, bool) {
 	switch {
@@ -116,13 +114,8 @@ func (s Status) after(action Action) (Status, bool) {
 
 func (r *Review) check(b Base) error {
 	var status Status
-	for i := range b.Entries {
-		switch entry := &b.Entries[i]; {
-		case entry.Decision != nil && entry.ID == r.Of:
-			status = entry.Decision.firstStatus()
-		case entry.Review != nil && entry.Review.Of == r.Of:
-			status, _ = status.after(entry.Review.Action)
-		}
+	if state := b.decisions().byID[r.Of]; state != nil {
+		status = state.Status
 	}
 	switch _, applies := status.after(r.Action); {
 	case status == "":

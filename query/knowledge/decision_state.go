@@ -6,64 +6,122 @@ import "slices"
 type DecisionState struct {
 	Decision
 	Status Status
-	// Entry made it, and Reviews acted on it, oldest first.
+	// Entry made it. Reviews acted on it or made an equal decision, oldest first.
 	Entry   *Entry
 	Reviews []*Entry
 
-	since int // the position of the entry that last changed its status
+	since int // the position of the entry that last changed or renewed its status
+}
+
+// IsNamed reports whether an id is that of the decision, or of an equal one that became a part of it.
+func (s *DecisionState) IsNamed(id string) bool {
+	return s.Entry.ID == id || slices.ContainsFunc(s.Reviews, func(e *Entry) bool { return e.Decision != nil && e.ID == id })
+}
+
+// decisions adds up proposals, decisions and reviews.
+type decisions struct {
+	all       []*DecisionState
+	byID      map[string]*DecisionState
+	bySubject map[string][]*DecisionState
+}
+
+func (b Base) decisions() *decisions {
+	d := &decisions{byID: map[string]*DecisionState{}, bySubject: map[string][]*DecisionState{}}
+	for position, entry := range b.inOrder() {
+		switch {
+		case entry.Decision != nil:
+			d.decide(entry, position)
+		case entry.Review != nil:
+			d.review(entry, position)
+		case entry.Rename != nil:
+			d.follow(entry.Rename)
+		}
+	}
+	return d
 }
 
 // Decisions lists every proposal and decision, oldest first. Of those on one join, the last to take effect is active.
 func (b Base) Decisions() []DecisionState {
-	var states []DecisionState
-	byID := map[string]int{}
-	for position := range b.Entries {
-		switch entry := &b.Entries[position]; {
-		case entry.Decision != nil:
-			state := DecisionState{Decision: *entry.Decision, Status: entry.Decision.firstStatus(), Entry: entry, since: position}
-			state.Pairs = slices.Clone(state.Pairs)
-			byID[entry.ID], states = len(states), append(states, state)
-		case entry.Review != nil:
-			if i, found := byID[entry.Review.Of]; found {
-				states[i].review(entry, position)
-			}
-		case entry.Rename != nil:
-			for i := range states {
-				states[i].follow(entry.Rename)
+	d := b.decisions()
+	for _, rivals := range d.bySubject {
+		winner := inEffect(rivals)
+		for _, state := range rivals {
+			if state.Status == Active && state != winner {
+				state.Status = Superseded
 			}
 		}
 	}
-	supersede(states)
+	var states []DecisionState
+	for _, state := range d.all {
+		states = append(states, *state)
+	}
 	return states
 }
 
-func (r *DecisionState) review(entry *Entry, position int) {
-	if next, applies := r.Status.after(entry.Review.Action); applies {
-		r.Status, r.since, r.Reviews = next, position, append(r.Reviews, entry)
+func inEffect(rivals []*DecisionState) (winner *DecisionState) {
+	for _, state := range rivals {
+		if state.Status == Active && (winner == nil || state.since > winner.since) {
+			winner = state
+		}
+	}
+	return winner
+}
+
+// decide makes a decision a part of an equal one that is in effect or open, if there is one.
+func (d *decisions) decide(entry *Entry, position int) {
+	subject := entry.Decision.Subject()
+	twin := inEffect(d.bySubject[subject])
+	if twin == nil || !twin.agrees(entry.Decision) {
+		twin = nil
+		for _, state := range d.bySubject[subject] {
+			if state.Status == Proposed && state.agrees(entry.Decision) {
+				twin = state
+			}
+		}
+	}
+	if twin != nil && entry.Format >= EntryFormat {
+		d.byID[entry.ID], twin.Reviews = twin, append(twin.Reviews, entry)
+		if !entry.Decision.Proposed {
+			twin.Status, twin.since = Active, position
+		}
+		return
+	}
+	state := &DecisionState{Decision: *entry.Decision, Status: Active, Entry: entry, since: position}
+	if state.Pairs = slices.Clone(state.Pairs); state.Proposed {
+		state.Status = Proposed
+	}
+	d.byID[entry.ID], d.all, d.bySubject[subject] = state, append(d.all, state), append(d.bySubject[subject], state)
+}
+
+// review acts on a decision and on the equal ones of its status, so that no twin comes to light after an undo.
+func (d *decisions) review(entry *Entry, position int) {
+	named := d.byID[entry.Review.Of]
+	if named == nil {
+		return
+	}
+	before := named.Status
+	next, applies := before.after(entry.Review.Action)
+	if !applies {
+		return
+	}
+	for _, state := range d.bySubject[named.Subject()] {
+		twin := entry.Format >= EntryFormat && before != Rejected && state.Status == before && state.agrees(&named.Decision)
+		if state == named || twin {
+			state.Status, state.since, state.Reviews = next, position, append(state.Reviews, entry)
+		}
 	}
 }
 
-func (r *DecisionState) follow(rename *Rename) {
-	for i, pair := range r.Pairs {
-		r.Pairs[i] = JoinPair{rename.Follow(pair.From), rename.Follow(pair.To)}
-	}
-}
-
-func supersede(states []DecisionState) {
-	latest := map[string]*DecisionState{}
-	for i := range states {
-		state := &states[i]
-		if state.Status != Active {
+func (d *decisions) follow(rename *Rename) {
+	for _, state := range d.all {
+		if first := state.Pairs[0]; first.From.TableID() != rename.From.TableID() && first.To.TableID() != rename.From.TableID() {
 			continue
 		}
-		subject := state.Subject()
-		if rival := latest[subject]; rival != nil {
-			if rival.since > state.since {
-				state.Status = Superseded
-				continue
-			}
-			rival.Status = Superseded
+		before := state.Subject()
+		for i, pair := range state.Pairs {
+			state.Pairs[i] = JoinPair{rename.Follow(pair.From), rename.Follow(pair.To)}
 		}
-		latest[subject] = state
+		d.bySubject[before] = slices.DeleteFunc(d.bySubject[before], func(other *DecisionState) bool { return other == state })
+		d.bySubject[state.Subject()] = append(d.bySubject[state.Subject()], state)
 	}
 }

@@ -56,7 +56,7 @@ func TestDecisionsFollowLaterRenamesOnly(t *testing.T) {
 }
 
 // The model keeps one stack of the decisions on a join, whose top is active.
-func TestRulingsAgreeWithAStack(t *testing.T) {
+func TestDecisionsOfTheFirstFormatAgreeWithAStack(t *testing.T) {
 	for seed := range uint64(100) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var base Base

@@ -32,6 +32,12 @@ type Count struct {
 	Shared             int64
 }
 
+func (e *Exact) ends(c Count) (from, to Place) {
+	from, to = TablePlace(e.Tables[c.FromTable].ID), TablePlace(e.Tables[c.ToTable].ID)
+	from.Column, to.Column = c.From, c.To
+	return from, to
+}
+
 func (e *Exact) check() error {
 	if len(e.Counts) == 0 || len(e.Counts) > MaxCounts || len(e.Tables) > 2*len(e.Counts) {
 		return fmt.Errorf("an entry of exact figures holds from 1 to %d counts, and only their tables", MaxCounts)

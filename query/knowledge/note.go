@@ -34,6 +34,10 @@ type Note struct {
 	// Fields sets keys. An empty value removes its key.
 	Fields []Field `msgpack:"Fields,omitempty"`
 
+	// Since is the stamp of the last change that the writer saw, or 0 if there was none. With it, a note is refused
+	// rather than erase what someone wrote since.
+	Since *int64 `msgpack:"Since,omitempty"`
+
 	// The removals come before all of the above.
 	DropAll   bool     `msgpack:"DropAll,omitempty"`
 	DropText  bool     `msgpack:"DropText,omitempty"`

@@ -2,6 +2,8 @@ package knowledge
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -14,10 +16,13 @@ type Annotation struct {
 	Text, Owner string
 	Tags        []string // sorted
 	Metadata    map[string]string
-	// Entry made the last change.
-	Entry *Entry
+	// Entry made the last change, and Changes lists all of them, oldest first.
+	Entry   *Entry
+	Changes []*Entry
+}
 
-	since int // the position of Entry
+func (a *Annotation) empty() bool {
+	return a == nil || a.Text == "" && a.Owner == "" && len(a.Tags)+len(a.Metadata) == 0
 }
 
 // Texts returns each thing that the annotation says, for a search.
@@ -32,7 +37,10 @@ func (a *Annotation) Texts() []string {
 // after returns the annotation, which may be nil, as a note leaves it.
 func (a *Annotation) after(note *Note) *Annotation {
 	next := Annotation{Target: note.Target()}
-	if a != nil && !note.DropAll {
+	if a != nil {
+		next.Changes = a.Changes
+	}
+	if !a.empty() && !note.DropAll {
 		next = *a
 	}
 	if note.DropText || note.Text != "" {
@@ -57,47 +65,44 @@ func (a *Annotation) after(note *Note) *Annotation {
 
 // joined makes one of two annotations that a rename brings together. Where both speak, the later holds.
 func joined(a, b *Annotation) *Annotation {
-	if a.since > b.since {
+	if b.empty() || !a.empty() && compareStamps(a.Entry, b.Entry) > 0 {
 		a, b = b, a
 	}
-	later := Note{Text: b.Text, Owner: b.Owner, Tags: b.Tags}
+	later := Note{On: b.On, To: &b.To, Text: b.Text, Owner: b.Owner, Tags: b.Tags}
 	for key, value := range b.Metadata {
 		later.Fields = append(later.Fields, Field{key, value})
 	}
 	both := a.after(&later)
-	both.Entry, both.since = b.Entry, b.since
+	both.Entry, both.Changes = b.Entry, slices.SortedFunc(slices.Values(slices.Concat(a.Changes, b.Changes)), compareStamps)
 	return both
 }
 
-// Annotations holds the present note of every target. The zero value has none.
-type Annotations struct {
-	onPlaces map[Place]*Annotation
-	onEdges  map[Target]*Annotation
-}
+// Annotations holds the note of every target, and the history of those that were removed. The zero value has none.
+type Annotations struct{ byTarget map[Target]*Annotation }
 
 // Annotations adds up the base's notes and renames.
 func (b Base) Annotations() Annotations {
-	all := Annotations{map[Place]*Annotation{}, map[Target]*Annotation{}}
+	all := Annotations{map[Target]*Annotation{}}
 	// inTable spares a rename from looking at every note. It may list targets that have since gone.
 	inTable := map[catalog.TableID][]Target{}
 	put := func(a *Annotation) {
-		if all.Of(a.Target) == nil {
-			inTable[a.On.TableID()] = append(inTable[a.On.TableID()], a.Target)
+		if all.byTarget[a.key()] == nil {
+			inTable[a.On.TableID()] = append(inTable[a.On.TableID()], a.key())
 			if a.IsEdge() {
-				inTable[a.To.TableID()] = append(inTable[a.To.TableID()], a.Target)
+				inTable[a.To.TableID()] = append(inTable[a.To.TableID()], a.key())
 			}
 		}
-		all.set(a)
+		all.byTarget[a.key()] = a
 	}
-	for position := range b.Entries {
-		switch entry := &b.Entries[position]; {
+	for _, entry := range b.inOrder() {
+		switch {
 		case entry.Note != nil:
-			next := all.Of(entry.Note.Target()).after(entry.Note)
-			next.Entry, next.since = entry, position
+			next := all.byTarget[entry.Note.Target().key()].after(entry.Note)
+			next.Entry, next.Changes = entry, append(next.Changes, entry)
 			put(next)
 		case entry.Rename != nil:
 			for _, moved := range all.takeRenamed(entry.Rename, inTable[entry.Rename.From.TableID()]) {
-				if resident := all.Of(moved.Target); resident != nil {
+				if resident := all.byTarget[moved.key()]; resident != nil {
 					moved = joined(moved, resident)
 				}
 				put(moved)
@@ -110,12 +115,12 @@ func (b Base) Annotations() Annotations {
 // takeRenamed removes the annotations that a rename moves, and returns them under their new names.
 func (s Annotations) takeRenamed(rename *Rename, targets []Target) (moved []*Annotation) {
 	for _, target := range targets {
-		a := s.Of(target)
+		a := s.byTarget[target]
 		if a == nil {
 			continue
 		}
 		if next := (Target{On: rename.Follow(a.On), To: rename.Follow(a.To)}); next != a.Target {
-			s.set(&Annotation{Target: a.Target})
+			delete(s.byTarget, target)
 			a.Target = next
 			moved = append(moved, a)
 		}
@@ -123,37 +128,54 @@ func (s Annotations) takeRenamed(rename *Rename, targets []Target) (moved []*Ann
 	return moved
 }
 
-// set stores an annotation, or removes the target's if it says nothing.
-func (s Annotations) set(a *Annotation) {
-	empty := a.Text == "" && a.Owner == "" && len(a.Tags)+len(a.Metadata) == 0
-	switch {
-	case a.IsEdge() && empty:
-		delete(s.onEdges, a.key())
-	case a.IsEdge():
-		s.onEdges[a.key()] = a
-	case empty:
-		delete(s.onPlaces, a.On)
-	default:
-		s.onPlaces[a.On] = a
-	}
-}
-
 // Of returns a target's annotation, or nil.
 func (s Annotations) Of(target Target) *Annotation {
-	switch {
-	case !target.IsEdge():
-		return s.onPlaces[target.On]
-	case len(s.onEdges) == 0:
+	if len(s.byTarget) == 0 {
 		return nil
 	}
-	return s.onEdges[target.key()]
+	if a := s.byTarget[target.key()]; !a.empty() {
+		return a
+	}
+	return nil
+}
+
+// History lists the changes of a target's note, oldest first, even if the note has been removed.
+func (s Annotations) History(target Target) []*Entry {
+	return cmp.Or(s.byTarget[target.key()], &Annotation{}).Changes
 }
 
 // All lists the annotations in the order of their targets.
 func (s Annotations) All() []*Annotation {
-	all := slices.AppendSeq(slices.Collect(maps.Values(s.onPlaces)), maps.Values(s.onEdges))
+	all := slices.DeleteFunc(slices.Collect(maps.Values(s.byTarget)), (*Annotation).empty)
 	slices.SortFunc(all, func(a, b *Annotation) int { return cmp.Or(comparePlaces(a.On, b.On), comparePlaces(a.To, b.To)) })
 	return all
+}
+
+// ErrConflict starts the refusal of a note that would erase a change that its writer has not seen.
+var ErrConflict = errors.New("the note has changed since you read it")
+
+// checkConflict lets two people change different parts of a note at once, or make the same change.
+func (s Annotations) checkConflict(note *Note) error {
+	now := s.Of(note.Target())
+	if now == nil {
+		return nil
+	}
+	next := now.after(note)
+	erases := func(written, present, future string) bool {
+		return written != "" && written == present && future != present
+	}
+	for _, change := range slices.Backward(now.Changes) {
+		if change.Stamp <= *note.Since {
+			break
+		}
+		theirs := change.Note
+		if erases(theirs.Text, now.Text, next.Text) || erases(theirs.Owner, now.Owner, next.Owner) ||
+			slices.ContainsFunc(theirs.Fields, func(f Field) bool { return erases(f.Value, now.Metadata[f.Key], next.Metadata[f.Key]) }) ||
+			note.DropAll && len(theirs.Tags) > 0 {
+			return fmt.Errorf("%w, by %s at the site %s, so yours was not saved", ErrConflict, change.Author, change.Site)
+		}
+	}
+	return nil
 }
 
 // CheckRoom refuses a note that would take its target over the limits on tags and keys.

@@ -33,7 +33,7 @@ type ViewColumn struct {
 	Origins []catalog.ColumnID `msgpack:"Origins,omitempty"`
 }
 
-// Check returns the reason why a view cannot be entered in any base.
+// Check returns the reason why a view cannot be entered.
 func (v *ViewRecord) Check() error {
 	switch {
 	case v.ID.Source == "" || v.ID.Table == "":
@@ -75,59 +75,17 @@ func (v *ViewRecord) reads() []catalog.ColumnID {
 	return reads
 }
 
-// CheckChange returns the reason why a view cannot be created or dropped now.
-func (s Views) CheckChange(v *ViewRecord) error {
-	if err := v.Check(); err != nil {
-		return err
+// places lists the view, its columns, and the tables and columns that it reads, with repeats.
+func (v *ViewRecord) places() []Place {
+	places := []Place{TablePlace(v.ID)}
+	for _, column := range v.Columns {
+		places = append(places, ColumnPlace(catalog.ColumnID{TableID: v.ID, Column: column.Name}))
 	}
-	if v.Drop {
-		return s.checkDrop(v.ID)
-	}
-	for _, other := range s.All() {
-		if other.ID.Site == v.ID.Site && other.ID.Source == v.ID.Source && strings.EqualFold(other.ID.Table, v.ID.Table) {
-			return fmt.Errorf("the view %s already exists: drop it first, or choose another name", other.ID)
-		}
-	}
-	seen := map[catalog.TableID]bool{}
 	for _, used := range v.Uses {
-		if path := s.pathTo(v.ID, used, seen); path != nil {
-			return fmt.Errorf("the view would use itself: %s uses %s", v.ID, strings.Join(path, ", which uses "))
-		}
-		if s.dropped[used] {
-			return fmt.Errorf("the view uses %s, which has been dropped", used)
-		}
+		places = append(places, TablePlace(used))
 	}
-	return nil
-}
-
-func (s Views) checkDrop(id catalog.TableID) error {
-	if s.Of(id) == nil {
-		return fmt.Errorf("there is no view %s", id)
+	for _, read := range v.reads() {
+		places = append(places, ColumnPlace(read))
 	}
-	var users []string
-	for _, user := range s.Using(id) {
-		users = append(users, user.ID.String())
-	}
-	if len(users) > 0 {
-		return fmt.Errorf("the view %s is used by %s: drop what uses it first", id, strings.Join(users, ", "))
-	}
-	return nil
-}
-
-// pathTo names the tables through which from uses goal, with both ends, or returns nil.
-func (s Views) pathTo(goal, from catalog.TableID, seen map[catalog.TableID]bool) []string {
-	if from == goal {
-		return []string{goal.String()}
-	}
-	view := s.Of(from)
-	if view == nil || seen[from] {
-		return nil
-	}
-	seen[from] = true
-	for _, used := range view.Uses {
-		if path := s.pathTo(goal, used, seen); path != nil {
-			return append([]string{from.String()}, path...)
-		}
-	}
-	return nil
+	return places
 }

@@ -114,16 +114,7 @@ func (s Views) Downstream(start Place) []Step {
 // Places lists the views, their columns, and the tables and columns that they read, with repeats.
 func (s Views) Places() (places []Place) {
 	for _, view := range s.ordered {
-		places = append(places, TablePlace(view.ID))
-		for _, column := range view.Columns {
-			places = append(places, ColumnPlace(catalog.ColumnID{TableID: view.ID, Column: column.Name}))
-		}
-		for _, used := range view.Uses {
-			places = append(places, TablePlace(used))
-		}
-		for _, read := range view.reads() {
-			places = append(places, ColumnPlace(read))
-		}
+		places = append(places, view.places()...)
 	}
 	return places
 }

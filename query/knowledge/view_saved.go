@@ -25,21 +25,18 @@ func (v *ViewRecord) Column(name string) *ViewColumn {
 // Views holds the present views. The zero value has none.
 type Views struct {
 	saved   map[catalog.TableID]*SavedView
-	dropped map[catalog.TableID]bool
 	ordered []*SavedView
 }
 
 // Views adds up the base's views and renames.
 func (b Base) Views() Views {
-	all := Views{saved: map[catalog.TableID]*SavedView{}, dropped: map[catalog.TableID]bool{}}
-	for position := range b.Entries {
-		switch entry := &b.Entries[position]; {
+	all := Views{saved: map[catalog.TableID]*SavedView{}}
+	for _, entry := range b.inOrder() {
+		switch {
 		case entry.View != nil && entry.View.Drop:
 			delete(all.saved, entry.View.ID)
-			all.dropped[entry.View.ID] = true
 		case entry.View != nil:
 			all.saved[entry.View.ID] = &SavedView{ViewRecord: *entry.View, Entry: entry}
-			delete(all.dropped, entry.View.ID)
 		// Only its entry names a view and its columns, whatever the profiler takes for a rename.
 		case entry.Rename != nil && all.Of(entry.Rename.From.TableID()) == nil:
 			for _, view := range all.saved {

@@ -36,7 +36,7 @@ func viewOf(name string, columns ...string) Entry {
 	return Entry{View: view}
 }
 
-func bookWithViews(t *testing.T, more ...Entry) (base Base) {
+func baseWithViews(t *testing.T, more ...Entry) (base Base) {
 	t.Helper()
 	for i, entry := range append([]Entry{
 		viewOf("paid", "amount=orders.price+orders.tax", "buyer=orders.buyer", "=orders.status"),
@@ -63,33 +63,21 @@ func stepsText(steps []Step) string {
 	return strings.Join(lines, ", ")
 }
 
-func TestTheBookRefusesViews(t *testing.T) {
-	base := bookWithViews(t, viewOf("old", "x=orders.tax"), viewOf("old"))
-	for want, entry := range map[string]Entry{
-		"hq/db/paid already exists":               viewOf("PAID", "x=orders.tax"),
-		"uses hq/db/spend, which uses hq/db/paid": viewOf("orders", "x=spend.total"),
-		"would use itself":                        viewOf("own", "x=own.x"),
-		"is used by hq/db/spend":                  viewOf("paid"),
-		"there is no view":                        viewOf("old"),
-		"has been dropped":                        viewOf("late", "x=old.x"),
-		"two columns named":                       viewOf("twice", "x=orders.tax", "X=orders.tax"),
-	} {
-		entry.ID = "new"
-		if _, err := base.Add(entry); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %s", err, want)
-		}
+func TestAViewWithARepeatedColumnIsRefused(t *testing.T) {
+	if err := viewOf("twice", "x=orders.tax", "X=orders.tax").View.Check(); err == nil || !strings.Contains(err.Error(), "two columns named") {
+		t.Error(err)
 	}
 }
 
 func TestADroppedViewFreesItsNameAndItsInputs(t *testing.T) {
-	views := bookWithViews(t, viewOf("spend"), viewOf("paid"), viewOf("paid", "x=orders.tax"), viewOf("next", "y=paid.x")).Views()
+	views := baseWithViews(t, viewOf("spend"), viewOf("paid"), viewOf("paid", "x=orders.tax"), viewOf("next", "y=paid.x")).Views()
 	if got := stepsText(views.Upstream(dottedPlace("next.y"))); len(views.All()) != 2 || got != "1 paid:x values, 2 orders:tax values" {
 		t.Errorf("%d views: %s", len(views.All()), got)
 	}
 }
 
 func TestLineageCrossesViews(t *testing.T) {
-	views := bookWithViews(t).Views()
+	views := baseWithViews(t).Views()
 	for _, c := range [][3]string{
 		{"spend.total", "1 paid:amount values, 2 orders:price values, 2 orders:tax values, 1 paid:buyer rows, 2 orders:buyer values, " +
 			"1 paid:amount rows again, 1 orders:status rows", ""},
@@ -106,7 +94,7 @@ func TestLineageCrossesViews(t *testing.T) {
 
 func TestOriginsFollowRenames(t *testing.T) {
 	rename := func(from, to string) Entry { return Entry{Rename: &Rename{dottedPlace(from), dottedPlace(to)}} }
-	views := bookWithViews(t, rename("orders.tax", "orders.vat"), rename("orders", "sales"), rename("paid", "other")).Views()
+	views := baseWithViews(t, rename("orders.tax", "orders.vat"), rename("orders", "sales"), rename("paid", "other")).Views()
 	if got := fmt.Sprint(views.Ancestors(dottedPlace("spend.total").ColumnID())); got != "[hq/db/paid:amount hq/db/sales:price hq/db/sales:vat]" {
 		t.Error(got)
 	}

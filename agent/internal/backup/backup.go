@@ -13,7 +13,7 @@ import (
 )
 
 // Format is the version of the file.
-const Format = 1
+const Format = 2
 
 // File is a backup.
 type File struct {
@@ -51,5 +51,6 @@ func Decode(sealed []byte) (*File, error) {
 	if err := decoder.Decode(file); err != nil {
 		return nil, fmt.Errorf("it is no backup, or was %w: %w", datadir.ErrNewer, err)
 	}
+	knowledge.StampInOrder(file.Entries)
 	return file, nil
 }

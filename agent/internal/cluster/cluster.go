@@ -4,16 +4,14 @@ package cluster
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
-	"path/filepath"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/member"
+	"aurum/agent/internal/outbox"
 	"aurum/agent/internal/record"
 	"aurum/config"
 	"aurum/federation"
@@ -28,6 +26,9 @@ type Options struct {
 	Dir string
 	// Ephemeral keeps the log in memory.
 	Ephemeral bool
+	// Store keeps the entries that a log loses or leaves behind.
+	Store     *outbox.Store
+	DiskFault func() error
 	Key       values.Key
 	Tick      time.Duration
 	Network   federation.Network
@@ -36,7 +37,7 @@ type Options struct {
 
 	// Changed says that the state, the leader or the live members may have changed.
 	Changed func()
-	// Moved says that the agent has taken an identity in another log, so this cluster must be closed and opened again.
+	// Moved says that the agent has moved to another log, so this cluster must be closed and opened again.
 	Moved func()
 	// Refused says that the agent must stop.
 	Refused func(error)
@@ -50,15 +51,11 @@ type Cluster struct {
 	machine record.Machine
 	log     *metalog.Log
 	id      string
+	place   *place
+	opened  time.Time
 
-	identityMu sync.Mutex
-	identity   *identity
-	moved      bool
-
-	changes  atomic.Uint64
-	liveSet  atomic.Pointer[liveSet]
-	lastSeen map[string]time.Time // by node; ReconcileMembers's alone
-	served   servedEdges
+	changes atomic.Uint64
+	live    atomic.Pointer[liveSet]
 }
 
 // liveSet is the live members, as of a count of changes.
@@ -68,76 +65,17 @@ type liveSet struct {
 	members []federation.Member
 }
 
-// Open takes the agent's identity, and restores the last state that it applied. Nobody is contacted before Start.
-func Open(options Options) (*Cluster, error) {
-	c := &Cluster{options: options, lastSeen: map[string]time.Time{}}
-	if err := c.loadIdentity(); err != nil {
-		return nil, err
-	}
-	logOptions := metalog.Options{Node: c.id, Timeout: options.Tick, Changed: c.changed, Logger: options.Logger}
-	if !options.Ephemeral {
-		logOptions.Dir = c.identity.dir()
-	}
-	var err error
-	if options.Config.Federation != nil {
-		if c.node, err = federation.Listen(c.nodeOptions()); err != nil {
-			return nil, err
-		}
-		logOptions.Transport = c.node.RaftTransport()
-	}
-	if c.log, err = metalog.Open(logOptions, &c.machine); err == nil && c.identity.Founder && c.log.Empty() {
-		err = c.log.Found()
-	}
-	if err != nil {
-		return nil, errors.Join(err, c.Close())
-	}
-	return c, nil
-}
-
-// loadIdentity finds the identity for this site name and key. Each pair has its own, so a mistyped secret harms no log.
-func (c *Cluster) loadIdentity() (err error) {
-	settings := c.options.Config
-	name := blob.Sum(fmt.Appendf(nil, "%q %d", settings.Site, c.options.Key.Fingerprint())).String()[:idLength]
-	if c.identity, err = lastIdentity(filepath.Join(c.options.Dir, name)); err != nil {
-		return err
-	}
-	if founds := settings.Federation == nil || settings.Federation.Bootstrap; founds && c.identity.Federation == "" {
-		c.identity, err = c.identity.move(identity{Node: randomID(), Federation: randomID(), Founder: true})
-	} else if c.identity.Node == "" {
-		c.identity, err = c.identity.move(identity{Node: randomID()})
-	}
-	c.id = c.identity.Node
-	return err
-}
-
-func (c *Cluster) nodeOptions() federation.Options {
-	settings := c.options.Config.Federation
-	return federation.Options{
-		Secret: settings.Secret, Listen: settings.Listen, Advertise: settings.Advertise, Join: settings.Join,
-		Self:          federation.Identity{Federation: c.identity.Federation, Site: c.Self(), Node: c.id},
-		Compatibility: fmt.Sprintf("records %d, normalisation %d", record.Format, values.Version),
-		Dir:           c.identity.home,
-		Adopt:         c.adopt,
-		Lists:         func(site string) bool { _, listed := c.State().Site(site); return listed },
-		Invited:       c.invited,
-		Refused:       c.options.Refused,
-		Changed:       c.changed,
-		Tick:          c.options.Tick, Network: c.options.Network, Tap: c.options.Tap, Logger: c.options.Logger,
-	}
-}
-
 // Start offers self to the other members, and looks for them.
 func (c *Cluster) Start(self member.Member) {
 	c.self = self
 	if c.node == nil {
 		return
 	}
-	if c.identity.Founder && !c.options.Config.Federation.Bootstrap && c.unfollowed() {
-		// It founded a federation that nobody entered, and is now told to join one.
-		c.move("this site now joins a federation instead of founding one", identity{Node: randomID()})
+	if !c.options.Config.Federation.Bootstrap && c.place.unfollowed() &&
+		c.place.move("this site now joins a federation instead of founding one", identity{Node: randomID()}) == nil {
 		return
 	}
-	c.handleCalls()
+	(&peerServer{cluster: c, self: self}).register()
 	c.node.Start()
 }
 
@@ -171,9 +109,22 @@ func (c *Cluster) Heard() []federation.Member {
 	return heard
 }
 
+func (c *Cluster) heardSites() (sites []string) {
+	for _, heard := range c.Heard() {
+		sites = append(sites, heard.Site)
+	}
+	return sites
+}
+
+// Admitted reports whether the log knows this agent as the one that speaks for its site.
+func (c *Cluster) Admitted() bool {
+	own, _ := c.State().Site(c.Self())
+	return own.Node == c.id
+}
+
 func (c *Cluster) liveMembers() *liveSet {
 	changes := c.changes.Load()
-	if r := c.liveSet.Load(); r != nil && r.changes == changes {
+	if r := c.live.Load(); r != nil && r.changes == changes {
 		return r
 	}
 	r, state := &liveSet{changes: changes}, c.State()
@@ -182,7 +133,7 @@ func (c *Cluster) liveMembers() *liveSet {
 			r.sites, r.members = append(r.sites, heard.Site), append(r.members, heard)
 		}
 	}
-	c.liveSet.Store(r)
+	c.live.Store(r)
 	return r
 }
 
@@ -214,6 +165,14 @@ func (c *Cluster) Trouble() error {
 		return nil
 	}
 	return c.node.Trouble()
+}
+
+// OtherVersions names the sites that run an older release and a newer one, with which this agent exchanges nothing.
+func (c *Cluster) OtherVersions() (older, newer []string) {
+	if c.node == nil {
+		return nil, nil
+	}
+	return c.node.OtherVersions()
 }
 
 // Announce gossips which version of its site this agent holds.

@@ -13,12 +13,12 @@ const (
 	methodHashes = "hashes"
 )
 
-func (c *Cluster) handleExactCalls() {
-	handle(c, methodShared, func(ctx context.Context, asker string, request member.SharedRequest) (int64, error) {
-		return c.self.Shared(ctx, asker, request)
+func (s *peerServer) registerExact() {
+	handle(s.cluster, methodShared, func(ctx context.Context, asker string, request member.SharedRequest) (int64, error) {
+		return s.self.Shared(ctx, asker, request)
 	})
-	handle(c, methodHashes, func(ctx context.Context, asker string, request member.HashesRequest) ([]byte, error) {
-		page, err := c.self.Hashes(ctx, asker, request)
+	handle(s.cluster, methodHashes, func(ctx context.Context, asker string, request member.HashesRequest) ([]byte, error) {
+		page, err := s.self.Hashes(ctx, asker, request)
 		return gindex.Bytes(page), err
 	})
 }

@@ -12,37 +12,56 @@ import (
 	"aurum/agent/internal/member"
 	"aurum/agent/internal/record"
 	"aurum/federation"
+	"aurum/federation/metalog"
 	"aurum/federation/peer"
 	"aurum/lshshard"
 	"aurum/query"
 	"aurum/query/gindex"
 )
 
-func (c *Cluster) handleCalls() {
+// peerServer answers the other members' calls.
+type peerServer struct {
+	cluster *Cluster
+	self    member.Member
+	// pendingEdges keeps, for each member that is part way through a long list of edges, the pages still to come.
+	pendingEdges sync.Map
+}
+
+func (s *peerServer) register() {
+	c := s.cluster
 	handle(c, methodAppend, func(ctx context.Context, _ string, encoded []byte) (appended, error) {
 		if err := peer.Check(encoded); err != nil {
 			return appended{}, err
 		}
+		if _, err := record.Decode(encoded); err != nil {
+			return appended{}, err
+		}
 		return c.appendHere(ctx, encoded)
 	})
-	handle(c, methodStep, func(ctx context.Context, _ string, request stepRequest) (record.Report, error) {
-		return c.self.Step(ctx, request.Plan, request.Step)
+	handle(c, methodPosition, func(ctx context.Context, _ string, index uint64) (metalog.Position, error) {
+		return c.position(ctx, index)
 	})
-	c.handleExactCalls()
-	handle(c, methodEdges, c.edgesPage)
-	handle(c, methodRows, c.rowsPage)
-	handle(c, methodHistory, c.history)
+	handle(c, methodCompact, func(ctx context.Context, _ string, _ struct{}) (struct{}, error) {
+		return struct{}{}, asUnavailable(c.log.Compact(ctx))
+	})
+	handle(c, methodStep, func(ctx context.Context, _ string, request stepRequest) (record.Report, error) {
+		return s.self.Step(ctx, request.Plan, request.Step)
+	})
+	s.registerExact()
+	handle(c, methodEdges, s.edgesPage)
+	handle(c, methodRows, s.rowsPage)
+	handle(c, methodHistory, s.history)
 	handle(c, methodSearch, func(ctx context.Context, asker string, hashes []uint64) ([]query.ValueHit, error) {
-		return c.self.Search(ctx, asker, hashes)
+		return s.self.Search(ctx, asker, hashes)
 	})
 	handle(c, methodOverlaps, func(ctx context.Context, asker string, request member.OverlapRequest) (member.OverlapAnswer, error) {
-		return c.self.Overlaps(ctx, asker, request)
+		return s.self.Overlaps(ctx, asker, request)
 	})
 	handle(c, methodBlobs, func(ctx context.Context, _ string, request blobsRequest) ([][]byte, error) {
-		return c.self.Blobs(ctx, request.Maker, request.Digests)
+		return s.self.Blobs(ctx, request.Maker, request.Digests)
 	})
 	handle(c, methodHealth, func(ctx context.Context, _ string, _ struct{}) (member.Health, error) {
-		return c.self.Health(ctx)
+		return s.self.Health(ctx)
 	})
 }
 
@@ -74,19 +93,16 @@ func forPeer(err error) error {
 	return refusal
 }
 
-// servedEdges keeps, for each member that is part way through a long list of edges, the pages still to come.
-type servedEdges struct{ byAsker sync.Map }
-
 type pendingEdges struct {
 	next  edgesRequest
 	edges []lshshard.Edge
 }
 
-func (c *Cluster) edgesPage(ctx context.Context, asker string, request edgesRequest) (edgesPage, error) {
-	stored, _ := c.served.byAsker.LoadAndDelete(asker)
+func (s *peerServer) edgesPage(ctx context.Context, asker string, request edgesRequest) (edgesPage, error) {
+	stored, _ := s.pendingEdges.LoadAndDelete(asker)
 	pending, ok := stored.(pendingEdges)
 	if !ok || pending.next != request {
-		all, err := c.self.Edges(ctx, request.Epoch, request.Step, asker)
+		all, err := s.self.Edges(ctx, request.Epoch, request.Step, asker)
 		if err != nil {
 			return edgesPage{}, err
 		}
@@ -99,13 +115,13 @@ func (c *Cluster) edgesPage(ctx context.Context, asker string, request edgesRequ
 	page := edgesPage{Edges: gindex.Bytes(pending.edges[:count]), More: count < len(pending.edges)}
 	if page.More {
 		request.Skip += count
-		c.served.byAsker.Store(asker, pendingEdges{request, pending.edges[count:]})
+		s.pendingEdges.Store(asker, pendingEdges{request, pending.edges[count:]})
 	}
 	return page, nil
 }
 
-func (c *Cluster) rowsPage(ctx context.Context, _ string, request rowsRequest) (rowsPage, error) {
-	rows, err := c.self.Rows(ctx, request.Epoch, gindex.View[uint32](request.Partitions), gindex.Request{Nodes: gindex.View[uint32](request.Nodes), Kinds: request.Kinds})
+func (s *peerServer) rowsPage(ctx context.Context, _ string, request rowsRequest) (rowsPage, error) {
+	rows, err := s.self.Rows(ctx, request.Part, gindex.View[uint32](request.Partitions), gindex.Request{Nodes: gindex.View[uint32](request.Nodes), Kinds: request.Kinds})
 	var lengths []uint32
 	var links []lshshard.Link
 	for _, row := range rows {

@@ -8,8 +8,8 @@ import (
 
 const methodHistory = "history"
 
-func (c *Cluster) history(ctx context.Context, _ string, table catalog.TableID) ([]catalog.Event, error) {
-	return c.self.History(ctx, table)
+func (s *peerServer) history(ctx context.Context, _ string, table catalog.TableID) ([]catalog.Event, error) {
+	return s.self.History(ctx, table)
 }
 
 func (r remote) History(ctx context.Context, table catalog.TableID) ([]catalog.Event, error) {

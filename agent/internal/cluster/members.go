@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,113 +17,64 @@ import (
 const (
 	// lostTicks is how long a voter may be away before a live member takes its vote.
 	lostTicks = 30
-	// writeTicks is how long a write waits for a leader and a quorum.
-	writeTicks = 10
-	// appliedPoll is how often a writer looks whether its record, or a leader, has arrived.
-	appliedPoll = 2 * time.Millisecond
+	// foundingTicks is how long a founder listens for a federation that it belongs to, in case its data folder was wiped.
+	foundingTicks = 4
 )
 
-// RefusalError is the state machine's reason for not applying a record.
-type RefusalError string
-
-func (r RefusalError) Error() string { return string(r) }
-
-// Propose implements member.Cluster. It tries again through an election, since records are safe to repeat.
-func (c *Cluster) Propose(ctx context.Context, r record.Record) error {
-	_, err := c.commit(ctx, r)
-	return err
+// Membership admits the agents that gossip finds, and keeps the right number of voters. It acts only on the leader.
+type Membership struct {
+	Cluster  *Cluster
+	lastSeen map[string]time.Time // by node
 }
 
-// commit returns a record's index. This member has applied it by then, unless it has lost touch with the leader.
-func (c *Cluster) commit(ctx context.Context, r record.Record) (uint64, error) {
-	encoded, err := record.Encode(r)
-	if err != nil {
-		return 0, err
-	}
-	limited, cancel := context.WithTimeout(ctx, max(writeTicks*c.options.Tick, writeTicks*time.Second/2))
-	defer cancel()
-	var done appended
-	for pause := appliedPoll; ; pause = min(2*pause, c.options.Tick/10) {
-		if done.Index == 0 {
-			if done, err = c.appendAtLeader(limited, encoded); err != nil && !errors.Is(err, member.ErrUnavailable) && limited.Err() == nil {
-				return 0, err
-			}
-		}
-		if done.Refusal != "" {
-			return 0, RefusalError(done.Refusal)
-		}
-		if done.Index > 0 && c.log.Applied() >= done.Index {
-			return done.Index, nil
-		}
-		select {
-		case <-time.After(pause):
-		case <-limited.Done():
-			if done.Index > 0 {
-				return done.Index, nil
-			}
-			return 0, errors.Join(ctx.Err(), member.ErrNoQuorum)
-		}
-	}
-}
-
-type appended struct {
-	Index   uint64
-	Refusal string
-}
-
-func (c *Cluster) appendAtLeader(ctx context.Context, encoded []byte) (appended, error) {
-	switch leader := c.Leader(); leader {
-	case "":
-		return appended{}, member.ErrNoQuorum
-	case c.Self():
-		return c.appendHere(ctx, encoded)
-	default:
-		return call[appended](ctx, c.remote(leader), 0, methodAppend, encoded)
-	}
-}
-
-func (c *Cluster) appendHere(ctx context.Context, encoded []byte) (appended, error) {
-	index, refusal, err := c.log.Append(ctx, encoded)
-	return appended{index, string(refusal)}, asUnavailable(err)
-}
-
-func asUnavailable(err error) error {
-	if errors.Is(err, metalog.ErrNotLeader) {
-		return member.ErrNoQuorum
-	}
-	return err
-}
-
-// ReconcileMembers is the leader's care for membership: it admits whom gossip finds, and keeps the voters right.
-func (c *Cluster) ReconcileMembers(ctx context.Context) error {
-	now := time.Now()
+// Reconcile makes the next change that is due.
+func (m *Membership) Reconcile(ctx context.Context) error {
+	c, seen := m.Cluster, map[string]time.Time{}
 	for _, site := range c.State().Sites {
-		if _, known := c.lastSeen[site.Node]; !known || slices.Contains(c.liveMembers().sites, site.Name) {
-			c.lastSeen[site.Node] = now
+		if seen[site.Node] = m.lastSeen[site.Node]; seen[site.Node].IsZero() || slices.Contains(c.liveMembers().sites, site.Name) {
+			seen[site.Node] = time.Now()
 		}
 	}
-	if !c.log.Leading() || len(c.State().Sites) > 0 && len(c.Newcomers()) == 0 && c.nextChange(c.lost).Action == metalog.Keep {
+	m.lastSeen = seen
+	if !c.log.Leading() || len(c.State().Sites) > 0 && len(c.Newcomers()) == 0 && c.nextChange(m.lost).Action == metalog.Keep {
 		return nil
+	}
+	if len(c.State().Sites) == 0 && c.node != nil && c.place.current().Recovered == nil && time.Since(c.opened) < foundingTicks*c.options.Tick {
+		return member.ErrUnavailable
 	}
 	// A new leader may not have applied all that is committed, and must not act on an old state.
 	if err := c.log.Barrier(ctx); err != nil {
 		return asUnavailable(err)
 	}
 	if len(c.State().Sites) == 0 {
-		return c.Propose(ctx, c.firstRecord())
+		if err := c.Propose(ctx, record.Record{Recovered: c.firstState()}); err != nil {
+			return err
+		}
 	}
 	for _, newcomer := range c.Newcomers() {
 		if err := c.Propose(ctx, record.Record{Admit: &record.Admit{Site: newcomer.Site, Node: newcomer.Node}}); err != nil {
 			return err
 		}
-		c.options.Logger.Info("admitted a member", "site", newcomer.Site)
+		if newcomer.Node != c.id {
+			c.options.Logger.Info("admitted a member", "site", newcomer.Site)
+		}
 	}
-	return c.change(ctx, c.nextChange(c.lost))
+	return m.change(ctx, c.nextChange(m.lost))
 }
 
-func (c *Cluster) lost(node string) bool {
-	seen, known := c.lastSeen[node]
-	return known && time.Since(seen) > lostTicks*c.options.Tick
+// firstState is what a founder's empty log starts from.
+func (c *Cluster) firstState() *record.State {
+	state := cmp.Or(c.place.current().Recovered, &record.State{})
+	if len(state.Sites) == 0 && c.node != nil {
+		state = &record.State{Sites: c.formerSites()}
+	}
+	first, _ := state.Apply(record.Record{Admit: &record.Admit{Site: c.Self(), Node: c.id}})
+	return first
+}
+
+func (m *Membership) lost(node string) bool {
+	seen, known := m.lastSeen[node]
+	return known && time.Since(seen) > lostTicks*m.Cluster.options.Tick
 }
 
 // Newcomers lists the agents that wait to be admitted.
@@ -154,11 +106,11 @@ func (c *Cluster) nextChange(lost func(node string) bool) metalog.Change {
 	return metalog.NextChange(c.log.Servers(), candidates, c.log.Leader())
 }
 
-func (c *Cluster) change(ctx context.Context, change metalog.Change) error {
+func (m *Membership) change(ctx context.Context, change metalog.Change) error {
 	if change.Action == metalog.Keep {
 		return nil
 	}
-	state, name := c.State(), "a former member"
+	c, state, name := m.Cluster, m.Cluster.State(), "a former member"
 	if i := slices.IndexFunc(state.Sites, func(site record.Site) bool { return site.Node == change.Node }); i >= 0 {
 		name = state.Sites[i].Name
 	}

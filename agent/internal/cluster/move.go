@@ -1,122 +1,122 @@
 package cluster
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"time"
+	"sync"
+
+	"github.com/vmihailenco/msgpack/v5"
 
 	"aurum/agent/internal/record"
-	"aurum/federation/metalog"
+	"aurum/federation/peer"
 )
 
-func (c *Cluster) adopt(federation string) error {
-	c.identityMu.Lock()
-	defer c.identityMu.Unlock()
-	adopted := *c.identity
-	adopted.Federation = federation
-	if err := adopted.save(); err != nil {
+// place holds the agent's identity, and decides when it moves to another log.
+type place struct {
+	cluster  *Cluster
+	mu       sync.Mutex
+	identity identity
+	moved    bool
+}
+
+func (p *place) current() identity {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.identity
+}
+
+func (p *place) update(change func(*identity)) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	next := p.identity
+	change(&next)
+	err := next.save()
+	if err == nil {
+		p.identity = next
+	}
+	return err
+}
+
+func (p *place) adopt(federation string) error {
+	err := p.update(func(id *identity) { id.Federation = federation })
+	if err == nil {
+		p.cluster.options.Logger.Info("entering a federation", "federation", federation)
+	}
+	return err
+}
+
+// move stores the next identity, and has the cluster opened again with it. What people wrote goes along.
+func (p *place) move(reason string, next identity) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	options := p.cluster.options
+	if p.moved {
+		return nil
+	}
+	if _, err := p.identity.follow(next); err != nil {
+		options.Logger.Error("cannot move to another log", "cause", err)
 		return err
 	}
-	*c.identity = adopted
-	c.options.Logger.Info("entering a federation", "federation", federation)
+	p.moved = true
+	options.Logger.Warn(reason, "federation", next.Federation)
+	options.Moved()
 	return nil
 }
 
-func (c *Cluster) currentIdentity() identity {
-	c.identityMu.Lock()
-	defer c.identityMu.Unlock()
-	return *c.identity
-}
-
 // unfollowed reports whether this agent founded a log that no other member ever entered.
-func (c *Cluster) unfollowed() bool {
-	own, state := c.currentIdentity(), c.State()
+func (p *place) unfollowed() bool {
+	c, own := p.cluster, p.current()
+	state := c.State()
 	followed := slices.ContainsFunc(state.Sites, func(site record.Site) bool { return site.Node != "" && site.Node != c.id })
 	return own.Founder && own.Recovered == nil && !followed && len(state.Removed) == 0 && len(c.log.Servers()) <= 1 && len(c.Heard()) <= 1
 }
 
-// invited decides whether to leave for another federation that lists this site. A founder that was wiped does, and
-// so does a member whose federation was recovered without it. Any other two federations stay apart.
-func (c *Cluster) invited(federation, _ string) {
-	own := c.currentIdentity().Federation
-	if c.unfollowed() || parseFederationID(federation).supersedes(parseFederationID(own)) {
-		c.move("this site has a place in another federation, and moves to it", identity{Node: randomID(), Federation: federation})
+// introduction is what members of two federations with the same secret tell each other.
+type introduction struct{ Sites, Removed []string }
+
+func (p *place) introduce() []byte {
+	state := p.cluster.State()
+	encoded, _ := msgpack.Marshal(introduction{state.Names(), state.Removed}) // strings always encode
+	return encoded
+}
+
+// met decides whether to leave for another federation. A member does if its own was recovered without it, or if its own
+// was founded by a site that had been wiped. Any other two federations stay apart.
+func (p *place) met(federation string, encoded []byte) {
+	c, state := p.cluster, p.cluster.State()
+	var other introduction
+	if peer.Decode(encoded, &other) != nil || slices.Contains(other.Removed, c.id) || slices.Contains(state.Removed, c.id) {
+		return
+	}
+	theirs, ours := parseFederationID(federation), parseFederationID(p.current().Federation)
+	unlisted := func(site string) bool { return !slices.Contains(other.Sites, site) }
+	contained := len(other.Sites) > len(state.Sites) && !slices.ContainsFunc(state.Names(), unlisted)
+	foundedAgain := !unlisted(c.Self()) && (p.unfollowed() || contained && theirs.founded() < ours.founded())
+	if theirs.supersedes(ours) || foundedAgain {
+		_ = p.move("this site has a place in another federation, and moves to it", identity{Node: randomID(), Federation: federation}) // the next greeting tries again
 	}
 }
 
 // Recover starts a new log from the last state applied here, with this member as its only voter.
-func (c *Cluster) Recover() error {
-	state := *c.State()
+func (c *Cluster) Recover(ctx context.Context) error {
 	if leader := c.Leader(); leader != "" {
 		return fmt.Errorf("there is nothing to recover from: %s leads the log", leader)
 	}
-	if site, _ := state.Site(c.Self()); site.Node != c.id {
+	own := c.place.current()
+	hasCopy := func(other Checkup) bool { return other.Applied > 0 }
+	if _, listed := c.State().Site(c.Self()); !listed && (own.Federation == "" || slices.ContainsFunc(c.CheckUp(ctx, c.heardSites()), hasCopy)) {
 		return errors.New("this agent holds no copy of the federation's log: run recover on another member")
 	}
-	state.Building = nil
-	return c.tryMove("recovering the federation", identity{
-		Node: c.id, Federation: parseFederationID(c.currentIdentity().Federation).successor(), Founder: true, Recovered: &state,
-	})
+	return c.place.move("recovering the federation", successor(own, c.State()))
 }
 
-func (c *Cluster) move(reason string, next identity) {
-	if err := c.tryMove(reason, next); err != nil {
-		c.options.Logger.Error("cannot move to another log", "cause", err)
-	}
-}
-
-func (c *Cluster) tryMove(reason string, next identity) error {
-	c.identityMu.Lock()
-	defer c.identityMu.Unlock()
-	if c.moved {
-		return nil
-	}
-	if _, err := c.identity.move(next); err != nil {
-		return err
-	}
-	c.moved = true
-	c.options.Logger.Warn(reason, "federation", next.Federation)
-	c.options.Moved()
-	return nil
-}
-
-// firstRecord is what a founder's empty log starts with.
-func (c *Cluster) firstRecord() record.Record {
-	if recovered := c.currentIdentity().Recovered; recovered != nil {
-		return record.Record{Recovered: recovered}
-	}
-	if sites := c.formerSites(); len(sites) > 1 && c.node != nil {
-		return record.Record{Recovered: &record.State{Sites: sites}}
-	}
-	return record.Record{Admit: &record.Admit{Site: c.Self(), Node: c.id}}
-}
-
-// formerSites keeps a place for each site of the last log that this site was in. So after a change of secret,
-// answers name the sites that have not returned yet.
-func (c *Cluster) formerSites() (sites []record.Site) {
-	homes, _ := os.ReadDir(c.options.Dir) // a log that cannot be read names no sites
-	var newest time.Time
-	for _, home := range homes {
-		former, err := lastIdentity(filepath.Join(c.options.Dir, home.Name()))
-		if err != nil || former.Node == c.id {
-			continue
-		}
-		var machine record.Machine
-		applied, err := metalog.ReadState(former.dir(), &machine)
-		if own, _ := machine.State().Site(c.Self()); err != nil || own.Node != former.Node || applied.Before(newest) {
-			continue
-		}
-		newest, sites = applied, nil
-		for _, site := range machine.State().Sites {
-			place := record.Site{Name: site.Name}
-			if site.Name == c.Self() {
-				place.Node = c.id
-			}
-			sites = append(sites, place)
-		}
-	}
-	return sites
+// successor is the founder of the log that goes on from a state. The entries follow by the way of all others, so that
+// the share policy sees them.
+func successor(own identity, state *record.State) identity {
+	from := *state
+	from.Building, from.Knowledge.Entries = nil, nil
+	return identity{Node: cmp.Or(own.Node, randomID()), Federation: parseFederationID(own.Federation).successor(), Founder: true, Recovered: &from}
 }

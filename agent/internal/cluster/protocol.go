@@ -12,6 +12,8 @@ import (
 // The peer calls.
 const (
 	methodAppend   = "append"
+	methodPosition = "position"
+	methodCompact  = "compact"
 	methodStep     = "step"
 	methodEdges    = "edges"
 	methodRows     = "rows"
@@ -52,7 +54,7 @@ type edgesPage struct {
 }
 
 type rowsRequest struct {
-	Epoch             uint64
+	Part              member.Part
 	Kinds             gindex.KindSet
 	Nodes, Partitions []byte
 }

@@ -96,12 +96,12 @@ func (r remote) Edges(ctx context.Context, epoch uint64, step member.Step, _ str
 	}
 }
 
-func (r remote) Rows(ctx context.Context, epoch uint64, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error) {
+func (r remote) Rows(ctx context.Context, part member.Part, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error) {
 	rows := make([][]lshshard.Link, 0, len(request.Nodes))
 	for len(rows) < len(request.Nodes) {
 		first, end := len(rows), min(len(rows)+pageNodes, len(request.Nodes))
 		page, err := call[rowsPage](ctx, r, rowsTicks, methodRows, rowsRequest{
-			Epoch: epoch, Kinds: request.Kinds, Nodes: gindex.Bytes(request.Nodes[first:end]), Partitions: gindex.Bytes(partitions[first:end]),
+			Part: part, Kinds: request.Kinds, Nodes: gindex.Bytes(request.Nodes[first:end]), Partitions: gindex.Bytes(partitions[first:end]),
 		})
 		if err != nil {
 			return nil, err

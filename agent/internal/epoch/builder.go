@@ -3,6 +3,7 @@ package epoch
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -60,7 +61,7 @@ func (b *Builder) Step(ctx context.Context, plan record.Plan, step member.Step) 
 	}
 	j := b.job
 	b.mu.Unlock()
-	if j.plan.Epoch != plan.Epoch {
+	if j.plan.Epoch != plan.Epoch || !slices.Equal(j.plan.Sites, plan.Sites) || !slices.Equal(j.plan.Workers, plan.Workers) {
 		return record.Report{}, superseded(plan.Epoch)
 	}
 	j.stepping.Lock()

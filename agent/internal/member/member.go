@@ -43,10 +43,13 @@ type Builder interface {
 	Edges(ctx context.Context, epoch uint64, step Step, worker string) ([]lshshard.Edge, error)
 }
 
+// Part names one member's partitions of a snapshot. The checksum tells apart the epochs of one number in two logs.
+type Part struct{ Epoch, Checksum uint64 }
+
 // GraphHolder serves the partitions that a member holds.
 type GraphHolder interface {
 	// Rows returns the links of nodes, where node i lies in partitions[i], or gindex.ErrExpired.
-	Rows(ctx context.Context, epoch uint64, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error)
+	Rows(ctx context.Context, part Part, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error)
 }
 
 // ValueHolder answers from a site's private value index.
@@ -84,8 +87,9 @@ type BlobHolder interface {
 
 // Health is how far a member has come.
 type Health struct {
-	// Applied is the index of the last record that it applied, and Serving its snapshot.
+	// Applied is the index of the last record that it has both stored and applied, and Serving its snapshot.
 	Applied, Serving uint64
+	HasLeader        bool
 	// Published is true once it has read its sources, and the log has the result.
 	Published bool
 	// Failure is why it cannot make progress.

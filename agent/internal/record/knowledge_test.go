@@ -9,14 +9,14 @@ import (
 	"aurum/query/knowledge"
 )
 
-func BenchmarkLargeBook(b *testing.B) {
+func BenchmarkLargeKnowledgeBase(b *testing.B) {
 	var machine record.Machine
 	count, text := 0, strings.Repeat("x", 100)
 	add := func() {
 		count++
 		note := &knowledge.Note{On: knowledge.Place{Site: "site", Source: "source", Table: "table"}, Text: text}
 		encoded, err := record.Encode(record.Record{Entry: &knowledge.Entry{ID: fmt.Sprint(count), Author: "ann", Site: "site", Note: note}})
-		if refusal := machine.Apply(encoded); err != nil || refusal != nil {
+		if refusal, _ := machine.Apply(encoded); err != nil || refusal != nil {
 			b.Fatal(err, string(refusal))
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // Format is the version of records and of the saved state.
-const Format = 1
+const Format = 2
 
 // Record is one entry of the log. Exactly one of its pointers is set.
 // Applying one twice does no harm, so a writer that does not know the outcome tries again.
@@ -18,7 +18,7 @@ type Record struct {
 	Format int     `msgpack:"Format"`
 	Admit  *Admit  `msgpack:"Admit,omitempty"`
 	Remove *Remove `msgpack:"Remove,omitempty"`
-	// Recovered starts a log from the state of one that lost its quorum, or from its sites alone under a new secret.
+	// Recovered starts a log from its founder alone, from the state of one that lost its quorum, or from its sites under a new secret.
 	Recovered *State   `msgpack:"Recovered,omitempty"`
 	Publish   *Publish `msgpack:"Publish,omitempty"`
 	Probed    *Probed  `msgpack:"Probed,omitempty"`
@@ -26,14 +26,22 @@ type Record struct {
 	Commit    *Commit  `msgpack:"Commit,omitempty"`
 	Damaged   *Damaged `msgpack:"Damaged,omitempty"`
 	// Entry is a note, a decision or a view.
-	Entry *knowledge.Entry `msgpack:"Entry,omitempty"`
-	Merge *Merge           `msgpack:"Merge,omitempty"`
+	Entry    *knowledge.Entry `msgpack:"Entry,omitempty"`
+	Merge    *Merge           `msgpack:"Merge,omitempty"`
+	Withdraw *Withdraw        `msgpack:"Withdraw,omitempty"`
 }
 
-// Merge adds the entries of a backup or of a former log, but for those that the knowledge base refuses.
+// Merge adds entries that were written earlier: those of a backup or a former log, or that Site withheld until now.
 // One without entries marks a place in the log, for a member to catch up to.
 type Merge struct {
 	Entries []knowledge.Entry `msgpack:"Entries"`
+	Site    string            `msgpack:"Site,omitempty"`
+}
+
+// Withdraw takes out the entries about what a site withholds. The site keeps them.
+type Withdraw struct {
+	IDs  []string `msgpack:"IDs"`
+	Site string   `msgpack:"Site"`
 }
 
 // Admit gives a site its place, or hands that place to a new node.
@@ -72,20 +80,24 @@ type Damaged struct {
 	Epoch uint64 `msgpack:"Epoch"`
 }
 
-// Apply returns the state after a record, or the reason why the record is refused.
+// RefusalError is the reason why a record was not applied.
+type RefusalError string
+
+func (r RefusalError) Error() string { return string(r) }
+
+// Apply returns the state after a record, and the reason if the record is refused.
 func (s State) Apply(r Record) (*State, error) {
 	var err error
 	switch {
-	case r.Format > Format:
-		err = fmt.Errorf("a record has format %d, which needs a newer version of Aurum", r.Format)
 	case r.Admit != nil:
 		err = s.admit(r.Admit)
 	case r.Remove != nil:
 		err = s.remove(r.Remove.Site)
 	case r.Recovered != nil:
 		if len(s.Sites) == 0 {
+			written := s.Knowledge.Entries
 			s = *r.Recovered
-			s.Knowledge = s.Knowledge.Indexed()
+			s.Knowledge = s.Knowledge.Indexed().Merge(written, "")
 		}
 	case r.Publish != nil:
 		err = s.update(r.Publish.Site, func(site *Site) { site.Manifest, site.Signatures = r.Publish.Manifest, r.Publish.Signatures })
@@ -100,9 +112,11 @@ func (s State) Apply(r Record) (*State, error) {
 	case r.Entry != nil:
 		s.Knowledge, err = s.Knowledge.Add(*r.Entry)
 	case r.Merge != nil:
-		s.Knowledge = s.Knowledge.Merge(r.Merge.Entries)
+		s.Knowledge = s.Knowledge.Merge(r.Merge.Entries, r.Merge.Site)
+	case r.Withdraw != nil:
+		s.Knowledge = s.Knowledge.Withdraw(r.Withdraw.IDs, r.Withdraw.Site)
 	default:
-		err = errors.New("a record is of an unknown kind")
+		err = errors.New("a record is empty")
 	}
 	return &s, err
 }

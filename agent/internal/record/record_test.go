@@ -1,11 +1,16 @@
 package record
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"testing"
 
+	"github.com/vmihailenco/msgpack/v5"
+
 	"aurum/agent/internal/blob"
+	"aurum/config/datadir"
+	"aurum/query/knowledge"
 )
 
 func apply(t *testing.T, m *Machine, r Record) string {
@@ -14,7 +19,11 @@ func apply(t *testing.T, m *Machine, r Record) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(m.Apply(encoded))
+	refusal, err := m.Apply(encoded)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(refusal)
 }
 
 func digest(text string) blob.Digest { return blob.Sum([]byte(text)) }
@@ -77,5 +86,38 @@ func TestProbesAgeWithSignaturesOnly(t *testing.T) {
 	saved, _ := m.Save()
 	if err := restored.Restore(saved); err != nil || !reflect.DeepEqual(restored.State(), m.State()) {
 		t.Fatalf("restored %+v, error %v", restored.State(), err)
+	}
+}
+
+func TestARecordOfALaterReleaseIsNotSkipped(t *testing.T) {
+	for _, later := range []any{
+		struct{ Format int }{Format + 1},
+		struct {
+			Format  int
+			Approve string
+		}{Format, "a"},
+	} {
+		encoded, _ := msgpack.Marshal(later)
+		if _, err := new(Machine).Apply(encoded); !errors.Is(err, datadir.ErrNewer) {
+			t.Errorf("%+v: %v", later, err)
+		}
+	}
+}
+
+func TestEntriesThatALogLosesAreKept(t *testing.T) {
+	var kept []string
+	m := Machine{Keep: func(lost []knowledge.Entry, _ knowledge.Base) error {
+		for _, entry := range lost {
+			kept = append(kept, entry.ID)
+		}
+		return nil
+	}}
+	write := func(id string) Record { return Record{Entry: &knowledge.Entry{ID: id, Rename: &knowledge.Rename{}}} }
+	apply(t, &m, write("both"))
+	checkpoint, _ := m.Save()
+	apply(t, &m, write("replaced"))
+	cut, _ := Encode(write("cut off"))
+	if err := errors.Join(m.Restore(checkpoint), m.Discard(cut)); err != nil || !slices.Equal(kept, []string{"replaced", "cut off"}) {
+		t.Errorf("kept %q, %v", kept, err)
 	}
 }

@@ -69,6 +69,14 @@ func (s *State) Site(name string) (Site, bool) {
 	return Site{}, false
 }
 
+// Names lists the sites.
+func (s *State) Names() (names []string) {
+	for _, site := range s.Sites {
+		names = append(names, site.Name)
+	}
+	return names
+}
+
 // Published lists the sites that have read their sources.
 func (s *State) Published() []Site {
 	return slices.DeleteFunc(slices.Clone(s.Sites), func(site Site) bool { return site.Manifest.IsZero() })

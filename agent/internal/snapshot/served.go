@@ -93,7 +93,8 @@ func (s *Served) Of(partition int) []string {
 
 // Rows implements gindex.Holders.
 func (s *Served) Rows(ctx context.Context, holder string, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error) {
-	rows, err := s.cluster.Member(holder).Rows(ctx, s.Plan.Epoch, partitions, request)
+	part := member.Part{Epoch: s.Plan.Epoch, Checksum: s.Reports[slices.Index(s.Plan.Workers, holder)].Checksum}
+	rows, err := s.cluster.Member(holder).Rows(ctx, part, partitions, request)
 	for _, row := range rows {
 		if slices.ContainsFunc(row, func(link lshshard.Link) bool { return link.To >= s.nodes || link.Kind >= lshshard.KindCount }) {
 			return nil, gindex.ErrBadPartition

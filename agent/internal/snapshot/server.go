@@ -108,16 +108,15 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 }
 
 // Rows implements member.GraphHolder.
-func (s *Server) Rows(_ context.Context, epoch uint64, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error) {
-	current := s.Current()
-	if current != nil && current.Plan.Epoch == epoch && !current.Intact {
-		return nil, fmt.Errorf("its part of snapshot %d is damaged", epoch)
-	}
-	rows, err := s.Store.Rows(epoch, partitions, request)
-	if errors.Is(err, os.ErrNotExist) && current != nil && epoch < current.Plan.Epoch {
+func (s *Server) Rows(_ context.Context, part member.Part, partitions []uint32, request gindex.Request) ([][]lshshard.Link, error) {
+	_, checksum, err := s.Store.Partitions(part.Epoch)
+	if current := s.Current(); errors.Is(err, os.ErrNotExist) && current != nil && part.Epoch < current.Plan.Epoch {
 		return nil, gindex.ErrExpired
 	}
-	return rows, err
+	if err != nil || checksum != part.Checksum {
+		return nil, fmt.Errorf("its part of snapshot %d is damaged or gone", part.Epoch)
+	}
+	return s.Store.Rows(part.Epoch, partitions, request)
 }
 
 // ownPartitions returns this member's partitions of a snapshot. With an error it returns an empty set.

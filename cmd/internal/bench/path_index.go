@@ -139,7 +139,7 @@ func (b pathBackend) Engine() *query.Engine        { return b.engine }
 func (pathBackend) Vocabulary() query.Vocabulary   { return query.Vocabulary{} }
 func (pathBackend) Stale(catalog.TableID) bool     { return false }
 func (pathBackend) Contact(catalog.TableID) string { return "" }
-func (pathBackend) Awaited() []string              { return nil }
+func (pathBackend) Gaps() []query.Gap              { return nil }
 
 // pathAPI asks for paths between columns by name, in SRQL, over loopback.
 type pathAPI struct {

@@ -15,7 +15,8 @@ import (
 
 func noteCommand(a *app) *cobra.Command {
 	var change wire.NoteChange
-	var owner string
+	var owner, version string
+	var history bool
 	var metadata []string
 	command := &cobra.Command{
 		Use:     "note [TARGET [TEXT]]",
@@ -32,6 +33,9 @@ func noteCommand(a *app) *cobra.Command {
 			if command.Flags().Changed("owner") {
 				change.Owner = &owner
 			}
+			if command.Flags().Changed("if-version") {
+				change.Version = &version
+			}
 			if len(args) > 0 {
 				change.Target = args[0]
 			}
@@ -39,8 +43,13 @@ func noteCommand(a *app) *cobra.Command {
 				change.Text = &args[1]
 			}
 			writes := change.Remove || change.Text != nil || change.Owner != nil || len(change.Tags)+len(change.Untag)+len(metadata) > 0
-			if change.Target == "" && (writes || len(args) > 0 || change.NoteTarget != wire.NoteTarget{}) {
+			if change.Target == "" && (writes || history || len(args) > 0 || change.NoteTarget != wire.NoteTarget{}) {
 				return errors.New("name the source, table or column that the note is on")
+			}
+			if history && writes {
+				return errors.New("--history shows a note, and cannot go with a change")
+			} else if history {
+				return historyRequest(change.NoteTarget).on(a)(command, args)
 			}
 			return noteRequest(change, writes).on(a)(command, args)
 		},
@@ -53,6 +62,8 @@ func noteCommand(a *app) *cobra.Command {
 	flags.StringSliceVar(&change.Untag, "untag", nil, "remove this `TAG`; repeatable")
 	flags.StringArrayVar(&metadata, "meta", nil, "set `KEY=VALUE`; an empty value removes the key; repeatable")
 	flags.BoolVar(&change.Remove, "remove", false, "remove the whole note")
+	flags.BoolVar(&history, "history", false, "list every change of the note, newest first")
+	flags.StringVar(&version, "if-version", "", "refuse to erase what was written after this `VERSION`, as --history or JSON gives it; empty for a new note")
 	command.MarkFlagsMutuallyExclusive("to", "source")
 	return command
 }
@@ -81,4 +92,11 @@ func noteRequest(change wire.NoteChange, writes bool) request[wire.Notes] {
 		return c.Notes(ctx, change.NoteTarget)
 	}
 	return r
+}
+
+func historyRequest(target wire.NoteTarget) request[wire.Notes] {
+	send := func(ctx context.Context, c *client.Client, _ []string) (*wire.Notes, error) {
+		return c.NoteHistory(ctx, target)
+	}
+	return request[wire.Notes]{send: send, table: render.NoteHistory, csv: render.NoteHistoryCSV, needsDaemon: true}
 }

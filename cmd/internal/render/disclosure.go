@@ -92,5 +92,15 @@ func disclosureSummary(d *wire.Disclosure) []string {
 		lines = append(lines, fmt.Sprintf("To find composite keys it %s hashes of %s of columns, which show what values share a row.",
 			verb, Plural(tuples, "combination")))
 	}
+	kept := 0
+	for _, entry := range d.Entries {
+		if !entry.Shared {
+			kept++
+		}
+	}
+	if len(d.Entries) > 0 {
+		lines = append(lines, fmt.Sprintf("Of the notes, decisions, counts, renames and views' records, it %s %s, and keeps %s that name something withheld.",
+			verb, Count(len(d.Entries)-kept), Count(kept)))
+	}
 	return append(lines, "--format json lists all of it, and why each column is guessable.")
 }

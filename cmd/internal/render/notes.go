@@ -34,6 +34,28 @@ func Notes(to io.Writer, notes *wire.Notes) error {
 	return nil
 }
 
+// NoteHistory lists the changes of a note.
+func NoteHistory(to io.Writer, notes *wire.Notes) error {
+	for i, revision := range notes.History {
+		removed := joinParts(label(revision.Removed, "the note"), label(revision.RemovedText, "the text"), label(revision.RemovedOwner, "the owner"),
+			label(len(revision.Untag) > 0, "the tags "+strings.Join(revision.Untag, ", ")))
+		if err := writeNote(to, label(i > 0, "\n")+"version "+revision.Version+label(removed != "", ", which removed "+Escape(removed)), &revision.Note); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// NoteHistoryCSV lists the changes of a note.
+func NoteHistoryCSV(to io.Writer, notes *wire.Notes) error {
+	return csvOf(to, notes.History, func(r wire.NoteRevision) []string {
+		return []string{
+			r.Version, r.Author, r.Site, r.Time.Format(time.RFC3339), r.Text, r.Owner, strings.Join(r.Tags, ", "), strings.Join(metadataOf(&r.Note), "; "),
+			strconv.FormatBool(r.Removed), strconv.FormatBool(r.RemovedText), strconv.FormatBool(r.RemovedOwner), strings.Join(r.Untag, ", "),
+		}
+	}, "version", "author", "author_site", "time", "text", "owner", "tags", "metadata", "removed", "removed_text", "removed_owner", "untag")
+}
+
 // NotesCSV lists notes with full names.
 func NotesCSV(to io.Writer, notes *wire.Notes) error {
 	return csvOf(to, notes.Results, func(n wire.PlacedNote) []string {

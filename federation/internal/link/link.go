@@ -17,9 +17,9 @@ import (
 
 const (
 	// Protocol is the version of everything that members send. It opens each stream, in both directions.
-	Protocol = 1
+	Protocol = 2
 
-	maxNoteBytes = 8 << 10 // a header, a verdict or a greeting
+	maxNoteBytes = 256 << 10 // a header, a verdict or a greeting
 )
 
 // Kind says what a stream is for.
@@ -101,10 +101,11 @@ func (e *Endpoint) writeOpening(w io.Writer, note any) error {
 	return peer.WriteFrames(w, append(binary.BigEndian.AppendUint16(nil, e.Protocol), encoded...))
 }
 
-type protocolError struct{ theirs, ours uint16 }
+// ProtocolError says that the other end speaks another version.
+type ProtocolError struct{ Theirs, Ours uint16 }
 
-func (e protocolError) Error() string {
-	return fmt.Sprintf("it speaks protocol version %d and this agent speaks %d: run the same release on all sites", e.theirs, e.ours)
+func (e ProtocolError) Error() string {
+	return fmt.Sprintf("it speaks protocol version %d and this agent speaks %d: run the same release on all sites", e.Theirs, e.Ours)
 }
 
 func (e *Endpoint) readOpening(r io.Reader, note any) error {
@@ -116,7 +117,7 @@ func (e *Endpoint) readOpening(r io.Reader, note any) error {
 		return errors.New("it sent no protocol version")
 	}
 	if theirs := binary.BigEndian.Uint16(frame); theirs != e.Protocol {
-		return protocolError{theirs, e.Protocol}
+		return ProtocolError{theirs, e.Protocol}
 	}
 	return peer.Decode(frame[2:], note)
 }

@@ -67,7 +67,7 @@ func (s *Server) open(conn *stream) (func(net.Conn), error) {
 	}
 	var header Header
 	if err := s.Endpoint.readOpening(conn, &header); err != nil {
-		if errors.As(err, new(protocolError)) {
+		if errors.As(err, new(ProtocolError)) {
 			_ = s.Endpoint.writeOpening(conn, "another protocol version") // tells the sender ours
 		}
 		return nil, err

@@ -1,6 +1,7 @@
 // Calls the agent's HTTP API.
 
 const TOKEN_KEY = "aurum.token";
+const WRITES = /^(notes|link|unlink|proposals|decisions|views)\b/;
 
 /** The agent's reason for not answering. */
 export class ApiError extends Error {
@@ -32,7 +33,8 @@ export async function request(route, { body, signal }) {
   const headers = new Headers(body && { "Content-Type": "application/json" });
   if (hasToken()) headers.set("Authorization", `Bearer ${sessionStorage.getItem(TOKEN_KEY)}`);
   const response = await fetch(`/v1/${route}`, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body), signal }).catch((error) => {
-    throw signal?.aborted ? error : new ApiError({ code: "unreachable", message: "The agent does not answer." });
+    const doubt = body && WRITES.test(route) ? " The change may still take effect, and is safe to repeat." : "";
+    throw signal?.aborted ? error : new ApiError({ code: "unreachable", message: `The agent does not answer.${doubt}` });
   });
   if (response.ok) return response;
   const failure = await response.json().catch(() => null);

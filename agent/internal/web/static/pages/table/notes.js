@@ -1,9 +1,9 @@
 // Shows and edits notes.
-import { post } from "../../lib/api.js";
+import { get, post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { badge, failure } from "../../lib/ui.js";
 
-/** @typedef {{text?: string, owner?: string, tags?: string[], metadata?: Record<string, string>, author: string, time: string}} Note */
+/** @typedef {{text?: string, owner?: string, tags?: string[], metadata?: Record<string, string>, author: string, time: string, version?: string}} Note */
 
 /** @type {(time: string) => HTMLElement} */
 export const day = (time) => h("time", { datetime: time, title: time }, time.slice(0, "2000-01-01".length));
@@ -38,7 +38,9 @@ export function editableNote(holder, target, label, curates, absent) {
   const show = () => {
     const action = holder.note ? "Edit note" : "Add note";
     const button = h("button", { type: "button", class: "small edit", "aria-label": `${action} on ${label}`, hidden: !curates, onclick: edit }, action);
-    place.replaceChildren(holder.note ? noteView(holder.note) : h("span", { class: "muted" }, absent), button);
+    const earlier = h("button", { type: "button", class: "small edit", "aria-label": `History of the note on ${label}`, hidden: !holder.note }, "History");
+    earlier.onclick = async () => earlier.replaceWith(await get("notes", { target, history: "true" }).then(historyView, failure));
+    place.replaceChildren(holder.note ? noteView(holder.note) : h("span", { class: "muted" }, absent), button, earlier);
     return button;
   };
   const edit = () => {
@@ -53,6 +55,12 @@ export function editableNote(holder, target, label, curates, absent) {
   return place;
 }
 
+/** @type {(answer: {history?: (Note & {removed?: boolean, removed_text?: boolean, removed_owner?: boolean, untag?: string[]})[]}) => HTMLElement} */
+const historyView = ({ history = [] }) => h("div", { class: "note-history", "aria-label": "Changes, newest first" }, history.map((change) => {
+  const removed = [change.removed && "the note", change.removed_text && "the text", change.removed_owner && "the owner", ...(change.untag ?? [])].filter(Boolean);
+  return noteView(change, removed.length > 0 ? `Removed ${removed.join(", ")}` : "Changed");
+}));
+
 /**
  * @param {string} target
  * @param {Note | undefined} note
@@ -66,17 +74,24 @@ function noteForm(target, note, close) {
   const outcome = h("div");
   // Only what was changed is sent, so that someone else's change to another part survives.
   const changed = (/** @type {HTMLInputElement | HTMLTextAreaElement} */ field) => (field.value === field.defaultValue ? undefined : field.value.trim());
+  // The draft stays in the form. Once the other note has been shown, a save replaces it.
+  const showTheirs = async () => {
+    note = (await get("notes", { target })).results.find((found) => !found.inherited_from);
+    if (note) outcome.append(noteView(note, "Saved meanwhile"));
+    outcome.append(h("p", { class: "byline" }, "Your draft is above. Save again to replace theirs, or cancel to keep theirs."));
+  };
+  const had = note?.tags ?? [];
   const onsubmit = async (/** @type {Event} */ event) => {
     event.preventDefault();
     if ([text, owner, tags].every((field) => changed(field) === undefined)) return close(note);
-    const had = note?.tags ?? [];
     const wanted = changed(tags)?.split(",").map((tag) => tag.trim()).filter(Boolean) ?? had;
     const change = { text: changed(text), owner: changed(owner), tags: wanted.filter((tag) => !had.includes(tag)), untag: had.filter((tag) => !wanted.includes(tag)) };
     form.ariaBusy = "true";
     try {
-      close((await post("notes/change", { target, ...change })).results[0]);
+      close((await post("notes/change", { target, version: note?.version ?? "", ...change })).results[0]);
     } catch (error) {
       outcome.replaceChildren(failure(error));
+      if (error.code === "conflict") await showTheirs().catch(() => {}); // the next save then meets the conflict again
     }
     form.ariaBusy = "false";
   };

@@ -9,7 +9,7 @@ import (
 	"aurum/query/knowledge"
 )
 
-func TestBooksThatShareAShelfStayApart(t *testing.T) {
+func TestBasesThatShareAnIndexStayApart(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	bases, lists := []knowledge.Base{{}}, [][]string{nil}
 	for range 500 {
@@ -18,7 +18,7 @@ func TestBooksThatShareAShelfStayApart(t *testing.T) {
 		if !slices.Contains(list, id) {
 			list = append(slices.Clone(list), id)
 		}
-		bases, lists = append(bases, bases[from].Merge([]knowledge.Entry{{ID: id, Rename: &knowledge.Rename{}}})), append(lists, list)
+		bases, lists = append(bases, bases[from].Merge([]knowledge.Entry{{ID: id, Rename: &knowledge.Rename{}}}, "")), append(lists, list)
 	}
 	for i, base := range bases {
 		if !slices.EqualFunc(base.Entries, lists[i], func(e knowledge.Entry, id string) bool { return e.ID == id }) {

@@ -1,0 +1,107 @@
+package knowledge
+
+import (
+	"errors"
+	"time"
+)
+
+// EntryFormat is the format of the entries that are written now. An entry without one keeps the meaning that it had:
+// equal decisions were then separate.
+const EntryFormat = 2
+
+// Entry is one write. Exactly one of its pointers is set.
+type Entry struct {
+	// ID is unique, so an entry that is proposed twice, or restored, counts once.
+	ID string `msgpack:"ID"`
+	// Author wrote it through the agent of Site, at Time, in Unix milliseconds.
+	Author string `msgpack:"Author"`
+	Site   string `msgpack:"Site"`
+	Time   int64  `msgpack:"Time"`
+	// Stamp orders entries, whichever logs they went through. It is a hybrid logical clock: Unix microseconds, but
+	// later than every stamp that the writer and its log had seen.
+	Stamp  int64 `msgpack:"Stamp,omitempty"`
+	Format int   `msgpack:"Format,omitempty"`
+
+	Note     *Note       `msgpack:"Note,omitempty"`
+	Exact    *Exact      `msgpack:"Exact,omitempty"`
+	Decision *Decision   `msgpack:"Decision,omitempty"`
+	Review   *Review     `msgpack:"Review,omitempty"`
+	Rename   *Rename     `msgpack:"Rename,omitempty"`
+	View     *ViewRecord `msgpack:"View,omitempty"`
+}
+
+// check refuses what is wrong in any base.
+func (e *Entry) check() error {
+	switch {
+	case e.ID == "":
+		return errors.New("an entry has no id")
+	case e.Exact != nil:
+		return e.Exact.check()
+	case e.Note != nil:
+		return e.Note.Check()
+	case e.Decision != nil:
+		return e.Decision.Check()
+	case e.View != nil:
+		return e.View.Check()
+	case e.Review != nil, e.Rename != nil:
+		return nil
+	}
+	return errors.New("an entry is empty")
+}
+
+// Kind is note, counts, decision, review, rename or view.
+func (e *Entry) Kind() string {
+	switch {
+	case e.Note != nil:
+		return "note"
+	case e.Exact != nil:
+		return "counts"
+	case e.Decision != nil:
+		return "decision"
+	case e.Review != nil:
+		return "review"
+	case e.Rename != nil:
+		return "rename"
+	}
+	return "view"
+}
+
+// Places lists all that the entry names, with repeats. A review names only its decision's id.
+func (e *Entry) Places() (places []Place) {
+	switch {
+	case e.Note != nil && e.Note.To != nil:
+		return []Place{e.Note.On, *e.Note.To}
+	case e.Note != nil:
+		return []Place{e.Note.On}
+	case e.Rename != nil:
+		return []Place{e.Rename.From, e.Rename.To}
+	case e.View != nil:
+		return e.View.places()
+	case e.Decision != nil:
+		for _, pair := range e.Decision.Pairs {
+			places = append(places, pair.From, pair.To)
+		}
+	case e.Exact != nil:
+		for _, count := range e.Exact.Counts {
+			from, to := e.Exact.ends(count)
+			places = append(places, from, to)
+		}
+	}
+	return places
+}
+
+// stampAfter makes the entry later than a clock.
+func (e *Entry) stampAfter(clock int64) {
+	e.Stamp = max(e.Stamp, time.UnixMilli(e.Time).UnixMicro(), clock+1)
+}
+
+// StampInOrder gives stamps to entries that were stored without, so that their order stays what it was.
+func StampInOrder(entries []Entry) (clock int64) {
+	for i := range entries {
+		if entries[i].Stamp == 0 {
+			entries[i].stampAfter(clock)
+		}
+		clock = max(clock, entries[i].Stamp)
+	}
+	return clock
+}
