@@ -4,6 +4,8 @@ PREFIX        ?= /usr/local
 TESTFLAGS     ?=
 RACE          ?= ./...
 BENCH         ?=
+SEEDS         ?= 1000
+SOAKFLAGS     ?= -parallel 12
 VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS     ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 DIST_FLAGS    ?= -trimpath
@@ -11,13 +13,17 @@ DIST_LDFLAGS  ?= -s -w
 
 PROGRAMS := $(notdir $(patsubst %/,%,$(dir $(wildcard cmd/*/main.go))))
 
-.PHONY: build bench test test-race test-trino test-exports lint demo install dist clean
+.PHONY: build bench test soak test-race test-trino test-exports lint demo install dist clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -ldflags '-X aurum/agent.Version=$(VERSION)' -o bin/ ./cmd/...
 
 test:
 	$(GO) test $(TESTFLAGS) ./...
+
+# The members' logs are shown only for a seed that fails.
+soak:
+	cd agent && $(GO) test -run '^TestSimulation$$' -count 1 -timeout 0 $(SOAKFLAGS) -seeds $(SEEDS) -tally
 
 test-race:
 	CGO_ENABLED=1 $(GO) test -race -timeout 30m $(TESTFLAGS) $(RACE)
