@@ -72,6 +72,26 @@ func TestACuratorEditsNotesThatViewsInherit(t *testing.T) {
 	b.until(`document.querySelector("textarea")?.value.includes(%s)`, `FROM "sales/exports/orders.csv"`)
 }
 
+func TestASecondSaveShowsTheConflictAndKeepsTheDraft(t *testing.T) {
+	s := ownSites(t, example("sales"))[0]
+	target := wire.NoteTarget{Target: "orders"}
+	b := visit(t, s, pageURL("table", "name", "orders"))
+	b.click(".about button", "Add note")
+	b.fill("[name=text]", "My draft")
+	must(s.ChangeNote(t.Context(), wire.NoteChange{NoteTarget: target, Text: new("Written first")}))
+	b.click(".note-form button", "Save")
+	b.sees(".note-form", "the note has changed since you read it", "Written first", "Save again")
+	b.until(`document.querySelector("[name=text]").value === %s`, "My draft")
+	if text := must(s.Notes(t.Context(), target)).Results[0].Text; text != "Written first" {
+		t.Errorf("the note is %q", text)
+	}
+	b.screenshots("note-conflict")
+	b.click(".note-form button", "Save")
+	b.click(".about button", "History")
+	b.sees(".note-history", "My draft", "Written first")
+	b.screenshots("note-history")
+}
+
 func TestACuratorDecidesOnJoins(t *testing.T) {
 	s := ownSites(t, example("sales"))[0]
 	b := visit(t, s, pageURL("table", "name", "customers"))
