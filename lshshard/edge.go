@@ -76,19 +76,19 @@ type Node = uint32
 
 // Link is an edge as seen from one of its ends. It is twelve bytes, and is stored as it lies in memory.
 type Link struct {
-	To     Node
-	Weight Weight
+	To     Node   `msgpack:"To"`
+	Weight Weight `msgpack:"Weight"`
 	// Contained, Covered and NameLikeness are a join's evidence, whichever end it is seen from.
-	Contained    Weight // share of the child's distinct values that are in the key
-	Covered      uint8  // percentage of the key's distinct values that are in the child
-	NameLikeness uint8  // percentage
-	Kind         Kind
-	Flags        Flags
+	Contained    Weight `msgpack:"Contained"`    // share of the child's distinct values that are in the key
+	Covered      uint8  `msgpack:"Covered"`      // percentage of the key's distinct values that are in the child
+	NameLikeness uint8  `msgpack:"NameLikeness"` // percentage
+	Kind         Kind   `msgpack:"Kind"`
+	Flags        Flags  `msgpack:"Flags"`
 }
 
 // Edge is a link with the end that it starts from.
 type Edge struct {
-	From Node
+	From Node `msgpack:"From"`
 	Link
 }
 

@@ -9,9 +9,11 @@ import (
 // Edition is all the evidence that a store has of a table's rows. It is stricter than a revision, which stays
 // the same when values only trade places, or when a sample finds few changes.
 type Edition struct {
-	Revision, Settings uint64
+	Revision uint64 `msgpack:"Revision"`
+	Settings uint64 `msgpack:"Settings"`
 	// Profiled is the source's version of the table at its last full read, and Sampled a later one. A restart forgets that.
-	Profiled, Sampled string
+	Profiled string `msgpack:"Profiled"`
+	Sampled  string `msgpack:"Sampled"`
 }
 
 // Edition returns the present edition of a source's table, if the store knows it.

@@ -21,7 +21,10 @@ import (
 const tableSuffix = ".table"
 
 // tableName names a table within the site.
-type tableName struct{ Source, Table string }
+type tableName struct {
+	Source string `msgpack:"Source"`
+	Table  string `msgpack:"Table"`
+}
 
 func compareNames(a, b tableName) int {
 	return cmp.Or(strings.Compare(a.Source, b.Source), strings.Compare(a.Table, b.Table))
@@ -29,37 +32,38 @@ func compareNames(a, b tableName) int {
 
 // record is what stays in memory of one version of a table. It is never changed once published.
 type record struct {
-	Name tableName
+	Name tableName `msgpack:"Name"`
 	// Sequence rises with each version, and tells the later of two files that a crash left.
-	Sequence uint64
-	Version  string // as listed before the read
-	ReadAt   int64  // Unix milliseconds
-	Settings uint64
-	Revision uint64
-	Rows     int64
-	Warnings []string
-	Columns  []columnLists
+	Sequence uint64        `msgpack:"Sequence"`
+	Version  string        `msgpack:"Version"` // as listed before the read
+	ReadAt   int64         `msgpack:"ReadAt"`  // Unix milliseconds
+	Settings uint64        `msgpack:"Settings"`
+	Revision uint64        `msgpack:"Revision"`
+	Rows     int64         `msgpack:"Rows"`
+	Warnings []string      `msgpack:"Warnings"`
+	Columns  []columnLists `msgpack:"Columns"`
 	// Traced is clear in a record from before columns had a provenance. Its table is read again.
-	Traced   bool
-	OwnNulls bool
+	Traced   bool `msgpack:"Traced"`
+	OwnNulls bool `msgpack:"OwnNulls"`
 
 	file string
 }
 
 // columnLists places a column's hashes in its table's file, and its cells in the source.
 type columnLists struct {
-	Name          string
-	Values, Words valueindex.List
-	Position      int // in the source's rows
-	Reading       sketch.Reading
-	Derived       bool `msgpack:",omitempty"` // listed in source.Schema.Derived
+	Name     string          `msgpack:"Name"`
+	Values   valueindex.List `msgpack:"Values"`
+	Words    valueindex.List `msgpack:"Words"`
+	Position int             `msgpack:"Position"` // in the source's rows
+	Reading  sketch.Reading  `msgpack:"Reading"`
+	Derived  bool            `msgpack:"Derived,omitempty"` // listed in source.Schema.Derived
 }
 
 // header is the header of a table's file.
 type header struct {
-	Record *record
+	Record *record `msgpack:"Record"`
 	// Profile is an encoded catalog.Table without a site, which only Store.Profile needs to decode.
-	Profile []byte
+	Profile []byte `msgpack:"Profile"`
 }
 
 // held is a table as the store has it now.

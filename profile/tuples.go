@@ -26,16 +26,18 @@ const (
 
 // storedTuples is the file of one table's tuples.
 type storedTuples struct {
-	Of     tuplesOrigin
-	Tuples []catalog.Tuple
+	Of     tuplesOrigin    `msgpack:"Of"`
+	Tuples []catalog.Tuple `msgpack:"Tuples"`
 }
 
 // tuplesOrigin is all that a table's tuples depend on.
 type tuplesOrigin struct {
-	Name                    tableName
-	Version                 string
-	Revision, Settings, Key uint64
-	Normalisation           int
+	Name          tableName `msgpack:"Name"`
+	Version       string    `msgpack:"Version"`
+	Revision      uint64    `msgpack:"Revision"`
+	Settings      uint64    `msgpack:"Settings"`
+	Key           uint64    `msgpack:"Key"`
+	Normalisation int       `msgpack:"Normalisation"`
 }
 
 // Locate finds a table in its source, for a read.

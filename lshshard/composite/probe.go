@@ -13,24 +13,25 @@ const ProbesVersion = 1
 
 // Probes is what one site has read for composite keys. It names columns, because it outlives its catalog.
 type Probes struct {
-	Version int
-	Site    string
-	Tables  []TableProbes
+	Version int           `msgpack:"Version"`
+	Site    string        `msgpack:"Site"`
+	Tables  []TableProbes `msgpack:"Tables"`
 }
 
 // TableProbes holds a table's tuples, and the keys that they may refer to.
 type TableProbes struct {
-	Source, Table string
-	Tuples        []catalog.Tuple
-	References    []Reference
+	Source     string          `msgpack:"Source"`
+	Table      string          `msgpack:"Table"`
+	Tuples     []catalog.Tuple `msgpack:"Tuples"`
+	References []Reference     `msgpack:"References"`
 }
 
 // Reference is a candidate, as its child's site records it.
 type Reference struct {
-	Columns       []string
-	Parent        catalog.TableID
-	ParentColumns []string
-	Strength      int
+	Columns       []string        `msgpack:"Columns"`
+	Parent        catalog.TableID `msgpack:"Parent"`
+	ParentColumns []string        `msgpack:"ParentColumns"`
+	Strength      int             `msgpack:"Strength"`
 }
 
 // Reader reads a site's own tables.

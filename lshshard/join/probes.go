@@ -14,15 +14,16 @@ const ProbesVersion = 1
 // Probes says which columns of the federation lie in one site's keys. It names columns, because it outlives the
 // catalog that it was made from.
 type Probes struct {
-	Version int
-	Site    string
-	Tables  []catalog.TableID
+	Version int               `msgpack:"Version"`
+	Site    string            `msgpack:"Site"`
+	Tables  []catalog.TableID `msgpack:"Tables"`
 	// A column is an index into these two: its table in Tables, and its name.
-	ColumnTables []uint32
-	ColumnNames  []string
+	ColumnTables []uint32 `msgpack:"ColumnTables"`
+	ColumnNames  []string `msgpack:"ColumnNames"`
 	// A finding is an index into these three: two columns, and the share of the child's sample that the key holds.
-	Children, Keys []uint32
-	Contained      []lshshard.Weight
+	Children  []uint32          `msgpack:"Children"`
+	Keys      []uint32          `msgpack:"Keys"`
+	Contained []lshshard.Weight `msgpack:"Contained"`
 }
 
 // finding is a tested pair, by catalog numbers.

@@ -27,81 +27,85 @@ func (t Type) Numeric() bool { return t == Integer || t == Number }
 func (t Type) Temporal() bool { return t == Date || t == Timestamp }
 
 // TableID names a table across the federation.
-type TableID struct{ Site, Source, Table string }
+type TableID struct {
+	Site   string `msgpack:"Site"`
+	Source string `msgpack:"Source"`
+	Table  string `msgpack:"Table"`
+}
 
 func (id TableID) String() string { return id.Site + "/" + id.Source + "/" + id.Table }
 
 // ColumnID names a column across the federation.
 type ColumnID struct {
 	TableID
-	Column string
+	Column string `msgpack:"Column"`
 }
 
 func (id ColumnID) String() string { return id.TableID.String() + ":" + id.Column }
 
 // Table is the signature of one version of a table. It holds no cell.
 type Table struct {
-	ID          TableID
-	Rows        int64
-	Comment     string
-	Columns     []Column
-	PrimaryKey  []string
-	ForeignKeys []ForeignKey
+	ID          TableID      `msgpack:"ID"`
+	Rows        int64        `msgpack:"Rows"`
+	Comment     string       `msgpack:"Comment"`
+	Columns     []Column     `msgpack:"Columns"`
+	PrimaryKey  []string     `msgpack:"PrimaryKey"`
+	ForeignKeys []ForeignKey `msgpack:"ForeignKeys"`
 	// DoubtfulNames marks a private profile whose columns' names may be data.
-	DoubtfulNames bool `msgpack:",omitempty"`
+	DoubtfulNames bool `msgpack:"DoubtfulNames,omitempty"`
 	// Partitions names, in a private profile, the partitions whose rows the table has.
-	Partitions []string `msgpack:",omitempty"`
+	Partitions []string `msgpack:"Partitions,omitempty"`
 	// Inherited marks, in a private profile, a table from which others inherit. Their rows are not in it.
-	Inherited bool `msgpack:",omitempty"`
+	Inherited bool `msgpack:"Inherited,omitempty"`
 	// Untraced marks a private profile that was stored before columns had a Provenance.
 	Untraced bool `msgpack:"-"`
 }
 
 // ForeignKey is a declared key. Parent is a table of the same source.
 type ForeignKey struct {
-	Columns       []string
-	Parent        string
-	ParentColumns []string
+	Columns       []string `msgpack:"Columns"`
+	Parent        string   `msgpack:"Parent"`
+	ParentColumns []string `msgpack:"ParentColumns"`
 }
 
 // Column is the signature of one column. Its statistics are over the distinct normalised values.
 type Column struct {
-	Name    string
-	Type    Type
-	Comment string
+	Name    string `msgpack:"Name"`
+	Type    Type   `msgpack:"Type"`
+	Comment string `msgpack:"Comment"`
 	// Withheld marks a column of which only the name and type are shared.
-	Withheld bool
+	Withheld bool `msgpack:"Withheld"`
 
-	Nulls    int64
-	Values   int64 // cells that are not null; each item of a list counts
-	Distinct int64 // exact
+	Nulls    int64 `msgpack:"Nulls"`
+	Values   int64 `msgpack:"Values"`   // cells that are not null; each item of a list counts
+	Distinct int64 `msgpack:"Distinct"` // exact
 	// Content is equal for two columns exactly when their sets of values are. It is zero without values.
-	Content uint64
+	Content uint64 `msgpack:"Content"`
 	// Dense marks integers that fill much of their range, as surrogate keys and counts do.
-	Dense bool
+	Dense bool `msgpack:"Dense"`
 	// MeanLength is the rounded mean length of a value, in bytes.
-	MeanLength int
+	MeanLength int `msgpack:"MeanLength"`
 	// Quantiles has QuantileCount rounded entries (Unix seconds for dates and timestamps), or none.
-	Quantiles []float64
+	Quantiles []float64 `msgpack:"Quantiles"`
 	// Patterns lists the commonest forms of the values, such as AAA-999, commonest first.
-	Patterns []Fraction
+	Patterns []Fraction `msgpack:"Patterns"`
 	// Shapes names the kinds of value, such as email, that most of the values are.
-	Shapes []Fraction
+	Shapes []Fraction `msgpack:"Shapes"`
 	// CardNumbers marks, in a private profile, values that pass as payment card numbers.
-	CardNumbers bool `msgpack:",omitempty"`
+	CardNumbers bool `msgpack:"CardNumbers,omitempty"`
 	// Provenance is nil for a column that holds only its own cells.
-	Provenance *Provenance `msgpack:",omitempty" json:",omitempty"`
+	Provenance *Provenance `msgpack:"Provenance,omitempty" json:",omitempty"`
 
 	// Sample holds the SampleSize smallest hashes, ascending. A served catalog drops it.
-	Sample []uint64
+	Sample []uint64 `msgpack:"Sample"`
 	// Terms holds the commonest hashed words of text, by ascending hash. A served catalog drops it.
-	Terms []Term
+	Terms []Term `msgpack:"Terms"`
 }
 
 // Fraction says what percentage of a column's distinct values a label fits.
 type Fraction struct {
-	Label   string
-	Percent uint8
+	Label   string `msgpack:"Label"`
+	Percent uint8  `msgpack:"Percent"`
 }
 
 // Term counts the sampled values that hold a word.
@@ -125,5 +129,5 @@ func (t *Table) DropSketches() {
 // Problem is a table that could not be read, or was read with a doubt. Without a table it concerns the source.
 type Problem struct {
 	TableID
-	Message string
+	Message string `msgpack:"Message"`
 }

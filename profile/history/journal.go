@@ -31,7 +31,10 @@ const (
 )
 
 // Name names a table within the site.
-type Name struct{ Source, Table string }
+type Name struct {
+	Source string `msgpack:"Source"`
+	Table  string `msgpack:"Table"`
+}
 
 func compareNames(a, b Name) int {
 	return cmp.Or(strings.Compare(a.Source, b.Source), strings.Compare(a.Table, b.Table))
@@ -39,13 +42,14 @@ func compareNames(a, b Name) int {
 
 // page is the file of one table.
 type page struct {
-	Name     Name
-	Revision uint64
+	Name     Name   `msgpack:"Name"`
+	Revision uint64 `msgpack:"Revision"`
 	// Gone is when the table vanished, or zero.
-	Gone int64
+	Gone int64 `msgpack:"Gone"`
 	// Last is nil if the page was imported, and the table has not been read since.
-	Last            *catalog.Table
-	Events, Pending []catalog.PrivateEvent
+	Last    *catalog.Table         `msgpack:"Last"`
+	Events  []catalog.PrivateEvent `msgpack:"Events"`
+	Pending []catalog.PrivateEvent `msgpack:"Pending"`
 }
 
 // summary is what stays in memory of a page.

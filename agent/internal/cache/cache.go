@@ -46,19 +46,20 @@ const (
 
 // Copy describes the cached columns of one table.
 type Copy struct {
-	Table catalog.TableID
+	Table catalog.TableID `msgpack:"Table"`
 	// Columns have their private names.
-	Columns []string
+	Columns []string `msgpack:"Columns"`
 	// Binary marks those of Columns whose cells are raw bytes.
-	Binary      []bool
-	Rows, Bytes int64
+	Binary []bool `msgpack:"Binary"`
+	Rows   int64  `msgpack:"Rows"`
+	Bytes  int64  `msgpack:"Bytes"`
 	// ReadAt is when the read of the source began.
-	ReadAt   time.Time
-	Author   string
-	State    State
-	Edition  profile.Edition
-	File     string
-	Checksum uint64
+	ReadAt   time.Time       `msgpack:"ReadAt"`
+	Author   string          `msgpack:"Author"`
+	State    State           `msgpack:"State"`
+	Edition  profile.Edition `msgpack:"Edition"`
+	File     string          `msgpack:"File"`
+	Checksum uint64          `msgpack:"Checksum"`
 }
 
 // Standing gives a table's present edition. It returns ErrNotAllowed if one of the columns may not be kept.

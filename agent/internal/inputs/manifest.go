@@ -18,21 +18,25 @@ const format = 1
 // Manifest is one version of a site: all that other members know of it, apart from probe results.
 type Manifest struct {
 	// Normalisation and KeyFingerprint say how values were hashed. Signatures that differ in them never mix.
-	Normalisation  int
-	KeyFingerprint uint64
-	Sources        []Source
-	Tables         []Table
-	Problems       []catalog.Problem
+	Normalisation  int               `msgpack:"Normalisation"`
+	KeyFingerprint uint64            `msgpack:"KeyFingerprint"`
+	Sources        []Source          `msgpack:"Sources"`
+	Tables         []Table           `msgpack:"Tables"`
+	Problems       []catalog.Problem `msgpack:"Problems"`
 }
 
 // Source names a source, and whom to ask for access to it.
-type Source struct{ Name, Contact string }
+type Source struct {
+	Name    string `msgpack:"Name"`
+	Contact string `msgpack:"Contact"`
+}
 
 // Table points at one table's signature.
 type Table struct {
-	Source, Name string
-	Signature    blob.Digest
-	Stale        bool
+	Source    string      `msgpack:"Source"`
+	Name      string      `msgpack:"Name"`
+	Signature blob.Digest `msgpack:"Signature"`
+	Stale     bool        `msgpack:"Stale"`
 }
 
 // Signatures identifies the manifest's signatures, whatever else it says.

@@ -12,7 +12,7 @@ import (
 // SiteProbes is the blob of one site's probe results. Each of its two parts can be decoded without the other.
 type SiteProbes struct {
 	join.Probes `msgpack:",inline"`
-	Composite   *composite.Probes
+	Composite   *composite.Probes `msgpack:"Composite"`
 }
 
 // Composites returns the joins on several columns that the sites' probe results and declarations show.

@@ -5,12 +5,12 @@ import "aurum/profile/values"
 // Reading is how a column's cells were read in the end.
 type Reading struct {
 	// Typed says that numbers or dates were read as people type them, under Convention.
-	Typed      bool              `msgpack:",omitempty"`
-	Convention values.Convention `msgpack:",omitempty"`
+	Typed      bool              `msgpack:"Typed,omitempty"`
+	Convention values.Convention `msgpack:"Convention,omitempty"`
 	// KeepsNA says that NA is a code, and not a null marker.
-	KeepsNA bool `msgpack:",omitempty"`
+	KeepsNA bool `msgpack:"KeepsNA,omitempty"`
 	// List says that some row has several values.
-	List bool `msgpack:",omitempty"`
+	List bool `msgpack:"List,omitempty"`
 }
 
 // Reading is valid after Finish.

@@ -30,7 +30,10 @@ const (
 )
 
 // List places one list of hashes in a file.
-type List struct{ Offset, Count int64 }
+type List struct {
+	Offset int64 `msgpack:"Offset"`
+	Count  int64 `msgpack:"Count"`
+}
 
 func (l List) blocks() int64 { return (l.Count + blockHashes - 1) / blockHashes }
 

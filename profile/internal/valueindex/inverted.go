@@ -32,15 +32,15 @@ const (
 
 // ListID names a list by its file, which lies in the index's folder, and its place there.
 type ListID struct {
-	File string
-	List List
+	File string `msgpack:"File"`
+	List List   `msgpack:"List"`
 }
 
 // segment inverts some lists. It is the header of its file.
 type segment struct {
-	Files    []string
-	Members  []member
-	Postings List
+	Files    []string `msgpack:"Files"`
+	Members  []member `msgpack:"Members"`
+	Postings List     `msgpack:"Postings"`
 
 	path string
 }
