@@ -32,20 +32,20 @@ const (
 
 var errSampleTooLarge = errors.New("the sample has too many values")
 
-// clearance says that a sample found a version of a table to be within a threshold of its profile.
-type clearance struct {
+// passedSample says that a sample found a version of a table to be within a threshold of its profile.
+type passedSample struct {
 	version   string
 	threshold float64
 }
 
 // unchanged reports whether the stored profile can stand, and how many rows it sampled to tell.
-func (r *refresh) unchanged(ctx context.Context, j job) (stands bool, sampled int64) {
+func (r *refresh) unchanged(ctx context.Context, j job) (keep bool, sampled int64) {
 	t := j.known
 	if r.options.Full || t.record == nil || !t.Traced || t.damaged || t.unread || t.Settings != j.settings || r.tooOld(t.record) {
 		return false, 0
 	}
-	now := clearance{j.table.Version, r.options.Threshold}
-	if now.version != "" && (now.version == t.Version || now == t.cleared) {
+	now := passedSample{j.table.Version, r.options.Threshold}
+	if now.version != "" && (now.version == t.Version || now == t.passed) {
 		return r.intact(ctx, t), 0
 	}
 	sampler, can := j.source.(source.Sampler)
@@ -53,16 +53,16 @@ func (r *refresh) unchanged(ctx context.Context, j job) (stands bool, sampled in
 	if !can || t.Rows < MinSampledRows || alarmCount(int(size), r.options.Threshold) == 0 || !r.intact(ctx, t) {
 		return false, 0
 	}
-	seen := &sketch.Sightings{Key: r.store.options.Key}
+	seen := &sketch.SampledRows{Key: r.store.options.Key}
 	drifted, err := r.drifted(ctx, j, sampler, size, seen)
 	if err != nil && !errors.Is(err, source.ErrNoSample) {
 		// The read that follows reports the fault, if it lasts.
 		r.store.options.Logger.Debug("cannot sample a table", "table", r.store.tableID(j.name), "cause", err)
 	}
-	if stands = err == nil && !drifted; stands {
-		r.store.update(t.record, func(t *held) { t.cleared, t.samples = now, t.samples+1 })
+	if keep = err == nil && !drifted; keep {
+		r.store.update(t.record, func(t *tableState) { t.passed, t.samples = now, t.samples+1 })
 	}
-	return stands, int64(seen.Rows)
+	return keep, int64(seen.Rows)
 }
 
 func (r *refresh) tooOld(t *record) bool {
@@ -70,7 +70,7 @@ func (r *refresh) tooOld(t *record) bool {
 }
 
 // intact checks, once, a file that an earlier process wrote.
-func (r *refresh) intact(ctx context.Context, t held) bool {
+func (r *refresh) intact(ctx context.Context, t tableState) bool {
 	return t.verified || r.store.withFile(t.Name, func(stored *record, f *valueindex.File) error { return stored.verify(ctx, f) }) == nil
 }
 
@@ -79,7 +79,7 @@ func sampleSize(rows int64, columns int) int64 {
 }
 
 // drifted samples a table, and compares it with its last full profile, so that small changes add up.
-func (r *refresh) drifted(ctx context.Context, j job, sampler source.Sampler, size int64, seen *sketch.Sightings) (bool, error) {
+func (r *refresh) drifted(ctx context.Context, j job, sampler source.Sampler, size int64, seen *sketch.SampledRows) (bool, error) {
 	options := source.SampleOptions{Rows: size, KnownRows: j.known.Rows, Seed: xxh3.HashStringSeed(j.table.Version, j.known.samples)}
 	sample, err := sampler.Sample(ctx, j.table, options, func(batch *source.Batch) error {
 		defer batch.Release()
@@ -136,7 +136,7 @@ func sameSchema(was *catalog.Table, sample source.Sample) bool {
 }
 
 // valuesDrifted reports whether alarm rows of a sample hold something new, or the nulls of a column have jumped.
-func valuesDrifted(was *catalog.Table, schema source.Schema, seen *sketch.Sightings, alarm int, lookupIn func(column string) sketch.Lookup) (bool, error) {
+func valuesDrifted(was *catalog.Table, schema source.Schema, seen *sketch.SampledRows, alarm int, lookupIn func(column string) sketch.Lookup) (bool, error) {
 	positions := make(map[string]int, len(schema.Columns))
 	for i, column := range schema.Columns {
 		positions[column.Name] = i

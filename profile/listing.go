@@ -13,13 +13,13 @@ var errEmptyListing = errors.New("the source lists no tables now, so those it ha
 
 // list makes a job of each listed table, and settles the known tables that are not listed.
 func (r *refresh) list(ctx context.Context, sources []Source) error {
-	known := map[string]map[string]held{}
+	known := map[string]map[string]tableState{}
 	for _, t := range r.store.sortedTables() {
-		if r.spares(t.Name.Source) {
+		if r.skips(t.Name.Source) {
 			continue
 		}
 		if known[t.Name.Source] == nil {
-			known[t.Name.Source] = map[string]held{}
+			known[t.Name.Source] = map[string]tableState{}
 		}
 		known[t.Name.Source][t.Name.Table] = t
 	}
@@ -41,13 +41,13 @@ func (r *refresh) list(ctx context.Context, sources []Source) error {
 	return nil
 }
 
-func (r *refresh) listSource(ctx context.Context, src Source, known map[string]held) error {
+func (r *refresh) listSource(ctx context.Context, src Source, known map[string]tableState) error {
 	listing, err := src.Source.List(ctx)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if errors.Is(err, source.ErrOffHours) && len(known) > 0 {
-		r.putOff(src.Name)
+		r.deferSource(src.Name)
 		for _, t := range known {
 			r.report(t.Name, false, t.Rows)
 		}
@@ -105,7 +105,7 @@ func liesUnder(table string, places map[string]bool) bool {
 	return places[table] || places[""]
 }
 
-func (r *refresh) drop(t held) {
+func (r *refresh) drop(t tableState) {
 	r.store.replace(t.Name, nil)
 	r.report(t.Name, true, 0)
 }

@@ -17,20 +17,20 @@ type Overlap struct {
 	Count int64
 }
 
-// Contest says which overlaps are wanted: the K largest among the eligible columns.
-type Contest struct {
+// TopK says which overlaps are wanted: the K largest among the eligible columns.
+type TopK struct {
 	K        int
 	Eligible func(catalog.ColumnID) (bool, error)
 }
 
-// rival is a column with its overlap, or with a bound on it.
-type rival struct {
+// columnOverlap is a column with its overlap, or with a bound on it.
+type columnOverlap struct {
 	table    *record
 	position int
 	count    int64
 }
 
-func compareRivals(a, b rival) int {
+func compareOverlaps(a, b columnOverlap) int {
 	if a.count != b.count {
 		return cmp.Compare(b.count, a.count)
 	}
@@ -39,7 +39,7 @@ func compareRivals(a, b rival) int {
 
 // OverlapsOf returns the columns of other tables that share the most values with a column: largest first,
 // then by source, table and position. The counts are exact. The column's site is not looked at.
-func (s *Store) OverlapsOf(ctx context.Context, column catalog.ColumnID, contest Contest) (best []Overlap, err error) {
+func (s *Store) OverlapsOf(ctx context.Context, column catalog.ColumnID, top TopK) (best []Overlap, err error) {
 	own := tableName{column.Source, column.Table}
 	var failure error // kept apart, so that another table's damage is not blamed on this one
 	err = s.withFile(own, func(r *record, f *valueindex.File) error {
@@ -47,7 +47,7 @@ func (s *Store) OverlapsOf(ctx context.Context, column catalog.ColumnID, contest
 		if !found {
 			return fmt.Errorf("%s: %w", column, ErrUnknown)
 		}
-		best, failure = s.bestOverlaps(ctx, valueindex.SoughtList(f, list), own, contest)
+		best, failure = s.bestOverlaps(ctx, valueindex.SoughtList(f, list), own, top)
 		if unusable(failure) {
 			return f.Each(ctx, list, func([]uint64) {})
 		}
@@ -57,8 +57,8 @@ func (s *Store) OverlapsOf(ctx context.Context, column catalog.ColumnID, contest
 }
 
 // OverlapsWith is like OverlapsOf for ascending distinct hashes.
-func (s *Store) OverlapsWith(ctx context.Context, sortedHashes []uint64, contest Contest) ([]Overlap, error) {
-	return s.bestOverlaps(ctx, valueindex.SoughtHashes(sortedHashes), tableName{}, contest)
+func (s *Store) OverlapsWith(ctx context.Context, sortedHashes []uint64, top TopK) ([]Overlap, error) {
+	return s.bestOverlaps(ctx, valueindex.SoughtHashes(sortedHashes), tableName{}, top)
 }
 
 func (r *record) valuesOf(column string) (valueindex.List, bool) {
@@ -69,43 +69,43 @@ func (r *record) valuesOf(column string) (valueindex.List, bool) {
 	return r.Columns[i].Values, true
 }
 
-// bestOverlaps counts the rivals in the order of their bounds, until no bound can beat the K best counts.
-func (s *Store) bestOverlaps(ctx context.Context, sought valueindex.Sought, except tableName, contest Contest) ([]Overlap, error) {
-	if contest.K < 1 || sought.Len() == 0 {
+// bestOverlaps counts the columns in the order of their bounds, until no bound can beat the K best counts.
+func (s *Store) bestOverlaps(ctx context.Context, sought valueindex.Sought, except tableName, top TopK) ([]Overlap, error) {
+	if top.K < 1 || sought.Len() == 0 {
 		return nil, nil
 	}
-	rivals, err := s.boundRivals(ctx, sought, except)
+	bounded, err := s.upperBounds(ctx, sought, except)
 	if err != nil {
 		return nil, err
 	}
-	var best []rival
-	for _, next := range rivals {
-		if len(best) == contest.K && compareRivals(next, best[len(best)-1]) > 0 {
+	var best []columnOverlap
+	for _, next := range bounded {
+		if len(best) == top.K && compareOverlaps(next, best[len(best)-1]) > 0 {
 			break
 		}
-		if next.count, err = s.countOverlap(ctx, sought, s.rivalID(next), contest); err != nil && !errors.Is(err, ErrUnknown) {
+		if next.count, err = s.countOverlap(ctx, sought, s.overlapID(next), top); err != nil && !errors.Is(err, ErrUnknown) {
 			return nil, err
 		}
 		if next.count > 0 {
-			place, _ := slices.BinarySearchFunc(best, next, compareRivals)
+			place, _ := slices.BinarySearchFunc(best, next, compareOverlaps)
 			best = slices.Insert(best, place, next)
-			best = best[:min(len(best), contest.K)]
+			best = best[:min(len(best), top.K)]
 		}
 	}
 	overlaps := make([]Overlap, len(best))
 	for i, winner := range best {
-		overlaps[i] = Overlap{s.rivalID(winner), winner.count}
+		overlaps[i] = Overlap{s.overlapID(winner), winner.count}
 	}
 	return overlaps, nil
 }
 
-func (s *Store) rivalID(r rival) catalog.ColumnID {
+func (s *Store) overlapID(r columnOverlap) catalog.ColumnID {
 	return catalog.ColumnID{TableID: s.tableID(r.table.Name), Column: r.table.Columns[r.position].Name}
 }
 
 // countOverlap gives zero for a column that is not eligible, or has gone.
-func (s *Store) countOverlap(ctx context.Context, sought valueindex.Sought, id catalog.ColumnID, contest Contest) (count int64, err error) {
-	if eligible, err := contest.Eligible(id); err != nil || !eligible {
+func (s *Store) countOverlap(ctx context.Context, sought valueindex.Sought, id catalog.ColumnID, top TopK) (count int64, err error) {
+	if eligible, err := top.Eligible(id); err != nil || !eligible {
 		return 0, err
 	}
 	err = s.withFile(tableName{id.Source, id.Table}, func(r *record, f *valueindex.File) (err error) {
@@ -116,8 +116,8 @@ func (s *Store) countOverlap(ctx context.Context, sought valueindex.Sought, id c
 	return count, err
 }
 
-// boundRivals lists the columns that may overlap, highest bound first.
-func (s *Store) boundRivals(ctx context.Context, sought valueindex.Sought, except tableName) ([]rival, error) {
+// upperBounds lists the columns that may overlap, highest bound first.
+func (s *Store) upperBounds(ctx context.Context, sought valueindex.Sought, except tableName) ([]columnOverlap, error) {
 	ctx, release, err := s.take(ctx, s.indexing)
 	if err != nil {
 		return nil, err
@@ -132,7 +132,7 @@ func (s *Store) boundRivals(ctx context.Context, sought valueindex.Sought, excep
 	if err != nil {
 		return nil, err
 	}
-	var rivals []rival
+	var bounded []columnOverlap
 	seen := map[string]bool{}
 	for id := range bounds {
 		r, alive := s.owners[id.File]
@@ -142,10 +142,10 @@ func (s *Store) boundRivals(ctx context.Context, sought valueindex.Sought, excep
 		seen[id.File] = true
 		for position, column := range r.Columns {
 			if bound := bounds[valueindex.ListID{File: id.File, List: column.Values}]; bound > 0 {
-				rivals = append(rivals, rival{r, position, bound})
+				bounded = append(bounded, columnOverlap{r, position, bound})
 			}
 		}
 	}
-	slices.SortFunc(rivals, compareRivals)
-	return rivals, nil
+	slices.SortFunc(bounded, compareOverlaps)
+	return bounded, nil
 }

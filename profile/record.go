@@ -66,8 +66,8 @@ type header struct {
 	Profile []byte `msgpack:"Profile"`
 }
 
-// held is a table as the store has it now.
-type held struct {
+// tableState is a table as the store has it now.
+type tableState struct {
 	*record
 	stale bool
 	// unread is set when a read fails, and has every refresh try again until one succeeds.
@@ -76,12 +76,12 @@ type held struct {
 	verified bool
 	// damaged is set when a reader finds the file unusable, and has the next refresh read the table again.
 	damaged bool
-	// cleared spares a second sample of a version, and samples counts those that found nothing.
-	cleared clearance
+	// passed spares a second sample of a version, and samples counts those that found nothing.
+	passed  passedSample
 	samples uint64
 }
 
-func (t held) entry() Entry {
+func (t tableState) entry() Entry {
 	entry := Entry{Source: t.Name.Source, Table: t.Name.Table, Revision: t.Revision, Version: t.Version, Stale: t.stale}
 	if !t.Traced {
 		entry.Revision++ // the same profile is shared at other levels once it is traced

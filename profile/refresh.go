@@ -43,8 +43,8 @@ type RefreshOptions struct {
 	MaxAge time.Duration
 	// Shapes are looked for in every column. Tables that were profiled with other shapes are read again.
 	Shapes shapes.Set
-	// Spares, if set, names the sources of which all that is known stays as it is.
-	Spares func(source string) bool
+	// Skip, if set, names the sources of which all that is known stays as it is.
+	Skip func(source string) bool
 }
 
 // Change is what a refresh found of one table.
@@ -80,7 +80,7 @@ type job struct {
 	table    source.Table
 	settings uint64
 	reading  config.Reading
-	known    held // without a record if the table is new
+	known    tableState // without a record if the table is new
 }
 
 // Refresh brings the store up to date with exactly these sources, and reports on each table, by source and name.
@@ -95,7 +95,7 @@ func (s *Store) Refresh(ctx context.Context, sources []Source, options RefreshOp
 	defer s.progress.running.Store(false)
 
 	r := &refresh{store: s, options: options, budget: hashset.NewBudget(memoryBudget), helpers: make(helpers, runtime.GOMAXPROCS(0)+spareHelpers)}
-	r.keepSpared()
+	r.keepSkipped()
 	if err = r.list(ctx, sources); err == nil {
 		err = r.runJobs(ctx)
 	}
@@ -112,15 +112,15 @@ func (s *Store) Refresh(ctx context.Context, sources []Source, options RefreshOp
 	return r.changes, nil
 }
 
-func (r *refresh) spares(source string) bool {
-	return r.options.Spares != nil && r.options.Spares(source)
+func (r *refresh) skips(source string) bool {
+	return r.options.Skip != nil && r.options.Skip(source)
 }
 
-// keepSpared carries over what the last refresh found of the sources that this one leaves alone.
-func (r *refresh) keepSpared() {
-	r.failures = slices.DeleteFunc(r.store.Failures(), func(p catalog.Problem) bool { return !r.spares(p.Source) })
-	r.others = slices.DeleteFunc(r.store.OtherFiles(), func(id catalog.TableID) bool { return !r.spares(id.Source) })
-	r.deferred = slices.DeleteFunc(slices.Clone(r.store.Deferred()), func(source string) bool { return !r.spares(source) })
+// keepSkipped carries over what the last refresh found of the sources that this one leaves alone.
+func (r *refresh) keepSkipped() {
+	r.failures = slices.DeleteFunc(r.store.Failures(), func(p catalog.Problem) bool { return !r.skips(p.Source) })
+	r.others = slices.DeleteFunc(r.store.OtherFiles(), func(id catalog.TableID) bool { return !r.skips(id.Source) })
+	r.deferred = slices.DeleteFunc(slices.Clone(r.store.Deferred()), func(source string) bool { return !r.skips(source) })
 }
 
 // mergeProblems keeps one problem of each table, the recent one if there are two.
@@ -151,9 +151,9 @@ func (r *refresh) runJobs(ctx context.Context) error {
 }
 
 func (r *refresh) runJob(ctx context.Context, j job) error {
-	stands, sampled := r.unchanged(ctx, j)
-	if stands {
-		r.store.update(j.known.record, func(t *held) { t.stale, t.verified = false, true })
+	keep, sampled := r.unchanged(ctx, j)
+	if keep {
+		r.store.update(j.known.record, func(t *tableState) { t.stale, t.verified = false, true })
 		r.reportSampled(j.name, false, j.known.Rows, sampled)
 		return nil
 	}
@@ -168,7 +168,7 @@ func (r *refresh) runJob(ctx context.Context, j job) error {
 	case errors.As(err, &failure):
 		r.fail(j.name, failure.error)
 		if j.known.record != nil {
-			r.store.update(j.known.record, func(t *held) { t.unread = true })
+			r.store.update(j.known.record, func(t *tableState) { t.unread = true })
 			r.keepStale(j.known)
 		}
 	default:
@@ -177,8 +177,8 @@ func (r *refresh) runJob(ctx context.Context, j job) error {
 	return nil
 }
 
-func (r *refresh) keepStale(t held) {
-	r.store.update(t.record, func(t *held) { t.stale = true })
+func (r *refresh) keepStale(t tableState) {
+	r.store.update(t.record, func(t *tableState) { t.stale = true })
 	r.report(t.Name, false, t.Rows)
 }
 
@@ -192,8 +192,8 @@ func (r *refresh) reportSampled(name tableName, changed bool, rows, sampled int6
 	r.changes = append(r.changes, Change{Source: name.Source, Table: name.Table, Changed: changed, Rows: rows, RowsSampled: sampled})
 }
 
-// putOff notes a source that waits for its hours.
-func (r *refresh) putOff(source string) {
+// deferSource notes a source that waits for its hours.
+func (r *refresh) deferSource(source string) {
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	r.deferred = append(r.deferred, source)
@@ -201,7 +201,7 @@ func (r *refresh) putOff(source string) {
 
 func (r *refresh) fail(name tableName, cause error) {
 	if errors.Is(cause, source.ErrOffHours) {
-		r.putOff(name.Source)
+		r.deferSource(name.Source)
 	}
 	r.lock.Lock()
 	defer r.lock.Unlock()

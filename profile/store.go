@@ -49,17 +49,17 @@ type Store struct {
 
 	closed   chan struct{}
 	close    sync.Once
-	refresh  turn
+	refresh  semaphore
 	progress progress
 
 	lock       sync.RWMutex
-	tables     map[tableName]held
+	tables     map[tableName]tableState
 	failures   []catalog.Problem // of the last refresh
 	others     []catalog.TableID
 	deferred   []string
 	generation uint64 // rises whenever a table's file comes or goes
 
-	indexing turn // guards the fields below
+	indexing semaphore // guards the fields below
 	inverted *valueindex.Inverted
 	indexed  uint64 // the generation that inverted covers
 	owners   map[string]*record
@@ -70,8 +70,8 @@ type Store struct {
 func Open(dir string, options Options) (*Store, error) {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	s := &Store{
-		dir: dir, options: options, closed: make(chan struct{}), refresh: make(turn, 1), indexing: make(turn, 1),
-		tables: map[tableName]held{}, generation: 1, inverted: valueindex.NewInverted(dir, options.Key),
+		dir: dir, options: options, closed: make(chan struct{}), refresh: make(semaphore, 1), indexing: make(semaphore, 1),
+		tables: map[tableName]tableState{}, generation: 1, inverted: valueindex.NewInverted(dir, options.Key),
 	}
 	if err := s.load(); err != nil {
 		return nil, fmt.Errorf("open the profiles: %w", err)
@@ -128,7 +128,7 @@ func (s *Store) loadTable(file string) (superseded string, err error) {
 		}
 		superseded = other.file
 	}
-	s.tables[h.Record.Name] = held{record: h.Record}
+	s.tables[h.Record.Name] = tableState{record: h.Record}
 	return superseded, nil
 }
 
@@ -171,14 +171,14 @@ func (s *Store) Entry(source, table string) (Entry, bool) {
 	return t.entry(), true
 }
 
-func (s *Store) sortedTables() []held {
+func (s *Store) sortedTables() []tableState {
 	s.lock.RLock()
-	tables := make([]held, 0, len(s.tables))
+	tables := make([]tableState, 0, len(s.tables))
 	for _, t := range s.tables {
 		tables = append(tables, t)
 	}
 	s.lock.RUnlock()
-	slices.SortFunc(tables, func(a, b held) int { return compareNames(a.Name, b.Name) })
+	slices.SortFunc(tables, func(a, b tableState) int { return compareNames(a.Name, b.Name) })
 	return tables
 }
 
@@ -256,14 +256,14 @@ func (s *Store) withFile(name tableName, use func(*record, *valueindex.File) err
 		err = use(t.record, f)
 	}
 	if unusable(err) {
-		s.update(t.record, func(t *held) { t.damaged = true })
+		s.update(t.record, func(t *tableState) { t.damaged = true })
 		return fmt.Errorf("the profile of %s needs a refresh: %w", s.tableID(name), err)
 	}
 	return err
 }
 
 // update changes the marks of a table, unless that version is gone.
-func (s *Store) update(r *record, change func(*held)) {
+func (s *Store) update(r *record, change func(*tableState)) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	if t := s.tables[r.Name]; t.record == r {
@@ -279,7 +279,7 @@ func (s *Store) replace(name tableName, next *record) {
 	if next == nil {
 		delete(s.tables, name)
 	} else {
-		s.tables[name] = held{record: next, verified: true}
+		s.tables[name] = tableState{record: next, verified: true}
 	}
 	s.generation++
 	s.lock.Unlock()

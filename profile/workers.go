@@ -6,11 +6,11 @@ import (
 	"sync/atomic"
 )
 
-// turn is a lock that can be waited for under a context.
-type turn chan struct{}
+// semaphore is a lock that can be waited for under a context.
+type semaphore chan struct{}
 
-// take waits for a turn. The context that it returns also ends when the store closes.
-func (s *Store) take(ctx context.Context, t turn) (context.Context, func(), error) {
+// take waits for a semaphore. The context that it returns also ends when the store closes.
+func (s *Store) take(ctx context.Context, t semaphore) (context.Context, func(), error) {
 	select {
 	case t <- struct{}{}:
 	case <-ctx.Done():

@@ -19,8 +19,8 @@ import (
 const (
 	// minContained is the least share of a child that a key must hold.
 	minContained = lshshard.FullWeight / 2
-	// scoutHashes of each child look for keys. They miss a key that holds half of the child once in 256 times.
-	scoutHashes = 8
+	// firstHashCount is how many hashes of each child look for keys. They miss a key that holds half of the child once in 256 times.
+	firstHashCount = 8
 	// maxKeysPerChild is how many of its best keys a child keeps in its own source, and again in all others,
 	// so that strangers cannot crowd out its neighbours. A key keeps all its children.
 	maxKeysPerChild = 16
@@ -42,9 +42,9 @@ type prober struct {
 	index KeyIndex
 	// declared keys are tested whatever their score, for their evidence.
 	declared map[uint32][]uint32
-	// scouts holds the first hashes of every child's sample, ascending and distinct.
-	scouts  []uint64
-	scoutAt map[uint64]uint32
+	// firstHashes holds the first hashes of every child's sample, ascending and distinct.
+	firstHashes []uint64
+	firstHashAt map[uint64]uint32
 }
 
 // Probe tests the keys of one site against every column of the catalog, which must still have its samples.
@@ -54,16 +54,16 @@ func Probe(ctx context.Context, cat *catalog.Catalog, site string, index KeyInde
 	keysBySource := map[uint32][]uint32{}
 	for c := range cat.ColumnCount() {
 		column := &p.all[c]
-		p.scouts = append(p.scouts, scoutsOf(column)...)
+		p.firstHashes = append(p.firstHashes, firstHashesOf(column)...)
 		if isKey(column.Column) && cat.Tables[column.table].ID.Site == site {
 			keysBySource[column.source] = append(keysBySource[column.source], c)
 		}
 	}
-	slices.Sort(p.scouts)
-	p.scouts = slices.Compact(p.scouts)
-	p.scoutAt = make(map[uint64]uint32, len(p.scouts))
-	for i, hash := range p.scouts {
-		p.scoutAt[hash] = uint32(i)
+	slices.Sort(p.firstHashes)
+	p.firstHashes = slices.Compact(p.firstHashes)
+	p.firstHashAt = make(map[uint64]uint32, len(p.firstHashes))
+	for i, hash := range p.firstHashes {
+		p.firstHashAt[hash] = uint32(i)
 	}
 
 	var findings []finding
@@ -81,20 +81,20 @@ func Probe(ctx context.Context, cat *catalog.Catalog, site string, index KeyInde
 	return newProbes(cat, site, p.all.keepBest(findings)), ctx.Err()
 }
 
-func scoutsOf(c *column) []uint64 {
+func firstHashesOf(c *column) []uint64 {
 	if !canJoin(c.Column) {
 		return nil
 	}
-	return c.Sample[:min(len(c.Sample), scoutHashes)]
+	return c.Sample[:min(len(c.Sample), firstHashCount)]
 }
 
 func (p *prober) probeSource(ctx context.Context, keys []uint32) ([]finding, error) {
-	shelf, err := p.newShelf(ctx, keys)
+	source, err := p.newSourceKeys(ctx, keys)
 	if err != nil {
 		return nil, err
 	}
 	candidates, err := collect(ctx, len(p.all), func(child int) ([]uint32, error) {
-		return shelf.candidates(uint32(child)), nil
+		return source.candidates(uint32(child)), nil
 	})
 	if err != nil {
 		return nil, err
@@ -150,14 +150,14 @@ func (p *prober) heldHashes(ctx context.Context, key uint32, children []uint32) 
 	return held, err
 }
 
-// heldScouts returns the indexes of the scouts that the key holds.
-func (p *prober) heldScouts(ctx context.Context, key uint32) (held []uint32, err error) {
+// heldFirstHashes returns the indexes of the first hashes that the key holds.
+func (p *prober) heldFirstHashes(ctx context.Context, key uint32) (held []uint32, err error) {
 	if !p.all[key].whollySampled() {
-		err = p.intersect(ctx, key, p.scouts, func(i int) { held = append(held, uint32(i)) })
+		err = p.intersect(ctx, key, p.firstHashes, func(i int) { held = append(held, uint32(i)) })
 		return held, err
 	}
 	for _, hash := range p.all[key].Sample {
-		if i, isScout := p.scoutAt[hash]; isScout {
+		if i, isFirst := p.firstHashAt[hash]; isFirst {
 			held = append(held, i)
 		}
 	}

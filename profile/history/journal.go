@@ -40,19 +40,19 @@ func compareNames(a, b Name) int {
 	return cmp.Or(strings.Compare(a.Source, b.Source), strings.Compare(a.Table, b.Table))
 }
 
-// page is the file of one table.
-type page struct {
+// tableHistory is the file of one table.
+type tableHistory struct {
 	Name     Name   `msgpack:"Name"`
 	Revision uint64 `msgpack:"Revision"`
 	// Gone is when the table vanished, or zero.
 	Gone int64 `msgpack:"Gone"`
-	// Last is nil if the page was imported, and the table has not been read since.
+	// Last is nil if the history was imported, and the table has not been read since.
 	Last    *catalog.Table         `msgpack:"Last"`
 	Events  []catalog.PrivateEvent `msgpack:"Events"`
 	Pending []catalog.PrivateEvent `msgpack:"Pending"`
 }
 
-// summary is what stays in memory of a page.
+// summary is what stays in memory of a history.
 type summary struct {
 	revision uint64
 	gone     int64
@@ -63,11 +63,11 @@ type Journal struct {
 	dir    string
 	logger *slog.Logger
 
-	lock    sync.Mutex
-	noting  sync.Mutex // for the goroutines of an Observe, which holds lock
-	tables  map[Name]summary
-	pending map[Name][]catalog.PrivateEvent
-	latest  int64
+	lock      sync.Mutex
+	summaries sync.Mutex // for the goroutines of an Observe, which holds lock
+	tables    map[Name]summary
+	pending   map[Name][]catalog.PrivateEvent
+	latest    int64
 }
 
 // Open opens or makes the journal in dir. A damaged file is logged, and its table starts afresh.
@@ -90,7 +90,7 @@ func Open(dir string, logger *slog.Logger) (*Journal, error) {
 			return nil, fmt.Errorf("open the history %s: %w", file.Name(), err)
 		}
 		if p.Name != (Name{}) {
-			j.note(p)
+			j.summarise(p)
 		}
 	}
 	return j, nil
@@ -100,9 +100,9 @@ func (j *Journal) path(name Name) string {
 	return filepath.Join(j.dir, fmt.Sprintf("%x%s", xxh3.HashString128(name.Source+"\x00"+name.Table).Bytes(), suffix))
 }
 
-// readFile returns an empty page for a file that is missing or damaged.
-func (j *Journal) readFile(path string) (*page, error) {
-	p := new(page)
+// readFile returns an empty history for a file that is missing or damaged.
+func (j *Journal) readFile(path string) (*tableHistory, error) {
+	p := new(tableHistory)
 	sealed, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return p, nil
@@ -115,12 +115,12 @@ func (j *Journal) readFile(path string) (*page, error) {
 	}
 	if err != nil || msgpack.Unmarshal(payload, p) != nil {
 		j.logger.Warn("a table's history is damaged, and starts afresh", "file", filepath.Base(path))
-		return new(page), nil
+		return new(tableHistory), nil
 	}
 	return p, nil
 }
 
-func (j *Journal) read(name Name) (*page, error) {
+func (j *Journal) read(name Name) (*tableHistory, error) {
 	p, err := j.readFile(j.path(name))
 	if err == nil {
 		p.Name = name
@@ -128,7 +128,7 @@ func (j *Journal) read(name Name) (*page, error) {
 	return p, err
 }
 
-func (j *Journal) write(p *page) error {
+func (j *Journal) write(p *tableHistory) error {
 	p.Events, p.Pending = p.Events[max(0, len(p.Events)-MaxEvents):], p.Pending[max(0, len(p.Pending)-maxPending):]
 	payload, err := msgpack.Marshal(p)
 	if err != nil {
@@ -142,13 +142,13 @@ func (j *Journal) write(p *page) error {
 	if err := store(j.path(p.Name), datadir.Seal(format, payload)); err != nil {
 		return err
 	}
-	j.note(p)
+	j.summarise(p)
 	return nil
 }
 
-func (j *Journal) note(p *page) {
-	j.noting.Lock()
-	defer j.noting.Unlock()
+func (j *Journal) summarise(p *tableHistory) {
+	j.summaries.Lock()
+	defer j.summaries.Unlock()
 	j.tables[p.Name] = summary{p.Revision, p.Gone}
 	delete(j.pending, p.Name)
 	if len(p.Pending) > 0 {
@@ -161,8 +161,8 @@ func (j *Journal) remove(name Name) error {
 	if err := os.Remove(j.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	j.noting.Lock()
-	defer j.noting.Unlock()
+	j.summaries.Lock()
+	defer j.summaries.Unlock()
 	delete(j.tables, name)
 	delete(j.pending, name)
 	return nil

@@ -110,7 +110,7 @@ func (j *Journal) recognise(profiles Profiles, appeared []profile.Entry, present
 	for _, entry := range appeared {
 		// A profile that cannot be read is reported when it is recorded.
 		if private, err := profiles.Profile(entry.Source, entry.Table); err == nil {
-			after = append(after, reading(private))
+			after = append(after, baseline(private))
 		}
 	}
 	for is, was := range pairTables(before, after) {
@@ -122,7 +122,7 @@ func (j *Journal) recognise(profiles Profiles, appeared []profile.Entry, present
 	return formerly, nil
 }
 
-// record continues the page of former with a table's present profile.
+// record continues the history of former with a table's present profile.
 func (j *Journal) record(profiles Profiles, entry profile.Entry, former Name, stamp int64) error {
 	private, err := profiles.Profile(entry.Source, entry.Table)
 	if err != nil {
@@ -132,7 +132,7 @@ func (j *Journal) record(profiles Profiles, entry profile.Entry, former Name, st
 	if err != nil {
 		return err
 	}
-	next := reading(private)
+	next := baseline(private)
 	if p.Last != nil || len(p.Events) == 0 {
 		for _, event := range compare(p.Last, next, stamp) {
 			p.Events = append(p.Events, event)
@@ -148,7 +148,7 @@ func (j *Journal) record(profiles Profiles, entry profile.Entry, former Name, st
 	return j.remove(former)
 }
 
-// forget removes the pages of tables that are long gone.
+// forget removes the histories of tables that are long gone.
 func (j *Journal) forget(present map[Name]bool) error {
 	var gone []Name
 	for name := range j.tables {

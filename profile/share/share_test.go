@@ -299,10 +299,10 @@ func TestATableTakesTheLevelsOfItsPartitions(t *testing.T) {
 
 func TestAViewOfEarlierDataIsNotLifted(t *testing.T) {
 	origin := table("t", "ref")
-	view := share.View{Name: "v", Tables: []catalog.TableID{origin.ID}, Columns: []share.ViewColumn{{Name: "ref", Origins: []catalog.ColumnID{{TableID: origin.ID, Column: "ref"}}}}}
+	view := share.Lineage{Name: "v", Tables: []catalog.TableID{origin.ID}, Columns: []share.ColumnLineage{{Name: "ref", Origins: []catalog.ColumnID{{TableID: origin.ID, Column: "ref"}}}}}
 	for outdated, want := range map[bool]config.Share{false: config.ShareSignatures, true: config.ShareSchema} {
 		view.Outdated = outdated
-		policy := federated("").WithViews([]share.View{view}, func(catalog.TableID) *catalog.Table { return origin })
+		policy := federated("").WithViews([]share.Lineage{view}, func(catalog.TableID) *catalog.Table { return origin })
 		if d := policy.Decide(view.Outline(catalog.TableID{Source: share.ViewSource, Table: "v"}))[0]; d.Level != want {
 			t.Errorf("outdated %v: %+v", outdated, d)
 		}

@@ -14,10 +14,10 @@ import (
 // ViewSource is the source whose tables are a site's views, unless the configuration has a source of that name.
 const ViewSource = "views"
 
-// View says what a view is made from, under the names at the site.
-type View struct {
+// Lineage says what a view is made from, under the names at the site.
+type Lineage struct {
 	Name    string
-	Columns []ViewColumn
+	Columns []ColumnLineage
 	// Conditions filter, join or group its rows.
 	Conditions []catalog.ColumnID
 	Tables     []catalog.TableID
@@ -27,15 +27,15 @@ type View struct {
 	Outdated bool
 }
 
-// ViewColumn is a column of a view, and the columns that its values come from.
-type ViewColumn struct {
+// ColumnLineage is a column of a view, and the columns that its values come from.
+type ColumnLineage struct {
 	Name    string
 	Origins []catalog.ColumnID
 }
 
 // WithViews returns the policy that also holds each view to what its sources share. A view comes after those that
 // it uses. profileOf returns nil for a table that has no private profile.
-func (p *Policy) WithViews(views []View, profileOf func(catalog.TableID) *catalog.Table) *Policy {
+func (p *Policy) WithViews(views []Lineage, profileOf func(catalog.TableID) *catalog.Table) *Policy {
 	if len(views) == 0 || p.byName[ViewSource] != nil {
 		return p
 	}
@@ -67,12 +67,12 @@ func (p *Policy) viewSetting(view, column string) setting {
 
 type inheritance struct {
 	policy    *Policy
-	views     []View
+	views     []Lineage
 	profileOf func(catalog.TableID) *catalog.Table
 	decided   map[catalog.TableID]map[string]Decision
 }
 
-func (in inheritance) settings(view View) map[string]setting {
+func (in inheritance) settings(view Lineage) map[string]setting {
 	rows := setting{level: config.ShareExact, reason: "its origins"}
 	for _, id := range view.Conditions {
 		rows.tighten(in.level(id), "its rows depend on "+nameAtSite(id))
@@ -123,7 +123,7 @@ func (in inheritance) decisions(id catalog.TableID) map[string]Decision {
 		return known
 	}
 	private := in.profileOf(id)
-	if at := slices.IndexFunc(in.views, func(v View) bool { return v.Name == id.Table }); private == nil && id.Source == ViewSource && at >= 0 {
+	if at := slices.IndexFunc(in.views, func(v Lineage) bool { return v.Name == id.Table }); private == nil && id.Source == ViewSource && at >= 0 {
 		private = in.views[at].Outline(id)
 	}
 	byName := map[string]Decision{}
@@ -137,7 +137,7 @@ func (in inheritance) decisions(id catalog.TableID) map[string]Decision {
 }
 
 // Outline stands in for the profile of a view that has not been read.
-func (v View) Outline(id catalog.TableID) *catalog.Table {
+func (v Lineage) Outline(id catalog.TableID) *catalog.Table {
 	table := &catalog.Table{ID: id}
 	for _, column := range v.Columns {
 		table.Columns = append(table.Columns, catalog.Column{Name: column.Name, Type: catalog.Text})

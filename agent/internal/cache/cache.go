@@ -54,30 +54,30 @@ type Copy struct {
 	Rows   int64  `msgpack:"Rows"`
 	Bytes  int64  `msgpack:"Bytes"`
 	// ReadAt is when the read of the source began.
-	ReadAt   time.Time       `msgpack:"ReadAt"`
-	Author   string          `msgpack:"Author"`
-	State    State           `msgpack:"State"`
-	Edition  profile.Edition `msgpack:"Edition"`
-	File     string          `msgpack:"File"`
-	Checksum uint64          `msgpack:"Checksum"`
+	ReadAt      time.Time           `msgpack:"ReadAt"`
+	Author      string              `msgpack:"Author"`
+	State       State               `msgpack:"State"`
+	DataVersion profile.DataVersion `msgpack:"Edition"`
+	File        string              `msgpack:"File"`
+	Checksum    uint64              `msgpack:"Checksum"`
 }
 
-// Standing gives a table's present edition. It returns ErrNotAllowed if one of the columns may not be kept.
-type Standing func(table catalog.TableID, columns []string) (profile.Edition, error)
+// VersionFunc gives a table's present data version. It returns ErrNotAllowed if one of the columns may not be kept.
+type VersionFunc func(table catalog.TableID, columns []string) (profile.DataVersion, error)
 
 // Store holds at most one copy of each table. It is safe for concurrent use.
 type Store struct {
-	dir      string
-	standing Standing
-	log      *slog.Logger
+	dir       string
+	versionOf VersionFunc
+	log       *slog.Logger
 
 	lock   sync.Mutex
 	copies map[catalog.TableID]Copy
 }
 
 // Open opens the copies in dir, and deletes every file there that may not be kept.
-func Open(dir string, standing Standing, log *slog.Logger) (*Store, error) {
-	s := &Store{dir: dir, standing: standing, log: cmp.Or(log, slog.New(slog.DiscardHandler)), copies: map[catalog.TableID]Copy{}}
+func Open(dir string, versionOf VersionFunc, log *slog.Logger) (*Store, error) {
+	s := &Store{dir: dir, versionOf: versionOf, log: cmp.Or(log, slog.New(slog.DiscardHandler)), copies: map[catalog.TableID]Copy{}}
 	err := s.load()
 	if errors.Is(err, datadir.ErrDamaged) {
 		s.log.Warn("emptying the cache", "cause", err)
@@ -167,7 +167,7 @@ func (s *Store) Add(table catalog.TableID, columns []sql.Column, author string, 
 		c.Columns = append(c.Columns, column.Name)
 	}
 	var err error
-	if c.Edition, err = s.standing(c.Table, c.Columns); err != nil {
+	if c.DataVersion, err = s.versionOf(c.Table, c.Columns); err != nil {
 		return Copy{}, err
 	}
 	if err := write(s.dir, &c, columns, rows); err != nil {
@@ -179,12 +179,12 @@ func (s *Store) Add(table catalog.TableID, columns []sql.Column, author string, 
 	return c, nil
 }
 
-// install looks at the table's standing again, since a read can take hours.
+// install looks at the table's version again, since a read can take hours.
 func (s *Store) install(c Copy) error {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	edition, err := s.standing(c.Table, c.Columns)
-	if err == nil && edition.ChangedSince(c.Edition) {
+	version, err := s.versionOf(c.Table, c.Columns)
+	if err == nil && version.ChangedSince(c.DataVersion) {
 		err = ErrChanged
 	}
 	if err == nil {
@@ -227,16 +227,16 @@ func (s *Store) Prune() (err error) {
 	return err
 }
 
-// review holds a copy against its table's standing, and reports whether it can be used.
+// review holds a copy against its table's version, and reports whether it can be used.
 func (s *Store) review(c Copy) (usable bool, err error) {
-	edition, err := s.standing(c.Table, c.Columns)
+	version, err := s.versionOf(c.Table, c.Columns)
 	switch {
 	case errors.Is(err, ErrNotAllowed):
 		s.log.Info("deleting a cached copy", "table", c.Table, "cause", err)
 		return false, s.forget(c)
 	case err != nil || c.State != Valid:
 		return false, err
-	case edition.ChangedSince(c.Edition):
+	case version.ChangedSince(c.DataVersion):
 		return false, s.invalidate(c, Changed)
 	}
 	return true, nil

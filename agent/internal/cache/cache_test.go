@@ -27,7 +27,7 @@ type fixture struct {
 	table      *sql.Table
 	rows       [][]string
 	down       bool
-	edition    profile.Edition
+	version    profile.DataVersion
 	refusal    error
 	duringRead func()
 }
@@ -47,7 +47,7 @@ func newFixture(t *testing.T, rows [][]string) *fixture {
 func (f *fixture) open(t *testing.T, dir string) {
 	t.Helper()
 	var err error
-	f.Store, err = Open(dir, func(catalog.TableID, []string) (profile.Edition, error) { return f.edition, f.refusal }, nil)
+	f.Store, err = Open(dir, func(catalog.TableID, []string) (profile.DataVersion, error) { return f.version, f.refusal }, nil)
 	must(t, err)
 }
 
@@ -175,7 +175,7 @@ func TestAFailedAddKeepsTheFormerCopy(t *testing.T) {
 
 func TestWhatHappensDuringAnAddCounts(t *testing.T) {
 	for want, happen := range map[error]func(*fixture){
-		ErrChanged:    func(f *fixture) { f.edition.Revision++ },
+		ErrChanged:    func(f *fixture) { f.version.Revision++ },
 		ErrNotAllowed: func(f *fixture) { f.refusal = ErrNotAllowed },
 	} {
 		f := newFixture(t, twoRows())
@@ -187,7 +187,7 @@ func TestWhatHappensDuringAnAddCounts(t *testing.T) {
 }
 
 func TestOnlyASignOfChangeInvalidates(t *testing.T) {
-	for now, want := range map[profile.Edition]State{
+	for now, want := range map[profile.DataVersion]State{
 		{Profiled: "1", Sampled: "2"}:              Valid,
 		{Profiled: "1"}:                            Valid, // after a restart
 		{Profiled: "2"}:                            Valid, // read in full, at the version that was cached
@@ -197,9 +197,9 @@ func TestOnlyASignOfChangeInvalidates(t *testing.T) {
 		{Profiled: "1", Sampled: "2", Settings: 1}: Changed,
 	} {
 		f := newFixture(t, twoRows())
-		f.edition = profile.Edition{Profiled: "1", Sampled: "2"}
+		f.version = profile.DataVersion{Profiled: "1", Sampled: "2"}
 		f.add(t, 1)
-		f.edition, f.down = now, true
+		f.version, f.down = now, true
 		_, err := rowsOf(f.Use().Wrap(*f.table), "z")
 		copies, _ := f.List()
 		if valid := want == Valid; copies[0].State != want || (err == nil) != valid || (len(f.files(t)) == 1) != valid {

@@ -18,15 +18,15 @@ import (
 	"aurum/query/sql"
 )
 
-// standing is the cache's view of a table: see cache.Standing.
-func (s *Service) standing(id catalog.TableID, columns []string) (profile.Edition, error) {
+// versionOf is the cache's view of a table: see cache.VersionFunc.
+func (s *Service) versionOf(id catalog.TableID, columns []string) (profile.DataVersion, error) {
 	home := s.options.Site
-	refusal := func(why string) (profile.Edition, error) {
-		return profile.Edition{}, fmt.Errorf("%w: %s", cache.ErrNotAllowed, why)
+	refusal := func(why string) (profile.DataVersion, error) {
+		return profile.DataVersion{}, fmt.Errorf("%w: %s", cache.ErrNotAllowed, why)
 	}
 	settings := home.Settings()
 	own, found := sourceNamed(settings, id.Source)
-	edition, known := home.Store.Edition(own, id.Table)
+	version, known := home.Store.DataVersion(own, id.Table)
 	switch {
 	case id.Site != settings.Site || !found || !known || home.Hides(id):
 		return refusal("this site no longer has it")
@@ -35,7 +35,7 @@ func (s *Service) standing(id catalog.TableID, columns []string) (profile.Editio
 	}
 	decisions, err := home.Decisions(id)
 	if err != nil {
-		return profile.Edition{}, err
+		return profile.DataVersion{}, err
 	}
 	hidden := func(name string) bool {
 		decision, decided := decisions[name]
@@ -44,7 +44,7 @@ func (s *Service) standing(id catalog.TableID, columns []string) (profile.Editio
 	if slices.ContainsFunc(columns, hidden) {
 		return refusal("one of the columns is hidden or gone")
 	}
-	return edition, nil
+	return version, nil
 }
 
 // throughCache sends a source table's reads to its copy, if the statement uses the cache. A copy goes by private
@@ -196,7 +196,7 @@ func (s *Service) DropFromCache(ctx context.Context, request wire.CacheDrop) err
 // DoubtCache has the next PruneCache look at every copy. It does not block.
 func (s *Service) DoubtCache() { s.cachePruned.Store(false) }
 
-// PruneCache is the duty that deletes the rows that may no longer be kept or used.
+// PruneCache deletes the rows that may no longer be kept or used.
 func (s *Service) PruneCache(context.Context) error {
 	if s.cachePruned.Swap(true) {
 		return nil

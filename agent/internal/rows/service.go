@@ -51,7 +51,7 @@ func Open(options Options) (*Service, error) {
 	}
 	s := &Service{options: options}
 	var err error
-	if s.cache, err = cache.Open(options.CacheDir, s.standing, options.Logger); err != nil {
+	if s.cache, err = cache.Open(options.CacheDir, s.versionOf, options.Logger); err != nil {
 		return nil, err
 	}
 	s.alive, s.end = context.WithCancel(context.Background())

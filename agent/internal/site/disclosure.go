@@ -17,7 +17,7 @@ func (s *Site) Disclosure(ctx context.Context) (wire.Disclosure, error) {
 	settings := s.Settings()
 	report := s.emptyDisclosure(settings)
 	views, _ := s.Views()
-	policy, known := views.Govern(share.FederatedPolicy(settings)), map[catalog.TableID]share.Known{}
+	policy, known := views.Extend(share.FederatedPolicy(settings)), map[catalog.TableID]share.Known{}
 	for _, entry := range s.Store.Entries() {
 		if err := ctx.Err(); err != nil {
 			return wire.Disclosure{}, err

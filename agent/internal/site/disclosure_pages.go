@@ -12,9 +12,9 @@ import (
 	"aurum/profile/share"
 )
 
-// census counts the site's columns, so that a page of them needs only its own tables' profiles.
+// columnCounts counts the site's columns, so that a page of them needs only its own tables' profiles.
 // It holds while the policy and the entries stay the same.
-type census struct {
+type columnCounts struct {
 	policy           *share.Policy
 	entries          []profile.Entry
 	widths           []int // of each entry
@@ -27,11 +27,11 @@ func (s *Site) DisclosedColumns(ctx context.Context, offset, limit int) (wire.Di
 	s.deciding.Lock()
 	settings, views, inForce := s.Settings(), s.views, s.policy.Load()
 	s.deciding.Unlock()
-	policy, entries := views.Govern(share.FederatedPolicy(settings)), s.Store.Entries()
+	policy, entries := views.Extend(share.FederatedPolicy(settings)), s.Store.Entries()
 
-	counted := s.census.Load()
+	counted := s.counts.Load()
 	if counted == nil || counted.policy != inForce || !slices.Equal(counted.entries, entries) {
-		counted = &census{policy: inForce, entries: entries, levels: map[string]int{}}
+		counted = &columnCounts{policy: inForce, entries: entries, levels: map[string]int{}}
 		for _, entry := range entries {
 			columns, err := s.disclosedOf(ctx, entry, policy)
 			if err != nil {
@@ -39,7 +39,7 @@ func (s *Site) DisclosedColumns(ctx context.Context, offset, limit int) (wire.Di
 			}
 			counted.add(columns)
 		}
-		s.census.Store(counted)
+		s.counts.Store(counted)
 	}
 
 	if offset >= counted.total {
@@ -48,7 +48,7 @@ func (s *Site) DisclosedColumns(ctx context.Context, offset, limit int) (wire.Di
 	return s.disclosedPage(ctx, settings, policy, counted, offset, limit)
 }
 
-func (c *census) add(columns []wire.DisclosedColumn) {
+func (c *columnCounts) add(columns []wire.DisclosedColumn) {
 	c.widths, c.total = append(c.widths, len(columns)), c.total+len(columns)
 	for _, column := range columns {
 		c.levels[column.Level]++
@@ -58,7 +58,7 @@ func (c *census) add(columns []wire.DisclosedColumn) {
 	}
 }
 
-func (s *Site) disclosedPage(ctx context.Context, settings *config.Config, policy *share.Policy, counted *census, offset, limit int) (wire.DisclosedColumns, error) {
+func (s *Site) disclosedPage(ctx context.Context, settings *config.Config, policy *share.Policy, counted *columnCounts, offset, limit int) (wire.DisclosedColumns, error) {
 	head := s.emptyDisclosure(settings)
 	page := wire.DisclosedColumns{
 		Answer: head.Answer, Federated: head.Federated, ValueSearch: head.ValueSearch, Levels: maps.Clone(counted.levels), Guessable: counted.guessable,

@@ -39,7 +39,7 @@ func (s *Site) Overlaps(ctx context.Context, asker string, request member.Overla
 
 func (s *Site) overlaps(ctx context.Context, request member.OverlapRequest, own bool) (answer member.OverlapAnswer, err error) {
 	sharedAs := map[catalog.ColumnID]string{}
-	contest := profile.Contest{K: request.K, Eligible: func(id catalog.ColumnID) (bool, error) {
+	top := profile.TopK{K: request.K, Eligible: func(id catalog.ColumnID) (bool, error) {
 		decided, err := s.decisionsOn(id.TableID)
 		if err != nil {
 			return false, err
@@ -55,9 +55,9 @@ func (s *Site) overlaps(ctx context.Context, request member.OverlapRequest, own 
 		if unread != nil || level == config.ShareNone || answer.Withheld && !own {
 			return answer, unread
 		}
-		found, err = s.Store.OverlapsOf(ctx, column, contest)
+		found, err = s.Store.OverlapsOf(ctx, column, top)
 	} else {
-		found, err = s.Store.OverlapsWith(ctx, slices.Compact(slices.Sorted(slices.Values(request.Sample))), contest)
+		found, err = s.Store.OverlapsWith(ctx, slices.Compact(slices.Sorted(slices.Values(request.Sample))), top)
 	}
 	for _, overlap := range found {
 		answer.Hits = append(answer.Hits, query.OverlapHit{ID: catalog.ColumnID{TableID: overlap.ID.TableID, Column: sharedAs[overlap.ID]}, Count: overlap.Count})

@@ -56,7 +56,7 @@ type Site struct {
 	readWith  atomic.Pointer[config.Config] // the settings of the last refresh that published
 	policy    atomic.Pointer[share.Policy]
 	decided   sync.Map // tableName → *decisions
-	census    atomic.Pointer[census]
+	counts    atomic.Pointer[columnCounts]
 	searchers searchers
 
 	refreshing sync.Mutex
@@ -122,7 +122,7 @@ func (s *Site) refresh(ctx context.Context, options profile.RefreshOptions) ([]p
 		}
 		s.options.Changed()
 	}
-	options.Spares = isView(settings)
+	options.Skip = isView(settings)
 	changes, err := s.Store.Refresh(ctx, s.sources, options)
 	if err == nil {
 		var ofViews []profile.Change

@@ -31,8 +31,8 @@ func (s *Site) adopt(settings *config.Config) {
 	if settings == nil {
 		settings = s.Settings()
 	}
-	s.views = views.Assess(s.Definitions.All(), settings, s.Store)
-	s.policy.Store(s.views.Govern(share.NewPolicy(settings)))
+	s.views = views.NewSet(s.Definitions.All(), settings, s.Store)
+	s.policy.Store(s.views.Extend(share.NewPolicy(settings)))
 	s.settings.Store(settings)
 }
 
@@ -72,7 +72,7 @@ func (s *Site) readViews(ctx context.Context, settings *config.Config, options p
 		return nil, nil
 	}
 	defer s.adopt(nil)
-	options.Spares = func(source string) bool { return source != share.ViewSource }
+	options.Skip = func(source string) bool { return source != share.ViewSource }
 	return s.Store.Refresh(ctx, sources, options)
 }
 

@@ -1,4 +1,4 @@
-// Package views holds a site's virtual datasets: their SQL text, their standing, and their rows.
+// Package views holds a site's virtual datasets: their SQL text, their state, and their rows.
 package views
 
 import (
@@ -27,7 +27,7 @@ const (
 
 var validName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 
-// Definition is all that a site keeps of a view. It names no site, so it outlasts a change of the site's name.
+// Definition is all that a site keeps of a view. It names no site, so it survives a change of the site's name.
 type Definition struct {
 	// ID tells a view from an earlier one of the same name.
 	ID     string `json:"id"`
@@ -191,16 +191,16 @@ func (d *Definition) TableID(site string) catalog.TableID {
 }
 
 // Lineage says what the view is made from, under the private names of a site.
-func (d *Definition) Lineage(site string) share.View {
+func (d *Definition) Lineage(site string) share.Lineage {
 	at := func(origins []Origin) (ids []catalog.ColumnID) {
 		for _, o := range origins {
 			ids = append(ids, catalog.ColumnID{TableID: catalog.TableID{Site: site, Source: o.Source, Table: o.Table}, Column: o.Column})
 		}
 		return ids
 	}
-	view := share.View{Name: d.Name, Conditions: at(d.Conditions)}
+	view := share.Lineage{Name: d.Name, Conditions: at(d.Conditions)}
 	for _, column := range d.Columns {
-		view.Columns = append(view.Columns, share.ViewColumn{Name: column.Name, Origins: at(column.Origins)})
+		view.Columns = append(view.Columns, share.ColumnLineage{Name: column.Name, Origins: at(column.Origins)})
 	}
 	for _, in := range d.Inputs {
 		view.Tables = append(view.Tables, catalog.TableID{Site: site, Source: in.Source, Table: in.Table})

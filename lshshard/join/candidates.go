@@ -15,11 +15,11 @@ const (
 	reach = 4
 )
 
-// shelf arranges one source's keys for finding a child's candidates. A slot is an index into keys.
-type shelf struct {
+// sourceKeys arranges one source's keys for finding a child's candidates. A slot is an index into keys.
+type sourceKeys struct {
 	*prober
 	keys    []uint32
-	holders map[uint32]*keyList // by scout
+	holders map[uint32]*keyList // by index in firstHashes
 	named   map[string]*keyList // by a word of the key's name or its table's
 	called  map[string]*keyList // by the whole name of the key's table
 }
@@ -30,15 +30,15 @@ type keyList struct {
 	bySize  []uint32 // only of a crowded list
 }
 
-func (p *prober) newShelf(ctx context.Context, keys []uint32) (*shelf, error) {
-	held, err := collect(ctx, len(keys), func(slot int) ([]uint32, error) { return p.heldScouts(ctx, keys[slot]) })
+func (p *prober) newSourceKeys(ctx context.Context, keys []uint32) (*sourceKeys, error) {
+	held, err := collect(ctx, len(keys), func(slot int) ([]uint32, error) { return p.heldFirstHashes(ctx, keys[slot]) })
 	if err != nil {
 		return nil, err
 	}
-	s := &shelf{p, keys, map[uint32]*keyList{}, map[string]*keyList{}, map[string]*keyList{}}
+	s := &sourceKeys{p, keys, map[uint32]*keyList{}, map[string]*keyList{}, map[string]*keyList{}}
 	for slot, key := range keys {
-		for _, scout := range held[slot] {
-			addSlot(s.holders, scout, uint32(slot))
+		for _, hash := range held[slot] {
+			addSlot(s.holders, hash, uint32(slot))
 		}
 		column := &p.all[key]
 		if column.side {
@@ -53,15 +53,15 @@ func (p *prober) newShelf(ctx context.Context, keys []uint32) (*shelf, error) {
 	return s, nil
 }
 
-func (s *shelf) orderCrowdsBySize(held [][]uint32) {
+func (s *sourceKeys) orderCrowdsBySize(held [][]uint32) {
 	slots := make([]uint32, len(s.keys))
 	for slot := range slots {
 		slots[slot] = uint32(slot)
 	}
 	slices.SortFunc(slots, func(a, b uint32) int { return cmp.Or(cmp.Compare(s.size(a), s.size(b)), cmp.Compare(a, b)) })
 	for _, slot := range slots {
-		for _, scout := range held[slot] {
-			if list := s.holders[scout]; len(list.byPlace) > uncrowded {
+		for _, hash := range held[slot] {
+			if list := s.holders[hash]; len(list.byPlace) > uncrowded {
 				list.bySize = append(list.bySize, slot)
 			}
 		}
@@ -77,15 +77,15 @@ func addSlot[K comparable](lists map[K]*keyList, under K, slot uint32) {
 	}
 }
 
-func (s *shelf) size(slot uint32) int64 { return s.all[s.keys[slot]].Distinct }
+func (s *sourceKeys) size(slot uint32) int64 { return s.all[s.keys[slot]].Distinct }
 
 // candidates returns the slots of the keys that are worth testing with the child's whole sample.
-func (s *shelf) candidates(child uint32) []uint32 {
+func (s *sourceKeys) candidates(child uint32) []uint32 {
 	column := &s.all[child]
 	var slots []uint32
 	var crowds []*keyList
-	for _, scout := range scoutsOf(column) {
-		if list := s.holders[s.scoutAt[scout]]; list != nil && list.bySize == nil {
+	for _, hash := range firstHashesOf(column) {
+		if list := s.holders[s.firstHashAt[hash]]; list != nil && list.bySize == nil {
 			slots = append(slots, list.byPlace...)
 		} else if list != nil {
 			crowds = append(crowds, list)
@@ -94,14 +94,14 @@ func (s *shelf) candidates(child uint32) []uint32 {
 	if len(crowds) > 0 {
 		// The rarest value says most about which keys hold the others.
 		rarest := slices.MinFunc(crowds, func(a, b *keyList) int { return cmp.Compare(len(a.byPlace), len(b.byPlace)) })
-		slots = slices.Concat(slots, s.nearest(rarest, child), s.tightest(rarest, child), s.namesakes(child))
+		slots = slices.Concat(slots, s.nearest(rarest, child), s.tightest(rarest, child), s.byName(child))
 	}
 	slices.Sort(slots)
 	slots = slices.DeleteFunc(slices.Compact(slots), func(slot uint32) bool {
 		return s.keys[slot] == child || 2*s.size(slot) < column.Distinct || s.isHopeless(child, s.keys[slot])
 	})
 	for _, key := range s.declared[child] {
-		if slot, here := slices.BinarySearch(s.keys, key); here && len(scoutsOf(column)) > 0 {
+		if slot, here := slices.BinarySearch(s.keys, key); here && len(firstHashesOf(column)) > 0 {
 			slots = append(slots, uint32(slot))
 		}
 	}
@@ -109,12 +109,12 @@ func (s *shelf) candidates(child uint32) []uint32 {
 }
 
 // isHopeless spares the test of a pair that would be dropped even if the key held all of the child.
-func (s *shelf) isHopeless(child, key uint32) bool {
+func (s *sourceKeys) isHopeless(child, key uint32) bool {
 	best := pair{&s.all[child], &s.all[key], 1}
 	return !best.overlaps() && best.score() < hopeless
 }
 
-func (s *shelf) nearest(list *keyList, child uint32) []uint32 {
+func (s *sourceKeys) nearest(list *keyList, child uint32) []uint32 {
 	if list == nil {
 		return nil
 	}
@@ -126,13 +126,13 @@ func (s *shelf) nearest(list *keyList, child uint32) []uint32 {
 }
 
 // tightest returns the smallest keys that have room for the child.
-func (s *shelf) tightest(list *keyList, child uint32) []uint32 {
+func (s *sourceKeys) tightest(list *keyList, child uint32) []uint32 {
 	at := sort.Search(len(list.bySize), func(i int) bool { return s.size(list.bySize[i]) >= s.all[child].Distinct })
 	return list.bySize[at:min(at+2*reach, len(list.bySize))]
 }
 
-// namesakes returns keys that the child's name may point at.
-func (s *shelf) namesakes(child uint32) []uint32 {
+// byName returns keys that the child's name may point at.
+func (s *sourceKeys) byName(child uint32) []uint32 {
 	label := s.all[child].label
 	if len(label.subject) == 0 {
 		return nil

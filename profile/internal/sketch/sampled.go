@@ -8,26 +8,26 @@ import (
 	"aurum/profile/values"
 )
 
-// Sightings holds the hashes of a sample of rows, to be looked up among a table's known values.
+// SampledRows holds the hashes of a sample of rows, to be looked up among a table's known values.
 // A sample is too small to settle how a column is read, so each value is kept under all its readings.
-type Sightings struct {
+type SampledRows struct {
 	Key  values.Key
 	Rows int
 	// Values counts the cells and the items of lists that are kept.
 	Values int
 
-	columns    []sighted
+	columns    []sampledColumn
 	normalizer values.Normalizer
 	reader     values.Reader
 }
 
-type sighted struct {
-	values   []sighting
+type sampledColumn struct {
+	values   []sampledCell
 	readings []reading
 }
 
-// sighting is a cell that is not null, or an item of a list.
-type sighting struct {
+// sampledCell is a cell that is not null, or an item of a list.
+type sampledCell struct {
 	row      int32
 	item, na bool
 	truth    bool // a word that a column of booleans respells
@@ -35,27 +35,27 @@ type sighting struct {
 
 type reading struct {
 	hash  uint64
-	value int32 // in sighted.values
+	value int32 // in sampledColumn.values
 }
 
 // Add takes in a batch.
-func (s *Sightings) Add(batch *source.Batch) {
+func (s *SampledRows) Add(batch *source.Batch) {
 	for len(s.columns) < batch.Width {
-		s.columns = append(s.columns, sighted{})
+		s.columns = append(s.columns, sampledColumn{})
 	}
 	binary := func(column int) bool { return column < len(batch.Binary) && batch.Binary[column] }
 	for row := range batch.Rows {
 		for column := range batch.Width {
-			s.add(&s.columns[column], sighting{row: int32(s.Rows + row)}, batch.Cell(row, column), binary(column))
+			s.add(&s.columns[column], sampledCell{row: int32(s.Rows + row)}, batch.Cell(row, column), binary(column))
 		}
 	}
 	for _, item := range batch.Items {
-		s.add(&s.columns[item.Column], sighting{row: int32(s.Rows + item.Row), item: true}, batch.Data[item.Start:item.End], binary(item.Column))
+		s.add(&s.columns[item.Column], sampledCell{row: int32(s.Rows + item.Row), item: true}, batch.Data[item.Start:item.End], binary(item.Column))
 	}
 	s.Rows += batch.Rows
 }
 
-func (s *Sightings) add(c *sighted, seen sighting, cell []byte, binary bool) {
+func (s *SampledRows) add(c *sampledColumn, seen sampledCell, cell []byte, binary bool) {
 	if len(cell) == 0 {
 		return
 	}
@@ -89,7 +89,7 @@ func (s *Sightings) add(c *sighted, seen sighting, cell []byte, binary bool) {
 type Lookup func(hashes []uint64, found func(index int)) error
 
 // Compare returns the rows in which a column has a value that it was not known to hold, and those in which it is not null.
-func (s *Sightings) Compare(column int, boolean bool, lookup Lookup) (novel, filled []bool, err error) {
+func (s *SampledRows) Compare(column int, boolean bool, lookup Lookup) (novel, filled []bool, err error) {
 	novel, filled = make([]bool, s.Rows), make([]bool, s.Rows)
 	if column >= len(s.columns) {
 		return novel, filled, nil

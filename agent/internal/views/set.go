@@ -20,7 +20,7 @@ type Profiles interface {
 	Profile(source, table string) (*catalog.Table, error)
 }
 
-// View is a definition, and how it stands with the sources.
+// View is a definition, with its state under the present sources and settings.
 type View struct {
 	Definition
 	// Broken says why it cannot be read. It quotes no SQL, and names nothing that is at the level none.
@@ -31,7 +31,7 @@ type View struct {
 	Outdated bool
 	// Profile is nil until it has been read.
 	Profile *catalog.Table
-	// Frozen marks a broken view whose record in the log stands, since no setting withdraws a name in it.
+	// Frozen marks a broken view whose record in the log is kept, since no setting withdraws a name in it.
 	Frozen bool
 	// Record is what the log may hold of it: nil if that is nothing, or if the view is frozen.
 	Record *knowledge.ViewRecord
@@ -46,8 +46,8 @@ type Set struct {
 	read     map[catalog.TableID]*catalog.Table // of the views, and of all that they use
 }
 
-// Assess holds the definitions against the configuration and the profiles.
-func Assess(definitions []Definition, settings *config.Config, profiles Profiles) *Set {
+// NewSet checks the definitions against the configuration and the profiles.
+func NewSet(definitions []Definition, settings *config.Config, profiles Profiles) *Set {
 	s := &Set{settings: settings, profiles: profiles, read: map[catalog.TableID]*catalog.Table{}}
 	plain := share.NewPolicy(settings)
 	for _, d := range definitions {
@@ -67,7 +67,7 @@ func Assess(definitions []Definition, settings *config.Config, profiles Profiles
 		s.Views = append(s.Views, view)
 	}
 	// A lone site's log follows it into a federation, so a record is always held to the cautious defaults.
-	cautious := s.Govern(share.FederatedPolicy(settings))
+	cautious := s.Extend(share.FederatedPolicy(settings))
 	for _, view := range s.Views {
 		if !view.Frozen {
 			view.Record = s.RecordUnder(view, cautious)
@@ -89,9 +89,9 @@ func Displaced(settings *config.Config) bool {
 	return slices.ContainsFunc(settings.Sources, func(own config.Source) bool { return own.Name == share.ViewSource })
 }
 
-// Govern extends a policy to the views.
-func (s *Set) Govern(policy *share.Policy) *share.Policy {
-	var views []share.View
+// Extend returns a policy that also covers the views.
+func (s *Set) Extend(policy *share.Policy) *share.Policy {
+	var views []share.Lineage
 	for _, view := range s.Views {
 		lineage := view.Lineage(s.settings.Site)
 		entry, _ := s.profiles.Entry(share.ViewSource, view.Name)
@@ -103,7 +103,7 @@ func (s *Set) Govern(policy *share.Policy) *share.Policy {
 }
 
 // needs lists the columns without which a view cannot be read.
-func needs(lineage share.View) []catalog.ColumnID {
+func needs(lineage share.Lineage) []catalog.ColumnID {
 	needed := slices.Clone(lineage.Conditions)
 	for _, column := range lineage.Columns {
 		needed = append(needed, column.Origins...)
@@ -117,7 +117,7 @@ func decideByName(id catalog.ColumnID, policy *share.Policy) share.Decision {
 }
 
 // usesHidden reports whether the settings put anything under a view at the level none.
-func (s *Set) usesHidden(lineage share.View, policy *share.Policy) bool {
+func (s *Set) usesHidden(lineage share.Lineage, policy *share.Policy) bool {
 	return slices.ContainsFunc(needs(lineage), func(id catalog.ColumnID) bool {
 		return id.Source != share.ViewSource && decideByName(id, policy).Level == config.ShareNone
 	}) || slices.ContainsFunc(lineage.Tables, func(id catalog.TableID) bool {
@@ -129,7 +129,7 @@ func (s *Set) usesHidden(lineage share.View, policy *share.Policy) bool {
 	})
 }
 
-func (s *Set) fault(lineage share.View, policy *share.Policy) string {
+func (s *Set) fault(lineage share.Lineage, policy *share.Policy) string {
 	if Displaced(s.settings) {
 		return "a source of the configuration is named " + share.ViewSource
 	}

@@ -6,9 +6,9 @@ import (
 	"aurum/config"
 )
 
-// Edition is all the evidence that a store has of a table's rows. It is stricter than a revision, which stays
+// DataVersion is all the evidence that a store has of a table's rows. It is stricter than a revision, which stays
 // the same when values only trade places, or when a sample finds few changes.
-type Edition struct {
+type DataVersion struct {
 	Revision uint64 `msgpack:"Revision"`
 	Settings uint64 `msgpack:"Settings"`
 	// Profiled is the source's version of the table at its last full read, and Sampled a later one. A restart forgets that.
@@ -16,19 +16,19 @@ type Edition struct {
 	Sampled  string `msgpack:"Sampled"`
 }
 
-// Edition returns the present edition of a source's table, if the store knows it.
-func (s *Store) Edition(settings config.Source, table string) (Edition, bool) {
+// DataVersion returns the present data version of a source's table, if the store knows it.
+func (s *Store) DataVersion(settings config.Source, table string) (DataVersion, bool) {
 	s.lock.RLock()
 	defer s.lock.RUnlock()
 	t, known := s.tables[tableName{settings.Name, table}]
 	if !known {
-		return Edition{}, false
+		return DataVersion{}, false
 	}
-	return Edition{Revision: t.Revision, Settings: settingsHash(settings), Profiled: t.Version, Sampled: t.cleared.version}, true
+	return DataVersion{Revision: t.Revision, Settings: settingsHash(settings), Profiled: t.Version, Sampled: t.passed.version}, true
 }
 
-// ChangedSince reports whether there is any sign that the rows are no longer those of an earlier edition.
-func (e Edition) ChangedSince(was Edition) bool {
+// ChangedSince reports whether there is any sign that the rows are no longer those of an earlier data version.
+func (e DataVersion) ChangedSince(was DataVersion) bool {
 	if e.Revision != was.Revision || e.Settings != was.Settings {
 		return true
 	}

@@ -17,8 +17,8 @@ const (
 	keptHashes = 64
 )
 
-// reading returns the part of a private profile that the next one is compared with.
-func reading(private *catalog.Table) *catalog.Table {
+// baseline returns the part of a private profile that the next one is compared with.
+func baseline(private *catalog.Table) *catalog.Table {
 	kept := &catalog.Table{ID: private.ID, Rows: private.Rows, DoubtfulNames: share.DoubtfulNames(private)}
 	for _, column := range private.Columns {
 		column.Comment, column.Terms = "", nil
