@@ -88,12 +88,12 @@ func (v apiSnapshot) Vocabulary() query.Vocabulary { return *v.agent.vocabulary.
 
 func (v apiSnapshot) Place(id catalog.TableID) joinsql.Place { return v.agent.site.Place(id) }
 
-func (v apiSnapshot) OtherFiles() []catalog.TableID { return v.agent.site.OtherFiles() }
+func (v apiSnapshot) OtherFiles() []catalog.TableID { return v.agent.site.LastRefresh().OtherFiles }
 
 // Problems gives this site's own in full. Other sites learn less of them.
 func (v apiSnapshot) Problems() []catalog.Problem {
 	site := v.agent.site
-	if site.Version() == nil {
+	if site.Publisher.Version() == nil {
 		return v.Served.Problems()
 	}
 	others := slices.DeleteFunc(slices.Clone(v.Served.Problems()), func(p catalog.Problem) bool { return p.Site == v.agent.config.Site })

@@ -51,7 +51,7 @@ func (t *replica) syncOutbox(ctx context.Context) error {
 
 // sharePolicy is the site's policy as the outbox asks it.
 func (a *Agent) sharePolicy() (knowledge.Judge, any) {
-	version := a.site.Version()
+	version := a.site.Publisher.Version()
 	_, policy := a.site.Views()
 	return a.judge(policy), [2]any{policy.Fingerprint(), version}
 }
@@ -79,14 +79,14 @@ func (a *Agent) judge(policy *share.Policy) knowledge.Judge {
 type disclosure struct{ agent *Agent }
 
 func (d disclosure) DisclosedColumns(ctx context.Context, offset, limit int) (wire.DisclosedColumns, error) {
-	return d.agent.site.DisclosedColumns(ctx, offset, limit)
+	return d.agent.site.Discloser.DisclosedColumns(ctx, offset, limit)
 }
 
 func (d disclosure) Disclosure(ctx context.Context) (wire.Disclosure, error) {
 	a := d.agent
-	report, err := a.site.Disclosure(ctx)
+	report, err := a.site.Discloser.Disclosure(ctx)
 	views, _ := a.site.Views()
-	screen, all := a.replica.Load().outbox.Screen(a.judge(views.Govern(share.FederatedPolicy(a.site.Settings()))))
+	screen, all := a.replica.Load().outbox.Screen(a.judge(views.Extend(share.FederatedPolicy(a.site.Settings()))))
 	for i := range all.Entries {
 		entry := &all.Entries[i]
 		listed, concerns := wire.DisclosedEntry{ID: entry.ID, Kind: entry.Kind(), Shared: !screen.Withholds(entry)}, entry.Site == a.config.Site

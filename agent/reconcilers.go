@@ -45,7 +45,7 @@ func (t *replica) startReconcilers(ctx context.Context) {
 
 // published reports whether the log has this site's newest version.
 func (t *replica) published(state *record.State) bool {
-	version := t.agent.site.Version()
+	version := t.agent.site.Publisher.Version()
 	own, _ := state.Site(t.cluster.Self())
 	return version != nil && own.Node == t.cluster.Node() && own.Manifest == version.Manifest
 }
@@ -54,7 +54,7 @@ func (t *replica) published(state *record.State) bool {
 func (t *replica) publisher() func(context.Context) error {
 	var announced blob.Digest
 	return func(ctx context.Context) error {
-		version, state := t.agent.site.Version(), t.cluster.State()
+		version, state := t.agent.site.Publisher.Version(), t.cluster.State()
 		if version == nil {
 			return nil
 		}
@@ -112,7 +112,7 @@ func (t *replica) probeKeys(ctx context.Context) error {
 	if err != nil {
 		return t.mending(ctx, err)
 	}
-	probes, err := join.Probe(ctx, cat, own.Name, t.agent.site)
+	probes, err := join.Probe(ctx, cat, own.Name, t.agent.site.Values)
 	if err != nil {
 		return err
 	}
@@ -180,7 +180,7 @@ func (t *replica) sweeper() func(context.Context) error {
 // roots prunes the snapshots, and lists every site version that is still in use.
 func (t *replica) roots() ([]record.Site, error) {
 	state := t.cluster.State()
-	roots := slices.Concat(state.Sites, t.cluster.Announced(), []record.Site{{Manifest: t.agent.site.Version().Manifest}})
+	roots := slices.Concat(state.Sites, t.cluster.Announced(), []record.Site{{Manifest: t.agent.site.Publisher.Version().Manifest}})
 	plans, err := t.snapshots.Prune(state)
 	for _, plan := range plans {
 		roots = append(roots, plan.Sites...)

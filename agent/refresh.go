@@ -32,14 +32,14 @@ func (b backend) Refresh(ctx context.Context, request wire.RefreshRequest) (wire
 		}
 		report.Results = append(report.Results, wire.RefreshedTable(change))
 	}
-	for _, failure := range b.site.Failures() {
+	for _, failure := range b.site.LastRefresh().Failures {
 		if failure.Table == "" {
 			report.Warnings = append(report.Warnings, fmt.Sprintf("cannot read %s: %s", failure.Source, failure.Message))
 		} else {
 			report.Warnings = append(report.Warnings, fmt.Sprintf("cannot read %s: %s", failure.TableID, failure.Message))
 		}
 	}
-	for _, source := range slices.Compact(slices.Sorted(slices.Values(b.site.Store.Deferred()))) {
+	for _, source := range b.site.LastRefresh().Deferred {
 		report.Warnings = append(report.Warnings, source+" was not checked, as this is outside its hours")
 	}
 	return report, nil
@@ -55,7 +55,7 @@ func (s *schedule) hasten() {
 // showOwnVersion returns once the value index and the served snapshot hold the site's newest version, or says what prevents it.
 func (a *Agent) showOwnVersion(ctx context.Context) error {
 	if !a.options.Ephemeral {
-		if err := a.site.Store.BuildIndex(ctx); err != nil {
+		if err := a.site.Store.Index.Build(ctx); err != nil {
 			return err
 		}
 	}
@@ -77,7 +77,7 @@ func (a *Agent) showOwnVersion(ctx context.Context) error {
 }
 
 func (t *replica) servesOwnVersion() bool {
-	served, version := t.snapshots.Current(), t.agent.site.Version()
+	served, version := t.snapshots.Current(), t.agent.site.Publisher.Version()
 	return served != nil && slices.ContainsFunc(served.Plan.Sites, func(site record.Site) bool {
 		return site.Name == t.cluster.Self() && site.Manifest == version.Manifest
 	})

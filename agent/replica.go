@@ -65,7 +65,7 @@ func (a *Agent) openReplica(ctx context.Context) (err error) {
 		return t.cluster.Close()
 	})
 	a.replica.Store(t)
-	t.cluster.Start(self{t.builder, t.snapshots, a.site, t})
+	t.cluster.Start(self{t.builder, t.snapshots, a.site.Values, t})
 	t.startReconcilers(ctx)
 	return nil
 }

@@ -39,7 +39,7 @@ func (a *Agent) refreshOnSchedule(ctx context.Context) error {
 	}
 	a.schedule.mu.Unlock()
 	if err == nil && !a.options.Ephemeral {
-		err = a.site.Store.BuildIndex(reading)
+		err = a.site.Store.Index.Build(reading)
 	}
 	if reading.Err() != nil {
 		return nil
@@ -52,7 +52,7 @@ func (a *Agent) refreshIsDue(now time.Time) bool {
 	if interval := settings.Refresh.Interval; last.IsZero() || interval > 0 && now.Sub(last) >= interval {
 		return true
 	}
-	deferred := a.site.Store.Deferred()
+	deferred := a.site.LastRefresh().Deferred
 	return slices.ContainsFunc(settings.Sources, func(s config.Source) bool { return slices.Contains(deferred, s.Name) && s.OpenAt(now) })
 }
 

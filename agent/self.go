@@ -35,9 +35,9 @@ func (s self) Blobs(_ context.Context, maker string, digests []blob.Digest) ([][
 func (s self) stillShares(digest blob.Digest) bool {
 	site := s.replica.agent.site
 	if own := s.replica.probes.Load(); own != nil && own.probes == digest {
-		return site.Shares(own.manifest)
+		return site.Publisher.Shares(own.manifest)
 	}
-	return site.Shares(digest)
+	return site.Publisher.Shares(digest)
 }
 
 func (s self) Health(context.Context) (member.Health, error) {

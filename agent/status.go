@@ -46,7 +46,7 @@ func (b backend) Status(ctx context.Context, members int) wire.Status {
 	if removed {
 		status.Failure, status.Waiting = cluster.ErrRemoved.Error(), "this site to be a member"
 	}
-	if progress := b.site.Store.Progress(); progress.Running {
+	if progress := b.site.Store.Refresher.Progress(); progress.Running {
 		status.Progress = &wire.Progress{TablesDone: progress.TablesDone, TablesTotal: progress.TablesTotal, Rows: progress.Rows}
 	}
 	if served := t.snapshots.Current(); served != nil {

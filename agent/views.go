@@ -60,7 +60,7 @@ func (a *Agent) addView(ctx context.Context, definition views.Definition) error 
 		return err
 	}
 	err := a.site.RefreshViews(ctx)
-	for _, failure := range a.site.Store.Failures() {
+	for _, failure := range a.site.Store.Refresher.Last().Failures {
 		if err == nil && failure.TableID == definition.TableID(a.config.Site) {
 			err = views.RefusalError("the view was not created: " + failure.Message)
 		}

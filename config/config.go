@@ -24,6 +24,16 @@ type Config struct {
 	Trino []TrinoCatalog `mapstructure:"trino"`
 }
 
+// Source returns the source with a name.
+func (c *Config) Source(name string) (Source, bool) {
+	for _, own := range c.Sources {
+		if own.Name == name {
+			return own, true
+		}
+	}
+	return Source{}, false
+}
+
 // API says where the HTTP API listens.
 type API struct {
 	Listen string `mapstructure:"listen"`

@@ -46,10 +46,10 @@ func BenchmarkRefresh(b *testing.B) {
 			store := open(b, b.TempDir())
 			b.SetBytes(size)
 			for b.Loop() {
-				_, err := store.Refresh(b.Context(), []profile.Source{{Name: settings.Name, Config: settings, Source: src}}, profile.RefreshOptions{Full: true})
+				_, err := store.Refresher.Refresh(b.Context(), []profile.Source{{Name: settings.Name, Config: settings, Source: src}}, profile.RefreshOptions{Full: true})
 				must(b, err)
 			}
-			if problems := store.Problems(); len(problems) > 0 {
+			if problems := store.Refresher.Problems(); len(problems) > 0 {
 				b.Fatal(problems)
 			}
 		})

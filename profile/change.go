@@ -102,7 +102,10 @@ func (r *refresh) drifted(ctx context.Context, j job, sampler source.Sampler, si
 	drifted := false
 	err = r.store.withFile(j.name, func(stored *record, f *valueindex.File) (err error) {
 		drifted, err = valuesDrifted(was, sample.Schema, seen, alarm, func(column string) sketch.Lookup {
-			list, _ := stored.valuesOf(column)
+			var list valueindex.List // empty for a column that was dropped for want of values
+			if at := stored.index(column); at >= 0 {
+				list = stored.Columns[at].Values
+			}
 			return func(hashes []uint64, found func(int)) error { return f.Intersect(ctx, list, hashes, found) }
 		})
 		return err
@@ -137,12 +140,9 @@ func sameSchema(was *catalog.Table, sample source.Sample) bool {
 
 // valuesDrifted reports whether alarm rows of a sample hold something new, or the nulls of a column have jumped.
 func valuesDrifted(was *catalog.Table, schema source.Schema, seen *sketch.SampledRows, alarm int, lookupIn func(column string) sketch.Lookup) (bool, error) {
-	positions := make(map[string]int, len(schema.Columns))
+	positions, columns := make(map[string]int, len(schema.Columns)), slices.Clone(was.Columns)
 	for i, column := range schema.Columns {
 		positions[column.Name] = i
-	}
-	columns := slices.Clone(was.Columns)
-	for _, column := range schema.Columns {
 		if column.Unnamed && !slices.ContainsFunc(was.Columns, func(c catalog.Column) bool { return c.Name == column.Name }) {
 			columns = append(columns, catalog.Column{Name: column.Name, Nulls: was.Rows})
 		}

@@ -69,10 +69,10 @@ func (s *stock) Sample(ctx context.Context, table source.Table, options source.S
 func (s *stock) refresh() string {
 	s.t.Helper()
 	s.scans = 0
-	changes, err := s.store.Refresh(s.t.Context(), []profile.Source{{Name: "s", Source: s}}, s.options)
+	changes, err := s.store.Refresher.Refresh(s.t.Context(), []profile.Source{{Name: "s", Source: s}}, s.options)
 	must(s.t, err)
-	if small, large := changes[0], changes[1]; small.RowsSampled > 0 || large.RowsSampled > stockRows/50 || len(s.store.Failures()) > 0 {
-		s.t.Fatalf("got %+v, %v", changes, s.store.Failures())
+	if small, large := changes[0], changes[1]; small.RowsSampled > 0 || large.RowsSampled > stockRows/50 || len(s.store.Refresher.Last().Failures) > 0 {
+		s.t.Fatalf("got %+v, %v", changes, s.store.Refresher.Last().Failures)
 	}
 	switch {
 	case s.scans > 0:

@@ -18,9 +18,7 @@ type DataVersion struct {
 
 // DataVersion returns the present data version of a source's table, if the store knows it.
 func (s *Store) DataVersion(settings config.Source, table string) (DataVersion, bool) {
-	s.lock.RLock()
-	defer s.lock.RUnlock()
-	t, known := s.tables[tableName{settings.Name, table}]
+	t, known := s.state(tableName{settings.Name, table})
 	if !known {
 		return DataVersion{}, false
 	}

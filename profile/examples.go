@@ -2,7 +2,6 @@ package profile
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"aurum/config"
@@ -107,7 +106,7 @@ func (w *exampleWatch) Scan(ctx context.Context, table source.Table, options sou
 func (w *exampleWatch) pick(cells, shown []string) []string {
 	picked := make([]string, len(shown))
 	for i, name := range shown {
-		if at := slices.IndexFunc(w.schema.Columns, func(c source.Column) bool { return c.Name == name }); at >= 0 && at < len(cells) {
+		if at := w.schema.Index(name); at >= 0 && at < len(cells) {
 			picked[i] = cells[at]
 		}
 	}

@@ -49,7 +49,7 @@ func (r *refresh) listSource(ctx context.Context, src Source, known map[string]t
 	if errors.Is(err, source.ErrOffHours) && len(known) > 0 {
 		r.deferSource(src.Name)
 		for _, t := range known {
-			r.report(t.Name, false, t.Rows)
+			r.report(t.Name, Change{Rows: t.Rows})
 		}
 		return nil
 	}
@@ -63,7 +63,7 @@ func (r *refresh) listSource(ctx context.Context, src Source, known map[string]t
 	settings := settingsHash(src.Config) ^ r.options.Shapes.Fingerprint()
 	r.lock.Lock()
 	for _, name := range listing.Others {
-		r.others = append(r.others, r.store.tableID(tableName{src.Name, name}))
+		r.OtherFiles = append(r.OtherFiles, r.store.tableID(tableName{src.Name, name}))
 	}
 	for _, table := range listing.Tables {
 		r.jobs = append(r.jobs, job{tableName{src.Name, table.Name}, src.Source, table, settings, src.Config.Reading, known[table.Name]})
@@ -107,5 +107,5 @@ func liesUnder(table string, places map[string]bool) bool {
 
 func (r *refresh) drop(t tableState) {
 	r.store.replace(t.Name, nil)
-	r.report(t.Name, true, 0)
+	r.report(t.Name, Change{Changed: true})
 }

@@ -41,7 +41,7 @@ func (r *refresh) read(ctx context.Context, j job) (*record, error) {
 			if err := table.Add(batch); err != nil {
 				abort(err)
 			}
-			r.store.progress.rows.Add(int64(batch.Rows))
+			r.progress.rows.Add(int64(batch.Rows))
 		}
 		if len(batch.Data) > maxSharedBytes {
 			add()

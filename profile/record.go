@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -95,6 +96,11 @@ func settingsHash(settings config.Source) uint64 {
 	settings.SQL = false
 	data, _ := json.Marshal(settings) // plain data always encodes
 	return xxh3.Hash(data)
+}
+
+// index returns a column's place in Columns, or -1.
+func (r *record) index(column string) int {
+	return slices.IndexFunc(r.Columns, func(c columnLists) bool { return c.Name == column })
 }
 
 // verify reads all of a table's hashes.

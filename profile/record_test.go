@@ -21,7 +21,7 @@ func TestAnUntracedRecordIsReadAgain(t *testing.T) {
 	defer store.Close()
 	src := Source{Name: "s", Config: cfg, Source: opened}
 	for range 2 {
-		if _, err := store.Refresh(t.Context(), []Source{src}, RefreshOptions{}); err != nil {
+		if _, err := store.Refresher.Refresh(t.Context(), []Source{src}, RefreshOptions{}); err != nil {
 			t.Fatal(err)
 		}
 		traced, _ := store.Entry("s", "t.csv")

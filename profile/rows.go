@@ -6,10 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vmihailenco/msgpack/v5"
-
 	"aurum/profile/catalog"
-	"aurum/profile/internal/valueindex"
 	"aurum/profile/source"
 	"aurum/profile/values"
 )
@@ -22,8 +19,7 @@ type Rows struct {
 	// Columns have their private names. A column of lists, or of integers beyond 64 bits, is text.
 	Columns []catalog.Column
 	// Count is how many rows the profile saw.
-	Count    int64
-	Revision uint64
+	Count int64
 
 	id     catalog.TableID
 	source source.Source
@@ -33,21 +29,11 @@ type Rows struct {
 
 // Rows prepares to read a table. It does not touch the source.
 func (s *Store) Rows(src Source, table string) (*Rows, error) {
-	name := tableName{src.Name, table}
-	rows := &Rows{id: s.tableID(name), source: src.Source}
-	var profile catalog.Table
-	err := s.withFile(name, func(r *record, f *valueindex.File) error {
-		var h struct{ Profile []byte }
-		if err := f.Header(s.options.Key, &h); err != nil {
-			return err
-		}
-		rows.record = r
-		return msgpack.Unmarshal(h.Profile, &profile)
-	})
+	stored, profile, err := s.decode(tableName{src.Name, table})
 	if err != nil {
 		return nil, err
 	}
-	rows.Columns, rows.Count, rows.Revision = profile.Columns, profile.Rows, rows.record.Revision
+	rows := &Rows{Columns: profile.Columns, Count: profile.Rows, id: profile.ID, source: src.Source, record: stored}
 	for i, column := range rows.record.Columns {
 		if rows.types = append(rows.types, rows.Columns[i].Type); column.Reading.List || exceedsInt64(rows.Columns[i]) {
 			rows.Columns[i].Type = catalog.Text
@@ -71,7 +57,7 @@ var errOtherColumns = outdated(errColumnsMoved.Error())
 func (r *Rows) Read(ctx context.Context, selection source.Selection, emit source.Emit) error {
 	c := &converter{ownNulls: r.record.OwnNulls}
 	for _, name := range selection.Columns {
-		at := r.index(name)
+		at := r.record.index(name)
 		if at < 0 {
 			return fmt.Errorf("%s: %w", catalog.ColumnID{TableID: r.id, Column: name}, ErrUnknown)
 		}
@@ -102,10 +88,6 @@ func (r *Rows) Read(ctx context.Context, selection source.Selection, emit source
 	return fmt.Errorf("%s: %w", r.id, err)
 }
 
-func (r *Rows) index(column string) int {
-	return slices.IndexFunc(r.record.Columns, func(c columnLists) bool { return c.Name == column })
-}
-
 // choose has the source find the columns by name, which holds whatever else has changed.
 func (r *Rows) choose(ctx context.Context, c *converter, filters []source.Filter, emit source.Emit) error {
 	var selection source.Selection
@@ -128,7 +110,7 @@ func (r *Rows) choose(ctx context.Context, c *converter, filters []source.Filter
 
 // meansTheSame reports whether a filter on converted values can be put to the stored ones.
 func (r *Rows) meansTheSame(filter source.Filter) bool {
-	at := r.index(filter.Column)
+	at := r.record.index(filter.Column)
 	if at < 0 || r.record.Columns[at].Derived || r.record.Columns[at].Reading.List {
 		return false
 	}

@@ -25,9 +25,9 @@ func profiled(t *testing.T, cfg config.Source) (*profile.Store, profile.Source) 
 	must(t, err)
 	t.Cleanup(func() { must(t, opened.Close()) })
 	store, src := open(t, t.TempDir()), profile.Source{Name: "s", Config: cfg, Source: opened}
-	_, err = store.Refresh(t.Context(), []profile.Source{src}, profile.RefreshOptions{})
+	_, err = store.Refresher.Refresh(t.Context(), []profile.Source{src}, profile.RefreshOptions{})
 	must(t, err)
-	if failures := store.Failures(); len(failures) > 0 {
+	if failures := store.Refresher.Last().Failures; len(failures) > 0 {
 		t.Fatal(failures)
 	}
 	return store, src
@@ -121,7 +121,7 @@ func TestAChangedFileGivesNoRowUntilARefresh(t *testing.T) {
 	if len(got) > 0 || !errors.Is(err, profile.ErrOutdated) {
 		t.Fatalf("got %q, %v", got, err)
 	}
-	_, err = store.Refresh(t.Context(), []profile.Source{src}, profile.RefreshOptions{})
+	_, err = store.Refresher.Refresh(t.Context(), []profile.Source{src}, profile.RefreshOptions{})
 	must(t, err)
 	wantRows(t, rowsOf(t, store, src, "t.csv"), "a", "10")
 }

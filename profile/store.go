@@ -3,9 +3,11 @@ package profile
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,37 +44,37 @@ type Entry struct {
 	Stale bool
 }
 
-// Store holds the profiles of one site. It is safe for concurrent use, and serves reads during a refresh.
+// Store holds the profiles of one site, each in a file with its table's hashes. It is safe for concurrent use,
+// and serves reads during a refresh.
 type Store struct {
+	Refresher *Refresher
+	Index     *Index
+	Tuples    TupleStore
+
 	dir     string
 	options Options
-
-	closed   chan struct{}
-	close    sync.Once
-	refresh  semaphore
-	progress progress
+	alive   context.Context // ends with ErrClosed
+	close   func()
 
 	lock       sync.RWMutex
 	tables     map[tableName]tableState
-	failures   []catalog.Problem // of the last refresh
-	others     []catalog.TableID
-	deferred   []string
 	generation uint64 // rises whenever a table's file comes or goes
-
-	indexing semaphore // guards the fields below
-	inverted *valueindex.Inverted
-	indexed  uint64 // the generation that inverted covers
-	owners   map[string]*record
 }
 
 // Open opens or makes the store in dir, which no other process may use.
 // Files that are old, damaged or of another key are removed. A newer format fails with datadir.ErrNewer.
 func Open(dir string, options Options) (*Store, error) {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	s := &Store{
-		dir: dir, options: options, closed: make(chan struct{}), refresh: make(semaphore, 1), indexing: make(semaphore, 1),
-		tables: map[tableName]tableState{}, generation: 1, inverted: valueindex.NewInverted(dir, options.Key),
-	}
+	alive, end := context.WithCancelCause(context.Background())
+	s := &Store{dir: dir, options: options, alive: alive, tables: map[tableName]tableState{}, generation: 1}
+	s.Refresher = &Refresher{store: s, busy: make(semaphore, 1)}
+	s.Index = &Index{store: s, busy: make(semaphore, 1), inverted: valueindex.NewInverted(dir, options.Key)}
+	s.Tuples = TupleStore{s}
+	s.close = sync.OnceFunc(func() {
+		end(ErrClosed)
+		s.Refresher.busy <- struct{}{}
+		s.Index.busy <- struct{}{}
+	})
 	if err := s.load(); err != nil {
 		return nil, fmt.Errorf("open the profiles: %w", err)
 	}
@@ -96,7 +98,7 @@ func (s *Store) load() error {
 		case valueindex.TempSuffix:
 			leftover = name
 		case valueindex.SegmentSuffix:
-			err = s.inverted.Adopt(s.path(name))
+			err = s.Index.inverted.Adopt(s.path(name))
 		case tableSuffix:
 			leftover, err = s.loadTable(name)
 		}
@@ -142,11 +144,7 @@ func (s *Store) remove(file string) {
 
 // Close stops a running refresh or indexing, and waits until nothing more is written.
 func (s *Store) Close() error {
-	s.close.Do(func() {
-		close(s.closed)
-		s.refresh <- struct{}{}
-		s.indexing <- struct{}{}
-	})
+	s.close()
 	return nil
 }
 
@@ -162,83 +160,48 @@ func (s *Store) Entries() []Entry {
 
 // Entry returns one table's entry, if the store knows it.
 func (s *Store) Entry(source, table string) (Entry, bool) {
+	if t, known := s.state(tableName{source, table}); known {
+		return t.entry(), true
+	}
+	return Entry{}, false
+}
+
+func (s *Store) state(name tableName) (tableState, bool) {
 	s.lock.RLock()
 	defer s.lock.RUnlock()
-	t, known := s.tables[tableName{source, table}]
-	if !known {
-		return Entry{}, false
-	}
-	return t.entry(), true
+	t, known := s.tables[name]
+	return t, known
 }
 
 func (s *Store) sortedTables() []tableState {
 	s.lock.RLock()
-	tables := make([]tableState, 0, len(s.tables))
-	for _, t := range s.tables {
-		tables = append(tables, t)
-	}
-	s.lock.RUnlock()
-	slices.SortFunc(tables, func(a, b tableState) int { return compareNames(a.Name, b.Name) })
-	return tables
+	defer s.lock.RUnlock()
+	return slices.SortedFunc(maps.Values(s.tables), func(a, b tableState) int { return compareNames(a.Name, b.Name) })
 }
 
 // Profile reads a table's signature from disk. The caller owns the result.
 func (s *Store) Profile(source, table string) (*catalog.Table, error) {
-	name := tableName{source, table}
-	profile := new(catalog.Table)
-	err := s.withFile(name, func(r *record, f *valueindex.File) error {
-		profile.Untraced = !r.Traced
-		var h struct{ Profile []byte }
+	_, profile, err := s.decode(tableName{source, table})
+	return profile, err
+}
+
+// decode returns a table's record and the profile of the same version.
+func (s *Store) decode(name tableName) (stored *record, profile *catalog.Table, err error) {
+	err = s.withFile(name, func(r *record, f *valueindex.File) error {
+		var h struct {
+			Profile []byte `msgpack:"Profile"`
+		}
 		if err := f.Header(s.options.Key, &h); err != nil {
 			return err
 		}
-		return msgpack.Unmarshal(h.Profile, profile)
+		stored = r
+		return msgpack.Unmarshal(h.Profile, &profile)
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	profile.ID = s.tableID(name)
-	return profile, nil
-}
-
-// Problems lists the failures of the last refresh and the doubts about tables, by source and table.
-func (s *Store) Problems() []catalog.Problem {
-	s.lock.RLock()
-	problems := slices.Clone(s.failures)
-	for name, t := range s.tables {
-		for _, warning := range t.Warnings {
-			problems = append(problems, catalog.Problem{TableID: s.tableID(name), Message: warning})
-		}
-		if t.damaged {
-			problems = append(problems, catalog.Problem{TableID: s.tableID(name), Message: "its stored profile is damaged; a refresh reads it again"})
-		}
-	}
-	s.lock.RUnlock()
-	slices.SortFunc(problems, func(a, b catalog.Problem) int {
-		return cmp.Or(catalog.CompareTables(a.TableID, b.TableID), cmp.Compare(a.Message, b.Message))
-	})
-	return problems
-}
-
-// Failures lists what the last refresh could not list or read, by source and table.
-func (s *Store) Failures() []catalog.Problem {
-	s.lock.RLock()
-	defer s.lock.RUnlock()
-	return mergeProblems(s.failures, nil)
-}
-
-// OtherFiles lists the files that the last refresh found to be of no kind that can be read.
-func (s *Store) OtherFiles() []catalog.TableID {
-	s.lock.RLock()
-	defer s.lock.RUnlock()
-	return slices.Clone(s.others)
-}
-
-// Deferred names the sources that the last refresh left unread because of their hours.
-func (s *Store) Deferred() []string {
-	s.lock.RLock()
-	defer s.lock.RUnlock()
-	return s.deferred
+	profile.ID, profile.Untraced = s.tableID(name), !stored.Traced
+	return stored, profile, nil
 }
 
 // withFile opens the current version of a table for use, which a refresh does not disturb, and notes any damage.

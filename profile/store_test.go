@@ -79,7 +79,7 @@ func must(t testing.TB, err error) {
 // refresh checks what a refresh read, what it changed, and what the store then holds.
 func refresh(t *testing.T, store *profile.Store, m *memory, want string) {
 	t.Helper()
-	changes, err := store.Refresh(t.Context(), []profile.Source{{Name: "s", Source: m}}, profile.RefreshOptions{})
+	changes, err := store.Refresher.Refresh(t.Context(), []profile.Source{{Name: "s", Source: m}}, profile.RefreshOptions{})
 	must(t, err)
 	changed, stale := 0, 0
 	for _, change := range changes {
@@ -92,7 +92,7 @@ func refresh(t *testing.T, store *profile.Store, m *memory, want string) {
 			stale++
 		}
 	}
-	got := fmt.Sprintf("read %d changed %d tables %d stale %d problems %d", m.scans.Swap(0), changed, len(store.Entries()), stale, len(store.Problems()))
+	got := fmt.Sprintf("read %d changed %d tables %d stale %d problems %d", m.scans.Swap(0), changed, len(store.Entries()), stale, len(store.Refresher.Problems()))
 	if got != want {
 		t.Fatalf("got  %s\nwant %s", got, want)
 	}
@@ -100,7 +100,7 @@ func refresh(t *testing.T, store *profile.Store, m *memory, want string) {
 
 func search(t *testing.T, store *profile.Store, text string, want ...string) {
 	t.Helper()
-	hits, err := store.Search(t.Context(), values.DefaultKey().SearchHashes(text))
+	hits, err := store.Index.Search(t.Context(), values.DefaultKey().SearchHashes(text))
 	must(t, err)
 	var got []string
 	for _, hit := range hits {
@@ -146,7 +146,7 @@ func TestRefreshKeepsWhatWasKnown(t *testing.T) {
 	refresh(t, store, &memory{}, "read 0 changed 0 tables 3 stale 3 problems 1")
 	m.tables, m.problems = map[string]string{"a": "id\n3"}, []source.Problem{{Name: "db", Err: errors.New("locked")}}
 	refresh(t, store, m, "read 0 changed 1 tables 2 stale 1 problems 1")
-	if _, err := store.Refresh(t.Context(), nil, profile.RefreshOptions{}); err != nil || len(files(t, dir, "*")) > 0 {
+	if _, err := store.Refresher.Refresh(t.Context(), nil, profile.RefreshOptions{}); err != nil || len(files(t, dir, "*")) > 0 {
 		t.Errorf("without sources: %v, files %v", err, files(t, dir, "*"))
 	}
 }
@@ -165,7 +165,7 @@ func TestProfileSearchAndIntersect(t *testing.T) {
 	search(t, store, "sku-9", "t:note false")
 	for column, want := range map[string]int{"id": 3, "note": 0, "gone": 0} {
 		found := 0
-		err := store.Intersect(t.Context(), catalog.ColumnID{TableID: table.ID, Column: column}, table.Columns[0].Sample, func(int) { found++ })
+		err := store.Index.Intersect(t.Context(), catalog.ColumnID{TableID: table.ID, Column: column}, table.Columns[0].Sample, func(int) { found++ })
 		if found != want || errors.Is(err, profile.ErrUnknown) != (column == "gone") {
 			t.Errorf("%s: found %d (%v)", column, found, err)
 		}
@@ -183,8 +183,8 @@ func TestDamagedAndForeignFilesAreReadAgain(t *testing.T) {
 	refresh(t, open(t, dir), m, "read 1 changed 1 tables 1 stale 0 problems 0")
 	edit(t, files(t, dir, "*")[0], func(data []byte) { data[33]++ })
 	store := open(t, dir)
-	if _, err := store.Search(t.Context(), []uint64{1}); !errors.Is(err, datadir.ErrDamaged) || len(store.Problems()) != 1 {
-		t.Errorf("got %v and %v", err, store.Problems())
+	if _, err := store.Index.Search(t.Context(), []uint64{1}); !errors.Is(err, datadir.ErrDamaged) || len(store.Refresher.Problems()) != 1 {
+		t.Errorf("got %v and %v", err, store.Refresher.Problems())
 	}
 	must(t, os.WriteFile(filepath.Join(dir, "left.tmp"), nil, 0o600))
 	refresh(t, open(t, dir), m, "read 1 changed 0 tables 1 stale 0 problems 0")
@@ -224,7 +224,7 @@ func TestSegmentsFollowTheTables(t *testing.T) {
 		t.Fatalf("segments %v, then %v", built, files(t, dir, "*.postings"))
 	}
 	fill("b")
-	must(t, store.BuildIndex(t.Context()))
+	must(t, store.Index.Build(t.Context()))
 	rebuilt := files(t, dir, "*.postings")
 	if len(rebuilt) != 1 || rebuilt[0] == built[0] {
 		t.Fatalf("segments %v, then %v", built, rebuilt)
@@ -254,8 +254,8 @@ func TestCancelledRefreshIsNoProblemOfTheSource(t *testing.T) {
 	store := open(t, t.TempDir())
 	ctx, cancel := context.WithCancel(t.Context())
 	m := &memory{tables: map[string]string{"t": "id\n1"}, onScan: cancel}
-	_, err := store.Refresh(ctx, []profile.Source{{Name: "s", Source: m}}, profile.RefreshOptions{})
-	if !errors.Is(err, context.Canceled) || len(store.Entries())+len(store.Problems()) > 0 || store.Progress().Running {
-		t.Errorf("got %v, %v and %v", err, store.Entries(), store.Problems())
+	_, err := store.Refresher.Refresh(ctx, []profile.Source{{Name: "s", Source: m}}, profile.RefreshOptions{})
+	if !errors.Is(err, context.Canceled) || len(store.Entries())+len(store.Refresher.Problems()) > 0 || store.Refresher.Progress().Running {
+		t.Errorf("got %v, %v and %v", err, store.Entries(), store.Refresher.Problems())
 	}
 }

@@ -43,10 +43,13 @@ type tuplesOrigin struct {
 // Locate finds a table in its source, for a read.
 type Locate func() (source.Source, source.Table, error)
 
-// Tuples returns the signature of each wanted list of a table's columns. It reads the table again only for
+// TupleStore keeps the signatures of combinations of columns, in a folder beside the profiles.
+type TupleStore struct{ store *Store }
+
+// Get returns the signature of each wanted list of a table's columns. It reads the table again only for
 // those that are not stored for this version of it.
-func (s *Store) Tuples(ctx context.Context, id catalog.TableID, wanted [][]string, reading config.Reading, locate Locate) ([]catalog.Tuple, error) {
-	stored := s.storedTuples(tableName{id.Source, id.Table})
+func (s TupleStore) Get(ctx context.Context, id catalog.TableID, wanted [][]string, reading config.Reading, locate Locate) ([]catalog.Tuple, error) {
+	stored := s.load(tableName{id.Source, id.Table})
 	tuples := make([]catalog.Tuple, len(wanted))
 	var lacking [][]string
 	for _, columns := range wanted {
@@ -55,13 +58,13 @@ func (s *Store) Tuples(ctx context.Context, id catalog.TableID, wanted [][]strin
 		}
 	}
 	if len(lacking) > 0 {
-		read, err := s.readTuples(ctx, id, lacking, reading, locate)
+		read, err := s.read(ctx, id, lacking, reading, locate)
 		if err != nil {
 			return nil, err
 		}
 		stored.Tuples = append(read, stored.Tuples...)
-		if err := s.storeTuples(storedTuples{stored.Of, stored.Tuples[:min(len(stored.Tuples), maxStoredTuples)]}); err != nil {
-			s.options.Logger.Warn("cannot store the signatures of composite keys", "cause", err)
+		if err := s.save(storedTuples{stored.Of, stored.Tuples[:min(len(stored.Tuples), maxStoredTuples)]}); err != nil {
+			s.store.options.Logger.Warn("cannot store the signatures of composite keys", "cause", err)
 		}
 	}
 	for i, columns := range wanted {
@@ -70,24 +73,24 @@ func (s *Store) Tuples(ctx context.Context, id catalog.TableID, wanted [][]strin
 	return tuples, nil
 }
 
-// StoredTuples returns the tuples that have been read of a table's current version.
-func (s *Store) StoredTuples(id catalog.TableID) []catalog.Tuple {
-	return s.storedTuples(tableName{id.Source, id.Table}).Tuples
+// Stored returns the tuples that have been read of a table's current version.
+func (s TupleStore) Stored(id catalog.TableID) []catalog.Tuple {
+	return s.load(tableName{id.Source, id.Table}).Tuples
 }
 
-// PruneTuples removes the tuples of tables that are gone.
-func (s *Store) PruneTuples() {
-	files, _ := os.ReadDir(s.path(tuplesFolder)) // there may be none yet
+// Prune removes the tuples of tables that are gone.
+func (s TupleStore) Prune() {
+	files, _ := os.ReadDir(s.store.path(tuplesFolder)) // there may be none yet
 	if len(files) == 0 {
 		return
 	}
 	alive := map[string]bool{}
-	for _, t := range s.sortedTables() {
+	for _, t := range s.store.sortedTables() {
 		alive[tuplesFile(t.Name)] = true
 	}
 	for _, file := range files {
 		if name := filepath.Join(tuplesFolder, file.Name()); !alive[name] {
-			s.remove(name)
+			s.store.remove(name)
 		}
 	}
 }
@@ -96,12 +99,12 @@ func (t *storedTuples) find(columns []string) int {
 	return slices.IndexFunc(t.Tuples, func(tuple catalog.Tuple) bool { return slices.Equal(tuple.Columns, columns) })
 }
 
-func (s *Store) readTuples(ctx context.Context, id catalog.TableID, wanted [][]string, reading config.Reading, locate Locate) ([]catalog.Tuple, error) {
-	profile, err := s.Profile(id.Source, id.Table)
+func (s TupleStore) read(ctx context.Context, id catalog.TableID, wanted [][]string, reading config.Reading, locate Locate) ([]catalog.Tuple, error) {
+	profile, err := s.store.Profile(id.Source, id.Table)
 	if err != nil {
 		return nil, err
 	}
-	scan, err := newTupleScan(s.options.Key, reading, profile, wanted)
+	scan, err := newTupleScan(s.store.options.Key, reading, profile, wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -121,17 +124,15 @@ func tuplesFile(name tableName) string {
 	return filepath.Join(tuplesFolder, fmt.Sprintf("%x", xxh3.HashString128(name.Source+"\x00"+name.Table).Bytes()))
 }
 
-// storedTuples treats a file that is missing, damaged or outdated as empty.
-func (s *Store) storedTuples(name tableName) storedTuples {
-	s.lock.RLock()
-	t, known := s.tables[name]
-	s.lock.RUnlock()
+// load treats a file that is missing, damaged or outdated as empty.
+func (s TupleStore) load(name tableName) storedTuples {
+	t, known := s.store.state(name)
 	if !known {
 		return storedTuples{}
 	}
-	origin := tuplesOrigin{name, t.Version, t.Revision, t.Settings, s.options.Key.Fingerprint(), values.Version}
+	origin := tuplesOrigin{name, t.Version, t.Revision, t.Settings, s.store.options.Key.Fingerprint(), values.Version}
 	var stored storedTuples
-	data, err := os.ReadFile(s.path(tuplesFile(name)))
+	data, err := os.ReadFile(s.store.path(tuplesFile(name)))
 	if err == nil {
 		data, _, err = datadir.Unseal(data, tuplesFormat)
 	}
@@ -141,10 +142,10 @@ func (s *Store) storedTuples(name tableName) storedTuples {
 	return stored
 }
 
-func (s *Store) storeTuples(stored storedTuples) error {
+func (s TupleStore) save(stored storedTuples) error {
 	data, err := msgpack.Marshal(&stored)
 	if err != nil {
 		return err
 	}
-	return datadir.WriteDerived(s.path(tuplesFile(stored.Of.Name)), datadir.Seal(tuplesFormat, data))
+	return datadir.WriteDerived(s.store.path(tuplesFile(stored.Of.Name)), datadir.Seal(tuplesFormat, data))
 }

@@ -85,7 +85,7 @@ func (s *tupleScan) run(ctx context.Context, src source.Source, table source.Tab
 		}
 		settled := true
 		for _, c := range s.columns {
-			at := slices.IndexFunc(schema.Columns, func(found source.Column) bool { return found.Name == c.Name })
+			at := schema.Index(c.Name)
 			switch {
 			// A row that has shifted since the profile may have put withheld cells in a column that is shared.
 			case at < 0 || !reflect.DeepEqual(c.Provenance.Merge(schema.Columns[at].Provenance), c.Provenance):

@@ -3,7 +3,6 @@ package profile
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 )
 
 // semaphore is a lock that can be waited for under a context.
@@ -15,18 +14,12 @@ func (s *Store) take(ctx context.Context, t semaphore) (context.Context, func(),
 	case t <- struct{}{}:
 	case <-ctx.Done():
 		return nil, nil, ctx.Err()
-	case <-s.closed:
+	case <-s.alive.Done():
 		return nil, nil, ErrClosed
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	go func() {
-		select {
-		case <-s.closed:
-			cancel(ErrClosed)
-		case <-ctx.Done():
-		}
-	}()
-	return ctx, func() { cancel(nil); <-t }, nil
+	stop := context.AfterFunc(s.alive, func() { cancel(ErrClosed) })
+	return ctx, func() { stop(); cancel(nil); <-t }, nil
 }
 
 // helpers bounds the goroutines that assist those reading tables.
@@ -42,29 +35,4 @@ func (h helpers) do(jobs *sync.WaitGroup, job func()) {
 		defer func() { <-h }()
 		job()
 	})
-}
-
-// Progress says how far the running refresh, or else the last one, has come.
-type Progress struct {
-	Running                 bool
-	TablesDone, TablesTotal int
-	Rows                    int64 // read so far
-}
-
-type progress struct {
-	running           atomic.Bool
-	done, total, rows atomic.Int64
-}
-
-func (p *progress) start() {
-	p.done.Store(0)
-	p.total.Store(0)
-	p.rows.Store(0)
-	p.running.Store(true)
-}
-
-// Progress reports on the refresh.
-func (s *Store) Progress() Progress {
-	p := &s.progress
-	return Progress{p.running.Load(), int(p.done.Load()), int(p.total.Load()), p.rows.Load()}
 }

@@ -53,6 +53,17 @@ func (p *Policy) Decide(private *catalog.Table) []Decision {
 	return decisions
 }
 
+// DecideByName is Decide by the columns' names at the site. A nil profile has no columns.
+func (p *Policy) DecideByName(private *catalog.Table) map[string]Decision {
+	byName := map[string]Decision{}
+	if private != nil {
+		for _, d := range p.Decide(private) {
+			byName[d.Column] = d
+		}
+	}
+	return byName
+}
+
 // decider works out the levels of one table's columns. Each takes the strictest of those whose cells it may hold.
 type decider struct {
 	policy     *Policy

@@ -126,14 +126,8 @@ func (in inheritance) decisions(id catalog.TableID) map[string]Decision {
 	if at := slices.IndexFunc(in.views, func(v Lineage) bool { return v.Name == id.Table }); private == nil && id.Source == ViewSource && at >= 0 {
 		private = in.views[at].Outline(id)
 	}
-	byName := map[string]Decision{}
-	if private != nil {
-		for _, d := range in.policy.Decide(private) {
-			byName[d.Column] = d
-		}
-	}
-	in.decided[id] = byName
-	return byName
+	in.decided[id] = in.policy.DecideByName(private)
+	return in.decided[id]
 }
 
 // Outline stands in for the profile of a view that has not been read.

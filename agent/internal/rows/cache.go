@@ -25,7 +25,7 @@ func (s *Service) versionOf(id catalog.TableID, columns []string) (profile.DataV
 		return profile.DataVersion{}, fmt.Errorf("%w: %s", cache.ErrNotAllowed, why)
 	}
 	settings := home.Settings()
-	own, found := sourceNamed(settings, id.Source)
+	own, found := settings.Source(id.Source)
 	version, known := home.Store.DataVersion(own, id.Table)
 	switch {
 	case id.Site != settings.Site || !found || !known || home.Hides(id):
@@ -106,13 +106,11 @@ func (s *Service) AddToCache(ctx context.Context, request wire.CacheRequest) (wi
 	if err != nil {
 		return wire.Cache{}, err
 	}
-	if err := s.enter(); err != nil {
+	running, leave, err := s.enter(ctx)
+	if err != nil {
 		return wire.Cache{}, err
 	}
-	defer s.leave()
-	running, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(s.alive, cancel)()
+	defer leave()
 	scope := s.NewScope(names)
 	defer scope.Close()
 	table, err := scope.Table(running, request.Table)

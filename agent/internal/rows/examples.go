@@ -29,17 +29,15 @@ func (s *Service) Examples(ctx context.Context, id catalog.TableID, suspects fun
 	if err := checkHours(own); err != nil {
 		return nil, nil, err
 	}
-	if err := s.enter(); err != nil {
+	running, leave, err := s.enter(ctx)
+	if err != nil {
 		return nil, nil, err
 	}
-	defer s.leave()
+	defer leave()
 	wanted, err := suspects()
 	if err != nil {
 		return nil, nil, err
 	}
-	running, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(s.alive, cancel)()
 	if header, rows, err = s.options.Site.Examples(running, id, wanted); err != nil {
 		return nil, nil, err
 	}

@@ -41,7 +41,7 @@ type Service struct {
 	cachePruned atomic.Bool
 
 	mu      sync.Mutex
-	running int
+	running atomic.Int32 // rises only under mu
 }
 
 // Open starts a service.
@@ -100,13 +100,11 @@ func (s *Service) SQL(ctx context.Context, request wire.SQLRequest, sink sql.Sin
 }
 
 func (s *Service) run(ctx context.Context, scope *Scope, statement string, sink sql.Sink) (sql.Summary, error) {
-	if err := s.enter(); err != nil {
+	running, leave, err := s.enter(ctx)
+	if err != nil {
 		return sql.Summary{}, err
 	}
-	defer s.leave()
-	running, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(s.alive, cancel)()
+	defer leave()
 	summary, err := sql.Run(running, scope.Table, statement, scope.limits, sink)
 	switch {
 	case err == nil:
@@ -121,25 +119,26 @@ func (s *Service) run(ctx context.Context, scope *Scope, statement string, sink 
 
 var errStopping = refuse(wire.CodeRefused, "the agent is stopping")
 
-func (s *Service) enter() error {
+// enter takes the place of one statement, until leave is called. The context also ends when the service closes.
+func (s *Service) enter(ctx context.Context) (running context.Context, leave func(), err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.alive.Err() != nil {
-		return errStopping
+		return nil, nil, errStopping
 	}
-	if most := s.options.Site.Settings().SQL.OrDefaults().MaxStatements; s.running >= most {
-		return refuse(wire.CodeBusy, "the agent already runs as many statements as it may (sql.max_statements: %d): try again later", most)
+	if most := s.options.Site.Settings().SQL.OrDefaults().MaxStatements; int(s.running.Load()) >= most {
+		return nil, nil, refuse(wire.CodeBusy, "the agent already runs as many statements as it may (sql.max_statements: %d): try again later", most)
 	}
-	s.running++
+	s.running.Add(1)
 	s.active.Add(1)
-	return nil
-}
-
-func (s *Service) leave() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.running--
-	s.active.Done()
+	running, cancel := context.WithCancel(ctx)
+	stop := context.AfterFunc(s.alive, cancel)
+	return running, func() {
+		stop()
+		cancel()
+		s.running.Add(-1)
+		s.active.Done()
+	}, nil
 }
 
 // Refusal turns the engine's error into one for the statement's author. It may quote values, so it is never logged.

@@ -56,7 +56,7 @@ func (s *Scope) sourceTable(id catalog.TableID) (*sql.Table, error) {
 
 // readableSource returns the settings of a table's source, if its owner lets its rows be read.
 func (s *Scope) readableSource(id catalog.TableID) (config.Source, error) {
-	own, found := sourceNamed(s.settings, id.Source)
+	own, found := s.settings.Source(id.Source)
 	if !found || s.service.options.Site.Hides(id) {
 		return own, unknownTable(id)
 	}
@@ -75,7 +75,7 @@ func checkHours(own config.Source) error {
 
 // checkUnchanged fails once a source has other settings, since they may withdraw what is being read.
 func checkUnchanged(own config.Source, now *config.Config) error {
-	if present, _ := sourceNamed(now, own.Name); !reflect.DeepEqual(present, own) {
+	if present, _ := now.Source(own.Name); !reflect.DeepEqual(present, own) {
 		return refuse(wire.CodeRefused, "the settings of the source %s changed while the statement ran: run it again", own.Name)
 	}
 	return nil
@@ -145,14 +145,6 @@ func renamed(id catalog.TableID, private map[string]string, rows read) read {
 		}
 		return rows(ctx, selection, emit)
 	}
-}
-
-func sourceNamed(settings *config.Config, name string) (config.Source, bool) {
-	at := slices.IndexFunc(settings.Sources, func(own config.Source) bool { return own.Name == name })
-	if at < 0 {
-		return config.Source{}, false
-	}
-	return settings.Sources[at], true
 }
 
 // unknownTable is the same for a table that is hidden and one that is gone.

@@ -15,17 +15,18 @@ import (
 
 // Define checks an author's view against the tables that SQL may read, and logs it as a statement.
 func (s *Service) Define(ctx context.Context, names Names, author, name, statement string) (views.Definition, error) {
-	if err := s.enter(); err != nil {
+	running, leave, err := s.enter(ctx)
+	if err != nil {
 		return views.Definition{}, err
 	}
-	defer s.leave()
+	defer leave()
 	scope := s.NewScope(names)
 	defer scope.Close()
 	// The view would take that name from every statement that uses it now.
 	if id, err := names.Resolve(name); err == nil && id.Site == scope.settings.Site && scope.view(id) == nil {
 		return views.Definition{}, refuse(wire.CodeRefused, "%q already names the table %s/%s: choose another name", name, id.Source, id.Table)
 	}
-	definition, err := views.Define(ctx, name, statement, scope.Table, scope.privateNames)
+	definition, err := views.Define(running, name, statement, scope.Table, scope.privateNames)
 	s.options.Logger.Info("view defined", "by", author, "statement", sql.Mask(statement, scope.knows), "valid", err == nil)
 	if err != nil {
 		return definition, Refusal(err)

@@ -1,9 +1,11 @@
 package site
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"slices"
+	"sync/atomic"
 
 	"aurum/agent/wire"
 	"aurum/config"
@@ -12,21 +14,24 @@ import (
 	"aurum/profile/share"
 )
 
-// Disclosure says what the site shares, or would share in a federation. It is incomplete until the sources are read.
-func (s *Site) Disclosure(ctx context.Context) (wire.Disclosure, error) {
-	settings := s.Settings()
-	report := s.emptyDisclosure(settings)
-	views, _ := s.Views()
-	policy, known := views.Extend(share.FederatedPolicy(settings)), map[catalog.TableID]share.Known{}
-	for _, entry := range s.Store.Entries() {
-		if err := ctx.Err(); err != nil {
+// Discloser says what the site shares, or would share in a federation.
+type Discloser struct {
+	sharing *Sharing
+	hasRead func() bool
+	counts  atomic.Pointer[columnCounts]
+}
+
+// Disclosure lists all that leaves. It is incomplete until the sources are read.
+func (s *Discloser) Disclosure(ctx context.Context) (wire.Disclosure, error) {
+	state := s.sharing.state.Load()
+	report := s.emptyDisclosure(state.settings)
+	policy, known := state.federatedPolicy(), map[catalog.TableID]share.Known{}
+	for _, entry := range s.sharing.Store.Entries() {
+		private, err := s.profileOf(ctx, entry)
+		if err != nil {
 			return wire.Disclosure{}, err
-		}
-		private, err := s.Store.Profile(entry.Source, entry.Table)
-		if errors.Is(err, profile.ErrUnknown) {
+		} else if private == nil {
 			continue
-		} else if err != nil {
-			return wire.Disclosure{}, err
 		}
 		shared, decided := policy.Table(private)
 		known[private.ID] = share.Known{Extent: share.ExtentOf(shared, decided), Stale: entry.Stale}
@@ -37,7 +42,7 @@ func (s *Site) Disclosure(ctx context.Context) (wire.Disclosure, error) {
 			report.Tables = append(report.Tables, table)
 		}
 	}
-	sources, problems := policy.Outline(known, s.Store.Problems())
+	sources, problems := policy.Outline(known, s.sharing.Store.Refresher.Problems())
 	for _, source := range sources {
 		report.Sources = append(report.Sources, wire.DisclosedSource(source))
 	}
@@ -47,18 +52,41 @@ func (s *Site) Disclosure(ctx context.Context) (wire.Disclosure, error) {
 	return report, nil
 }
 
-func (s *Site) emptyDisclosure(settings *config.Config) wire.Disclosure {
+// profileOf returns nil for a table that has just gone.
+func (s *Discloser) profileOf(ctx context.Context, entry profile.Entry) (*catalog.Table, error) {
+	private, err := s.sharing.Store.Profile(entry.Source, entry.Table)
+	return private, cmp.Or(ctx.Err(), unlessUnknown(err))
+}
+
+func (s *Discloser) emptyDisclosure(settings *config.Config) wire.Disclosure {
 	report := wire.Disclosure{
 		Answer: wire.Done(),
 		Site:   settings.Site, Federated: settings.Federation != nil,
 		ValueSearch: settings.Federation == nil || !settings.Federation.RefuseValueSearch,
 		Results:     []wire.DisclosedColumn{}, Tables: []wire.DisclosedTable{}, Sources: []wire.DisclosedSource{}, Problems: []wire.Problem{},
 	}
-	if s.readWith.Load() == nil {
+	if !s.hasRead() {
 		report.Complete, report.Missing = false, []string{settings.Site}
 		report.Warnings = []string{"this site is still reading its sources"}
 	}
 	return report
+}
+
+// disclosedTuples lists the tuples that have been read of a table, and may leave.
+func (s *Discloser) disclosedTuples(private *catalog.Table, decided []share.Decision) (disclosed []wire.DisclosedTuple) {
+	for _, tuple := range s.sharing.Store.Tuples.Stored(private.ID) {
+		listed := wire.DisclosedTuple{Hashes: len(tuple.Sample), Guessable: true}
+		for _, name := range tuple.Columns {
+			if at := slices.IndexFunc(decided, func(d share.Decision) bool { return d.Column == name && d.Level == config.ShareSignatures }); at >= 0 {
+				listed.Columns = append(listed.Columns, decided[at].SharedAs)
+				listed.Guessable = listed.Guessable && len(share.Guessable(&private.Columns[at])) > 0
+			}
+		}
+		if len(listed.Columns) == len(tuple.Columns) {
+			disclosed = append(disclosed, listed)
+		}
+	}
+	return disclosed
 }
 
 func disclosedTable(shared *catalog.Table) wire.DisclosedTable {

@@ -2,7 +2,6 @@ package site
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
@@ -23,12 +22,9 @@ type columnCounts struct {
 }
 
 // DisclosedColumns gives a page of the columns of Disclosure. An offset past the end gives the last page.
-func (s *Site) DisclosedColumns(ctx context.Context, offset, limit int) (wire.DisclosedColumns, error) {
-	s.deciding.Lock()
-	settings, views, inForce := s.Settings(), s.views, s.policy.Load()
-	s.deciding.Unlock()
-	policy, entries := views.Extend(share.FederatedPolicy(settings)), s.Store.Entries()
-
+func (s *Discloser) DisclosedColumns(ctx context.Context, offset, limit int) (wire.DisclosedColumns, error) {
+	state := s.sharing.state.Load()
+	settings, inForce, policy, entries := state.settings, state.policy, state.federatedPolicy(), s.sharing.Store.Entries()
 	counted := s.counts.Load()
 	if counted == nil || counted.policy != inForce || !slices.Equal(counted.entries, entries) {
 		counted = &columnCounts{policy: inForce, entries: entries, levels: map[string]int{}}
@@ -58,7 +54,7 @@ func (c *columnCounts) add(columns []wire.DisclosedColumn) {
 	}
 }
 
-func (s *Site) disclosedPage(ctx context.Context, settings *config.Config, policy *share.Policy, counted *columnCounts, offset, limit int) (wire.DisclosedColumns, error) {
+func (s *Discloser) disclosedPage(ctx context.Context, settings *config.Config, policy *share.Policy, counted *columnCounts, offset, limit int) (wire.DisclosedColumns, error) {
 	head := s.emptyDisclosure(settings)
 	page := wire.DisclosedColumns{
 		Answer: head.Answer, Federated: head.Federated, ValueSearch: head.ValueSearch, Levels: maps.Clone(counted.levels), Guessable: counted.guessable,
@@ -81,14 +77,9 @@ func (s *Site) disclosedPage(ctx context.Context, settings *config.Config, polic
 }
 
 // disclosedOf gives no columns for a table that has just gone.
-func (s *Site) disclosedOf(ctx context.Context, entry profile.Entry, policy *share.Policy) ([]wire.DisclosedColumn, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	private, err := s.Store.Profile(entry.Source, entry.Table)
-	if errors.Is(err, profile.ErrUnknown) {
-		return nil, nil
-	} else if err != nil {
+func (s *Discloser) disclosedOf(ctx context.Context, entry profile.Entry, policy *share.Policy) ([]wire.DisclosedColumn, error) {
+	private, err := s.profileOf(ctx, entry)
+	if private == nil || err != nil {
 		return nil, err
 	}
 	shared, decided := policy.Table(private)

@@ -15,12 +15,12 @@ func TestPagesOfDisclosureFollowTablesAndSettings(t *testing.T) {
 	s := refreshed(t, open(t, options))
 	agree := func(total, withheld int) {
 		t.Helper()
-		whole, err := s.Disclosure(t.Context())
+		whole, err := s.Discloser.Disclosure(t.Context())
 		check(t, err)
 		for limit := 1; limit <= total+1; limit++ {
 			var paged []wire.DisclosedColumn
 			for offset := 0; offset < total; offset += limit {
-				page, err := s.DisclosedColumns(t.Context(), offset, limit)
+				page, err := s.Discloser.DisclosedColumns(t.Context(), offset, limit)
 				check(t, err)
 				paged = append(paged, page.Results...)
 				if page.Total != total || page.Levels["none"] != withheld || page.Truncated != (len(paged) < total) {
@@ -45,7 +45,7 @@ func TestPagesOfDisclosureFollowTablesAndSettings(t *testing.T) {
 	check(t, s.Reconfigure(&settings))
 	agree(7, 1)
 
-	if last, err := s.DisclosedColumns(t.Context(), 100, 3); err != nil || last.Offset != 6 || len(last.Results) != 1 {
+	if last, err := s.Discloser.DisclosedColumns(t.Context(), 100, 3); err != nil || last.Offset != 6 || len(last.Results) != 1 {
 		t.Errorf("past the end: %+v, %v", last, err)
 	}
 }

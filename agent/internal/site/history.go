@@ -35,7 +35,7 @@ func (s *Site) History(_ context.Context, id catalog.TableID) ([]catalog.Event, 
 	if err != nil {
 		return nil, err
 	}
-	return s.policy.Load().History(private, events), nil
+	return s.Policy().History(private, events), nil
 }
 
 // EnterRenames passes each pending rename that other sites may know of to enter, in order.
@@ -49,7 +49,7 @@ func (s *Site) EnterRenames(enter func(catalog.PrivateEvent) error) error {
 		return nil
 	}
 	for _, rename := range pending {
-		if !s.policy.Load().ShowsRename(rename) {
+		if !s.Policy().ShowsRename(rename) {
 			continue
 		}
 		if err := enter(rename); err != nil {

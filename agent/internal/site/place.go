@@ -6,10 +6,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"aurum/config"
 	"aurum/profile/catalog"
 	"aurum/profile/source/files"
 	"aurum/query/joinsql"
@@ -23,11 +21,10 @@ func (s *Site) Place(id catalog.TableID) joinsql.Place {
 		return place
 	}
 	place.Kind = joinsql.Elsewhere
-	i := slices.IndexFunc(settings.Sources, func(own config.Source) bool { return own.Name == id.Source })
-	if i < 0 {
+	own, found := settings.Source(id.Source)
+	if !found {
 		return place
 	}
-	own := settings.Sources[i]
 	place.Reading = own.Reading
 	if own.Path != "" {
 		place.Kind = joinsql.InFiles

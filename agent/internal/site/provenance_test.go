@@ -31,7 +31,7 @@ func siteWith(t *testing.T, files map[string]string, rules ...config.ColumnRule)
 
 func finds(t *testing.T, s *Site, asker, value string) bool {
 	t.Helper()
-	hits, err := s.Search(t.Context(), asker, hashesOf(value))
+	hits, err := s.Values.Search(t.Context(), asker, hashesOf(value))
 	check(t, err)
 	return len(hits) > 0
 }
@@ -109,7 +109,7 @@ func TestACellStaysWithheldInWhateverColumnItLands(t *testing.T) {
 			t.Run(field+"/"+name, func(t *testing.T) {
 				s := siteWith(t, files, rules...)
 				if finds(t, s, "b", "Lupus") || !finds(t, s, "b", "Oslo") || finds(t, s, "a", "Lupus") != (rules == nil) || s.UnmatchedRules() != nil {
-					report, _ := s.Disclosure(t.Context())
+					report, _ := s.Discloser.Disclosure(t.Context())
 					t.Errorf("%+v, %v, %v", report.Results, s.Problems(), s.UnmatchedRules())
 				}
 			})
@@ -124,7 +124,7 @@ func TestCellsThatStayInPlaceWithholdNothingElse(t *testing.T) {
 		"last cells are missing":      "city,floor,phone\n" + each(9, "Oslo,#,p#\nOslo,#\n"),
 		"harmless JSON text":          "phone,city\n" + each(9, "p#,{'name': 'Oslo'}\n"),
 	} {
-		report, err := siteWith(t, map[string]string{"t.csv": content}).Disclosure(t.Context())
+		report, err := siteWith(t, map[string]string{"t.csv": content}).Discloser.Disclosure(t.Context())
 		check(t, err)
 		for _, c := range report.Results {
 			if (c.Level == "schema") != (c.Column.Column == "phone") {

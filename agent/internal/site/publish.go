@@ -1,10 +1,16 @@
 package site
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
+	"sync/atomic"
 
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/inputs"
@@ -17,6 +23,13 @@ import (
 )
 
 type tableName struct{ source, table string }
+
+// Publisher makes the site's versions: the signatures and the manifest that other members may fetch.
+type Publisher struct {
+	sharing *Sharing
+	options Options
+	version atomic.Pointer[version]
+}
 
 // version is one published state of the site. It is never changed.
 type version struct {
@@ -37,49 +50,38 @@ type publishedTable struct {
 }
 
 // Version is the record that announces the site's newest version. It is nil until the first publish.
-func (s *Site) Version() *record.Publish {
-	if current := s.version.Load(); current != nil {
+func (p *Publisher) Version() *record.Publish {
+	if current := p.version.Load(); current != nil {
 		return &current.record
 	}
 	return nil
 }
 
 // Shares reports whether a blob is the manifest or a signature of the site's current version.
-func (s *Site) Shares(digest blob.Digest) bool {
-	current := s.version.Load()
-	return current != nil && current.policy == s.policy.Load().Fingerprint() && current.blobs[digest]
+func (p *Publisher) Shares(digest blob.Digest) bool {
+	current := p.version.Load()
+	return current != nil && current.policy == p.sharing.Policy().Fingerprint() && current.blobs[digest]
 }
 
-// UnmatchedRules warns of the share rules that match nothing in a source that has been read.
-func (s *Site) UnmatchedRules() (warnings []string) {
-	settings, current := s.readWith.Load(), s.version.Load()
-	if settings != s.Settings() {
-		return nil
-	}
-	for _, own := range settings.Sources {
-		if matched, hasTables := current.matched[own.Name]; hasTables {
-			warnings = append(warnings, share.UnmatchedRules(own, matched)...)
-		}
-	}
-	return warnings
+// published reports whether the current version has a table's revision as this signature.
+func (p *Publisher) published(id catalog.TableID, revision uint64, signature blob.Digest) bool {
+	table, found := cmp.Or(p.version.Load(), &version{}).tables[tableName{id.Source, id.Table}]
+	return found && table.revision == revision && table.signature == signature
 }
 
-// Republish stores again whatever is missing of the site's version.
-func (s *Site) Republish(ctx context.Context) error {
-	s.refreshing.Lock()
-	defer s.refreshing.Unlock()
-	return s.publish(ctx, s.policy.Load())
-}
-
-func (s *Site) publish(ctx context.Context, policy *share.Policy) error {
-	defer s.options.Blobs.Hold()()
-	entries := s.Store.Entries()
-	tables, err := s.publishTables(ctx, policy, entries)
+func (p *Publisher) publish(ctx context.Context, policy *share.Policy) error {
+	defer p.options.Blobs.Hold()()
+	entries := p.sharing.Store.Entries()
+	tables := make([]*publishedTable, len(entries))
+	err := datadir.EachFile(ctx, len(entries), func(i int) (err error) {
+		tables[i], err = p.publishTable(policy, entries[i])
+		return err
+	})
 	if err != nil {
 		return err
 	}
 	next := &version{policy: policy.Fingerprint(), tables: map[tableName]publishedTable{}, blobs: map[blob.Digest]bool{}, matched: map[string][]int{}}
-	manifest := inputs.Manifest{Normalisation: values.Version, KeyFingerprint: s.options.Key.Fingerprint()}
+	manifest := inputs.Manifest{Normalisation: values.Version, KeyFingerprint: p.options.Key.Fingerprint()}
 	known := map[catalog.TableID]share.Known{}
 	for i, entry := range entries {
 		table := tables[i]
@@ -88,45 +90,37 @@ func (s *Site) publish(ctx context.Context, policy *share.Policy) error {
 		}
 		next.tables[tableName{entry.Source, entry.Table}] = *table
 		next.matched[entry.Source] = slices.Compact(slices.Sorted(slices.Values(append(next.matched[entry.Source], table.matched...))))
-		known[s.tableID(entry)] = share.Known{Extent: table.extent, Stale: entry.Stale}
+		known[catalog.TableID{Site: p.options.Config.Site, Source: entry.Source, Table: entry.Table}] = share.Known{Extent: table.extent, Stale: entry.Stale}
 		if !table.signature.IsZero() {
 			next.blobs[table.signature] = true
 			manifest.Tables = append(manifest.Tables, inputs.Table{Source: entry.Source, Name: entry.Table, Signature: table.signature, Stale: entry.Stale})
 		}
 	}
 	var sources []share.Source
-	sources, manifest.Problems = policy.Outline(known, s.Store.Problems())
+	sources, manifest.Problems = policy.Outline(known, p.sharing.Store.Refresher.Problems())
 	for _, source := range sources {
 		manifest.Sources = append(manifest.Sources, inputs.Source(source))
 	}
-	digest, err := inputs.Put(s.options.Blobs, &manifest)
+	digest, err := inputs.Put(p.options.Blobs, &manifest)
 	if err != nil {
 		return err
 	}
 	next.blobs[digest] = true
-	next.record = record.Publish{Site: s.options.Config.Site, Manifest: digest, Signatures: manifest.Signatures()}
-	s.version.Store(next)
+	next.record = record.Publish{Site: p.options.Config.Site, Manifest: digest, Signatures: manifest.Signatures()}
+	p.version.Store(next)
 	return nil
 }
 
-func (s *Site) publishTables(ctx context.Context, policy *share.Policy, entries []profile.Entry) ([]*publishedTable, error) {
-	tables := make([]*publishedTable, len(entries))
-	return tables, datadir.EachFile(ctx, len(entries), func(i int) (err error) {
-		tables[i], err = s.publishTable(policy, entries[i])
-		return err
-	})
-}
-
 // publishTable returns nil for a damaged profile, which must not hold up a withdrawal. The store lists it as a problem.
-func (s *Site) publishTable(policy *share.Policy, entry profile.Entry) (*publishedTable, error) {
-	if last := s.version.Load(); last != nil && last.policy == policy.Fingerprint() {
+func (p *Publisher) publishTable(policy *share.Policy, entry profile.Entry) (*publishedTable, error) {
+	if last := p.version.Load(); last != nil && last.policy == policy.Fingerprint() {
 		known, ok := last.tables[tableName{entry.Source, entry.Table}]
-		if ok && known.revision == entry.Revision && (known.signature.IsZero() || s.options.Blobs.Has(known.signature)) {
+		if ok && known.revision == entry.Revision && (known.signature.IsZero() || p.options.Blobs.Has(known.signature)) {
 			return &known, nil
 		}
 	}
-	private, err := s.Store.Profile(entry.Source, entry.Table)
-	if damaged(err) {
+	private, err := p.sharing.Store.Profile(entry.Source, entry.Table)
+	if errors.Is(err, datadir.ErrDamaged) || errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
@@ -134,15 +128,41 @@ func (s *Site) publishTable(policy *share.Policy, entry profile.Entry) (*publish
 	shared, decided := policy.Table(private)
 	published := &publishedTable{revision: entry.Revision, extent: share.ExtentOf(shared, decided), matched: policy.MatchedRules(private)}
 	if shared != nil {
-		published.signature, err = inputs.Put(s.options.Blobs, shared)
+		published.signature, err = inputs.Put(p.options.Blobs, shared)
 	}
 	return published, err
 }
 
-func damaged(err error) bool {
-	return errors.Is(err, datadir.ErrDamaged) || errors.Is(err, fs.ErrNotExist)
+// policyFile, beside the profiles, holds the fingerprint of the policy of the last complete refresh.
+const (
+	policyFile   = "share-policy"
+	policyFormat = 1
+)
+
+func (p *Publisher) policyPath() string { return filepath.Join(p.options.Dir, policyFile) }
+
+func sealed(policy *share.Policy) []byte {
+	return datadir.Seal(policyFormat, binary.LittleEndian.AppendUint64(nil, policy.Fingerprint()))
 }
 
-func (s *Site) tableID(entry profile.Entry) catalog.TableID {
-	return catalog.TableID{Site: s.options.Config.Site, Source: entry.Source, Table: entry.Table}
+// mustWithdraw reports whether what others hold of this site may have been made under another policy.
+func (p *Publisher) mustWithdraw(policy *share.Policy) bool {
+	if current := p.version.Load(); current != nil {
+		return current.policy != policy.Fingerprint()
+	}
+	stored, err := os.ReadFile(p.policyPath())
+	if err != nil {
+		return len(p.sharing.Store.Entries()) > 0
+	}
+	return !bytes.Equal(stored, sealed(policy))
+}
+
+// rememberPolicy may fail, which only costs the next start an early publish.
+func (p *Publisher) rememberPolicy(policy *share.Policy) {
+	if stored, err := os.ReadFile(p.policyPath()); err == nil && bytes.Equal(stored, sealed(policy)) {
+		return
+	}
+	if err := datadir.WriteFile(p.policyPath(), sealed(policy)); err != nil {
+		p.options.Logger.Warn("cannot store the share policy's fingerprint", "cause", err)
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,7 +14,6 @@ import (
 	"aurum/agent/internal/views"
 	"aurum/config"
 	"aurum/profile"
-	"aurum/profile/catalog"
 	"aurum/profile/history"
 	"aurum/profile/shapes"
 	"aurum/profile/share"
@@ -40,28 +38,20 @@ type Options struct {
 	Refreshed func(took time.Duration, err error)
 }
 
-// Site reads its sources and publishes their signatures.
+// Site reads its sources, and has the parts that decide on, publish and answer from what was read.
 type Site struct {
-	options Options
-	Store   *profile.Store
-	Journal *history.Journal // nil without a HistoryDir
-	sources []profile.Source
+	*Sharing
+	Publisher *Publisher
+	Values    *Values
+	Discloser *Discloser
+	Journal   *history.Journal // nil without a HistoryDir
 
-	Definitions *views.Store
-	readView    views.Reader
-	deciding    sync.Mutex // guards views, and changes of the policy
-	views       *views.Set
-
-	settings  atomic.Pointer[config.Config]
-	readWith  atomic.Pointer[config.Config] // the settings of the last refresh that published
-	policy    atomic.Pointer[share.Policy]
-	decided   sync.Map // tableName → *decisions
-	counts    atomic.Pointer[columnCounts]
-	searchers searchers
-
-	refreshing sync.Mutex
-	version    atomic.Pointer[version]
-	reads      atomic.Int32 // refreshes that run or wait
+	options    Options
+	readView   views.Reader
+	refreshing sync.Mutex // guards sources, and publishing
+	sources    []profile.Source
+	reads      atomic.Int32                  // refreshes that run or wait
+	readWith   atomic.Pointer[config.Config] // the settings of the last refresh that published
 }
 
 // Open opens the stored profiles. It reads no source yet.
@@ -74,7 +64,10 @@ func Open(options Options) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Site{options: options, Store: store}
+	sharing := &Sharing{Store: store}
+	s := &Site{Sharing: sharing, Publisher: &Publisher{sharing: sharing, options: options}, options: options}
+	s.Values = &Values{sharing: sharing, publisher: s.Publisher, logger: options.Logger}
+	s.Discloser = &Discloser{sharing: sharing, hasRead: func() bool { return s.readWith.Load() != nil }}
 	if s.Definitions, err = views.Open(options.ViewsFile); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -108,7 +101,7 @@ func (s *Site) refresh(ctx context.Context, options profile.RefreshOptions) ([]p
 	defer s.reads.Add(-1)
 	s.refreshing.Lock()
 	defer s.refreshing.Unlock()
-	settings, policy := s.Settings(), s.policy.Load()
+	settings, policy := s.Settings(), s.Policy()
 	if err := s.openSources(settings); err != nil {
 		return nil, err
 	}
@@ -116,27 +109,27 @@ func (s *Site) refresh(ctx context.Context, options profile.RefreshOptions) ([]p
 	if err != nil {
 		return nil, err
 	}
-	if s.mustWithdraw(policy) {
-		if err := s.publish(ctx, policy); err != nil {
+	if s.Publisher.mustWithdraw(policy) {
+		if err := s.Publisher.publish(ctx, policy); err != nil {
 			return nil, err
 		}
 		s.options.Changed()
 	}
 	options.Skip = isView(settings)
-	changes, err := s.Store.Refresh(ctx, s.sources, options)
+	changes, err := s.Store.Refresher.Refresh(ctx, s.sources, options)
 	if err == nil {
 		var ofViews []profile.Change
 		ofViews, err = s.readViews(ctx, settings, options)
-		changes, policy = append(changes, ofViews...), s.policy.Load()
+		changes, policy = append(changes, ofViews...), s.Policy()
 	}
 	if err == nil {
 		s.observe(ctx)
-		err = s.publish(ctx, policy)
+		err = s.Publisher.publish(ctx, policy)
 	}
 	if err != nil {
 		return nil, err
 	}
-	s.rememberPolicy(policy)
+	s.Publisher.rememberPolicy(policy)
 	s.readWith.Store(settings)
 	return changes, nil
 }
@@ -150,44 +143,23 @@ func withSettings(options profile.RefreshOptions, settings *config.Config) (prof
 // Reading is true from Open or Reconfigure until a Refresh has published, and during later ones.
 func (s *Site) Reading() bool { return s.reads.Load() > 0 || s.readWith.Load() != s.Settings() }
 
-// Problems lists the problems with their full causes, for this site's own API.
-func (s *Site) Problems() []catalog.Problem {
-	policy := s.policy.Load()
-	return slices.DeleteFunc(s.Store.Problems(), func(problem catalog.Problem) bool {
-		return s.hides(policy, problem)
-	})
-}
-
-// Failures lists what the last refresh could not list or read, for this site's own API.
-func (s *Site) Failures() []catalog.Problem {
-	policy := s.policy.Load()
-	return slices.DeleteFunc(s.Store.Failures(), func(problem catalog.Problem) bool { return s.hides(policy, problem) })
-}
-
-func (s *Site) hides(policy *share.Policy, problem catalog.Problem) bool {
-	if _, isTable := s.Store.Entry(problem.Source, problem.Table); isTable {
-		return policy.Hides(problem.TableID)
+// UnmatchedRules warns of the share rules that match nothing in a source that has been read.
+func (s *Site) UnmatchedRules() (warnings []string) {
+	settings, current := s.readWith.Load(), s.Publisher.version.Load()
+	if settings != s.Settings() {
+		return nil
 	}
-	return problem.Table != "" && policy.HidesPlace(problem.TableID)
-}
-
-// Hides reports whether the share policy keeps a table out of the catalog.
-func (s *Site) Hides(id catalog.TableID) bool { return s.policy.Load().Hides(id) }
-
-// Describe returns a profile for this site's own API: the columns of the catalog, under its names, with all that
-// is known of them.
-func (s *Site) Describe(id catalog.TableID) (*catalog.Table, error) {
-	table, err := s.Store.Profile(id.Source, id.Table)
-	if err != nil {
-		return nil, err
-	}
-	var columns []catalog.Column
-	for i, decision := range s.policy.Load().Decide(table) {
-		if decision.Level != config.ShareNone {
-			columns = append(columns, table.Columns[i])
-			columns[len(columns)-1].Name = decision.SharedAs
+	for _, own := range settings.Sources {
+		if matched, hasTables := current.matched[own.Name]; hasTables {
+			warnings = append(warnings, share.UnmatchedRules(own, matched)...)
 		}
 	}
-	table.Columns = columns
-	return table, nil
+	return warnings
+}
+
+// Republish stores again whatever is missing of the site's version.
+func (s *Site) Republish(ctx context.Context) error {
+	s.refreshing.Lock()
+	defer s.refreshing.Unlock()
+	return s.Publisher.publish(ctx, s.Policy())
 }

@@ -57,7 +57,7 @@ func refreshed(t *testing.T, s *Site) *Site {
 
 func manifestOf(t *testing.T, s *Site) *inputs.Manifest {
 	t.Helper()
-	manifest, err := inputs.Get[inputs.Manifest](s.options.Blobs, s.Version().Manifest)
+	manifest, err := inputs.Get[inputs.Manifest](s.options.Blobs, s.Publisher.Version().Manifest)
 	check(t, err)
 	return manifest
 }
@@ -76,7 +76,7 @@ func TestSearchAndProbesFollowTheLevels(t *testing.T) {
 	s := refreshed(t, open(t, options))
 	hashes := hashesOf("Oslo", "51000", "quiet", "4111111111111111", "tall")
 	for asker, want := range map[string]string{"a": "[city salary ref column_4]", "b": "[city column_4]"} {
-		hits, err := s.Search(t.Context(), asker, hashes)
+		hits, err := s.Values.Search(t.Context(), asker, hashes)
 		check(t, err)
 		var columns []string
 		for _, hit := range hits {
@@ -93,17 +93,17 @@ func TestSearchAndProbesFollowTheLevels(t *testing.T) {
 		column, value string
 		held          bool
 	}{{"city", "Oslo", true}, {"column_4", "tall", true}, {"salary", "51000", false}, {"note", "quiet", false}} {
-		held, column := false, catalog.ColumnID{TableID: s.tableID(s.Store.Entries()[0]), Column: probe.column}
-		check(t, s.Intersect(t.Context(), column, hashesOf(probe.value), func(int) { held = true }))
+		held, column := false, catalog.ColumnID{TableID: catalog.TableID{Site: "a", Source: "hr", Table: "staff.csv"}, Column: probe.column}
+		check(t, s.Values.Intersect(t.Context(), column, hashesOf(probe.value), func(int) { held = true }))
 		if held != probe.held {
 			t.Errorf("probe %+v: held %v", probe, held)
 		}
 	}
 	options.Config.Federation.RefuseValueSearch = true
-	if _, err := s.Search(t.Context(), "b", hashes); !errors.Is(err, ErrRefused) || !strings.Contains(log.String(), "refused=true") {
+	if _, err := s.Values.Search(t.Context(), "b", hashes); !errors.Is(err, ErrRefused) || !strings.Contains(log.String(), "refused=true") {
 		t.Errorf("got %v; log: %s", err, &log)
 	}
-	_, err := s.Search(t.Context(), "a", hashes)
+	_, err := s.Values.Search(t.Context(), "a", hashes)
 	check(t, err)
 }
 
@@ -125,15 +125,17 @@ func TestWithdrawalComesBeforeTheRead(t *testing.T) {
 	options := newOptions(t)
 	s := refreshed(t, open(t, options))
 	old := manifestOf(t, s).Tables[0].Signature
-	if !s.Shares(old) || !s.Shares(s.Version().Manifest) || s.Reading() {
+	if !s.Publisher.Shares(old) || !s.Publisher.Shares(s.Publisher.Version().Manifest) || s.Reading() {
 		t.Fatal("the first version is not served")
 	}
 	var seen []string
-	options.Changed = func() { seen = append(seen, fmt.Sprint(len(manifestOf(t, s).Tables), s.Shares(old), s.Reading())) }
+	options.Changed = func() {
+		seen = append(seen, fmt.Sprint(len(manifestOf(t, s).Tables), s.Publisher.Shares(old), s.Reading()))
+	}
 	restart := func(want string) {
 		t.Helper()
 		check(t, s.Close())
-		if s, seen = open(t, options), nil; !s.Reading() || s.Shares(old) {
+		if s, seen = open(t, options), nil; !s.Reading() || s.Publisher.Shares(old) {
 			t.Error("a site that has not read yet serves its old version")
 		}
 		if refreshed(t, s); strings.Join(seen, "; ") != want {
@@ -166,7 +168,7 @@ func TestCausesStayAtTheSite(t *testing.T) {
 func TestDisclosureOfALoneSiteIsWhatItWouldPublish(t *testing.T) {
 	lone := newOptions(t)
 	lone.Config.Federation = nil
-	report, err := refreshed(t, open(t, lone)).Disclosure(t.Context())
+	report, err := refreshed(t, open(t, lone)).Discloser.Disclosure(t.Context())
 	check(t, err)
 	var got, want []string
 	for _, c := range report.Results {

@@ -8,7 +8,6 @@ import (
 
 	"aurum/config"
 	"aurum/profile"
-	"aurum/profile/catalog"
 	"aurum/profile/source/registry"
 )
 
@@ -20,9 +19,6 @@ func OpenSource(settings *config.Config, own config.Source) (profile.Source, err
 	}
 	return profile.Source{Name: own.Name, Config: own, Source: opened}, nil
 }
-
-// Settings is the configuration in use. It must not be changed.
-func (s *Site) Settings() *config.Config { return s.settings.Load() }
 
 // Reconfigure adopts new settings, unless one of their sources cannot be opened. Their share levels hold for
 // searches and probes at once; the next Refresh reads their sources.
@@ -63,11 +59,6 @@ func (s *Site) openSources(settings *config.Config) error {
 		s.sources = append(s.sources, opened)
 	}
 	return nil
-}
-
-// OtherFiles lists the files that are of no kind that can be read, unless their names are hidden.
-func (s *Site) OtherFiles() []catalog.TableID {
-	return slices.DeleteFunc(s.Store.OtherFiles(), s.policy.Load().Hides)
 }
 
 // Close closes the sources and the store.

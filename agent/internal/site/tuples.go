@@ -3,13 +3,10 @@ package site
 import (
 	"context"
 	"slices"
-	"sync"
 
-	"aurum/agent/wire"
 	"aurum/config"
 	"aurum/profile"
 	"aurum/profile/catalog"
-	"aurum/profile/share"
 	"aurum/profile/source"
 )
 
@@ -18,18 +15,19 @@ import (
 type TupleReader struct {
 	site     *Site
 	settings *config.Config
-	listed   map[string]func() (listedSource, error)
+	listed   map[string]*listedSource
 	opened   []source.Source
 }
 
 type listedSource struct {
 	source source.Source
 	tables map[string]source.Table
+	err    error
 }
 
 // TupleReader returns a reader, which the caller closes.
 func (s *Site) TupleReader() *TupleReader {
-	return &TupleReader{site: s, settings: s.Settings(), listed: map[string]func() (listedSource, error){}}
+	return &TupleReader{site: s, settings: s.Settings(), listed: map[string]*listedSource{}}
 }
 
 // Tuples implements composite.Reader. It leaves out tuples with a column that does not share its signature,
@@ -44,46 +42,56 @@ func (r *TupleReader) Tuples(ctx context.Context, id catalog.TableID, wanted [][
 
 func (r *TupleReader) read(ctx context.Context, id catalog.TableID, wanted [][]string) ([]catalog.Tuple, error) {
 	decided, err := r.site.decisionsOn(id)
-	at := slices.IndexFunc(r.settings.Sources, func(own config.Source) bool { return own.Name == id.Source })
-	if err != nil || at < 0 {
+	own, found := r.settings.Source(id.Source)
+	if err != nil || !found {
 		return nil, err
 	}
 	var shared, private [][]string
 	for _, columns := range wanted {
-		if names, open := renamed(columns, decided.open); open {
+		var names []string
+		for _, column := range columns {
+			if d, open := decided.open(column); open {
+				names = append(names, d.Column)
+			}
+		}
+		if len(names) == len(columns) {
 			shared, private = append(shared, columns), append(private, names)
 		}
 	}
-	own := r.settings.Sources[at]
-	if r.listed[own.Name] == nil {
-		r.listed[own.Name] = sync.OnceValues(func() (listedSource, error) { return r.list(ctx, own) })
-	}
-	tuples, err := r.site.Store.Tuples(ctx, id, private, own.Reading, func() (source.Source, source.Table, error) {
-		listed, err := r.listed[own.Name]()
-		table, found := listed.tables[id.Table]
-		if err == nil && !found {
-			err = profile.ErrUnknown
-		}
-		return listed.source, table, err
-	})
+	tuples, err := r.site.Store.Tuples.Get(ctx, id, private, own.Reading, r.locate(ctx, own, id.Table))
 	for i := range tuples {
 		tuples[i].Columns = shared[i]
 	}
 	return tuples, err
 }
 
-func (r *TupleReader) list(ctx context.Context, own config.Source) (listedSource, error) {
+// locate opens and lists a source when the first of its tables has to be read.
+func (r *TupleReader) locate(ctx context.Context, own config.Source, name string) profile.Locate {
+	return func() (source.Source, source.Table, error) {
+		if r.listed[own.Name] == nil {
+			r.listed[own.Name] = r.list(ctx, own)
+		}
+		listed := r.listed[own.Name]
+		table, found := listed.tables[name]
+		if listed.err == nil && !found {
+			return nil, table, profile.ErrUnknown
+		}
+		return listed.source, table, listed.err
+	}
+}
+
+func (r *TupleReader) list(ctx context.Context, own config.Source) *listedSource {
 	opened, err := OpenSource(r.settings, own)
 	if err != nil {
-		return listedSource{}, err
+		return &listedSource{err: err}
 	}
 	r.opened = append(r.opened, opened.Source)
 	listing, err := opened.Source.List(ctx)
-	listed := listedSource{opened.Source, map[string]source.Table{}}
+	listed := &listedSource{opened.Source, map[string]source.Table{}, err}
 	for _, table := range listing.Tables {
 		listed.tables[table.Name] = table
 	}
-	return listed, err
+	return listed
 }
 
 // Close closes the sources that were read.
@@ -93,35 +101,36 @@ func (r *TupleReader) Close() {
 			r.site.options.Logger.Warn("a source did not close cleanly", "cause", err)
 		}
 	}
-	r.site.Store.PruneTuples()
+	r.site.Store.Tuples.Prune()
 }
 
-func renamed(columns []string, names map[string]string) (others []string, all bool) {
-	for _, column := range columns {
-		name, found := names[column]
-		if !found {
-			return nil, false
-		}
-		others = append(others, name)
+// Examples reads one of this site's tables again for the rows of suspects, which go by their shared names.
+// Columns at the level none are left out. It is for the site's own API, and no peer call leads here.
+func (s *Site) Examples(ctx context.Context, id catalog.TableID, suspects []profile.Suspect) (header []string, rows [][]profile.Example, err error) {
+	private, err := s.Store.Profile(id.Source, id.Table)
+	if err != nil {
+		return nil, nil, err
 	}
-	return others, true
-}
-
-// disclosedTuples lists the tuples that have been read of a table, and may leave.
-func (s *Site) disclosedTuples(private *catalog.Table, decided []share.Decision) (disclosed []wire.DisclosedTuple) {
-	open, guessable := map[string]string{}, map[string]string{}
-	for i, d := range decided {
-		if d.Level == config.ShareSignatures {
-			if open[d.Column] = d.SharedAs; len(share.Guessable(&private.Columns[i])) > 0 {
-				guessable[d.Column] = d.SharedAs
-			}
+	var shown []string
+	for _, d := range s.Policy().Decide(private) {
+		if d.Level != config.ShareNone {
+			shown, header = append(shown, d.Column), append(header, d.SharedAs)
 		}
 	}
-	for _, tuple := range s.Store.StoredTuples(private.ID) {
-		if names, leaves := renamed(tuple.Columns, open); leaves {
-			_, all := renamed(tuple.Columns, guessable)
-			disclosed = append(disclosed, wire.DisclosedTuple{Columns: names, Hashes: len(tuple.Sample), Guessable: all})
+	suspects = slices.Clone(suspects)
+	for i := range suspects {
+		at := slices.Index(header, suspects[i].Column)
+		if at < 0 {
+			return nil, nil, profile.ErrUnknown
 		}
+		suspects[i].Column = shown[at]
 	}
-	return disclosed
+	reader := s.TupleReader()
+	defer reader.Close()
+	own, found := reader.settings.Source(id.Source)
+	if !found {
+		return nil, nil, profile.ErrUnknown
+	}
+	rows, err = s.Store.Examples(ctx, id, suspects, shown, own.Reading, reader.locate(ctx, own, id.Table))
+	return header, rows, err
 }

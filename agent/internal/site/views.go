@@ -11,30 +11,8 @@ import (
 	"aurum/profile/share"
 )
 
-// Views returns the site's views as they stand, and the policy that covers them.
-func (s *Site) Views() (*views.Set, *share.Policy) {
-	s.deciding.Lock()
-	defer s.deciding.Unlock()
-	return s.views, s.policy.Load()
-}
-
 // ReadViewsWith gives the site its engine for views. It must be called before the first refresh.
 func (s *Site) ReadViewsWith(read views.Reader) { s.readView = read }
-
-// Reassess takes up a change of the definitions at once. Their profiles wait for a refresh.
-func (s *Site) Reassess() { s.adopt(nil) }
-
-// adopt works out the policy anew, since that of a view follows the profiles under it. Nil keeps the settings.
-func (s *Site) adopt(settings *config.Config) {
-	s.deciding.Lock()
-	defer s.deciding.Unlock()
-	if settings == nil {
-		settings = s.Settings()
-	}
-	s.views = views.NewSet(s.Definitions.All(), settings, s.Store)
-	s.policy.Store(s.views.Extend(share.NewPolicy(settings)))
-	s.settings.Store(settings)
-}
 
 // RefreshViews brings the views' profiles in line with their definitions, and publishes. It checks no source for change.
 func (s *Site) RefreshViews(ctx context.Context) error {
@@ -50,7 +28,7 @@ func (s *Site) RefreshViews(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.publish(ctx, s.policy.Load())
+	return s.Publisher.publish(ctx, s.Policy())
 }
 
 func isView(settings *config.Config) func(source string) bool {
@@ -59,7 +37,7 @@ func isView(settings *config.Config) func(source string) bool {
 
 // readViews profiles each view that is new, or under which a table has changed.
 func (s *Site) readViews(ctx context.Context, settings *config.Config, options profile.RefreshOptions) ([]profile.Change, error) {
-	s.adopt(nil)
+	s.Reassess()
 	set, _ := s.Views()
 	var sources []profile.Source
 	switch {
@@ -68,12 +46,12 @@ func (s *Site) readViews(ctx context.Context, settings *config.Config, options p
 	case len(set.Views) > 0:
 		sources = append(sources, profile.Source{Name: share.ViewSource, Source: views.Source{Set: set, Store: s.Definitions, Read: s.readView}})
 	case len(sourceTables{s}.Entries()) == len(s.Store.Entries()) &&
-		!slices.ContainsFunc(s.Store.Failures(), func(p catalog.Problem) bool { return p.Source == share.ViewSource }):
+		!slices.ContainsFunc(s.Store.Refresher.Last().Failures, func(p catalog.Problem) bool { return p.Source == share.ViewSource }):
 		return nil, nil
 	}
-	defer s.adopt(nil)
+	defer s.Reassess()
 	options.Skip = func(source string) bool { return source != share.ViewSource }
-	return s.Store.Refresh(ctx, sources, options)
+	return s.Store.Refresher.Refresh(ctx, sources, options)
 }
 
 // sourceTables is the profiles without those of views. A view has no history, which would tell of an earlier view

@@ -86,7 +86,8 @@ func (s *Set) Find(name string) *View {
 
 // Displaced reports whether a source of the configuration has the name under which views are listed.
 func Displaced(settings *config.Config) bool {
-	return slices.ContainsFunc(settings.Sources, func(own config.Source) bool { return own.Name == share.ViewSource })
+	_, found := settings.Source(share.ViewSource)
+	return found
 }
 
 // Extend returns a policy that also covers the views.
@@ -111,15 +112,15 @@ func needs(lineage share.Lineage) []catalog.ColumnID {
 	return needed
 }
 
-// decideByName goes by the settings alone, so it serves for a column that has gone.
-func decideByName(id catalog.ColumnID, policy *share.Policy) share.Decision {
+// decideUnseen goes by the settings alone, so it serves for a column that has gone.
+func decideUnseen(id catalog.ColumnID, policy *share.Policy) share.Decision {
 	return policy.Decide(&catalog.Table{ID: id.TableID, Columns: []catalog.Column{{Name: id.Column}}})[0]
 }
 
 // usesHidden reports whether the settings put anything under a view at the level none.
 func (s *Set) usesHidden(lineage share.Lineage, policy *share.Policy) bool {
 	return slices.ContainsFunc(needs(lineage), func(id catalog.ColumnID) bool {
-		return id.Source != share.ViewSource && decideByName(id, policy).Level == config.ShareNone
+		return id.Source != share.ViewSource && decideUnseen(id, policy).Level == config.ShareNone
 	}) || slices.ContainsFunc(lineage.Tables, func(id catalog.TableID) bool {
 		if id.Source != share.ViewSource {
 			return policy.Hides(id)
@@ -142,7 +143,7 @@ func (s *Set) fault(lineage share.Lineage, policy *share.Policy) string {
 		if id.Source == share.ViewSource {
 			continue
 		}
-		switch decision := decideByName(id, policy); {
+		switch decision := decideUnseen(id, policy); {
 		case decision.Level == config.ShareNone:
 			return "a column that it uses is at share: none"
 		case slices.ContainsFunc(s.read[id.TableID].Columns, func(c catalog.Column) bool { return c.Name == id.Column }):
@@ -164,13 +165,13 @@ func (s *Set) tableFault(id catalog.TableID, policy *share.Policy) string {
 		}
 		return ""
 	}
-	at := slices.IndexFunc(s.settings.Sources, func(own config.Source) bool { return own.Name == id.Source })
+	own, found := s.settings.Source(id.Source)
 	switch {
-	case at < 0:
+	case !found:
 		return "a source that it uses is no longer in the configuration"
-	case !s.settings.Sources[at].SQL && policy.Hides(catalog.TableID{Source: id.Source}):
+	case !own.SQL && policy.Hides(catalog.TableID{Source: id.Source}):
 		return "a source that it uses no longer has sql: true"
-	case !s.settings.Sources[at].SQL:
+	case !own.SQL:
 		return fmt.Sprintf("the source %s no longer has sql: true", id.Source)
 	case s.read[id] != nil && slices.ContainsFunc(policy.Decide(s.read[id]), func(d share.Decision) bool { return d.Level != config.ShareNone }):
 		return ""
@@ -195,16 +196,11 @@ func (s *Set) version(view *View) string {
 
 // Decide returns the decisions on the columns of a view or of a table under one, by their private names.
 func (s *Set) Decide(id catalog.TableID, policy *share.Policy) map[string]share.Decision {
-	private, decided := s.read[id], map[string]share.Decision{}
+	private := s.read[id]
 	if view := s.Find(id.Table); private == nil && id.Source == share.ViewSource && view != nil {
 		private = view.Lineage(id.Site).Outline(id)
 	}
-	if private != nil {
-		for _, d := range policy.Decide(private) {
-			decided[d.Column] = d
-		}
-	}
-	return decided
+	return policy.DecideByName(private)
 }
 
 // RecordUnder keeps the columns that a policy shares, under their shared names, or returns nil if there are none.

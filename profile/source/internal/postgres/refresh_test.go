@@ -75,7 +75,7 @@ func TestTheServerConfirmsThatARefreshDecidesOnLittle(t *testing.T) {
 	t.Cleanup(func() { _ = store.Close() })
 	refresh := func() (change profile.Change, read reads) {
 		read = measure(s, func(src source.Source) {
-			changes, err := store.Refresh(t.Context(), []profile.Source{{Name: "db", Source: src}}, profile.RefreshOptions{Threshold: 0.1})
+			changes, err := store.Refresher.Refresh(t.Context(), []profile.Source{{Name: "db", Source: src}}, profile.RefreshOptions{Threshold: 0.1})
 			if err != nil || len(changes) != 1 {
 				t.Fatalf("got %+v, %v", changes, err)
 			}
