@@ -81,9 +81,11 @@ func findTables(v reflect.Value, tables map[catalog.TableID]bool) {
 
 func answerOf(snapshot Snapshot, gaps []query.Gap) wire.Answer {
 	gaps = slices.Concat(gaps, snapshot.Gaps())
-	answer := wire.Answer{Snapshot: snapshot.Engine().Number(), Complete: len(gaps) == 0, Missing: []string{}}
+	answer := wire.Answer{Snapshot: snapshot.Engine().Number(), Complete: true, Missing: []string{}}
 	for _, gap := range gaps {
-		answer.Missing = appendNew(answer.Missing, gap.Site)
+		if !gap.Withheld {
+			answer.Complete, answer.Missing = false, appendNew(answer.Missing, gap.Site)
+		}
 		answer.Warnings = appendNew(answer.Warnings, gap.Site+": "+gap.Reason)
 	}
 	return answer

@@ -115,7 +115,16 @@ func (s *Served) Search(ctx context.Context, hashes []uint64) ([]query.ValueHit,
 	for i, err := range failures {
 		if err != nil {
 			gaps = append(gaps, query.Gap{Site: s.Plan.Sites[i].Name, Reason: "its values were not searched: " + err.Error()})
+		} else if site := s.Plan.Sites[i].Name; site != s.cluster.Self() && s.withholds(site) {
+			gaps = append(gaps, query.Gap{Site: site, Reason: "its columns at share: schema were not searched", Withheld: true})
 		}
 	}
 	return slices.Concat(hits...), gaps, ctx.Err()
+}
+
+// withholds goes by the catalog, so it tells nothing of columns at the level none.
+func (s *Served) withholds(site string) bool {
+	return slices.ContainsFunc(s.engine.Catalog().Tables, func(table *catalog.Table) bool {
+		return table.ID.Site == site && slices.ContainsFunc(table.Columns, func(c catalog.Column) bool { return c.Withheld })
+	})
 }

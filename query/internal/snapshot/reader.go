@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -14,7 +13,11 @@ import (
 const batchSize = 1024
 
 // Gap is a site whose part an answer lacks.
-type Gap struct{ Site, Reason string }
+type Gap struct {
+	Site, Reason string
+	// Withheld marks what the site chooses not to share. An answer warns of it, and is still complete.
+	Withheld bool
+}
 
 // Reader reads a snapshot for one question. Every read of the graph goes through it, so no gap goes unreported.
 type Reader struct {
@@ -22,23 +25,25 @@ type Reader struct {
 	// Unreachable says that a part of the graph could not be read. Asking again may give more.
 	Unreachable bool
 
-	reasons map[string]string // the first for each site
+	gaps map[string]Gap // the first for each site, and a failure before what is withheld
 }
 
 // NewReader starts a question.
-func (s *Snapshot) NewReader() *Reader { return &Reader{Snapshot: s, reasons: map[string]string{}} }
+func (s *Snapshot) NewReader() *Reader { return &Reader{Snapshot: s, gaps: map[string]Gap{}} }
 
 // Lack records gaps in the answer.
 func (r *Reader) Lack(gaps ...Gap) {
 	for _, gap := range gaps {
-		r.reasons[gap.Site] = cmp.Or(r.reasons[gap.Site], gap.Reason)
+		if first, found := r.gaps[gap.Site]; !found || first.Withheld {
+			r.gaps[gap.Site] = gap
+		}
 	}
 }
 
 // Gaps lists the sites that the reads so far have lacked.
 func (r *Reader) Gaps() (gaps []Gap) {
-	for _, site := range slices.Sorted(maps.Keys(r.reasons)) {
-		gaps = append(gaps, Gap{site, r.reasons[site]})
+	for _, site := range slices.Sorted(maps.Keys(r.gaps)) {
+		gaps = append(gaps, r.gaps[site])
 	}
 	return gaps
 }
@@ -48,11 +53,11 @@ func (r *Reader) Neighbours(ctx context.Context, request gindex.Request) (gindex
 	adjacency, err := r.Graph.Neighbours(ctx, request)
 	for _, site := range adjacency.Missing {
 		r.Unreachable = true
-		r.Lack(Gap{site, "its part of the graph could not be reached"})
+		r.Lack(Gap{Site: site, Reason: "its part of the graph could not be reached"})
 	}
 	if request.Kinds.Has(lshshard.Overlap) || request.Kinds.Has(lshshard.PKFK) {
 		for _, site := range r.Unprobed {
-			r.Lack(Gap{site, "it has not yet looked for joins to its keys in this snapshot"})
+			r.Lack(Gap{Site: site, Reason: "it has not yet looked for joins to its keys in this snapshot"})
 		}
 	}
 	return adjacency, err
