@@ -134,7 +134,7 @@ func (a *Agent) open() (err error) {
 }
 
 func (a *Agent) wake() {
-	a.rows.DoubtCache()
+	a.rows.SchedulePrune()
 	a.reconcilers.Wake()
 	if t := a.replica.Load(); t != nil {
 		t.reconcilers.Wake()

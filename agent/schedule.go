@@ -82,7 +82,7 @@ func (a *Agent) Reload(load func() (*config.Config, error)) {
 	if a.schedule.interrupt != nil {
 		a.schedule.interrupt()
 	}
-	a.rows.DoubtCache()
+	a.rows.SchedulePrune()
 	a.reconcilers.Wake()
 	a.options.Logger.Info("reloaded the configuration", "sources", len(next.Sources))
 }

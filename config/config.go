@@ -63,7 +63,7 @@ type Refresh struct {
 	Interval time.Duration `mapstructure:"interval"` // zero: only at start and on request
 	// Threshold is the share of a large table's rows that may change before it is read again.
 	Threshold float64 `mapstructure:"threshold"`
-	// MaxAge is how long a profile stands without a full read. Zero means for ever.
+	// MaxAge is how long a profile is kept without a full read. Zero means for ever.
 	MaxAge time.Duration `mapstructure:"max_age"`
 }
 

@@ -38,7 +38,7 @@ type passedSample struct {
 	threshold float64
 }
 
-// unchanged reports whether the stored profile can stand, and how many rows it sampled to tell.
+// unchanged reports whether the stored profile can be kept, and how many rows it sampled to tell.
 func (r *refresh) unchanged(ctx context.Context, j job) (keep bool, sampled int64) {
 	t := j.known
 	if r.options.Full || t.record == nil || !t.Traced || t.damaged || t.unread || t.Settings != j.settings || r.tooOld(t.record) {

@@ -77,7 +77,7 @@ type tableState struct {
 	verified bool
 	// damaged is set when a reader finds the file unusable, and has the next refresh read the table again.
 	damaged bool
-	// passed spares a second sample of a version, and samples counts those that found nothing.
+	// passed saves sampling a version twice, and samples counts the samples that found no change.
 	passed  passedSample
 	samples uint64
 }

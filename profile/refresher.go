@@ -28,7 +28,7 @@ type RefreshOptions struct {
 	Full bool
 	// Threshold is the share of a large table's rows that may change before it is read again. Zero reads it at any sign of change.
 	Threshold float64
-	// MaxAge is how long a profile stands without a full read. Zero means for ever.
+	// MaxAge is how long a profile is kept without a full read. Zero means for ever.
 	MaxAge time.Duration
 	// Shapes are looked for in every column. Tables that were profiled with other shapes are read again.
 	Shapes shapes.Set

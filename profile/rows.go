@@ -123,8 +123,8 @@ func (r *Rows) meansTheSame(filter source.Filter) bool {
 	return false
 }
 
-// scan takes the columns by position. A scan names them only at its end, so a version must vouch for the stored
-// positions, and a table without one is scanned twice.
+// scan takes the columns by position. A scan names them only at its end, so the stored positions hold only for
+// the version that was profiled. A table without a version is scanned twice.
 func (r *Rows) scan(ctx context.Context, c *converter, emit source.Emit) error {
 	table, err := r.locate(ctx)
 	if err != nil {

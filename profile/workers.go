@@ -28,7 +28,7 @@ type helpers chan struct{}
 // spareHelpers keep the cores busy while others wait for a column.
 const spareHelpers = 2
 
-// do waits for a free helper, so that no queue builds up. A reader that did the job itself would leave the others unfed.
+// do waits for a free helper, so that no queue builds up. A reader that did the job itself would leave the helpers without batches.
 func (h helpers) do(jobs *sync.WaitGroup, job func()) {
 	h <- struct{}{}
 	jobs.Go(func() {

@@ -20,7 +20,7 @@ type bandKey uint32
 
 const (
 	crowdedBit bandKey = 1
-	// unposted counts as crowded, so that no pair is left to it.
+	// unposted is the key of a class that is in no bucket. It counts as crowded, so that no pair waits to be compared there.
 	unposted = crowdedBit
 )
 

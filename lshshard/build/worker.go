@@ -93,7 +93,7 @@ func (w *Worker) Cap(ctx context.Context, offered [][]lshshard.Edge) error {
 }
 
 // Kept returns, after Cap, the reverses of kept edges that start in a member's partitions.
-// Of a partition's two owners, only the first tells.
+// Only the first of a partition's two owners sends them.
 func (w *Worker) Kept(member string) []lshshard.Edge {
 	led := w.partitionsWhere(func(owners []string) bool { return slices.Index(owners, w.in.Self) == 0 })
 	return w.kept.Load().collect(led, w.storedBy(member), true)

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// scoutHashes of each column look for the columns that may hold it.
-	scoutHashes = 4
+	// firstHashCount is how many hashes of each column look for the columns that may hold it.
+	firstHashCount = 4
 	// maxCrowd is how many columns may share a hash or a name before it says nothing, in a source or in all.
 	maxCrowd = 96
 	// minIncluded is the least share of a child column's sample that a key column must hold.
@@ -87,7 +87,7 @@ func newIndex(cat *catalog.Catalog) *index {
 			}
 			x.post(x.name[c], c)
 			if !column.Dense {
-				for _, hash := range column.Sample[:min(len(column.Sample), scoutHashes)] {
+				for _, hash := range column.Sample[:min(len(column.Sample), firstHashCount)] {
 					x.post(hash, c)
 				}
 			}
@@ -136,8 +136,8 @@ func couldBePart(c *catalog.Column) bool {
 	return !amount && c.Distinct < c.Values && c.Nulls <= c.Values/10
 }
 
-// suspects returns untested links into a table, by child column.
-func (x *index) suspects(table uint32) (links []link) {
+// possibleLinks returns untested links into a table, by child column.
+func (x *index) possibleLinks(table uint32) (links []link) {
 	var children []uint32
 	for key, end := x.cat.ColumnsOf(table); key < end; key++ {
 		column := x.cat.Column(key)

@@ -154,7 +154,7 @@ func choose(cat *catalog.Catalog, chosen, matches []match) []match {
 		})
 	})
 	slices.SortFunc(whole, func(a, b match) int {
-		return cmp.Or(cmp.Compare(b.merit(), a.merit()), compareCandidates(cat, a.candidate, b.candidate))
+		return cmp.Or(cmp.Compare(b.rank(), a.rank()), compareCandidates(cat, a.candidate, b.candidate))
 	})
 	for _, m := range whole {
 		if !slices.ContainsFunc(chosen, func(better match) bool { return slices.Contains(better.child, m.Pairs[0].Child) }) {
@@ -164,7 +164,7 @@ func choose(cat *catalog.Catalog, chosen, matches []match) []match {
 	return chosen
 }
 
-// merit ranks a table's matches: by containment first, then by the evidence of their columns, and their width.
-func (m match) merit() float64 {
+// rank ranks a table's matches: by containment first, then by the evidence of their columns, and their width.
+func (m match) rank() float64 {
 	return 100*m.Contained + float64(m.strength)/6 + 2*float64(len(m.Pairs)) + m.Covered
 }

@@ -57,7 +57,7 @@ func propose(ctx context.Context, cat *catalog.Catalog) ([]candidate, error) {
 			return nil, err
 		}
 		var found []candidate
-		for links := x.suspects(key); len(links) > 0; {
+		for links := x.possibleLinks(key); len(links) > 0; {
 			child, count := cat.TableOf(links[0].child), 1
 			for count < len(links) && cat.TableOf(links[count].child) == child {
 				count++
@@ -86,9 +86,9 @@ func (x *index) nearCopies(a, b uint32) bool {
 }
 
 // combine returns the best pairs and triples of the links between two tables.
-func (x *index) combine(suspects []link) (best []candidate) {
+func (x *index) combine(possibleLinks []link) (best []candidate) {
 	var links []link
-	for _, l := range suspects {
+	for _, l := range possibleLinks {
 		if l.strength = x.strength(l); l.strength > 0 {
 			links = append(links, l)
 		}

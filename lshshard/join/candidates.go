@@ -41,7 +41,7 @@ func (p *prober) newSourceKeys(ctx context.Context, keys []uint32) (*sourceKeys,
 			addSlot(s.holders, hash, uint32(slot))
 		}
 		column := &p.all[key]
-		if column.side {
+		if column.secondary {
 			continue
 		}
 		addSlot(s.called, column.tableLabel.phrase, uint32(slot))

@@ -8,16 +8,16 @@ import (
 
 // These terms weigh a pair against the other pairs, in the log-odds of score.go.
 const (
-	// strangerCost applies to integers in two folders that nothing else links, less the relief within one source.
-	strangerCost    = 7.0
-	neighbourRelief = 3.0
+	// crossFolderCost applies to integers in two folders that nothing else links, less the relief within one source.
+	crossFolderCost  = 7.0
+	sameSourceRelief = 3.0
 	// linkedShare of a folder's convincing references, going to another folder, make the two as good as one.
 	linkedShare = 0.15
 	// convincing is the score from which a pair counts as a link between folders.
 	convincing score = 1 * scoreUnit
-	// relayCost applies to a key that only repeats most of another key.
-	relayCost     = 1.5
-	relayCoverage = 0.75
+	// intermediateCost applies to a key that only repeats most of another key.
+	intermediateCost     = 1.5
+	intermediateCoverage = 0.75
 	// copyCost applies to a column copied from a parent that its table already refers to by a better key.
 	copyCost = 9.0
 	// rivalShare is how much an equally good key counts against the best one.
@@ -40,8 +40,8 @@ func byChild(findings []finding) iter.Seq[[]finding] {
 	}
 }
 
-// charge lowers each finding's score by its cost, and ranks each child's findings again.
-func charge(findings []finding, cost func(finding) float64) {
+// penalise lowers each finding's score by its cost, and ranks each child's findings again.
+func penalise(findings []finding, cost func(finding) float64) {
 	for ranked := range byChild(findings) {
 		for i := range ranked {
 			ranked[i].score -= scoreOf(cost(ranked[i]))
@@ -50,8 +50,8 @@ func charge(findings []finding, cost func(finding) float64) {
 	}
 }
 
-// chargeStrangers doubts integers that match across folders, unless those folders refer to each other a lot.
-func (all facts) chargeStrangers(findings []finding) {
+// penaliseAcrossFolders doubts integers that match across folders, unless those folders refer to each other a lot.
+func (all facts) penaliseAcrossFolders(findings []finding) {
 	type folders struct{ child, key uint32 }
 	links, references := map[folders]int{}, map[uint32]int{}
 	for ranked := range byChild(findings) {
@@ -66,11 +66,11 @@ func (all facts) chargeStrangers(findings []finding) {
 		}
 		references[home]++
 		// Nor is a match that chance explains, if names could have confirmed it and do not.
-		if p := all.pair(best.child, best.key, best.contained); !p.byChance() || !p.child.speaks() || p.named() >= clearName {
+		if p := all.pair(best.child, best.key, best.contained); !p.byChance() || !p.child.hasMeaningfulName() || p.named() >= clearName {
 			links[folders{home, all[best.key].folder}]++
 		}
 	}
-	charge(findings, func(f finding) float64 {
+	penalise(findings, func(f finding) float64 {
 		p := all.pair(f.child, f.key, f.contained)
 		from, to := p.child.folder, p.key.folder
 		if from == to || !p.byChance() {
@@ -78,7 +78,7 @@ func (all facts) chargeStrangers(findings []finding) {
 		}
 		share := max(float64(links[folders{from, to}])/float64(max(references[from], 1)),
 			float64(links[folders{to, from}])/float64(max(references[to], 1)))
-		return (strangerCost - when(p.child.source == p.key.source, neighbourRelief)) * (1 - min(share/linkedShare, 1))
+		return (crossFolderCost - when(p.child.source == p.key.source, sameSourceRelief)) * (1 - min(share/linkedShare, 1))
 	})
 }
 
@@ -103,23 +103,23 @@ func dropBackwards(findings []finding) {
 			scores[ends{f.child, f.key}] = f.score
 		}
 	}
-	charge(findings, func(f finding) float64 {
+	penalise(findings, func(f finding) float64 {
 		back, mutual := scores[ends{f.key, f.child}]
 		return when(mutual && f.score >= 0 && (back > f.score || back == f.score && f.child < f.key), f.score.logOdds()+1)
 	})
 }
 
-// chargeRelays prefers the origin of a set of values to a table that merely extends it.
-func (all facts) chargeRelays(findings []finding) {
+// penaliseIntermediates prefers the origin of a set of values to a table that merely extends it.
+func (all facts) penaliseIntermediates(findings []finding) {
 	best := parents(findings)
-	charge(findings, func(f finding) float64 {
+	penalise(findings, func(f finding) float64 {
 		above, isChild := best[f.key]
-		return when(isChild && all.pair(above.child, above.key, above.contained).covered() >= relayCoverage, relayCost)
+		return when(isChild && all.pair(above.child, above.key, above.contained).covered() >= intermediateCoverage, intermediateCost)
 	})
 }
 
-// chargeCopies tells orders.customer_name, which is copied along, from orders.customer_id, which refers.
-func (all facts) chargeCopies(findings []finding) {
+// penaliseCopies tells orders.customer_name, which is copied along, from orders.customer_id, which refers.
+func (all facts) penaliseCopies(findings []finding) {
 	type tables struct{ child, key uint32 }
 	strongest := map[tables]finding{}
 	for ranked := range byChild(findings) {
@@ -129,7 +129,7 @@ func (all facts) chargeCopies(findings []finding) {
 			strongest[between] = f
 		}
 	}
-	charge(findings, func(f finding) float64 {
+	penalise(findings, func(f finding) float64 {
 		main, seen := strongest[tables{all[f.child].table, all[f.key].table}]
 		return when(seen && main.key != f.key && main.child != f.child && !all[f.key].primary, copyCost)
 	})

@@ -35,7 +35,7 @@ func Edges(ctx context.Context, cat *catalog.Catalog, probes []*Probes) ([]lshsh
 		findings = p.appendFindings(findings, columns, all)
 	}
 	findings = all.keepBest(findings)
-	for _, step := range []func([]finding){all.chargeStrangers, dropBackwards, all.chargeRelays, all.chargeCopies} {
+	for _, step := range []func([]finding){all.penaliseAcrossFolders, dropBackwards, all.penaliseIntermediates, all.penaliseCopies} {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -73,6 +73,11 @@ func onePerPair(sorted []lshshard.Edge) []lshshard.Edge {
 		}
 	}
 	return kept
+}
+
+// MayOverlap reports whether two columns have an overlap edge once the key holds enough of the child.
+func MayOverlap(child, key *catalog.Column) bool {
+	return canJoin(child) && isKey(key) && !child.Dense && !key.Dense
 }
 
 // overlaps reports whether the shared values are worth an edge on their own. Dense integers are not.

@@ -15,13 +15,13 @@ const (
 	// minRangeDistinct is the size from which a column's range is shared. Smaller ranges are never read, so that
 	// a column scores the same at its own site and elsewhere.
 	minRangeDistinct = 20
-	// spokenShare of a folder's columns, with a familiar word in their names, show that its names have meaning.
-	spokenShare = 0.1
-	// A prefix such as ps_ marks a table if it has at most longestTag letters and fewestTagged or more columns all have it.
-	longestTag, fewestTagged = 3, 3
+	// meaningfulShare of a folder's columns, with a familiar word in their names, show that its names have meaning.
+	meaningfulShare = 0.1
+	// A prefix such as ps_ marks a table if it has at most longestPrefix letters and fewestPrefixed or more columns all have it.
+	longestPrefix, fewestPrefixed = 3, 3
 )
 
-// domain says how easily a key holds a stranger's values by chance.
+// domain says how easily a key holds an unrelated column's values by chance.
 type domain uint8
 
 const (
@@ -39,14 +39,14 @@ type column struct {
 	table, source     uint32
 	folder            uint32 // a source, or one of its folders or schemas
 	position, width   int
-	spoken            bool // the names in its folder have meaning, so one that does not point at a key speaks against it
+	meaningful        bool // the names in its folder have meaning, so a name that does not point at a key counts against the join
 	nameless          bool // it has no name, though others in its table have
 	domain            domain
 	primary           bool    // the declared primary key, or else the first column that could be one
-	side              bool    // neither primary nor named as an identifier, so perhaps unique by accident
-	outranked         bool    // a side column of a table that has a named identifier
+	secondary         bool    // neither primary nor named as an identifier, so perhaps unique by accident
+	outranked         bool    // a secondary column of a table that has a named identifier
 	described         bool    // its table has a second key of text, as a table of things with names has
-	home              float64 // how clearly it is named after its own table
+	ownName           float64 // how clearly it is named after its own table
 }
 
 // facts holds every column of a catalog, by number.
@@ -73,22 +73,22 @@ func newFacts(cat *catalog.Catalog) facts {
 		stem := names.TableStem(table.ID.Table)
 		source := placeOf(table.ID, "")
 		folder := placeOf(table.ID, table.ID.Table[:max(strings.LastIndex(table.ID.Table, stem), 0)])
-		tableLabel, primary := labelOf(stem), primaryColumn(table)
-		first, tag := len(all), tagOf(table)
+		tableLabel, primary := labelOf(stem), PrimaryColumn(table)
+		first, prefix := len(all), prefixOf(table)
 		for i := range table.Columns {
 			c := column{
 				Column: &table.Columns[i], label: labelOf(table.Columns[i].Name), tableLabel: tableLabel,
 				table: uint32(t), source: source, folder: folder, position: i, primary: i == primary,
 			}
 			c.width = len(table.Columns)
-			if bare := labelOf(c.Name[len(tag):]); len(bare.subject) > 0 {
+			if bare := labelOf(c.Name[len(prefix):]); len(bare.subject) > 0 {
 				c.label = bare
 			}
-			c.side = !c.primary && !c.label.identifier
+			c.secondary = !c.primary && !c.label.identifier
 			c.domain = domainOf(c.Column)
-			c.home = c.label.mentions(tableLabel)
+			c.ownName = c.label.mentions(tableLabel)
 			if c.label.title || c.label.identifier && len(c.label.subject) == 0 {
-				c.home = 1
+				c.ownName = 1
 			}
 			all = append(all, c)
 		}
@@ -101,37 +101,37 @@ func newFacts(cat *catalog.Catalog) facts {
 			rankKeys(all[first:], &all[first+primary])
 		}
 	}
-	all.markSpoken(len(places))
+	all.markMeaningful(len(places))
 	return all
 }
 
-// tagOf returns the short prefix that all of a table's columns have, or "".
-func tagOf(table *catalog.Table) string {
-	if len(table.Columns) < fewestTagged {
+// prefixOf returns the short prefix that all of a table's columns have, or "".
+func prefixOf(table *catalog.Table) string {
+	if len(table.Columns) < fewestPrefixed {
 		return ""
 	}
 	first := table.Columns[0].Name
-	tag := first[:strings.IndexByte(first, '_')+1]
-	if len(tag) > longestTag+1 || isIdentifierWord(strings.ToLower(strings.TrimSuffix(tag, "_"))) ||
-		slices.ContainsFunc(table.Columns, func(c catalog.Column) bool { return !strings.HasPrefix(c.Name, tag) }) {
+	prefix := first[:strings.IndexByte(first, '_')+1]
+	if len(prefix) > longestPrefix+1 || isIdentifierWord(strings.ToLower(strings.TrimSuffix(prefix, "_"))) ||
+		slices.ContainsFunc(table.Columns, func(c catalog.Column) bool { return !strings.HasPrefix(c.Name, prefix) }) {
 		return ""
 	}
-	return tag
+	return prefix
 }
 
-func (all facts) markSpoken(folders int) {
+func (all facts) markMeaningful(folders int) {
 	columns, familiar := make([]float64, folders), make([]float64, folders)
 	for i := range all {
 		columns[all[i].folder]++
 		familiar[all[i].folder] += when(all[i].label.familiar, 1)
 	}
 	for i := range all {
-		all[i].spoken = familiar[all[i].folder] >= spokenShare*columns[all[i].folder]
+		all[i].meaningful = familiar[all[i].folder] >= meaningfulShare*columns[all[i].folder]
 	}
 }
 
-// speaks reports whether the column's name says what it holds.
-func (c *column) speaks() bool { return c.spoken && !c.label.blank() }
+// hasMeaningfulName reports whether the column's name says what it holds.
+func (c *column) hasMeaningfulName() bool { return c.meaningful && !c.label.blank() }
 
 // isCopyOf reports the same key in two tables of one layout.
 func (c *column) isCopyOf(other *column) bool {
@@ -149,17 +149,17 @@ func rankKeys(columns []column, primary *column) {
 		c := &columns[i]
 		// A name followed by its short code: other tables use either.
 		if i == primary.position+1 && primary.isTextKey() && c.isTextKey() && isUnique(c.Column) && c.MeanLength < primary.MeanLength {
-			c.primary, c.side = true, false
+			c.primary, c.secondary = true, false
 		}
-		c.outranked = c.side && primary.label.identifier
+		c.outranked = c.secondary && primary.label.identifier
 		c.described = textKeys > int(when(c.isTextKey(), 1))
 	}
 }
 
 func (c *column) isTextKey() bool { return c.Type == catalog.Text && isKey(c.Column) }
 
-// primaryColumn returns the position of the column that identifies a table's rows, or -1.
-func primaryColumn(table *catalog.Table) int {
+// PrimaryColumn returns the position of the column that identifies a table's rows, or -1.
+func PrimaryColumn(table *catalog.Table) int {
 	if len(table.PrimaryKey) == 1 {
 		return slices.IndexFunc(table.Columns, func(c catalog.Column) bool { return c.Name == table.PrimaryKey[0] })
 	}

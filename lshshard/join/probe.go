@@ -17,12 +17,12 @@ import (
 )
 
 const (
-	// minContained is the least share of a child that a key must hold.
-	minContained = lshshard.FullWeight / 2
+	// MinContained is the least share of a child that a key must hold.
+	MinContained = lshshard.FullWeight / 2
 	// firstHashCount is how many hashes of each child look for keys. They miss a key that holds half of the child once in 256 times.
 	firstHashCount = 8
 	// maxKeysPerChild is how many of its best keys a child keeps in its own source, and again in all others,
-	// so that strangers cannot crowd out its neighbours. A key keeps all its children.
+	// so that keys of other sources cannot crowd out those of its own. A key keeps all its children.
 	maxKeysPerChild = 16
 	// hopeless is the score below which a pair that chance explains is dropped.
 	hopeless score = -4 * scoreUnit
@@ -122,7 +122,7 @@ func (p *prober) testKey(ctx context.Context, key uint32, children []uint32) ([]
 		for _, child := range batch {
 			sample := p.all[child].Sample
 			contained := lshshard.WeightOf(float64(countShared(held, sample)) / float64(len(sample)))
-			if contained < minContained {
+			if contained < MinContained {
 				continue
 			}
 			pair := p.all.pair(child, key, contained)

@@ -91,7 +91,7 @@ func (p *Probes) appendFindings(findings []finding, columns *finder, all facts) 
 	}
 	for i, contained := range p.Contained {
 		child, key := numbers[p.Children[i]], numbers[p.Keys[i]]
-		if present[p.Children[i]] && present[p.Keys[i]] && child != key && contained >= minContained &&
+		if present[p.Children[i]] && present[p.Keys[i]] && child != key && contained >= MinContained &&
 			canJoin(all[child].Column) && isKey(all[key].Column) {
 			findings = append(findings, finding{child, key, all.pair(child, key, contained).score(), contained})
 		}

@@ -33,21 +33,21 @@ const (
 	longRun          = 300
 
 	// The key.
-	primaryBonus   = 1.0
-	homeBonus      = 0.7 // named after its table
-	describedBonus = 0.8 // its table names its rows, which a link table does not
-	sideKeyCost    = 1.0 // for a side key, again if it is outranked, and twice more if it is of integers or repeats
-	lateKeyCost    = 1.5 // a run of integers that is not its table's first column
-	repeatsCost    = 1.0 // some values repeat
-	nullsCost      = 1.0 // some rows have none
-	measureKeyCost = 3.0 // numbers named as a measure, such as a rank
-	proseKeyCost   = 2.0 // long text that is no identifier
-	proseKeyLength = 13
-	rankKeyCost    = 4.0  // more for a counter named as a measure
-	rowNumberCost  = 4.0  // a counter without a name, among columns that have names
-	derivedKeyCost = 1.5  // its table is named as a copy or an extension
-	widthBonus     = 0.15 // times the logarithm of its table's width, less that of usualWidth: the origin of a key says most about it
-	usualWidth     = 6
+	primaryBonus     = 1.0
+	ownNameBonus     = 0.7 // named after its table
+	describedBonus   = 0.8 // its table names its rows, which a link table does not
+	secondaryKeyCost = 1.0 // for a secondary key, again if it is outranked, and twice more if it is of integers or repeats
+	lateKeyCost      = 1.5 // a run of integers that is not its table's first column
+	repeatsCost      = 1.0 // some values repeat
+	nullsCost        = 1.0 // some rows have none
+	measureKeyCost   = 3.0 // numbers named as a measure, such as a rank
+	proseKeyCost     = 2.0 // long text that is no identifier
+	proseKeyLength   = 13
+	rankKeyCost      = 4.0  // more for a counter named as a measure
+	rowNumberCost    = 4.0  // a counter without a name, among columns that have names
+	derivedKeyCost   = 1.5  // its table is named as a copy or an extension
+	widthBonus       = 0.15 // times the logarithm of its table's width, less that of usualWidth: the origin of a key says most about it
+	usualWidth       = 6
 
 	// The child.
 	ownIDCost      = 2.5 // named as its own table's identifier
@@ -62,20 +62,20 @@ const (
 	oneRootBonus  = 9.0 // every row but one has a value, as in a tree
 
 	// Names.
-	roleShare       = 0.6 // a role, such as manager, names a table of people
-	superiorShare   = 0.4 // or its own table, if that has the shape of a hierarchy
-	nameBonus       = 7.0
-	sameNameShare   = 0.8  // naming the key says less than naming its table
-	sideKeyShare    = 0.3  // names say little of a key that is neither primary nor an identifier
-	clearName       = 0.25 // from here on, the next costs are waived
-	kinBonus        = 1.5  // the tables are named alike, as order and order_history are
-	unnamedCost     = 4.5  // integers: the names have meaning, and the child's is not that of an identifier
-	otherNameCost   = 3.0  // both are named as identifiers, of different things
-	otherThingCost  = 2.0  // more for a run of integers, if the child's name says what else it holds
-	sameDateShare   = 0.4  // two columns named date are seldom a reference, unless one is a calendar's
-	wordListCost    = 2.0  // a few words of another name, in a long list of words
-	longestCode     = 4    // values up to this length are codes, not words
-	sameFolderBonus = 0.3
+	roleShare         = 0.6 // a role, such as manager, names a table of people
+	superiorShare     = 0.4 // or its own table, if that has the shape of a hierarchy
+	nameBonus         = 7.0
+	sameNameShare     = 0.8  // naming the key says less than naming its table
+	secondaryKeyShare = 0.3  // names say little of a key that is neither primary nor an identifier
+	clearName         = 0.25 // from here on, the next costs are waived
+	alikeTablesBonus  = 1.5  // the tables are named alike, as order and order_history are
+	unnamedCost       = 4.5  // integers: the names have meaning, and the child's is not that of an identifier
+	otherNameCost     = 3.0  // both are named as identifiers, of different things
+	otherThingCost    = 2.0  // more for a run of integers, if the child's name says what else it holds
+	sameDateShare     = 0.4  // two columns named date are seldom a reference, unless one is a calendar's
+	wordListCost      = 2.0  // a few words of another name, in a long list of words
+	longestCode       = 4    // values up to this length are codes, not words
+	sameFolderBonus   = 0.3
 )
 
 // score is log-odds in hundredths. Whole numbers give every machine the same order.
@@ -115,7 +115,7 @@ func (p pair) covered() float64 { return p.matches() / float64(p.key.Distinct) }
 // named is how clearly the child's name points at the key, from 0 to 1.
 func (p pair) named() float64 {
 	named := sameNameShare * p.child.label.pointsAt(p.key.label)
-	if p.key.domain == calendar && p.key.home == 0 && p.key.tableLabel.phrase != "calendar" {
+	if p.key.domain == calendar && p.key.ownName == 0 && p.key.tableLabel.phrase != "calendar" {
 		named *= sameDateShare
 	}
 	if p.child.table != p.key.table || !isKey(p.child.Column) && p.key.primary {
@@ -127,8 +127,8 @@ func (p pair) named() float64 {
 	if p.child.label.superior && p.hierarchy() {
 		named = max(named, superiorShare)
 	}
-	if p.key.side {
-		named *= sideKeyShare
+	if p.key.secondary {
+		named *= secondaryKeyShare
 	}
 	return named
 }
@@ -194,17 +194,17 @@ func (p pair) keyTerms() float64 {
 	key := p.key
 	return -when(key.label.measure && key.domain != textual, measureKeyCost) +
 		widthBonus*math.Log(float64(key.width)/usualWidth) - when(key.tableLabel.derived, derivedKeyCost) -
-		when(key.label.measure && key.domain == counter && key.home == 0, rankKeyCost) +
-		when(key.primary, primaryBonus) + homeBonus*key.home + when(key.described, describedBonus) -
-		when(key.side, sideKeyCost*(1+when(key.outranked, 1)+when(key.domain != textual || !isUnique(key.Column), 2))) -
-		when(p.byChance() && key.position > 0, lateKeyCost*(1-key.home)) -
+		when(key.label.measure && key.domain == counter && key.ownName == 0, rankKeyCost) +
+		when(key.primary, primaryBonus) + ownNameBonus*key.ownName + when(key.described, describedBonus) -
+		when(key.secondary, secondaryKeyCost*(1+when(key.outranked, 1)+when(key.domain != textual || !isUnique(key.Column), 2))) -
+		when(p.byChance() && key.position > 0, lateKeyCost*(1-key.ownName)) -
 		when(!isUnique(key.Column), repeatsCost) - when(key.Nulls > 0, nullsCost) -
-		when(key.side && key.MeanLength >= proseKeyLength, proseKeyCost)
+		when(key.secondary && key.MeanLength >= proseKeyLength, proseKeyCost)
 }
 
 func (p pair) childTerms(named float64) float64 {
 	child, sum := p.child, 0.0
-	ownID := isKey(child.Column) && child.home > 0 && child.home >= named
+	ownID := isKey(child.Column) && child.ownName > 0 && child.ownName >= named
 	if ownID {
 		sum -= ownIDCost
 	} else if child.label.identifier {
@@ -224,16 +224,16 @@ func (p pair) nameTerms(named float64) float64 {
 	child, key := p.child, p.key
 	sum := nameBonus*named + when(child.folder == key.folder, sameFolderBonus)
 	if child.table != key.table {
-		sum += kinBonus * named * child.tableLabel.mentions(key.tableLabel)
+		sum += alikeTablesBonus * named * child.tableLabel.mentions(key.tableLabel)
 	}
 	doubt := max(1-named/clearName, 0)
 	switch {
 	case key.domain == textual:
-		words := child.speaks() && !child.label.identifier && !key.label.identifier && key.MeanLength > longestCode
+		words := child.hasMeaningfulName() && !child.label.identifier && !key.label.identifier && key.MeanLength > longestCode
 		sum -= doubt * when(words, wordListCost) * (1 - p.covered()) * (1 - saturate(p.matches(), manyMatches))
-	case key.label.identifier || child.speaks():
+	case key.label.identifier || child.hasMeaningfulName():
 		refers := child.label.identifier && !child.label.numbered || child.label.role
-		sum -= doubt * (when(refers, otherNameCost) + when(!refers, unnamedCost+when(child.speaks() && p.byChance(), otherThingCost)))
+		sum -= doubt * (when(refers, otherNameCost) + when(!refers, unnamedCost+when(child.hasMeaningfulName() && p.byChance(), otherThingCost)))
 	}
 	return sum - doubt*when(p.byChance() && key.nameless, rowNumberCost)
 }

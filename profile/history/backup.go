@@ -44,10 +44,10 @@ func (j *Journal) PrepareImport(exported []byte) (func() error, error) {
 			return nil, fmt.Errorf("history %d names no table", i+1)
 		}
 	}
-	return func() error { return j.adopt(tables) }, nil
+	return func() error { return j.restore(tables) }, nil
 }
 
-func (j *Journal) adopt(tables []saved) error {
+func (j *Journal) restore(tables []saved) error {
 	if j == nil {
 		return nil
 	}

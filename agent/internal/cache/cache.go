@@ -227,7 +227,7 @@ func (s *Store) Prune() (err error) {
 	return err
 }
 
-// review holds a copy against its table's version, and reports whether it can be used.
+// review compares a copy with its table's version, and reports whether it can be used.
 func (s *Store) review(c Copy) (usable bool, err error) {
 	version, err := s.versionOf(c.Table, c.Columns)
 	switch {

@@ -30,7 +30,7 @@ type Loader struct {
 	// light holds the last catalog's tables without their sketches. Snapshots share them.
 	light map[blob.Digest]*catalog.Table
 
-	// pulling has a lock for each maker. Several duties want a new version at once, and it should travel only once.
+	// pulling has a lock for each maker. Several reconcilers want a new version at once, and it should travel only once.
 	pulling sync.Map
 }
 

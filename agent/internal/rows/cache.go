@@ -18,7 +18,7 @@ import (
 	"aurum/query/sql"
 )
 
-// versionOf is the cache's view of a table: see cache.VersionFunc.
+// versionOf is the cache.VersionFunc.
 func (s *Service) versionOf(id catalog.TableID, columns []string) (profile.DataVersion, error) {
 	home := s.options.Site
 	refusal := func(why string) (profile.DataVersion, error) {
@@ -191,8 +191,8 @@ func (s *Service) DropFromCache(ctx context.Context, request wire.CacheDrop) err
 	return nil
 }
 
-// DoubtCache has the next PruneCache look at every copy. It does not block.
-func (s *Service) DoubtCache() { s.cachePruned.Store(false) }
+// SchedulePrune has the next PruneCache look at every copy. It does not block.
+func (s *Service) SchedulePrune() { s.cachePruned.Store(false) }
 
 // PruneCache deletes the rows that may no longer be kept or used.
 func (s *Service) PruneCache(context.Context) error {
@@ -201,7 +201,7 @@ func (s *Service) PruneCache(context.Context) error {
 	}
 	err := s.cache.Prune()
 	if err != nil {
-		s.DoubtCache()
+		s.SchedulePrune()
 	}
 	return err
 }

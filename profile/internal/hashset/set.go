@@ -60,7 +60,7 @@ func (s *Set) makeRoom() {
 	}
 }
 
-// spillBehind sorts and spills on another goroutine, so that those who wait to add to this set do not stand idle.
+// spillBehind sorts and spills on another goroutine, so that adding to the set can go on.
 func (s *Set) spillBehind() bool {
 	spare := s.space.takeSpare()
 	if spare == nil {
@@ -153,7 +153,7 @@ func (s *Set) merge(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// Each yields a finished set in ascending pieces, which are only lent.
+// Each yields a finished set in ascending pieces, each valid only during its call.
 func (s *Set) Each(yield func([]uint64)) error {
 	if len(s.runs) == 0 {
 		yield(s.hashes)

@@ -97,7 +97,7 @@ func (g *gathered) flushWords() {
 	g.waiting = g.waiting[:0]
 }
 
-// absorb takes in all that another has gathered, which is then spent.
+// absorb takes in all that another has gathered, which must not be used again.
 func (g *gathered) absorb(ctx context.Context, other *gathered) error {
 	other.flushWords()
 	g.kinds |= other.kinds

@@ -7,8 +7,8 @@ import (
 	"aurum/profile/source"
 )
 
-// habits is what a table's columns show of how its numbers, or its dates, are written.
-type habits struct {
+// tableEvidence is what a table's columns show of how its numbers, or its dates, are written.
+type tableEvidence struct {
 	setting outcomes
 	proven  outcomes // each convention that is the only one to fit some column
 	typed   bool     // some column that people typed may be read under the second convention, and differently
@@ -16,9 +16,9 @@ type habits struct {
 
 // Settle decides how each column is read, once all rows are in. It returns a warning for each that it had to guess.
 func (t *Table) Settle(schema []source.Column, reading config.Reading) (warnings []string) {
-	numbers := habits{setting: chosen(reading.Decimal, config.DecimalPoint, config.DecimalComma)}
-	dates := habits{setting: chosen(reading.DateOrder, config.MonthFirst, config.DayFirst)}
-	habitsOf := func(c *Column) *habits {
+	numbers := tableEvidence{setting: chosen(reading.Decimal, config.DecimalPoint, config.DecimalComma)}
+	dates := tableEvidence{setting: chosen(reading.DateOrder, config.MonthFirst, config.DayFirst)}
+	habitsOf := func(c *Column) *tableEvidence {
 		if c.evidence.dates {
 			return &dates
 		}
@@ -53,7 +53,7 @@ func chosen(setting, first, second string) outcomes {
 	return 0
 }
 
-func (h *habits) note(e *evidence) {
+func (h *tableEvidence) note(e *evidence) {
 	fitting := e.conventions()
 	if fitting != underEither {
 		h.proven |= fitting
@@ -61,7 +61,7 @@ func (h *habits) note(e *evidence) {
 	h.typed = h.typed || e.typed && e.differs && fitting&underSecond != 0
 }
 
-func (h *habits) decide(e *evidence) (outcome outcomes, guessed bool) {
+func (h *tableEvidence) decide(e *evidence) (outcome outcomes, guessed bool) {
 	fitting := e.conventions()
 	switch {
 	case fitting&h.setting != 0:

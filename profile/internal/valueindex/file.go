@@ -119,7 +119,7 @@ func (f *File) block(list List, number int64) ([]uint64, error) {
 	return hashes, nil
 }
 
-// Each yields a list in ascending pieces, which are only lent.
+// Each yields a list in ascending pieces, each valid only during its call.
 func (f *File) Each(ctx context.Context, list List, yield func([]uint64)) error {
 	for number := range list.blocks() {
 		hashes, err := f.block(list, number)
