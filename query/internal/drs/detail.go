@@ -69,8 +69,8 @@ type JoinTree struct {
 	Gives  []Match // for each term that is met, its column
 }
 
-// describe adds what another set says of one of its items to the detail of id. What is already said stays,
-// but for a lesser count.
+// describe merges the detail of another set's item into that of id. A greater count replaces a lesser one;
+// other fields are filled only if they are empty.
 func (s *Set) describe(id uint32, from *Set, item uint32) {
 	added, found := from.Details[item]
 	if !found {

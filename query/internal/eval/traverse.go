@@ -45,7 +45,7 @@ func (r *run) traverse(ctx context.Context, call invocation) (any, error) {
 	return reached, nil
 }
 
-// nextLevel returns what lies one edge from the frontier, in the grain of the start and without it.
+// nextLevel returns what lies one edge from the frontier, as columns or tables like the start, and leaves out the start.
 func (r *run) nextLevel(ctx context.Context, call invocation, start, frontier *drs.Set, relation gindex.Relation) (*drs.Set, error) {
 	columns, err := r.regrain(call.Pos, frontier, drs.Columns)
 	if err != nil {

@@ -43,7 +43,7 @@ func checkCalls(library *srql.Library) error {
 	return nil
 }
 
-// learn comes before the program runs, so that the program's own definitions hide the vocabulary's.
+// learn adds a vocabulary. It is called before the program runs, so the program's own functions replace those of the same name.
 func (r *run) learn(vocabulary Vocabulary) {
 	r.glossary, r.program.Library = vocabulary.Glossary, vocabulary.library
 	if vocabulary.library != nil {

@@ -119,7 +119,7 @@ func (r *run) checkType(name string, at srql.Pos) error {
 	return r.program.ErrorAt(at, fmt.Sprintf("unknown type %.40q", name), "use integer, number, text, date, timestamp, boolean or binary")
 }
 
-// checkShape refuses only a likely slip, since any site may define shapes that no column has yet.
+// checkShape refuses only a misspelling of a built-in shape, since a site may define shapes that no column has yet.
 func (r *run) checkShape(name string, at srql.Pos) error {
 	nearest, near := spelling.Nearest(name, slices.Values(shapes.BuiltIn()))
 	if !near || slices.Contains(shapes.BuiltIn(), name) {

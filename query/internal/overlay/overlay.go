@@ -74,12 +74,12 @@ func Apply(s *snapshot.Snapshot, corrections []Correction) *snapshot.Snapshot {
 			links = append(links, decision.Pairs)
 		}
 	}
-	// The narrowest go first, since they have the fewest pairs that could carry their edge.
+	// A join is stored on one of its pairs. Joins with fewer pairs have less choice, so they choose first.
 	slices.SortStableFunc(links, func(a, b []composite.Pair) int { return cmp.Compare(len(a), len(b)) })
 	for _, pairs := range links {
 		o.link(pairs)
 	}
-	// Evidence goes last, so that it reaches the joins that only a person made.
+	// Match rates go last, so that the joins that curators added get theirs too.
 	for _, correction := range corrections {
 		if correction.EvidenceOnly {
 			correction.Drop = false

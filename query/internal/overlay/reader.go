@@ -13,9 +13,9 @@ import (
 type amendment struct {
 	link lshshard.Link
 	drop bool
-	// replace takes nothing from the stored link, which is of another join on the same two columns.
+	// replace discards the stored link, which belongs to another join on the same two columns.
 	replace bool
-	// measure gives a join of single columns its evidence, and neither adds a link nor changes a weight.
+	// measure only sets the match rates of a join of single columns. It adds no link, and changes no weight.
 	measure bool
 }
 

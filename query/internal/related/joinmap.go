@@ -55,7 +55,7 @@ func mapJoins(ctx context.Context, r *snapshot.Reader, start []uint32, hops int)
 }
 
 // distances gives, for each table that can reach one of the goals, the fewest joins that it takes.
-func (joins joinMap) distances(c *catalog.Catalog, goals givers) map[uint32]int {
+func (joins joinMap) distances(c *catalog.Catalog, goals termColumns) map[uint32]int {
 	distance := map[uint32]int{}
 	queue := slices.Collect(maps.Keys(goals))
 	for _, table := range queue {

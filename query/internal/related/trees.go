@@ -22,14 +22,14 @@ const (
 	perJoin = 0.9
 )
 
-// givers holds, by table, the column that best meets one term.
-type givers map[uint32]drs.Match
+// termColumns holds, by table, the column that best meets one term.
+type termColumns map[uint32]drs.Match
 
 // treeSearch grows join trees from the tables that meet the rarest term.
 type treeSearch struct {
 	catalog  *catalog.Catalog
 	joins    joinMap
-	terms    []givers
+	terms    []termColumns
 	distance []map[uint32]int // for each term
 	k        int
 
@@ -46,7 +46,7 @@ type treeSearch struct {
 func JoinTrees(ctx context.Context, r *snapshot.Reader, terms [][]drs.Match, hops, k int) (trees []drs.JoinTree, truncated bool, err error) {
 	s := &treeSearch{catalog: r.Catalog, k: k, scores: map[string]float64{}}
 	for _, matches := range terms {
-		term := givers{}
+		term := termColumns{}
 		for _, m := range matches {
 			table := r.Catalog.TableOf(m.ID)
 			if best := term[table]; m.Certainty > best.Certainty || (m.Certainty == best.Certainty && m.ID < best.ID) {
@@ -55,7 +55,7 @@ func JoinTrees(ctx context.Context, r *snapshot.Reader, terms [][]drs.Match, hop
 		}
 		s.terms = append(s.terms, term)
 	}
-	rarest := slices.MinFunc(s.terms, func(a, b givers) int { return len(a) - len(b) })
+	rarest := slices.MinFunc(s.terms, func(a, b termColumns) int { return len(a) - len(b) })
 	roots := slices.SortedFunc(maps.Keys(rarest), func(a, b uint32) int {
 		return cmp.Or(cmp.Compare(rarest[b].Certainty, rarest[a].Certainty), cmp.Compare(a, b))
 	})
@@ -85,8 +85,8 @@ func (s *treeSearch) mayImprove() bool {
 	return len(s.best) < s.k || s.best[s.k-1].Score < math.Pow(perJoin, float64(s.size))
 }
 
-// giver returns the best column for a term among some tables. It has no certainty if there is none.
-func (s *treeSearch) giver(term int, tables []uint32) (best drs.Match) {
+// bestColumn returns the best column for a term among some tables. It has no certainty if there is none.
+func (s *treeSearch) bestColumn(term int, tables []uint32) (best drs.Match) {
 	for _, table := range tables {
 		if m := s.terms[term][table]; m.Certainty > best.Certainty {
 			best = m
@@ -103,7 +103,7 @@ func (s *treeSearch) meet(term int) {
 		}
 		return
 	}
-	held := s.giver(term, s.tables).Certainty
+	held := s.bestColumn(term, s.tables).Certainty
 	if held > 0 {
 		s.meet(term + 1)
 	}
@@ -145,7 +145,7 @@ func (s *treeSearch) minimal() bool {
 		}
 		others, needed := slices.Concat(s.tables[:i], s.tables[i+1:]), degree != 1
 		for term := 0; !needed && term < len(s.terms); term++ {
-			needed = s.terms[term][table].Certainty > s.giver(term, others).Certainty
+			needed = s.terms[term][table].Certainty > s.bestColumn(term, others).Certainty
 		}
 		if !needed {
 			return false
@@ -158,7 +158,7 @@ func (s *treeSearch) minimal() bool {
 func (s *treeSearch) offer() {
 	tree := drs.JoinTree{Score: s.path.Certainty() * math.Pow(perJoin, float64(s.size))}
 	for term := range s.terms {
-		tree.Gives = append(tree.Gives, s.giver(term, s.tables))
+		tree.Gives = append(tree.Gives, s.bestColumn(term, s.tables))
 		tree.Score *= tree.Gives[term].Certainty
 	}
 	if len(s.best) == s.k && tree.Score <= s.best[s.k-1].Score || !s.minimal() {

@@ -25,11 +25,11 @@ func New(c *catalog.Catalog) *Index {
 	return x
 }
 
-// phrase is a name or a comment, with everything that bears it. Names repeat a lot, so each is split only once.
+// phrase is a name or a comment, with the columns or tables that have it. Names repeat a lot, so each is split only once.
 type phrase struct {
 	phraseKey
-	words   int
-	bearers []uint32
+	words int
+	ids   []uint32
 }
 
 type phraseKey struct {
@@ -54,15 +54,15 @@ func indexWords(count uint32, describe func(id uint32) (name, comment string)) *
 	index, numbers := newWordIndex(), map[phraseKey]uint32{}
 	for id := range count {
 		name, comment := describe(id)
-		index.addBearer(numbers, phraseKey{name, false}, id)
-		index.addBearer(numbers, phraseKey{comment, true}, id)
+		index.addPhrase(numbers, phraseKey{name, false}, id)
+		index.addPhrase(numbers, phraseKey{comment, true}, id)
 	}
 	index.indexVocabulary()
 	return index
 }
 
-// addBearer takes ids in ascending order. Numbers holds the phrases so far.
-func (w *wordIndex) addBearer(numbers map[phraseKey]uint32, key phraseKey, id uint32) {
+// addPhrase takes ids in ascending order. numbers holds the phrases added so far.
+func (w *wordIndex) addPhrase(numbers map[phraseKey]uint32, key phraseKey, id uint32) {
 	if key.text == "" {
 		return
 	}
@@ -71,7 +71,7 @@ func (w *wordIndex) addBearer(numbers map[phraseKey]uint32, key phraseKey, id ui
 		number = w.add(key)
 		numbers[key] = number
 	}
-	w.phrases[number].bearers = appendOnce(w.phrases[number].bearers, id)
+	w.phrases[number].ids = appendOnce(w.phrases[number].ids, id)
 }
 
 func (w *wordIndex) add(key phraseKey) uint32 {

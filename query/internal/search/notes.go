@@ -61,7 +61,7 @@ func indexNotes(texts map[uint32][]string) *wordIndex {
 	index, numbers := newWordIndex(), map[phraseKey]uint32{}
 	for _, id := range slices.Sorted(maps.Keys(texts)) {
 		for _, text := range texts[id] {
-			index.addBearer(numbers, phraseKey{text, true}, id)
+			index.addPhrase(numbers, phraseKey{text, true}, id)
 		}
 	}
 	index.indexVocabulary()

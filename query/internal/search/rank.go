@@ -43,10 +43,10 @@ const (
 	bySynonym = partOfName
 	byTypo    = bySynonym * partOfName
 
-	// Among tables, a table's own name outranks a column's, that a value, and words found together those found apart.
+	// When tables are ranked, a match in the table's own name has the weight 1.
 	columnWeight = 0.8
 	valueWeight  = 0.7
-	spreadWeight = 0.5
+	spreadWeight = 0.5 // the words were found in different places
 )
 
 // Match is one place where a text was found.

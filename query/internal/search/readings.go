@@ -12,13 +12,13 @@ import (
 const (
 	// minTypoLetters keeps short words exact: one edit turns most of them into another word.
 	minTypoLetters = 5
-	// minPartLetters is the shortest part of a run-together word, shortParts aside. Shorter ones would find age in manage.
+	// minPartLetters is the shortest part of a run-together word, unless it is in shortParts. Otherwise "age" would find "manage".
 	minPartLetters = 4
 	// maxCompoundBytes is the longest word that is tried as two.
 	maxCompoundBytes = 48
 )
 
-// shortParts and usualParts are taken for a part of a run-together word even if no name has them alone.
+// shortParts and usualParts count as parts of a run-together word even if no name has them as a word.
 var (
 	shortParts = strings.Fields("id no nr key num zip tax qty amt emp url")
 	usualParts = strings.Fields("name date time year code type number price count amount")
@@ -111,7 +111,7 @@ func (w *wordIndex) typosOf(word string) (readings []reading) {
 			for _, r := range candidate {
 				letters = append(letters, r)
 			}
-			// The typo may have passed for a plural, and lost its s: addres.
+			// A typo such as "addres" was taken for a plural and has lost its s, so compare without one too.
 			stem, endsInS := letters[:length-1], letters[length-1] == 's'
 			if oneEditApart(typed, letters) || endsInS && oneEditApart(typed, stem) {
 				readings = append(readings, reading{[]string{candidate}, 1, byTypo})

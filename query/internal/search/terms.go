@@ -63,13 +63,13 @@ func (s *termSearch) hits(term string) (hits []hit) {
 	progress := s.run()
 	for _, number := range s.byWhole[runTogether(term, s.words)] {
 		if p := s.phrases[number]; s.certainty(p, progress[number]) < 1 {
-			hits = append(hits, hit{IDs: p.bearers, Certainty: 1, phraseKey: p.phraseKey})
+			hits = append(hits, hit{IDs: p.ids, Certainty: 1, phraseKey: p.phraseKey})
 			delete(progress, number)
 		}
 	}
 	for _, number := range slices.Sorted(maps.Keys(progress)) {
 		p, found := s.phrases[number], progress[number]
-		hits = append(hits, hit{IDs: p.bearers, Certainty: s.certainty(p, found), phraseKey: p.phraseKey, words: found.words})
+		hits = append(hits, hit{IDs: p.ids, Certainty: s.certainty(p, found), phraseKey: p.phraseKey, words: found.words})
 	}
 	return hits
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// minFamily is the fewest tables of a family. A pair is as often two things, such as line1 and line2, as two versions.
+	// minFamily is the fewest tables of a family. Two, such as line1 and line2, are often not versions of one dataset.
 	minFamily = 3
 	// minShared is the share of their columns that one snapshot has in common with the one before.
 	minShared = 0.6

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// minSimilarity is the least at which two datasets are neighbours, and minKinship the least for two topics.
-	minSimilarity = 0.08
-	minKinship    = 0.15
+	// minSimilarity is the least at which two datasets are neighbours, and minTopicSimilarity the least for two topics.
+	minSimilarity      = 0.08
+	minTopicSimilarity = 0.15
 	// flatTopics is the most topics that are listed without a second level.
 	flatTopics = 20
 	labelWords = 3
@@ -67,25 +67,25 @@ func (d *Datasets) topic(label string, members []int) Topic {
 	return topic
 }
 
-// nest groups topics as datasets are grouped. A topic without kin stays at the top.
+// nest groups topics as datasets are grouped. A topic that is like no other stays at the top.
 func (d *Datasets) nest(ctx context.Context, l labeller, groups [][]int, topics []Topic) ([]Topic, error) {
 	wholes := make([]dataset, len(groups))
 	for i, group := range groups {
 		wholes[i] = merged(d.all, group)
 	}
-	links, err := neighbours(ctx, wholes, nil, minKinship)
+	links, err := neighbours(ctx, wholes, nil, minTopicSimilarity)
 	if err != nil {
 		return nil, err
 	}
 	var top []Topic
-	for _, kin := range communities(links) {
-		if len(kin) == 1 {
-			top = append(top, topics[kin[0]])
+	for _, similar := range communities(links) {
+		if len(similar) == 1 {
+			top = append(top, topics[similar[0]])
 			continue
 		}
 		var parent Topic
 		var members []int
-		for _, i := range kin {
+		for _, i := range similar {
 			parent.Topics, members = append(parent.Topics, topics[i]), append(members, groups[i]...)
 		}
 		parent.Label, parent.Datasets = l.label(members), len(members)

@@ -30,12 +30,12 @@ type Match struct {
 
 // aligner aligns one table with many.
 type aligner struct {
-	*portrait
+	*prepared
 	holders [facets + 1]map[uint32][]int // feature → columns
 }
 
-func newAligner(p *portrait) *aligner {
-	a := &aligner{portrait: p}
+func newAligner(p *prepared) *aligner {
+	a := &aligner{prepared: p}
 	for f := range a.holders {
 		holders := map[uint32][]int{}
 		for i := range p.columns {
@@ -51,7 +51,7 @@ func newAligner(p *portrait) *aligner {
 }
 
 // align pairs columns one to one, likeliest first, and returns the pairs in the order of the aligner's columns.
-func (a *aligner) align(other *portrait) []Match {
+func (a *aligner) align(other *prepared) []Match {
 	var pairs []Match
 	products := make([][facets + 1]float64, len(a.columns))
 	for theirs := range other.columns {
@@ -96,15 +96,15 @@ func likeliestFirst(p, q Match) int {
 func (a *aligner) coverage(matches []Match) float64 {
 	covered, all := 0.0, 0.0
 	for _, match := range matches {
-		covered += match.Weight * a.columns[match.A].telling()
+		covered += match.Weight * a.columns[match.A].distinctiveness()
 	}
 	for i := range a.columns {
-		all += a.columns[i].telling()
+		all += a.columns[i].distinctiveness()
 	}
 	return covered / all
 }
 
-// likeness takes names, content and shapes as independent witnesses, and lowers their verdict if the forms differ.
+// likeness combines names, content and shapes as independent evidence, and is lower if the forms differ.
 func likeness(a, b *column, products [facets + 1]float64) float64 {
 	cosine := func(f facet) float64 { return a.evidence[f].normalise(products[f], &b.evidence[f]) }
 	content := max(cosine(byWord), cosine(byValue))
@@ -134,7 +134,7 @@ func formLikeness(a, b *catalog.Column) float64 {
 	return (1 + max(lengths, commonShare(a.Patterns, b.Patterns), commonShare(a.Shapes, b.Shapes))) / 2
 }
 
-// commonShare is the share of values that bear the same labels in two columns.
+// commonShare is the share of values that have the same pattern or shape in two columns.
 func commonShare(a, b []catalog.Fraction) float64 {
 	percent := 0
 	for _, x := range a {

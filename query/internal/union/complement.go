@@ -13,7 +13,7 @@ import (
 const (
 	// leastAligned is the share of the asked table's columns that a table must have in order to add rows to it.
 	leastAligned = 0.5
-	// measureTrust and counterTrust discount numbers as the names of rows: a measure changes while its row stays,
+	// measureTrust and counterTrust discount numbers as identifiers of rows: a measure changes while its row stays,
 	// and a counter starts again in each table.
 	measureTrust, counterTrust = 0.1, 0.5
 )
@@ -59,15 +59,15 @@ func (x *Index) Complements(ctx context.Context, table uint32, k int) ([]drs.Fin
 func subjectOf(a, b *catalog.Table, matches []Match) (subject Match, found bool) {
 	best := 0.0
 	for _, match := range matches {
-		if worth := min(naming(&a.Columns[match.A]), naming(&b.Columns[match.B])); worth > best {
+		if worth := min(keyness(&a.Columns[match.A]), keyness(&b.Columns[match.B])); worth > best {
 			subject, best = match, worth
 		}
 	}
 	return subject, best > 0
 }
 
-// naming is how well a column's values name its rows, from 0 to 1.
-func naming(column *catalog.Column) float64 {
+// keyness is how well a column's values identify its rows, from 0 to 1.
+func keyness(column *catalog.Column) float64 {
 	switch {
 	case len(column.Sample) == 0:
 		return 0

@@ -18,8 +18,8 @@ const (
 	alignedShare = 0.2
 	// leastColumns must align, unless a table has fewer: one column in common makes a join, not a union.
 	leastColumns = 2
-	// witnesses is how many of the best candidates vouch for the others.
-	witnesses = 5
+	// supporters is how many of the best candidates lift the others that are like them.
+	supporters = 5
 	// scoreSteps rounds scores, so that the last bits of a processor's arithmetic do not order equal tables.
 	scoreSteps = 1e6
 )
@@ -43,7 +43,7 @@ func (x *Index) search(ctx context.Context, table uint32, k int) ([]Result, erro
 	if err != nil {
 		return nil, err
 	}
-	asked := newAligner(newPortrait(signature, x.rarity))
+	asked := newAligner(prepare(signature, x.rarity))
 	candidates := x.candidates(table, &asked.whole)
 	var results []Result
 	var best []compared
@@ -53,7 +53,7 @@ func (x *Index) search(ctx context.Context, table uint32, k int) ([]Result, erro
 			return nil, err
 		}
 		if len(best) == 0 { // from the first batch, so that scores do not depend on k
-			best = found[:min(len(found), witnesses)]
+			best = found[:min(len(found), supporters)]
 		}
 		for _, c := range found {
 			c.Score = math.Ceil((1-(1-c.Score)*(1-c.support(best)))*scoreSteps) / scoreSteps
@@ -71,7 +71,7 @@ func (x *Index) compare(ctx context.Context, asked *aligner, candidates []Result
 		if err != nil {
 			return nil, err
 		}
-		other := newPortrait(signature, x.rarity)
+		other := prepare(signature, x.rarity)
 		if matches := asked.align(other); len(matches) >= min(leastColumns, len(asked.columns), len(other.columns)) && len(matches) > 0 {
 			likeness := (1-alignedShare)*asked.whole.likeness(&other.whole) + alignedShare*asked.coverage(matches)
 			found = append(found, compared{Result{candidate.Table, min(1, likeness), matches}, other.whole})
@@ -82,13 +82,13 @@ func (x *Index) compare(ctx context.Context, asked *aligner, candidates []Result
 }
 
 // support is how like the best other candidates a table is, which finds one that has few columns in common with the
-// asked table. No witness vouches for more than its own score, so a crowd of poor matches cannot lift itself.
+// asked table. None lifts it above its own score, so many poor matches cannot lift one another.
 func (c *compared) support(best []compared) float64 {
 	sum, weights := 0.0, math.SmallestNonzeroFloat64
 	for i := range best {
-		if witness := &best[i]; witness.Table != c.Table {
-			sum += witness.Score * min(witness.Score, c.whole.likeness(&witness.whole))
-			weights += witness.Score
+		if supporter := &best[i]; supporter.Table != c.Table {
+			sum += supporter.Score * min(supporter.Score, c.whole.likeness(&supporter.whole))
+			weights += supporter.Score
 		}
 	}
 	return sum / weights

@@ -125,8 +125,8 @@ func (v *vectors) likeness(other *vectors) float64 {
 	return sum / max(1, count)
 }
 
-// portrait is a table made ready for comparisons.
-type portrait struct {
+// prepared is a table made ready for comparisons.
+type prepared struct {
 	whole   vectors
 	columns []column
 }
@@ -141,9 +141,9 @@ const byValue = facets
 
 func evenly(uint32) float64 { return 1 }
 
-func newPortrait(table *catalog.Table, rarityOf rarity) *portrait {
+func prepare(table *catalog.Table, rarityOf rarity) *prepared {
 	columns, whole := featuresOf(table)
-	p := &portrait{newVectors(whole, rarityOf), make([]column, len(columns))}
+	p := &prepared{newVectors(whole, rarityOf), make([]column, len(columns))}
 	for i := range columns {
 		c := &p.columns[i]
 		c.Column = &table.Columns[i]
@@ -159,8 +159,8 @@ func newPortrait(table *catalog.Table, rarityOf rarity) *portrait {
 	return p
 }
 
-// telling is how much a column says about the kind of its table: little for an id, much for a rare name or rare words.
-func (c *column) telling() (most float64) {
+// distinctiveness is how much a column says about the kind of its table: little for an id, much for a rare name or rare words.
+func (c *column) distinctiveness() (most float64) {
 	for _, v := range c.evidence[:facets] {
 		most = max(most, v.length/math.Sqrt(float64(max(1, len(v.keys)))))
 	}
