@@ -27,7 +27,7 @@ func percent(share, rounded float64) string {
 	case share < 1 && rounded == 100:
 		return "99%"
 	}
-	return fmt.Sprintf("%.0f%%", rounded)
+	return strconv.Itoa(int(rounded)) + "%"
 }
 
 // Score writes a weight or a certainty with two decimals.

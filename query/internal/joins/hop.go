@@ -59,6 +59,9 @@ func HopOf(s *snapshot.Snapshot, edge lshshard.Edge) Hop {
 	if !edge.Kind.JoinsClasses() {
 		hop.Reversed, hop.Cardinality, hop.MatchRate = reversed(edge), cardinality(edge), edge.Contained.Float()
 	}
+	if len(s.Knowledge().Entries) == 0 { // a listing reads millions of edges
+		return hop
+	}
 	// A rebuild may put another pair of a composite key first, so the note may be on any of them.
 	for _, pair := range hop.Pairs() {
 		hop.Note = cmp.Or(hop.Note, s.Notes().Of(knowledge.Target{On: knowledge.ColumnPlace(pair.From), To: knowledge.ColumnPlace(pair.To)}))
