@@ -38,9 +38,9 @@ check_settings() {
 # manual lists only tracked files in a checkout, since running the examples leaves data folders among them.
 manual() {
 	if [ -e .git ]; then
-		git ls-files -z README.md docs examples ':!*.gitignore'
+		git ls-files -z README.md CHANGELOG.md docs examples ':!*.gitignore'
 	else
-		find README.md docs examples -type f ! -name .gitignore -print0
+		find README.md CHANGELOG.md docs examples -type f ! -name .gitignore -print0
 	fi
 }
 

@@ -19,7 +19,7 @@ install -D -m 644 "$tree/completions/aurumctl.bash" "$root/usr/share/bash-comple
 install -D -m 644 "$tree/completions/aurumctl.zsh" "$root/usr/share/zsh/vendor-completions/_aurumctl"
 install -D -m 644 -t "$root/usr/share/fish/vendor_completions.d" "$tree/completions/aurumctl.fish"
 install -D -m 644 "$here/lintian-overrides" "$root/usr/share/lintian/overrides/aurum"
-install -D -m 644 -t "$doc" "$here/copyright" "$tree/README.md"
+install -D -m 644 -t "$doc" "$here/copyright" "$tree/README.md" "$tree/CHANGELOG.md"
 cp -R "$tree/docs" "$tree/examples" "$tree/licenses" "$doc/"
 gzip -9n >"$doc/changelog.gz" <<END
 aurum ($version) unstable; urgency=medium
