@@ -81,3 +81,13 @@ func TestSeal(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailedWriteNamesNoTemporaryFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "taken")
+	if err := os.Mkdir(path, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := WriteFile(path, nil); err == nil || !strings.Contains(err.Error(), path) || strings.Contains(err.Error(), TempPrefix) {
+		t.Errorf("the error is %v", err)
+	}
+}

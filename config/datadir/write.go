@@ -2,11 +2,11 @@ package datadir
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // TempPrefix starts the name of every unfinished file. Open removes those that a crash left behind.
@@ -21,9 +21,19 @@ func WriteDerived(path string, data []byte) error { return write(path, data, fal
 
 func write(path string, data []byte, durable bool) error {
 	if err := replace(path, data, durable); err != nil {
-		return fmt.Errorf("write %s: %w", path, err)
+		return WriteError(path, err)
 	}
 	return nil
+}
+
+// WriteError says why a file was not written. It leaves out the temporary file, whose name differs with each try.
+func WriteError(path string, err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && strings.HasPrefix(filepath.Base(failed.Path), TempPrefix) {
+		err = failed.Err
+	} else if failed, ok := errors.AsType[*os.LinkError](err); ok {
+		err = failed.Err
+	}
+	return &fs.PathError{Op: "write", Path: path, Err: err}
 }
 
 func replace(path string, data []byte, durable bool) error {
