@@ -44,8 +44,10 @@ type applier struct {
 	path    string // empty in memory
 	changed func()
 	fault   func() error
-	stored  atomic.Pointer[Position]
-	failure atomic.Pointer[error]
+	// overtake is told how far this member had applied, before a leader's checkpoint takes the place of its log.
+	overtake func(applied uint64) error
+	stored   atomic.Pointer[Position]
+	failure  atomic.Pointer[error]
 
 	mu     sync.Mutex
 	index  uint64
@@ -177,6 +179,9 @@ func (a *applier) Restore(from io.ReadCloser) error {
 	defer a.mu.Unlock()
 	sealed, err := io.ReadAll(from)
 	if err != nil {
+		return err
+	}
+	if err := a.overtake(a.index); err != nil {
 		return err
 	}
 	if err := a.load(sealed); err != nil {

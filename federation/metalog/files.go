@@ -31,8 +31,12 @@ type files struct {
 func openFiles(options Options, machine StateMachine) (f files, err error) {
 	f.store = newStore(options, machine)
 	f.checkpoints = checkpoints{raft.NewInmemSnapshotStore(), f.store}
-	if f.applier, err = newApplier(options, machine); err != nil || options.Dir == "" {
+	if f.applier, err = newApplier(options, machine); err != nil {
 		return f, err
+	}
+	f.applier.overtake = func(applied uint64) error { return f.store.overtake(applied, f.checkpoints.newest()) }
+	if options.Dir == "" {
+		return f, nil
 	}
 	if options.Stage == Unstarted {
 		if err := cmp.Or(os.RemoveAll(f.store.path), os.RemoveAll(filepath.Join(options.Dir, "snapshots"))); err != nil {

@@ -16,6 +16,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hashicorp/raft"
+
 	"aurum/config/datadir"
 )
 
@@ -147,6 +149,39 @@ func TestCompactionLeavesNoByteOfARecord(t *testing.T) {
 	}
 	compacted(t, log)
 	eventually(t, "the record to go", func() bool { return holding(dir, "a secret") == "" })
+}
+
+func TestAMemberThatMissedACompactionDropsItsRecordsToo(t *testing.T) {
+	t.Parallel()
+	_, toFollower := raft.NewInmemTransport("n")
+	_, toLeader := raft.NewInmemTransport("f")
+	toFollower.Connect("f", toLeader)
+	leading, following := loneOptions(t.TempDir()), loneOptions(t.TempDir())
+	leading.Transport, leading.Timeout = toFollower, 50*time.Millisecond
+	following.Transport, following.Node, following.Found = toLeader, "f", false
+	leader, follower := must(Open(leading, &tape{})), must(Open(following, &tape{}))
+	defer leader.Close()
+	mustAppend(t, leader, "a secret")
+	if err := leader.Make(t.Context(), Change{Add, "f"}); err != nil {
+		t.Fatal(err)
+	}
+	eventually(t, "the record", func() bool { return follower.Applied() == leader.Applied() })
+	toFollower.Disconnect("f")
+	mustAppend(t, leader, "b")
+	compacted(t, leader)
+	toFollower.Connect("f", toLeader)
+	eventually(t, "the record to go", func() bool {
+		return follower.Applied() == leader.Applied() && holding(filepath.Join(following.Dir, storeFile), "a secret") == ""
+	})
+	want := mustAppend(t, leader, "c")
+	eventually(t, "the next record", func() bool { return follower.Applied() == leader.Applied() })
+	follower.Close()
+	following.Stage = Started
+	machine := &tape{}
+	defer must(Open(following, machine)).Close()
+	if machine.String() != want {
+		t.Errorf("after a restart the state is %q", machine)
+	}
 }
 
 // Whichever byte changes, a log either opens with all that it had, or says that it has forgotten.

@@ -3,7 +3,6 @@ package metalog
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,6 +35,8 @@ type store struct {
 	// failure refuses every write, until mend has written the whole file again.
 	failure error
 	closed  bool
+	// overtaken is the index of a leader's checkpoint. A log that ends before it is left out of the file.
+	overtaken uint64
 }
 
 // votes is what raft must not forget besides its log.
@@ -91,14 +92,37 @@ func (s *store) DeleteRange(from, to uint64) error {
 		_ = s.InmemStore.DeleteRange(from, to) // it never fails
 		return s.rewrite()                     // since a database keeps deleted bytes in its free pages
 	}
+	if err := s.discardFrom(from); err != nil {
+		return err
+	}
+	return s.write(func() error { return s.bolt.DeleteRange(from, to) }, func() error { return s.InmemStore.DeleteRange(from, to) })
+}
+
+func (s *store) discardFrom(index uint64) error {
 	for _, entry := range s.entries() {
-		if entry.Index >= from && entry.Type == raft.LogCommand {
+		if entry.Index >= index && entry.Type == raft.LogCommand {
 			if err := s.discard(entry.Data); err != nil {
 				return err
 			}
 		}
 	}
-	return s.write(func() error { return s.bolt.DeleteRange(from, to) }, func() error { return s.InmemStore.DeleteRange(from, to) })
+	return nil
+}
+
+// overtake drops a log that ends before a leader's checkpoint. Raft would keep its last records, which the leader may
+// have compacted to be rid of, and would never apply them, though the checkpoint may lack some.
+func (s *store) overtake(applied uint64, checkpoint *raft.SnapshotMeta) error {
+	if last, _ := s.LastIndex(); checkpoint == nil || last == 0 || last >= checkpoint.Index {
+		return nil
+	}
+	if err := s.discardFrom(applied + 1); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	s.overtaken = checkpoint.Index
+	s.mu.Unlock()
+	_ = s.rewrite() // mend tries again
+	return nil
 }
 
 // entries lists the log back to its start, or to the gap that a checkpoint from the leader left in it.
@@ -179,7 +203,7 @@ func (s *store) rewrite() error {
 	}
 	if s.failure = nil; err != nil {
 		_ = os.Remove(fresh) // it would only take up room
-		s.failure = fmt.Errorf("write %s: %w", s.path, err)
+		s.failure = datadir.WriteError(s.path, err)
 	}
 	return s.failure
 }
@@ -189,7 +213,11 @@ func (s *store) writeAll(path string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(cmp.Or(bolt.StoreLogs(sealEntries(s.entries())), s.votes.save(bolt)), bolt.Close())
+	entries := s.entries()
+	if len(entries) > 0 && entries[len(entries)-1].Index < s.overtaken {
+		entries = nil
+	}
+	return errors.Join(cmp.Or(bolt.StoreLogs(sealEntries(entries)), s.votes.save(bolt)), bolt.Close())
 }
 
 func (s *store) closeFile() (err error) {
