@@ -101,13 +101,11 @@ func failing(err error) *wire.Error {
 }
 
 func (b backend) Recover(ctx context.Context) error {
-	old := b.replica.Load()
-	if err := old.cluster.Recover(ctx); err != nil {
+	if err := b.replica.Load().cluster.Recover(ctx); err != nil {
 		return &wire.Error{Code: wire.CodeRefused, Message: err.Error()}
 	}
-	if err := b.reconcilers.Until(ctx, func() bool { return b.replica.Load() != old }); err != nil {
-		return err
-	}
-	t := b.replica.Load()
-	return t.reconcilers.Until(ctx, func() bool { return t.snapshots.Current() != nil })
+	return b.reconcilers.Until(ctx, func() bool {
+		t := b.replica.Load()
+		return !t.cluster.Moved() && t.cluster.Leader() != "" && t.snapshots.Current() != nil
+	})
 }

@@ -66,6 +66,13 @@ func (p *place) move(reason string, next identity) error {
 	return nil
 }
 
+// Moved reports whether the agent is leaving this log for another.
+func (c *Cluster) Moved() bool {
+	c.place.mu.Lock()
+	defer c.place.mu.Unlock()
+	return c.place.moved
+}
+
 // unfollowed reports whether this agent founded a log that no other member ever entered.
 func (p *place) unfollowed() bool {
 	c, own := p.cluster, p.current()
@@ -106,6 +113,9 @@ func (c *Cluster) Recover(ctx context.Context) error {
 		return fmt.Errorf("there is nothing to recover from: %s leads the log", leader)
 	}
 	own := c.place.current()
+	if own.Founder && own.Recovered != nil && len(c.State().Sites) == 0 {
+		return nil // a recovery is under way, and another would start from its empty log
+	}
 	hasCopy := func(other Checkup) bool { return other.Applied > 0 }
 	if _, listed := c.State().Site(c.Self()); !listed && (own.Federation == "" || slices.ContainsFunc(c.CheckUp(ctx, c.heardSites()), hasCopy)) {
 		return errors.New("this agent holds no copy of the federation's log: run recover on another member")
