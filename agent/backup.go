@@ -34,8 +34,12 @@ func (a *Agent) sections(taken time.Time, warn func(string)) []section {
 func (b backend) Backup(ctx context.Context) (*wire.Backup, error) {
 	answer := &wire.Backup{Answer: wire.Done()}
 	// A backup is most wanted when the quorum is lost, so that is no reason to refuse one.
-	if b.CatchUp(ctx) != nil {
-		answer.Warnings = append(answer.Warnings, "this member cannot reach a quorum of voters, so the backup may lack the latest writes")
+	if err := b.CatchUp(ctx); err != nil {
+		cause := "cannot reach a quorum of voters"
+		if told, ok := errors.AsType[*wire.Error](err); ok && told.Code == wire.CodeFailing {
+			cause = "is failing"
+		}
+		answer.Warnings = append(answer.Warnings, "this member "+cause+", so the backup may lack the latest writes")
 	}
 	file := backup.File{Site: b.config.Site, Time: time.Now().UnixMilli(), Entries: b.Knowledge().Entries}
 	for _, part := range b.sections(time.Time{}, nil) {

@@ -23,7 +23,11 @@ func (b backend) Write(ctx context.Context, entry knowledge.Entry) (knowledge.En
 
 func (a *Agent) enter(ctx context.Context, author string, entry knowledge.Entry) (knowledge.Entry, error) {
 	entry.Author = author
-	entry, err := a.replica.Load().outbox.Write(ctx, entry)
+	t := a.replica.Load()
+	if t.cluster.Removed() {
+		return entry, worded(cluster.ErrRemoved)
+	}
+	entry, err := t.outbox.Write(ctx, entry)
 	return entry, worded(err)
 }
 

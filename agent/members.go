@@ -80,6 +80,8 @@ func worded(err error) error {
 		return &wire.Error{Code: wire.CodeConflict, Message: string(refusal)}
 	case refused:
 		return &wire.Error{Code: wire.CodeRefused, Message: string(refusal)}
+	case errors.Is(err, cluster.ErrRemoved):
+		return &wire.Error{Code: wire.CodeRefused, Message: cluster.ErrRemoved.Error()}
 	case errors.Is(err, cluster.ErrFailing):
 		told = failing(err)
 	case errors.Is(err, member.ErrUnavailable):

@@ -88,7 +88,7 @@ func (t *replica) obstacle() error {
 	if t.cluster.Leader() == "" {
 		return &wire.Error{Code: wire.CodeNoQuorum, Message: outcome + "there is no quorum of voters", Suggestion: "see aurumctl members"}
 	}
-	if slices.Contains(t.cluster.State().Removed, t.cluster.Node()) {
+	if t.cluster.Removed() {
 		return &wire.Error{Code: wire.CodeRefused, Message: outcome + "this site was removed from the federation"}
 	}
 	if failure := t.reconcilers.Failure(); failure != "" {

@@ -36,7 +36,7 @@ func (b backend) Status(ctx context.Context, members int) wire.Status {
 		Failure: cmp.Or(b.reconcilers.Failure(), t.reconcilers.Failure()),
 	}
 	status.Warnings = append(status.Warnings, b.site.UnmatchedRules()...)
-	removed := slices.Contains(t.cluster.State().Removed, t.cluster.Node())
+	removed := t.cluster.Removed()
 	for _, c := range checkups {
 		removed = removed || errors.Is(c.Err, cluster.ErrRemoved)
 		if c.Failure != "" && c.Site != status.Site {
@@ -98,7 +98,7 @@ func (t *replica) waitingFor(checkups []cluster.Checkup, members int) string {
 
 // risks says what an operator should mend.
 func (t *replica) risks() []string {
-	if t.agent.config.Federation == nil {
+	if t.agent.config.Federation == nil || t.cluster.Removed() {
 		return nil
 	}
 	var risks []string
@@ -144,6 +144,8 @@ func (t *replica) lag() []query.Gap {
 		reason = "this member is failing, so its answers may be behind; aurumctl status says why"
 	case t.agent.config.Federation == nil:
 		return nil
+	case t.cluster.Removed():
+		reason = "this site was removed from the federation, so its answers fall behind"
 	case !t.cluster.Admitted():
 		reason = "this member has no place in the log now, so its answers may be behind"
 	case t.cluster.Leader() == "":

@@ -122,6 +122,9 @@ func (c *Cluster) Admitted() bool {
 	return own.Node == c.id
 }
 
+// Removed reports whether this agent has applied its own removal.
+func (c *Cluster) Removed() bool { return slices.Contains(c.State().Removed, c.id) }
+
 func (c *Cluster) liveMembers() *liveSet {
 	changes := c.changes.Load()
 	if r := c.live.Load(); r != nil && r.changes == changes {
