@@ -18,7 +18,8 @@ func disclosureCommand(a *app) *cobra.Command {
 A column is guessable if a member could recover its values by testing guesses against its hashes.
 
 With --config no agent need run: the sources are read here, no other site is contacted,
-and data_dir is left alone. --format json adds every shared count, range, shape and key.`,
+and data_dir is left alone, so notes and decisions are not listed: the running agent lists them.
+--format json adds every shared count, range, shape and key.`,
 		Example: "  aurumctl disclosure\n  aurumctl disclosure --config aurum.yaml\n  aurumctl disclosure --local ./exports",
 		Args:    cobra.NoArgs,
 		RunE: request[wire.Disclosure]{
