@@ -1,12 +1,14 @@
 package agent_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -155,4 +157,64 @@ func TestAMemberWithAFullDiskSaysSoAndReturns(t *testing.T) {
 	}
 	full.Store(false)
 	allComeToHaveTags(t, sites, "elsewhere")
+}
+
+func TestALeaderThatCannotStoreItsStateHoldsUpNoSnapshot(t *testing.T) {
+	t.Parallel()
+	_, sites := startAll(t, 3)
+	leader := must(sites[0].Status(t.Context(), 3)).Leader
+	at := slices.IndexFunc(sites, func(s *site) bool { return s.config.Site == leader })
+	// As on a full disk, raft.db still has room, and no new file can take the place of the state.
+	state, other := sites[at].logFile("state"), sites[(at+1)%3]
+	eventually(t, func() error { return errors.Join(os.RemoveAll(state), os.Mkdir(state, 0o700)) })
+	check(t, os.WriteFile(filepath.Join(other.config.Sources[0].Path, "added.csv"), []byte("a,b\n1,2\n"), 0o600))
+	eventually(t, func() error {
+		ctx, cancel := context.WithTimeout(t.Context(), 100*tick)
+		defer cancel()
+		_, err := other.Refresh(ctx, wire.RefreshRequest{})
+		return err
+	})
+	check(t, os.Remove(state))
+	sites[at].ready(3)
+}
+
+func TestRecoveringAgainAtOnceKeepsTheOtherSites(t *testing.T) {
+	t.Parallel()
+	_, sites := startAll(t, 3)
+	sites[0].stop()
+	sites[1].stop()
+	survivor := sites[2]
+	survivor.stop()
+	survivor.start()
+	var calls sync.WaitGroup
+	for range 3 {
+		calls.Go(func() {
+			// Calls that are given up at once fall into every stage of the first.
+			for range 50 {
+				ctx, cancel := context.WithTimeout(t.Context(), tick/10)
+				_, _ = survivor.Recover(ctx)
+				cancel()
+			}
+		})
+	}
+	if _, err := survivor.Recover(t.Context()); err != nil && !client.HasCode(err, wire.CodeRefused) {
+		t.Error(err)
+	}
+	calls.Wait()
+	eventually(t, func() error { return survivor.tag("after") })
+	if members := must(survivor.Members(t.Context())).Results; len(members) != 3 {
+		t.Errorf("the members are %+v", members)
+	}
+}
+
+func TestARemovedSiteSaysSoWhenItIsWrittenTo(t *testing.T) {
+	t.Parallel()
+	_, sites := startAll(t, 3)
+	must(sites[0].RemoveMember(t.Context(), sites[2].config.Site))
+	eventually(t, func() error {
+		if err := sites[2].tag("late"); !client.HasCode(err, wire.CodeRefused) || !strings.Contains(err.Error(), "was removed") {
+			return fmt.Errorf("a write gives %w", err)
+		}
+		return nil
+	})
 }

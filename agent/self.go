@@ -48,6 +48,7 @@ func (s self) Health(context.Context) (member.Health, error) {
 		Published: !t.agent.site.Reading() && t.published(t.cluster.State()),
 		Failure:   strings.Join(append(t.agent.reconcilers.Failing(), t.reconcilers.Failing()...), ", or "),
 	}
+	health.CannotStore = t.cluster.Log().Failure() != nil
 	if served := t.snapshots.Current(); served != nil && served.Intact {
 		health.Serving = served.Plan.Epoch
 	}

@@ -47,11 +47,14 @@ func (w *Watchdog) Check(ctx context.Context) error {
 	w.checked = time.Now()
 	own := c.log.Position()
 	now := observation{c.Leader(), own.Index, c.log.Received()}
-	sound := c.log.Failure() == nil && !slices.Contains(c.State().Removed, c.id)
+	sound := c.log.Failure() == nil && !c.Removed()
 	if now != w.seen || !sound || w.since.IsZero() {
 		w.seen, w.since = now, time.Now()
 	}
 	switch {
+	case c.log.Leading() && c.log.Failure() != nil:
+		c.resign(ctx)
+		return nil
 	case !sound || now.leader == c.Self():
 		return nil
 	case now.leader == "":

@@ -53,6 +53,9 @@ func (l *Leader) Lead(ctx context.Context) error {
 	if l.dueSince.IsZero() {
 		l.dueSince = time.Now()
 	}
+	if time.Since(l.dueSince) > l.Tick && l.benchFailing(ctx, waiting) {
+		return member.ErrUnavailable // the next plan does without them
+	}
 	if slices.Contains(waiting, l.Cluster.Self()) || time.Since(l.dueSince) < patience(state, plan, waiting)*l.Tick {
 		return nil
 	}
@@ -72,11 +75,26 @@ func (l *Leader) Lead(ctx context.Context) error {
 		return err
 	}
 	l.Logger.Warn("building without a member for a while", "site", failed.worker, "cause", err)
+	l.bench(failed.worker, benchTicks)
+	return fmt.Errorf("%s is %w", failed.worker, member.ErrUnavailable)
+}
+
+func (l *Leader) bench(site string, ticks time.Duration) {
 	if l.benched == nil {
 		l.benched = map[string]time.Time{}
 	}
-	l.benched[failed.worker] = time.Now().Add(benchTicks * l.Tick)
-	return fmt.Errorf("%s is %w", failed.worker, member.ErrUnavailable)
+	l.benched[site] = time.Now().Add(ticks * l.Tick)
+}
+
+// benchFailing reports whether it left out a site whose probes will not come, because it cannot store the log.
+func (l *Leader) benchFailing(ctx context.Context, waiting []string) (found bool) {
+	for _, site := range waiting {
+		if health, err := l.Cluster.Member(site).Health(ctx); err == nil && health.CannotStore {
+			l.bench(site, repairTicks)
+			found = true
+		}
+	}
+	return found
 }
 
 // backOff keeps failed epochs from filling the log: each one's Begin record wakes the leader for the next at once.

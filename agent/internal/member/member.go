@@ -94,6 +94,8 @@ type Health struct {
 	Published bool
 	// Failure is why it cannot make progress.
 	Failure string
+	// CannotStore is true while it cannot store or apply the log, and so can write no record.
+	CannotStore bool
 }
 
 // Member is all that a member offers.
