@@ -158,6 +158,29 @@ func TestAWithdrawalTakesEntriesHomeAndLiftingItBringsThemBack(t *testing.T) {
 	other.comesToShow(everything...)
 }
 
+func TestWhatASiteWithholdsStaysHomeWhenItTakesAnotherName(t *testing.T) {
+	t.Parallel()
+	owner, other := ownerAndOther(t)
+	federation := owner.config.Federation
+	owner.config.Federation = nil
+	owner.start().ready(1)
+	owner.writeAboutClosures()
+	owner.withhold("closures")
+	owner.config.Federation = federation
+	other.start()
+	owner.start().ready(2)
+	other.comesToShow("an open note")
+	owner.note("owner/own/closures.csv:amount", "in winter")
+
+	owner.stop()
+	owner.config.Site = "renamed"
+	owner.start().ready(2)
+	owner.comesToShow("closures", "next spring", "in autumn", "an open note", "in winter")
+	must(owner.Notes(client.Latest(t.Context()), wire.NoteTarget{}))
+	must(other.Notes(client.Latest(t.Context()), wire.NoteTarget{}))
+	check(t, other.shows("an open note"))
+}
+
 func TestASaveDoesNotEraseWhatItsWriterHasNotSeen(t *testing.T) {
 	t.Parallel()
 	owner, other := ownerAndOther(t)

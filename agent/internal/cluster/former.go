@@ -117,18 +117,18 @@ func (c *Cluster) Carrier() func(context.Context) error {
 // one is a stranger to it, and gets only what was written at this site.
 func (f formerLog) entriesFor(self string, present *record.State) []knowledge.Entry {
 	entries := f.state.Knowledge.Entries
-	if len(f.state.Sites) == 1 {
-		if f.site != self {
-			renameSite(reflect.ValueOf(entries), f.site, self)
-		}
-		return entries
+	inCommon := func(site record.Site) bool {
+		_, found := present.Site(site.Name)
+		return found && site.Name != f.site
 	}
-	for _, site := range f.state.Sites {
-		if _, common := present.Site(site.Name); common && site.Name != f.site {
-			return entries
-		}
+	if len(f.state.Sites) != 1 && !slices.ContainsFunc(f.state.Sites, inCommon) {
+		entries = slices.DeleteFunc(slices.Clone(entries), func(entry knowledge.Entry) bool { return entry.Site != f.site })
 	}
-	return slices.DeleteFunc(slices.Clone(entries), func(entry knowledge.Entry) bool { return entry.Site != f.site })
+	// The share policy judges only the places of this site, so under a former name they would all leave.
+	if f.site != self {
+		renameSite(reflect.ValueOf(entries), f.site, self)
+	}
+	return entries
 }
 
 // formerSites keeps a place for each site of the last log that this site was in. So after a change of secret,
@@ -145,7 +145,7 @@ func (c *Cluster) formerSites() (sites []record.Site) {
 	return sites
 }
 
-// renameSite changes every field Site in entries of any kind, since a lone agent often takes its name when it joins.
+// renameSite changes every field Site in entries of any kind.
 func renameSite(value reflect.Value, from, to string) {
 	switch value.Kind() {
 	case reflect.Pointer:
