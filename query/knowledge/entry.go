@@ -2,6 +2,7 @@ package knowledge
 
 import (
 	"errors"
+	"reflect"
 	"time"
 )
 
@@ -104,4 +105,26 @@ func StampInOrder(entries []Entry) (clock int64) {
 		clock = max(clock, entries[i].Stamp)
 	}
 	return clock
+}
+
+// RenameSite changes every field Site in entries of any kind, in place.
+func RenameSite(entries []Entry, from, to string) { renameSite(reflect.ValueOf(entries), from, to) }
+
+func renameSite(value reflect.Value, from, to string) {
+	switch value.Kind() {
+	case reflect.Pointer:
+		renameSite(value.Elem(), from, to)
+	case reflect.Slice, reflect.Array:
+		for i := range value.Len() {
+			renameSite(value.Index(i), from, to)
+		}
+	case reflect.Struct:
+		for i := range value.NumField() {
+			if field := value.Field(i); value.Type().Field(i).Name == "Site" && field.CanSet() && field.String() == from {
+				field.SetString(to)
+			} else {
+				renameSite(field, from, to)
+			}
+		}
+	}
 }

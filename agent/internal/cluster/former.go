@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"time"
 
@@ -126,7 +125,7 @@ func (f formerLog) entriesFor(self string, present *record.State) []knowledge.En
 	}
 	// The share policy judges only the places of this site, so under a former name they would all leave.
 	if f.site != self {
-		renameSite(reflect.ValueOf(entries), f.site, self)
+		knowledge.RenameSite(entries, f.site, self)
 	}
 	return entries
 }
@@ -143,24 +142,4 @@ func (c *Cluster) formerSites() (sites []record.Site) {
 		}
 	}
 	return sites
-}
-
-// renameSite changes every field Site in entries of any kind.
-func renameSite(value reflect.Value, from, to string) {
-	switch value.Kind() {
-	case reflect.Pointer:
-		renameSite(value.Elem(), from, to)
-	case reflect.Slice, reflect.Array:
-		for i := range value.Len() {
-			renameSite(value.Index(i), from, to)
-		}
-	case reflect.Struct:
-		for i := range value.NumField() {
-			if field := value.Field(i); value.Type().Field(i).Name == "Site" && field.CanSet() && field.String() == from {
-				field.SetString(to)
-			} else {
-				renameSite(field, from, to)
-			}
-		}
-	}
 }
