@@ -41,7 +41,8 @@ func (b backend) Backup(ctx context.Context) (*wire.Backup, error) {
 		}
 		answer.Warnings = append(answer.Warnings, "this member "+cause+", so the backup may lack the latest writes")
 	}
-	file := backup.File{Site: b.config.Site, Time: time.Now().UnixMilli(), Entries: b.Knowledge().Entries}
+	file := backup.File{Site: b.config.Site, Time: time.Now().UnixMilli(), Lone: b.config.Federation == nil}
+	file.Entries, file.Withheld = b.replica.Load().outbox.Entries()
 	for _, part := range b.sections(time.Time{}, nil) {
 		data, err := part.save()
 		if err != nil {
@@ -73,7 +74,8 @@ func (b backend) Restore(ctx context.Context, request wire.Restoration) (*wire.R
 	b.changingViews.Lock()
 	defer b.changingViews.Unlock()
 	t := b.replica.Load()
-	lacking := b.Knowledge().Lacking(file.Entries)
+	entries := file.EntriesFor(b.config.Site)
+	lacking := b.Knowledge().Lacking(entries)
 	if err := b.entries.Keep(lacking, t.cluster.State().Knowledge); err != nil {
 		return nil, err
 	}
@@ -81,7 +83,11 @@ func (b backend) Restore(ctx context.Context, request wire.Restoration) (*wire.R
 		return nil, worded(errors.Join(err, cluster.ErrInDoubt))
 	}
 	refused := b.Knowledge().Lacking(lacking)
-	answer.Added, answer.Present, answer.Refused = len(lacking)-len(refused), len(file.Entries)-len(lacking), len(refused)
+	answer.Added, answer.Present, answer.Refused = len(lacking)-len(refused), len(entries)-len(lacking), len(refused)
+	if withheld := len(file.Entries) - len(entries); withheld > 0 {
+		answer.Refused += withheld
+		answer.Warnings = append(answer.Warnings, fmt.Sprintf("%d entries were left out, as the site %q withholds them: restore them at that site", withheld, file.Site))
+	}
 	if len(refused) > 0 {
 		answer.Warnings = append(answer.Warnings, fmt.Sprintf("%d entries were left out, as their sites have withdrawn them or they are not valid; the first is %q", len(refused), refused[0].ID))
 	}

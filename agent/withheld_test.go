@@ -181,6 +181,30 @@ func TestWhatASiteWithholdsStaysHomeWhenItTakesAnotherName(t *testing.T) {
 	check(t, other.shows("an open note"))
 }
 
+func TestABackupRestoredUnderAnotherNameSharesNothingWithheld(t *testing.T) {
+	t.Parallel()
+	owner, other := ownerAndOther(t)
+	federation := owner.config.Federation
+	owner.config.Federation, owner.config.Site = nil, "lone"
+	owner.start().ready(1)
+	owner.writeAboutClosures()
+	lone := must(owner.Backup(t.Context())).File
+
+	owner.withhold("closures")
+	owner.config.Federation, owner.config.Site, owner.config.DataDir = federation, "owner", t.TempDir()
+	other.start()
+	owner.start().ready(2)
+	must(owner.Restore(t.Context(), wire.Restoration{File: lone}))
+	check(t, owner.shows("closures", "next spring", "in autumn", "an open note"))
+	must(other.Notes(client.Latest(t.Context()), wire.NoteTarget{}))
+	check(t, other.shows("an open note"))
+
+	if done := must(other.Restore(t.Context(), wire.Restoration{File: must(owner.Backup(t.Context())).File})); done.Added != 0 || done.Refused == 0 {
+		t.Errorf("at another site the owner's backup gives %+v", done)
+	}
+	check(t, other.shows("an open note"))
+}
+
 func TestASaveDoesNotEraseWhatItsWriterHasNotSeen(t *testing.T) {
 	t.Parallel()
 	owner, other := ownerAndOther(t)

@@ -4,6 +4,7 @@ package backup
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/vmihailenco/msgpack/v5"
 
@@ -23,6 +24,25 @@ type File struct {
 	// Entries is the federation's base, in its order.
 	Entries  []knowledge.Entry `msgpack:"Entries"`
 	Sections []Section         `msgpack:"Sections"`
+	// Lone is true if Site was in no federation. Otherwise Withheld lists the ids of the entries that it kept to itself.
+	Lone     bool     `msgpack:"Lone,omitempty"`
+	Withheld []string `msgpack:"Withheld,omitempty"`
+}
+
+// EntriesFor returns the entries to restore at a site. A share policy judges only the places of its own site, so under
+// another name what Site withholds would be shared. A lone agent's entries take the new name, as its log's do.
+func (f *File) EntriesFor(site string) []knowledge.Entry {
+	if site == f.Site {
+		return f.Entries
+	}
+	if f.Lone {
+		knowledge.RenameSite(f.Entries, f.Site, site)
+	}
+	withheld := map[string]bool{}
+	for _, id := range f.Withheld {
+		withheld[id] = true
+	}
+	return slices.DeleteFunc(slices.Clone(f.Entries), func(entry knowledge.Entry) bool { return withheld[entry.ID] })
 }
 
 // Section is something that only the site itself holds, in its owner's format.

@@ -91,6 +91,18 @@ func (o *Outbox) Screen(judge knowledge.Judge) (*knowledge.Screen, knowledge.Bas
 	return knowledge.NewScreen(o.Site, judge, now.all, shared), now.all
 }
 
+// Entries returns all that this site shows, and the ids of those that it withholds.
+func (o *Outbox) Entries() (entries []knowledge.Entry, withheld []string) {
+	judge, _ := o.policy()
+	screen, all := o.Screen(judge)
+	for i := range all.Entries {
+		if screen.Withholds(&all.Entries[i]) {
+			withheld = append(withheld, all.Entries[i].ID)
+		}
+	}
+	return all.Entries, withheld
+}
+
 // Write stamps an entry, and enters it in the log or, if it is withheld, in the store. An id or a time that it has is kept.
 func (o *Outbox) Write(ctx context.Context, entry knowledge.Entry) (knowledge.Entry, error) {
 	now := time.Now()
