@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -86,6 +87,8 @@ func worded(err error) error {
 		told = failing(err)
 	case errors.Is(err, member.ErrUnavailable):
 		told = &wire.Error{Code: wire.CodeNoQuorum, Message: "there is no quorum of voters", Suggestion: "see aurumctl members"}
+	case errors.As(err, new(*fs.PathError)):
+		told = &wire.Error{Code: wire.CodeFailing, Message: "this member cannot store entries: " + err.Error()}
 	default:
 		return err
 	}

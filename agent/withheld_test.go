@@ -205,6 +205,24 @@ func TestABackupRestoredUnderAnotherNameSharesNothingWithheld(t *testing.T) {
 	check(t, other.shows("an open note"))
 }
 
+func TestAWithheldNoteThatCannotBeStoredIsRefused(t *testing.T) {
+	t.Parallel()
+	owner, other := ownerAndOther(t)
+	other.start()
+	owner.start().ready(2)
+	owner.note("closures", "next spring")
+	owner.withhold("closures")
+	owner.start()
+	other.comesToShow()
+	stores := filepath.Join(owner.config.DataDir, "entries")
+	check(t, os.RemoveAll(stores))
+	check(t, os.WriteFile(stores, nil, 0o600))
+	_, err := owner.ChangeNote(t.Context(), wire.NoteChange{NoteTarget: wire.NoteTarget{Target: "owner/own/closures.csv"}, Text: new("in winter")})
+	if !client.HasCode(err, wire.CodeFailing) || !strings.Contains(err.Error(), "nothing was written") {
+		t.Errorf("the write gives %v", err)
+	}
+}
+
 func TestASaveDoesNotEraseWhatItsWriterHasNotSeen(t *testing.T) {
 	t.Parallel()
 	owner, other := ownerAndOther(t)
