@@ -218,3 +218,24 @@ func TestARemovedSiteSaysSoWhenItIsWrittenTo(t *testing.T) {
 		return nil
 	})
 }
+
+func TestAViewThatIsSavedButNotYetInTheLogIsInDoubt(t *testing.T) {
+	t.Parallel()
+	s, _ := ownerAndOther(t)
+	s.config.Federation = nil
+	var freed atomic.Bool
+	// The disk is full from the moment that the view's definition is on it.
+	s.options.DiskFault = func() error {
+		if saved, _ := os.ReadFile(filepath.Join(s.config.DataDir, "views")); !freed.Load() && strings.Contains(string(saved), "sums") {
+			return syscall.ENOSPC
+		}
+		return nil
+	}
+	s.start().ready(1)
+	_, err := s.CreateView(t.Context(), wire.ViewRequest{Name: "sums", SQL: "SELECT amount FROM closures"})
+	if refusal, _ := errors.AsType[*wire.Error](err); refusal == nil || !refusal.InDoubt {
+		t.Errorf("the write gives %v", err)
+	}
+	freed.Store(true)
+	eventually(t, func() error { _, err := s.Views(t.Context(), "sums"); return err })
+}

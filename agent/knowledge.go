@@ -18,17 +18,17 @@ import (
 func (b backend) Knowledge() knowledge.Base { return b.replica.Load().outbox.Knowledge() }
 
 func (b backend) Write(ctx context.Context, entry knowledge.Entry) (knowledge.Entry, error) {
-	return b.enter(ctx, auth.From(ctx).Name, entry)
+	entry, err := b.enter(ctx, auth.From(ctx).Name, entry)
+	return entry, worded(err)
 }
 
 func (a *Agent) enter(ctx context.Context, author string, entry knowledge.Entry) (knowledge.Entry, error) {
 	entry.Author = author
 	t := a.replica.Load()
 	if t.cluster.Removed() {
-		return entry, worded(cluster.ErrRemoved)
+		return entry, cluster.ErrRemoved
 	}
-	entry, err := t.outbox.Write(ctx, entry)
-	return entry, worded(err)
+	return t.outbox.Write(ctx, entry)
 }
 
 func (b backend) CatchUp(ctx context.Context) error {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"aurum/agent/auth"
+	"aurum/agent/internal/cluster"
 	"aurum/agent/internal/views"
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
@@ -129,11 +130,13 @@ func viewRefusal(err error) error {
 // showViews returns once the log, the value index and the served snapshot show the views as they stand.
 func (a *Agent) showViews(ctx context.Context, author string) error {
 	set, _ := a.site.Views()
-	if err := a.recordViews(ctx, set, author); err != nil {
-		return err
+	err := a.recordViews(ctx, set, author)
+	if err == nil {
+		err = a.replica.Load().outbox.Sync(ctx)
 	}
-	if err := a.replica.Load().outbox.Sync(ctx); err != nil {
-		return worded(err)
+	if err != nil {
+		// The site has changed its views already, and viewRecorder tells the log later.
+		return worded(errors.Join(err, cluster.ErrInDoubt))
 	}
 	return a.showOwnVersion(ctx)
 }
