@@ -138,7 +138,7 @@ func (t *replica) otherVersions() (gaps []query.Gap) {
 
 // lag says why this member's answers may be behind the federation's.
 func (t *replica) lag() []query.Gap {
-	reason := ""
+	var reason string
 	switch {
 	case t.cluster.Log().Failure() != nil, slices.Contains(t.reconcilers.Failing(), serving):
 		reason = "this member is failing, so its answers may be behind; aurumctl status says why"
