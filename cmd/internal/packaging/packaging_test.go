@@ -66,8 +66,8 @@ func TestLicensesAreThoseOfWhatIsLinked(t *testing.T) {
 		"bare/license.go":       "package bare",
 		"bare/NOTICE":           "not a licence",
 
-		"agent/web/static/third_party/chart/LICENSE": "chart's terms",
-		"agent/web/static/third_party/chart/VERSION": "Chart 1",
+		"agent/internal/web/static/third_party/chart/LICENSE": "chart's terms",
+		"agent/internal/web/static/third_party/chart/VERSION": "Chart 1",
 	})
 	out := t.TempDir()
 	if output, err := runScript(t, module, []string{"GOOS=linux"}, "licenses.sh", out, "."); err != nil {
