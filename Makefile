@@ -23,7 +23,7 @@ test:
 
 # The members' logs are shown only for a seed that fails.
 soak:
-	cd agent && $(GO) test -run '^TestSimulation$$' -count 1 -timeout 0 $(SOAKFLAGS) -seeds $(SEEDS) -tally
+	cd agent && $(GO) test -run '^TestSimulation$$' -count 1 -timeout 3h $(SOAKFLAGS) -seeds $(SEEDS) -tally
 
 test-race:
 	CGO_ENABLED=1 $(GO) test -race -timeout 30m $(TESTFLAGS) $(RACE)

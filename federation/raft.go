@@ -30,6 +30,7 @@ func (n *Node) RaftTransport() raft.Transport {
 			Stream:                  layer,
 			MaxPool:                 raftIdleStreams,
 			Timeout:                 2 * n.streamTimeout(),
+			MaxRPCsInFlight:         1, // raft's pipeline can block for good when a follower rejects an append
 			MsgpackUseNewTimeFormat: true,
 			Logger:                  hclog.New(&hclog.LoggerOptions{Name: "raft", DisableTime: true, Output: debug}),
 		})
