@@ -18,8 +18,8 @@ func Bytes[T Flat](items []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), len(items)*int(unsafe.Sizeof(item)))
 }
 
-// View returns the whole items in data. It copies them only if data is not aligned.
-func View[T Flat](data []byte) []T {
+// FromBytes returns the whole items in data. It copies them only if data is not aligned.
+func FromBytes[T Flat](data []byte) []T {
 	var item T
 	count, start := len(data)/int(unsafe.Sizeof(item)), unsafe.Pointer(unsafe.SliceData(data))
 	if count > 0 && uintptr(start)%unsafe.Alignof(item) == 0 {

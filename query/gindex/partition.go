@@ -167,9 +167,9 @@ func Open(data []byte) (*Partition, error) {
 		return nil, ErrBadPartition
 	}
 	p := &Partition{
-		nodes:  View[uint32](data[:4*nodes]),
-		starts: View[uint32](data[4*nodes : linksAt]),
-		links:  View[lshshard.Link](data[linksAt:end]),
+		nodes:  FromBytes[uint32](data[:4*nodes]),
+		starts: FromBytes[uint32](data[4*nodes : linksAt]),
+		links:  FromBytes[lshshard.Link](data[linksAt:end]),
 	}
 	if !slices.IsSorted(p.nodes) || !slices.IsSorted(p.starts) || int(p.starts[nodes]) != links {
 		return nil, ErrBadPartition

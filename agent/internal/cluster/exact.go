@@ -29,5 +29,5 @@ func (r remote) Shared(ctx context.Context, _ string, request member.SharedReque
 
 func (r remote) Hashes(ctx context.Context, _ string, request member.HashesRequest) ([]uint64, error) {
 	page, err := call[[]byte](ctx, r, bulkTicks, methodHashes, request)
-	return gindex.View[uint64](page), err
+	return gindex.FromBytes[uint64](page), err
 }

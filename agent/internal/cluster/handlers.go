@@ -121,7 +121,7 @@ func (s *peerServer) edgesPage(ctx context.Context, asker string, request edgesR
 }
 
 func (s *peerServer) rowsPage(ctx context.Context, _ string, request rowsRequest) (rowsPage, error) {
-	rows, err := s.self.Rows(ctx, request.Part, gindex.View[uint32](request.Partitions), gindex.Request{Nodes: gindex.View[uint32](request.Nodes), Kinds: request.Kinds})
+	rows, err := s.self.Rows(ctx, request.Part, gindex.FromBytes[uint32](request.Partitions), gindex.Request{Nodes: gindex.FromBytes[uint32](request.Nodes), Kinds: request.Kinds})
 	var lengths []uint32
 	var links []lshshard.Link
 	for _, row := range rows {

@@ -90,7 +90,7 @@ func (r remote) Edges(ctx context.Context, epoch uint64, step member.Step, _ str
 		if err != nil {
 			return nil, err
 		}
-		if edges = append(edges, gindex.View[lshshard.Edge](page.Edges)...); !page.More || len(page.Edges) == 0 {
+		if edges = append(edges, gindex.FromBytes[lshshard.Edge](page.Edges)...); !page.More || len(page.Edges) == 0 {
 			return edges, nil
 		}
 	}
@@ -106,8 +106,8 @@ func (r remote) Rows(ctx context.Context, part member.Part, partitions []uint32,
 		if err != nil {
 			return nil, err
 		}
-		links := gindex.View[lshshard.Link](page.Links)
-		for _, length := range gindex.View[uint32](page.Lengths) {
+		links := gindex.FromBytes[lshshard.Link](page.Links)
+		for _, length := range gindex.FromBytes[uint32](page.Lengths) {
 			if int(length) > len(links) {
 				return nil, gindex.ErrBadPartition
 			}

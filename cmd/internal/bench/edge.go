@@ -134,7 +134,7 @@ func runDatasketch(ctx context.Context, env Env, lake setLake) (time.Duration, [
 		return 0, nil, err
 	}
 	var candidates [][]uint32
-	for rest := gindex.View[uint32](data); len(rest) > 0 && int(rest[0]) < len(rest); rest = rest[1+rest[0]:] {
+	for rest := gindex.FromBytes[uint32](data); len(rest) > 0 && int(rest[0]) < len(rest); rest = rest[1+rest[0]:] {
 		candidates = append(candidates, rest[1:1+rest[0]])
 	}
 	if len(candidates) != len(lake) {
