@@ -6,6 +6,7 @@ import (
 
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
+	"aurum/profile/source/quote"
 	"aurum/query"
 	"aurum/query/knowledge"
 )
@@ -37,7 +38,7 @@ func describeTable(_ context.Context, snapshot Snapshot, values params) (*wire.D
 		return nil, err
 	}
 	description := wire.Description{
-		Answer: answerOf(snapshot, nil), Table: summaryOf(snapshot, table), Comment: table.Comment,
+		Answer: answerOf(snapshot, nil), Table: summaryOf(snapshot, table), Comment: table.Comment, SQLName: quote.Name(table.ID.String()),
 		Results: make([]wire.ColumnProfile, len(table.Columns)),
 	}
 	for i := range table.Columns {

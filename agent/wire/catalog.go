@@ -72,6 +72,8 @@ type Description struct {
 	Table   TableSummary    `json:"table"`
 	Comment string          `json:"comment,omitempty"`
 	Results []ColumnProfile `json:"results"`
+	// SQLName is the table's full name, quoted for a statement.
+	SQLName string `json:"sql_name"`
 	// SourceNote is the note on the table's source.
 	SourceNote *Note `json:"source_note,omitempty"`
 }

@@ -34,7 +34,7 @@ export async function render(params, signal) {
     section("History", later(() => history(name, signal))),
   ];
   const content = h("article", { class: "table-page" },
-    heading(table, caller.sql && table.site === status.site),
+    heading(description, caller.sql && table.site === status.site),
     caveats(description),
     table.stale && notice("warn", h("strong", {}, "Stale: "), "its site is offline, or its last read failed. This is what was last known."),
     about(description, curates),
@@ -45,13 +45,13 @@ export async function render(params, signal) {
 }
 
 /**
- * @param {any} table
+ * @param {any} description
  * @param {boolean} readable whether SQL may read its rows through this agent
  * @returns {HTMLElement}
  */
-function heading(table, readable) {
+function heading({ table, sql_name: sqlName }, readable) {
   const name = fullName(table);
-  const statement = `SELECT *\nFROM "${name.replaceAll('"', '""')}"\nLIMIT ${PREVIEW_ROWS}`;
+  const statement = `SELECT *\nFROM ${sqlName}\nLIMIT ${PREVIEW_ROWS}`;
   const facts = [
     counted(table.rows, "row"),
     counted(table.columns.length, "column"),
