@@ -131,6 +131,21 @@ func TestAWipedFounderOfTwoReturnsAndIsNeverCompleteAlone(t *testing.T) {
 	allComeToHaveTags(t, sites, "kept", "new")
 }
 
+func TestRecoverNeedsOnlyTheRaftLog(t *testing.T) {
+	t.Parallel()
+	_, sites := startAll(t, 3)
+	check(t, sites[0].tag("kept"))
+	for _, s := range sites {
+		s.stop()
+	}
+	check(t, os.Remove(sites[0].logFile("state")))
+	must(sites[0].start().Recover(t.Context()))
+	allComeToHaveTags(t, sites[:1], "kept")
+	if tables := must(sites[0].Tables(t.Context())).Results; len(tables) != 3 {
+		t.Errorf("it knows %+v", tables)
+	}
+}
+
 func TestAMemberWithAFullDiskSaysSoAndReturns(t *testing.T) {
 	t.Parallel()
 	sites, _ := federate(t, memnet.New(0), 3)

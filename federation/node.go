@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"slices"
 	"sync"
@@ -160,6 +161,9 @@ func (n *Node) Trouble() error {
 	}
 	return n.greeter.trouble()
 }
+
+// Remembered names the sites that this member has met under its secret, itself included.
+func (n *Node) Remembered() []string { return slices.Sorted(maps.Keys(n.addresses.Sites())) }
 
 // OtherVersions names the sites at whose addresses an agent speaks an older protocol, and a newer one.
 // They exchange nothing with this member.

@@ -155,6 +155,16 @@ func (l *Log) Applied() uint64 { return l.Position().Index }
 // Received is the index of the last record in this member's log.
 func (l *Log) Received() uint64 { return l.raft.LastIndex() }
 
+// After returns the records that this member has received beyond an index, committed or not.
+func (l *Log) After(index uint64) (records [][]byte) {
+	for _, entry := range l.store.entries() {
+		if entry.Type == raft.LogCommand && entry.Index > index {
+			records = append(records, entry.Data)
+		}
+	}
+	return records
+}
+
 // Append commits a record, and returns its index and what the state machine made of it.
 func (l *Log) Append(ctx context.Context, record []byte) (index uint64, outcome []byte, err error) {
 	var future raft.ApplyFuture

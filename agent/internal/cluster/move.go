@@ -107,20 +107,42 @@ func (p *place) met(federation string, encoded []byte) {
 	}
 }
 
-// Recover starts a new log from the last state applied here, with this member as its only voter.
+// Recover starts a new log from all that this member has received, with this member as its only voter.
 func (c *Cluster) Recover(ctx context.Context) error {
 	if leader := c.Leader(); leader != "" {
 		return fmt.Errorf("there is nothing to recover from: %s leads the log", leader)
 	}
-	own := c.place.current()
+	own, state := c.place.current(), c.receivedState()
 	if own.Founder && own.Recovered != nil && len(c.State().Sites) == 0 {
 		return nil // a recovery is under way, and another would start from its empty log
 	}
 	hasCopy := func(other Checkup) bool { return other.Applied > 0 }
-	if _, listed := c.State().Site(c.Self()); !listed && (own.Federation == "" || slices.ContainsFunc(c.CheckUp(ctx, c.heardSites()), hasCopy)) {
+	site, listed := state.Site(c.Self())
+	if !listed && (own.Federation == "" || slices.ContainsFunc(c.CheckUp(ctx, c.heardSites()), hasCopy)) {
 		return errors.New("this agent holds no copy of the federation's log: run recover on another member")
 	}
-	return c.place.move("recovering the federation", successor(own, c.State()))
+	if site.Node != c.id && c.node != nil {
+		// Its copy may be only the log's start. A place for each site that it has met makes answers name those that they lack.
+		for _, name := range c.node.Remembered() {
+			if _, listed := state.Site(name); !listed {
+				state, _ = state.Apply(record.Record{Admit: &record.Admit{Site: name}})
+			}
+		}
+	}
+	return c.place.move("recovering the federation", successor(own, state))
+}
+
+// receivedState is the state after every record in this member's log. Without a leader none of them is applied, even if
+// the stored state was lost.
+func (c *Cluster) receivedState() *record.State {
+	applied := c.log.Applied()
+	state := c.State()
+	for _, encoded := range c.log.After(applied) {
+		if r, err := record.Decode(encoded); err == nil {
+			state, _ = state.Apply(r)
+		}
+	}
+	return state
 }
 
 // successor is the founder of the log that goes on from a state. The entries follow by the way of all others, so that

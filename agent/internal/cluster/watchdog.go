@@ -97,7 +97,7 @@ func (c *Cluster) position(ctx context.Context, theirs uint64) (metalog.Position
 // checkQuorum recovers a log whose voters have taken new ids, since waiting would not bring them back.
 func (w *Watchdog) checkQuorum(ctx context.Context) error {
 	c := w.Cluster
-	state, heard := c.State(), c.Heard()
+	state, heard := c.receivedState(), c.Heard()
 	replaced, absent := map[string]bool{}, false
 	for _, site := range state.Sites {
 		at := slices.IndexFunc(heard, func(m federation.Member) bool { return m.Site == site.Name })
