@@ -162,6 +162,12 @@ func (n *Node) Trouble() error {
 	return n.greeter.trouble()
 }
 
+// GreetingTime is how long a member that can reach this one, and knows its address, may take to greet it:
+// an attempt that hangs, the pause until the next, and that attempt itself.
+func (n *Node) GreetingTime() time.Duration {
+	return n.streamTimeout() + roundTicks*n.options.Tick + n.pingTimeout()
+}
+
 // Remembered names the sites that this member has met under its secret, itself included.
 func (n *Node) Remembered() []string { return slices.Sorted(maps.Keys(n.addresses.Sites())) }
 

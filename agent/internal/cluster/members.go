@@ -17,7 +17,7 @@ import (
 const (
 	// lostTicks is how long a voter may be away before a live member takes its vote.
 	lostTicks = 30
-	// foundingTicks is how long a founder listens for a federation that it belongs to, in case its data folder was wiped.
+	// foundingTicks is how long a founder listens once a new member has joined it.
 	foundingTicks = 4
 )
 
@@ -39,7 +39,7 @@ func (m *Membership) Reconcile(ctx context.Context) error {
 	if !c.log.Leading() || len(c.State().Sites) > 0 && len(c.Newcomers()) == 0 && c.nextChange(m.lost).Action == metalog.Keep {
 		return nil
 	}
-	if len(c.State().Sites) == 0 && c.node != nil && c.place.current().Recovered == nil && time.Since(c.opened) < foundingTicks*c.options.Tick {
+	if len(c.State().Sites) == 0 && m.listening() {
 		return member.ErrUnavailable
 	}
 	// A new leader may not have applied all that is committed, and must not act on an old state.
@@ -60,6 +60,18 @@ func (m *Membership) Reconcile(ctx context.Context) error {
 		}
 	}
 	return m.change(ctx, c.nextChange(m.lost))
+}
+
+// listening holds a founder back until a federation that it belongs to has had time to greet it: it may have been wiped.
+func (m *Membership) listening() bool {
+	c := m.Cluster
+	if c.node == nil || c.place.current().Recovered != nil {
+		return false
+	}
+	if len(c.Heard()) > 1 {
+		return time.Since(c.opened) < foundingTicks*c.options.Tick
+	}
+	return time.Since(c.opened) < c.node.GreetingTime()
 }
 
 // firstState is what a founder's empty log starts from.
