@@ -55,7 +55,9 @@ func (j *Judge) Shares(id catalog.ColumnID, values bool) (shared, known bool) {
 	case table == nil:
 		table = &judgedTable{}
 	}
-	open := func(d Decision) bool { return d.SharedAs == id.Column && (!values || d.Level == config.ShareSignatures) }
+	open := func(d Decision) bool {
+		return d.SharedAs == id.Column && (!values || d.Level == config.ShareSignatures)
+	}
 	if slices.ContainsFunc(table.decisions, open) {
 		return true, true
 	}
