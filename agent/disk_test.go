@@ -69,6 +69,17 @@ func TestALoneAgentOutlivesAnyOneFileOfItsLog(t *testing.T) {
 	allComeToHaveTags(t, []*site{s.start()}, tags...)
 }
 
+func TestAFederationOfOneOutlivesItsWholeLog(t *testing.T) {
+	t.Parallel()
+	sites, _ := federate(t, memnet.New(0), 2)
+	s := sites[0].start()
+	s.ready(1)
+	s.stop()
+	check(t, errors.Join(os.Remove(s.logFile("raft.db")), os.Remove(s.logFile("state"))))
+	s.start().ready(1)
+	check(t, s.tag("new"))
+}
+
 func TestAVoterWithoutItsLogHelpsNobodyToLead(t *testing.T) {
 	t.Parallel()
 	network, sites := startAll(t, 3)

@@ -106,7 +106,7 @@ func failing(err error) *wire.Error {
 }
 
 func (b backend) Recover(ctx context.Context) error {
-	if err := b.replica.Load().cluster.Recover(ctx); err != nil {
+	if err := b.replica.Load().cluster.Recover(); err != nil {
 		return &wire.Error{Code: wire.CodeRefused, Message: err.Error()}
 	}
 	return b.reconcilers.Until(ctx, func() bool {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"net"
 	"slices"
 	"sync"
@@ -167,9 +166,6 @@ func (n *Node) Trouble() error {
 func (n *Node) GreetingTime() time.Duration {
 	return n.streamTimeout() + roundTicks*n.options.Tick + n.pingTimeout()
 }
-
-// Remembered names the sites that this member has met under its secret, itself included.
-func (n *Node) Remembered() []string { return slices.Sorted(maps.Keys(n.addresses.Sites())) }
 
 // OtherVersions names the sites at whose addresses an agent speaks an older protocol, and a newer one.
 // They exchange nothing with this member.

@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -108,7 +107,7 @@ func (p *place) met(federation string, encoded []byte) {
 }
 
 // Recover starts a new log from all that this member has received, with this member as its only voter.
-func (c *Cluster) Recover(ctx context.Context) error {
+func (c *Cluster) Recover() error {
 	if leader := c.Leader(); leader != "" {
 		return fmt.Errorf("there is nothing to recover from: %s leads the log", leader)
 	}
@@ -116,18 +115,9 @@ func (c *Cluster) Recover(ctx context.Context) error {
 	if own.Founder && own.Recovered != nil && len(c.State().Sites) == 0 {
 		return nil // a recovery is under way, and another would start from its empty log
 	}
-	hasCopy := func(other Checkup) bool { return other.Applied > 0 }
-	site, listed := state.Site(c.Self())
-	if !listed && (own.Federation == "" || slices.ContainsFunc(c.CheckUp(ctx, c.heardSites()), hasCopy)) {
-		return errors.New("this agent holds no copy of the federation's log: run recover on another member")
-	}
-	if site.Node != c.id && c.node != nil {
-		// Its copy may be only the log's start. A place for each site that it has met makes answers name those that they lack.
-		for _, name := range c.node.Remembered() {
-			if _, listed := state.Site(name); !listed {
-				state, _ = state.Apply(record.Record{Admit: &record.Admit{Site: name}})
-			}
-		}
+	if _, listed := state.Site(c.Self()); !listed {
+		return errors.New("this agent holds no copy of the federation's log: run recover on another member. " +
+			"If none has one, stop them all, delete the folder log in each data_dir, and start one with bootstrap")
 	}
 	return c.place.move("recovering the federation", successor(own, state))
 }

@@ -15,11 +15,11 @@ import (
 
 // Open restores the last state that the agent applied. Nobody is contacted before Start.
 func Open(options Options) (*Cluster, error) {
-	all, err := readIdentities(filepath.Join(options.Dir, HomeName(options.Config.Site, options.Key)))
+	last := identity{home: filepath.Join(options.Dir, HomeName(options.Config.Site, options.Key))}
+	all, err := readIdentities(last.home)
 	if err != nil {
 		return nil, err
 	}
-	last := identity{home: filepath.Join(options.Dir, HomeName(options.Config.Site, options.Key))}
 	if len(all) > 0 {
 		last = all[len(all)-1]
 	}
@@ -109,6 +109,10 @@ func renew(options Options, old identity) (identity, error) {
 	if options.Config.Federation == nil || slices.Equal(state.Names(), []string{options.Config.Site}) {
 		return old.follow(successor(old, state))
 	}
-	next := identity{Node: randomID(), Federation: old.Federation, Returning: len(state.Sites) > 0, home: old.home, number: old.number}
+	next := identity{Node: randomID(), home: old.home, number: old.number}
+	// With nothing left it is as if wiped.
+	if len(state.Sites) > 0 {
+		next.Federation, next.Returning = old.Federation, true
+	}
 	return next, next.save()
 }
