@@ -52,18 +52,20 @@ func allComeToHaveTags(t *testing.T, sites []*site, want ...string) {
 	}
 }
 
-func TestALoneAgentOutlivesAnyOneFileOfItsLog(t *testing.T) {
+func TestALoneAgentOutlivesTheLossOfItsLogsFiles(t *testing.T) {
 	t.Parallel()
 	sites, _ := federate(t, memnet.New(0), 2)
 	s, tags := sites[0], []string{}
 	s.config.Federation = nil
-	for _, name := range []string{"raft.db", "seat", "state"} {
+	for _, name := range []string{"raft.db", "seat", "seat*", "state"} {
 		for _, damage := range []func(string) error{os.Remove, func(path string) error { return os.Truncate(path, 20) }} {
 			s.start().ready(1)
 			tags = append(tags, fmt.Sprint(len(tags)))
 			check(t, s.tag(tags[len(tags)-1]))
 			s.stop()
-			check(t, damage(s.logFile(name)))
+			for _, path := range must(filepath.Glob(filepath.Join(s.config.DataDir, "log", "*", "*", name))) {
+				check(t, damage(path))
+			}
 		}
 	}
 	allComeToHaveTags(t, []*site{s.start()}, tags...)

@@ -34,7 +34,7 @@ func HomeName(site string, key values.Key) string {
 
 // identity is who an agent is in one log. An agent that moves to another log takes a new identity, in a new folder.
 type identity struct {
-	// Node is empty if the file is damaged or gone.
+	// Node is empty if the file and its copy are damaged or gone.
 	Node string `msgpack:"Node"`
 	// Federation is empty until a joining agent has met one.
 	Federation string `msgpack:"Federation"`
@@ -79,10 +79,7 @@ func readIdentities(home string) (all []identity, _ error) {
 func readIdentity(home string, number int) (identity, error) {
 	id := identity{home: home, number: number, Stage: metalog.Unsealed} // format 1 has no stage
 	path := filepath.Join(id.dir(), identityFile)
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = datadir.Unseal(data, identityFormat)
-	}
+	data, err := datadir.ReadEither(path, identityFormat)
 	if err == nil {
 		err = msgpack.Unmarshal(data, &id)
 	}
@@ -97,7 +94,7 @@ func (id identity) save() error {
 	if err != nil {
 		return err
 	}
-	return datadir.WriteFile(filepath.Join(id.dir(), identityFile), datadir.Seal(identityFormat, encoded))
+	return datadir.WriteTwice(filepath.Join(id.dir(), identityFile), identityFormat, encoded)
 }
 
 // follow stores the identity that comes after this one.

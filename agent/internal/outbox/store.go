@@ -19,9 +19,6 @@ import (
 // Format is the version of a store's file.
 const Format = 1
 
-// copySuffix names the second copy of the file. What a site withholds is nowhere else, so it is stored twice.
-const copySuffix = ".copy"
-
 // Store holds the entries that a site keeps beside the log: those that it withholds, and those that it brings from
 // a backup or a former log. An entry stays after the log has it, since that log too may be lost.
 type Store struct {
@@ -62,7 +59,7 @@ func (s *Store) Others() (map[string]*File, error) {
 		return others, nil
 	}
 	for _, file := range files {
-		name := strings.TrimSuffix(file.Name(), copySuffix)
+		name := strings.TrimSuffix(file.Name(), datadir.CopySuffix)
 		if name == filepath.Base(s.path) || others[name] != nil || strings.HasPrefix(name, datadir.TempPrefix) {
 			continue
 		}
@@ -74,13 +71,12 @@ func (s *Store) Others() (map[string]*File, error) {
 	return others, failure
 }
 
-// read returns the content of a store's file, or else of its copy. It is empty if there is neither.
+// read returns an empty file if there is none.
 func read(path string) (*File, error) {
-	file, err := readOne(path)
-	if errors.Is(err, os.ErrNotExist) || errors.Is(err, datadir.ErrDamaged) {
-		if copied, fault := readOne(path + copySuffix); fault == nil || errors.Is(err, os.ErrNotExist) {
-			file, err = copied, fault
-		}
+	file := &File{}
+	data, err := datadir.ReadEither(path, Format)
+	if err == nil {
+		err = msgpack.Unmarshal(data, file)
 	}
 	if errors.Is(err, datadir.ErrDamaged) {
 		return nil, fmt.Errorf("%s: %w; delete it and its copy, and restore a backup", path, err)
@@ -88,18 +84,6 @@ func read(path string) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return file, nil
-}
-
-func readOne(path string) (*File, error) {
-	file := &File{}
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = datadir.Unseal(data, Format)
-	}
-	if err == nil {
-		err = msgpack.Unmarshal(data, file)
-	}
-	return file, err
 }
 
 // Keep stores those of the entries that the log's tombstones allow, and deletes any that they no longer do.
@@ -132,10 +116,8 @@ func (s *Store) write(file *File) error {
 	if err == nil && s.fault != nil {
 		err = s.fault()
 	}
-	for _, path := range []string{s.path + copySuffix, s.path} {
-		if err == nil {
-			err = datadir.WriteFile(path, datadir.Seal(Format, encoded))
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	return datadir.WriteTwice(s.path, Format, encoded)
 }
