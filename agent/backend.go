@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"aurum/agent/api"
+	"aurum/agent/internal/record"
 	"aurum/agent/internal/snapshot"
 	"aurum/profile"
 	"aurum/profile/catalog"
@@ -65,7 +66,13 @@ type apiSnapshot struct {
 func (v apiSnapshot) Engine() *query.Engine { return v.engine }
 
 func (v apiSnapshot) Gaps() []query.Gap {
-	gaps := v.agent.replica.Load().lag()
+	t := v.agent.replica.Load()
+	gaps := t.lag()
+	// A member that replays the log passes through snapshots that were superseded before it joined.
+	joined := slices.ContainsFunc(v.Plan.Sites, func(site record.Site) bool { return site.Node == t.cluster.Node() })
+	if last := t.cluster.State().Committed; !joined && (last == nil || last.Plan.Epoch != v.Plan.Epoch) {
+		gaps = append(gaps, query.Gap{Site: t.cluster.Self(), Reason: "this member is still catching up, so its answers may be behind"})
+	}
 	for _, site := range v.Awaited() {
 		gaps = append(gaps, query.Gap{Site: site, Reason: "its tables are not in the graph yet"})
 	}
