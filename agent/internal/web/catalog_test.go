@@ -76,8 +76,8 @@ func TestLongListsArePagedAndAMissingSiteShows(t *testing.T) {
 	b.sees(".name-filter", "1 table")
 	b.open(pageURL("search", "q", "shelf")).click(".pager a", "Next")
 	b.sees(".pager", "Page 2 of 3")
-	if b.count(".notice") > 0 {
-		t.Errorf("a paged answer is whole, but says %s", b.text(".notice"))
+	if said := b.text(".notice"); said != "finance: its columns at share: schema were not searched" {
+		t.Errorf("a paged answer lacks only the withheld columns, but says %s", said)
 	}
 	b.open(pageURL("search", "q", "ines")).sees(".matches .badge", "Owner")
 	b.open(pageURL("search", "q", "audited")).sees(".matches .badge", "Tag")
