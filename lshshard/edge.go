@@ -78,12 +78,12 @@ type Node = uint32
 type Link struct {
 	To     Node   `msgpack:"To"`
 	Weight Weight `msgpack:"Weight"`
-	// Contained, Covered and NameLikeness are a join's evidence, whichever end it is seen from.
-	Contained    Weight `msgpack:"Contained"`    // share of the child's distinct values that are in the key
-	Covered      uint8  `msgpack:"Covered"`      // percentage of the key's distinct values that are in the child
-	NameLikeness uint8  `msgpack:"NameLikeness"` // percentage
-	Kind         Kind   `msgpack:"Kind"`
-	Flags        Flags  `msgpack:"Flags"`
+	// Contained, Covered and Grounds are a join's evidence, whichever end it is seen from.
+	Contained Weight  `msgpack:"Contained"` // share of the child's distinct values that are in the key
+	Covered   uint8   `msgpack:"Covered"`   // percentage of the key's distinct values that are in the child
+	Grounds   Grounds `msgpack:"Grounds"`
+	Kind      Kind    `msgpack:"Kind"`
+	Flags     Flags   `msgpack:"Flags"`
 }
 
 // Edge is a link with the end that it starts from.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 	"aurum/query/internal/eval"
 	"aurum/query/internal/joins"
@@ -40,6 +41,9 @@ type groupedTopics struct {
 
 // New returns an engine at once; its indexes are built when first needed.
 func New(built Snapshot) *Engine {
+	if built.Roles == nil {
+		built.Roles = role.New(built.Catalog, nil)
+	}
 	s, unions := built.With(knowledge.Base{}), &lazy[*union.Index]{}
 	indexes := eval.Indexes{
 		Snapshot: s, Names: naming.New(s.Catalog), Words: search.New(s.Catalog), Tables: tables.New(s.Catalog, s.Classes),
@@ -81,9 +85,9 @@ func (e *Engine) Catalog() *catalog.Catalog { return e.built.Catalog }
 func (e *Engine) Names() *naming.Index { return e.indexes.Names }
 
 // FamilyOf returns a table's family, or nil. It is shared, and must not be changed.
-func (e *Engine) FamilyOf(id catalog.TableID) *tables.Family {
+func (e *Engine) FamilyOf(id catalog.TableID) *role.Family {
 	if table, found := e.Catalog().FindTable(id); found {
-		return e.indexes.Tables.Family(table)
+		return e.built.Roles.Family(table)
 	}
 	return nil
 }
@@ -127,7 +131,7 @@ func (e *Engine) Copies(ctx context.Context, table catalog.TableID) (*Result, er
 func (e *Engine) Topics(ctx context.Context) (Topic, []Gap, error) {
 	grouped, err := e.topics.get(ctx, func(ctx context.Context) (groupedTopics, bool, error) {
 		r := e.indexes.Snapshot.NewReader()
-		all, err := topic.Group(ctx, r, e.indexes.Tables)
+		all, err := topic.Group(ctx, r)
 		return groupedTopics{all, r.Gaps()}, !r.Unreachable, err
 	})
 	return grouped.all, slices.Clone(grouped.gaps), err

@@ -20,7 +20,7 @@ func joinedShop(link lshshard.Link) (*Engine, lshshard.Edge) {
 	return New(s), edge
 }
 
-var dirtyKey = lshshard.Link{Kind: lshshard.PKFK, Weight: 9000, Contained: 9800, Covered: 80, NameLikeness: 100, Flags: lshshard.KeyUnique}
+var dirtyKey = lshshard.Link{Kind: lshshard.PKFK, Weight: 9000, Contained: 9800, Covered: 80, Grounds: lshshard.GroundsOf(lshshard.NamesAgree, lshshard.NoDoubt), Flags: lshshard.KeyUnique}
 
 func showExplanation(e Explanation) string {
 	var evidence, steps []string

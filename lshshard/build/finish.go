@@ -101,5 +101,5 @@ func identity(link lshshard.Link) uint64 {
 }
 
 func strength(link lshshard.Link) uint64 {
-	return uint64(link.Weight)<<32 | uint64(link.Contained)<<16 | uint64(link.Covered)<<8 | uint64(link.NameLikeness)
+	return uint64(link.Weight)<<32 | uint64(link.Contained)<<16 | uint64(link.Covered)<<8 | uint64(link.Grounds)
 }

@@ -7,7 +7,6 @@ import (
 
 	"aurum/lshshard"
 	"aurum/profile/catalog"
-	"aurum/profile/names"
 )
 
 const (
@@ -91,7 +90,7 @@ func (j Join) explained(cat *catalog.Catalog, keys []Pair) bool {
 // holds reports whether some column of a table has the values of another's.
 func holds(cat *catalog.Catalog, table uint32, child *catalog.Column) bool {
 	return slices.ContainsFunc(cat.Tables[table].Columns, func(c catalog.Column) bool {
-		held, witnesses := included(child.Sample, c.Sample, c.Distinct)
+		held, witnesses := c.Holds(child.Sample)
 		return (!child.Dense || child.Name == c.Name) && witnesses > 0 && float64(held) >= copiedShare*float64(witnesses)
 	})
 }
@@ -101,7 +100,7 @@ func (j Join) edge(cat *catalog.Catalog, weight float64) lshshard.Edge {
 	link := lshshard.Link{
 		To: j.Pairs[0].Key, Kind: lshshard.PKFK, Flags: lshshard.Composite,
 		Weight: lshshard.WeightOf(weight), Contained: lshshard.WeightOf(j.Contained), Covered: uint8(math.Round(100 * j.Covered)),
-		NameLikeness: uint8(math.Round(100 * names.Likeness(names.Tokens(child.Column), names.Tokens(key.Column)))),
+		Grounds: lshshard.GroundsOf(lshshard.NamesOf(child.Column, key.Column), lshshard.NoDoubt),
 	}
 	for flag, set := range map[lshshard.Flags]bool{
 		lshshard.Declared: j.Declared, lshshard.ChildUnique: j.ChildUnique, lshshard.KeyUnique: j.KeyUnique,

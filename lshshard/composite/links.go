@@ -168,7 +168,7 @@ func (x *index) strength(l link) (strength int) {
 	if child.Type.Temporal() != key.Type.Temporal() || float64(child.Distinct) > maxGrowth*float64(key.Distinct) {
 		return 0
 	}
-	held, witnesses := included(child.Sample, key.Sample, key.Distinct)
+	held, witnesses := key.Holds(child.Sample)
 	if witnesses >= minColumnWitnesses && float64(held) < minIncluded*float64(witnesses) {
 		return 0
 	}
@@ -182,22 +182,4 @@ func (x *index) strength(l link) (strength int) {
 		strength += byText
 	}
 	return strength
-}
-
-// included compares two samples of smallest hashes. Witnesses are the child's hashes that the key's sample would
-// show if the key held them.
-func included(child, key []uint64, keyDistinct int64) (held, witnesses int) {
-	at := 0
-	for _, hash := range child {
-		for at < len(key) && key[at] < hash {
-			at++
-		}
-		if at == len(key) && int64(len(key)) < keyDistinct {
-			break
-		}
-		if witnesses++; at < len(key) && key[at] == hash {
-			held++
-		}
-	}
-	return held, witnesses
 }

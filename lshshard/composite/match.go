@@ -101,7 +101,7 @@ func measure(cat *catalog.Catalog, tuples map[catalog.TableID][]catalog.Tuple, t
 	child, key := tupleOf(tuples[table], r.Columns), tupleOf(tuples[r.Parent], r.ParentColumns)
 	if child != nil && key != nil && child.Distinct > 0 && key.Distinct > 0 {
 		m.ChildUnique, m.KeyUnique = child.Distinct == child.Rows, key.Distinct == key.Rows
-		if held, witnesses := included(child.Sample, key.Sample, key.Distinct); witnesses >= minWitnesses {
+		if held, witnesses := key.Holds(child.Sample); witnesses >= minWitnesses {
 			m.Contained = float64(held) / float64(witnesses)
 			m.Covered = min(1, m.Contained*float64(child.Distinct)/float64(key.Distinct))
 		}

@@ -81,7 +81,7 @@ func (x *index) nearCopies(a, b uint32) bool {
 	if slices.Equal(x.name[firstA:endA], x.name[firstB:endB]) {
 		return true
 	}
-	shared, _ := included(sorted(firstA, endA), sorted(firstB, endB), 0)
+	shared, _ := (&catalog.Column{Sample: sorted(firstB, endB)}).Holds(sorted(firstA, endA))
 	return float64(shared) >= copyShare*float64(max(endA-firstA, endB-firstB))
 }
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"sort"
+
+	"aurum/lshshard"
 )
 
 // A child is tested against a bounded number of one source's keys, however many hold its values.
@@ -14,6 +16,9 @@ const (
 	// reach is how many keys are taken from a longer list, on each side of the child's place in it.
 	reach = 4
 )
+
+// anyPeople stands among the words for every table of people.
+const anyPeople = "*people"
 
 // sourceKeys arranges one source's keys for finding a child's candidates. A slot is an index into keys.
 type sourceKeys struct {
@@ -45,6 +50,9 @@ func (p *prober) newSourceKeys(ctx context.Context, keys []uint32) (*sourceKeys,
 			continue
 		}
 		addSlot(s.called, column.tableLabel.phrase, uint32(slot))
+		if column.tableLabel.people {
+			addSlot(s.named, anyPeople, uint32(slot))
+		}
 		for _, word := range slices.Concat(column.label.subject, column.tableLabel.subject) {
 			addSlot(s.named, word, uint32(slot))
 		}
@@ -110,8 +118,8 @@ func (s *sourceKeys) candidates(child uint32) []uint32 {
 
 // isHopeless spares the test of a pair that would be dropped even if the key held all of the child.
 func (s *sourceKeys) isHopeless(child, key uint32) bool {
-	best := pair{&s.all[child], &s.all[key], 1}
-	return !best.overlaps() && best.score() < hopeless
+	_, kept := s.weigh(child, key, lshshard.FullWeight)
+	return !kept
 }
 
 func (s *sourceKeys) nearest(list *keyList, child uint32) []uint32 {
@@ -133,13 +141,17 @@ func (s *sourceKeys) tightest(list *keyList, child uint32) []uint32 {
 
 // byName returns keys that the child's name may point at.
 func (s *sourceKeys) byName(child uint32) []uint32 {
-	label := s.all[child].label
-	if len(label.subject) == 0 {
+	column := &s.all[child]
+	label, words := column.label, column.label.subject
+	if len(words) == 0 && !label.identifier {
 		return nil
 	}
-	slots := slices.Clone(s.nearest(s.called[label.phrase], child))
-	for _, word := range label.subject {
+	slots := slices.Concat(s.nearest(s.called[label.phrase], child), s.nearest(s.called[column.tableLabel.phrase], child))
+	for _, word := range words {
 		slots = append(slots, s.nearest(s.named[word], child)...)
+	}
+	if label.role || slices.ContainsFunc(words, isPeopleWord) {
+		slots = append(slots, s.nearest(s.named[anyPeople], child)...)
 	}
 	return slots
 }

@@ -4,27 +4,62 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"aurum/lshshard"
 )
 
-// These terms weigh a pair against the other pairs, in the log-odds of score.go.
 const (
-	// crossFolderCost applies to integers in two folders that nothing else links, less the relief within one source.
-	crossFolderCost  = 7.0
-	sameSourceRelief = 3.0
-	// linkedShare of a folder's convincing references, going to another folder, make the two as good as one.
+	// likely is the chance from which the first round's choice counts as a reference.
+	likely = 0.5
+	// linkedShare of a folder's references, going to another folder, make the two as good as one.
 	linkedShare = 0.15
-	// convincing is the score from which a pair counts as a link between folders.
-	convincing score = 1 * scoreUnit
-	// intermediateCost applies to a key that only repeats most of another key.
-	intermediateCost     = 1.5
-	intermediateCoverage = 0.75
-	// copyCost applies to a column copied from a parent that its table already refers to by a better key.
-	copyCost = 9.0
-	// rivalShare is how much an equally good key counts against the best one.
-	rivalShare = 0.5
-	// temperature divides the log-odds, whose terms overlap and so overstate them. It moves no edge across one half.
-	temperature = 2.0
+	// manyChildren is the number of references from which more say nothing new about a key.
+	manyChildren = 8
 )
+
+// contextSignals weigh a pair against its rivals, and against what the first round made of all other columns.
+var contextSignals = []signal[*setting]{
+	con("a rival is better named", lshshard.BetterKey, func(s *setting) float64 { return s.bestName - min(s.strength(), s.bestName) }),
+	pro("the best named", func(s *setting) float64 { return is(s.named() && s.strength() > s.secondName) }),
+	pro("the first choice", func(s *setting) float64 { return is(s.first) }),
+	con("has many rivals", lshshard.ByChance, func(s *setting) float64 { return saturate(float64(s.rivals), maxKeysPerChild) }),
+	pro("the smallest key that holds it", func(s *setting) float64 { return min(float64(s.smallest)/float64(s.key.Distinct), 1) }),
+	con("a rival holds more", lshshard.BetterKey, func(s *setting) float64 { return is(s.contained < s.mostContained) }),
+	con("no text, in an unlinked folder", lshshard.Unlinked, func(s *setting) float64 { return when(s.key.domain != textual, s.unlinked()) }),
+	con("a run in an unlinked folder", lshshard.Unlinked, func(s *setting) float64 { return when(s.byChance, s.unlinked()) }),
+	con("a run in an unlinked folder, not named in full", lshshard.Unlinked, func(s *setting) float64 {
+		return when(s.byChance && s.ofTable.naming < allOfIt, s.unlinked())
+	}),
+	con("its own folder has a likely key", lshshard.BetterKey, func(s *setting) float64 { return when(s.child.folder != s.key.folder, s.homeOdds) }),
+	con("key refers onward", lshshard.Onward, func(s *setting) float64 { return s.onward().chance }),
+	con("key repeats most of another", lshshard.Onward, func(s *setting) float64 {
+		onward := s.onward()
+		return onward.chance * min(float64(s.key.Distinct)/float64(s.all[onward.key].Distinct), 1)
+	}),
+	con("key refers back", lshshard.Onward, func(s *setting) float64 {
+		return when(s.best[s.found.key].key == s.found.child, s.best[s.found.key].chance)
+	}),
+	con("copied along with a reference", lshshard.CopiedAlong, func(s *setting) float64 {
+		main, joined := s.strongest[tablePair{s.child.table, s.key.table}]
+		return when(joined && main.key != s.found.key && main.child != s.found.child && !s.key.primary, 3)
+	}),
+	either("its table refers to the key already", lshshard.CopiedAlong, func(s *setting) float64 {
+		main, joined := s.strongest[tablePair{s.child.table, s.key.table}]
+		return is(joined && main.key == s.found.key && main.child != s.found.child && !s.named())
+	}),
+	con("key's table refers to its table", lshshard.CopiedAlong, func(s *setting) float64 {
+		_, joined := s.strongest[tablePair{s.key.table, s.child.table}]
+		return is(joined && !s.sameTable() && !s.named())
+	}),
+	pro("others refer to the key", func(s *setting) float64 { return saturate(1+s.drawing[s.found.key]-s.found.chance, manyChildren) }),
+	con("others refer to the child", lshshard.OwnIdentifier, func(s *setting) float64 { return min(s.drawing[s.found.child], 1) }),
+	pro("its namesakes refer to the key", func(s *setting) float64 { return s.namesakeShare(true) }),
+	con("its namesakes refer elsewhere", lshshard.BetterKey, func(s *setting) float64 { return s.namesakeShare(false) }),
+	pro("its table has no other reference", func(s *setting) float64 {
+		return when(!s.sameTable() && !s.child.key, max(1-(s.referring[s.child.table]-s.chosen), 0))
+	}),
+	pro("its neighbour refers too", func(s *setting) float64 { return when(!s.child.hasMeaningfulName(), s.neighbourChance()) }),
+}
 
 // byChild yields each child's findings, from a list sorted by child.
 func byChild(findings []finding) iter.Seq[[]finding] {
@@ -40,113 +75,180 @@ func byChild(findings []finding) iter.Seq[[]finding] {
 	}
 }
 
-// penalise lowers each finding's score by its cost, and ranks each child's findings again.
-func penalise(findings []finding, cost func(finding) float64) {
+type (
+	tablePair  struct{ child, key uint32 }
+	folderPair struct{ child, key uint32 }
+	// namesakes are the columns of one name in one folder.
+	namesakes struct {
+		folder uint32
+		label  string
+	}
+	namesakesKey struct {
+		namesakes
+		key uint32
+	}
+)
+
+// survey sums up the first round.
+type survey struct {
+	all        facts
+	best       []finding // by column: its first choice
+	drawing    []float64 // by column: the chances of all references to it
+	referring  map[uint32]float64
+	strongest  map[tablePair]finding
+	links      map[folderPair]float64
+	references map[uint32]float64 // by folder
+	sharing    map[namesakes]int
+	namedTo    map[namesakesKey]float64
+	namedAny   map[namesakes]float64
+}
+
+func (c *column) namesakes() namesakes { return namesakes{c.folder, c.label.phrase} }
+
+// hasNamesakes reports whether other columns of this name are likely to hold the same kind of thing.
+func (c *column) hasNamesakes() bool { return c.label.phrase != "" && !c.label.kin }
+
+func newSurvey(all facts, findings []finding) *survey {
+	s := &survey{
+		all: all, best: make([]finding, len(all)), drawing: make([]float64, len(all)), referring: map[uint32]float64{},
+		strongest: map[tablePair]finding{}, links: map[folderPair]float64{}, references: map[uint32]float64{},
+		sharing: map[namesakes]int{}, namedTo: map[namesakesKey]float64{}, namedAny: map[namesakes]float64{},
+	}
+	for i := range all {
+		if c := &all[i]; c.hasNamesakes() && canJoin(c.Column) && !c.primary {
+			s.sharing[c.namesakes()]++
+		}
+	}
 	for ranked := range byChild(findings) {
-		for i := range ranked {
-			ranked[i].score -= scoreOf(cost(ranked[i]))
+		setChances(ranked)
+		best, child := ranked[0], &all[ranked[0].child]
+		s.best[best.child] = best
+		for _, f := range ranked {
+			s.drawing[f.key] += f.chance
+			s.referring[child.table] += f.chance
+			if child.hasNamesakes() && !child.primary {
+				s.namedTo[namesakesKey{child.namesakes(), f.key}] += f.chance
+				s.namedAny[child.namesakes()] += f.chance
+			}
+		}
+		if best.chance >= likely {
+			s.addReference(best)
+		}
+	}
+	return s
+}
+
+func (s *survey) addReference(f finding) {
+	child, key := &s.all[f.child], &s.all[f.key]
+	between := tablePair{child.table, key.table}
+	if known, seen := s.strongest[between]; !seen || f.score > known.score {
+		s.strongest[between] = f
+	}
+	s.references[child.folder]++
+	s.links[folderPair{child.folder, key.folder}]++
+}
+
+// setting is a pair among its rivals.
+type setting struct {
+	*pair
+	*survey
+	rivalry
+	found finding
+	first bool
+}
+
+// rivalry sums up one child's keys.
+type rivalry struct {
+	rivals               int
+	bestName, secondName float64
+	smallest             int64 // the fewest values of a key that holds as much of the child as any
+	mostContained        float64
+	homeOdds             float64 // the chance of the best key in its own folder, were that the only one
+	chosen               float64 // the chance that it refers to any of them
+}
+
+// settings returns each of a child's pairs in its setting.
+func (s *survey) settings(ranked []finding) []setting {
+	settings, r := make([]setting, len(ranked)), rivalry{rivals: len(ranked), smallest: math.MaxInt64}
+	for i, f := range ranked {
+		p := s.all.pair(f.child, f.key, f.contained)
+		settings[i] = setting{pair: p, survey: s, found: f, first: i == 0}
+		r.mostContained, r.chosen = max(r.mostContained, p.contained), r.chosen+f.chance
+		r.homeOdds = max(r.homeOdds, when(p.child.folder == p.key.folder, chanceAlone(f.score)))
+	}
+	for _, setting := range settings {
+		// A name speaks only for a key that holds about as much as any.
+		if name := setting.strength(); setting.contained >= minKeyUniqueness*r.mostContained {
+			r.bestName, r.secondName = max(r.bestName, name), max(r.secondName, min(r.bestName, name))
+		}
+		if setting.contained == r.mostContained {
+			r.smallest = min(r.smallest, setting.key.Distinct)
+		}
+	}
+	for i := range settings {
+		settings[i].rivalry = r
+	}
+	return settings
+}
+
+// unlinked is 1 for two folders between which nothing else refers, and 0 within one or between two that are as good as one.
+func (s *setting) unlinked() float64 {
+	from, to := s.child.folder, s.key.folder
+	if from == to {
+		return 0
+	}
+	best := s.best[s.found.child]
+	own := is(best.chance >= likely && s.all[best.key].folder == to)
+	share := max((s.links[folderPair{from, to}]-own)/max(s.references[from], 1), s.links[folderPair{to, from}]/max(s.references[to], 1))
+	return 1 - min(share/linkedShare, 1)
+}
+
+// onward returns the first choice of the key itself, unless that is the child.
+func (s *setting) onward() finding {
+	if onward := s.best[s.found.key]; onward.chance > 0 && onward.key != s.found.child {
+		return onward
+	}
+	return finding{key: s.found.key}
+}
+
+// namesakeShare is the share of the other columns of the child's name that refer to the key, or else to other keys.
+func (s *setting) namesakeShare(toKey bool) float64 {
+	if !s.child.hasNamesakes() || s.child.primary {
+		return 0
+	}
+	group := s.child.namesakes()
+	sum := s.namedTo[namesakesKey{group, s.found.key}] - s.found.chance
+	if !toKey {
+		sum = s.namedAny[group] - s.chosen - sum
+	}
+	return max(sum, 0) / float64(s.sharing[group])
+}
+
+// neighbourChance is the chance that a column beside the child is a reference, since those stand together.
+func (s *setting) neighbourChance() (chance float64) {
+	if s.child.position > 0 {
+		chance = s.best[s.found.child-1].chance
+	}
+	if s.child.position+1 < s.child.width {
+		chance = max(chance, s.best[s.found.child+1].chance)
+	}
+	return chance
+}
+
+// reweigh gives every finding its score of the second round, and ranks each child's findings again.
+func (m *Model) reweigh(s *survey, findings []finding) {
+	for ranked := range byChild(findings) {
+		for i, setting := range s.settings(ranked) {
+			ranked[i].score = m.inContext(&setting)
+			ranked[i].grounds = m.grounds(&setting, ranked[i].score)
 		}
 		slices.SortFunc(ranked, compareFindings)
 	}
 }
 
-// penaliseAcrossFolders doubts integers that match across folders, unless those folders refer to each other a lot.
-func (all facts) penaliseAcrossFolders(findings []finding) {
-	type folders struct{ child, key uint32 }
-	links, references := map[folders]int{}, map[uint32]int{}
-	for ranked := range byChild(findings) {
-		best, home := ranked[0], all[ranked[0].child].folder
-		if best.score < convincing {
-			continue
-		}
-		// A column that its own folder explains is no evidence of a link.
-		if i := slices.IndexFunc(ranked, func(f finding) bool { return all[f.key].folder == home }); i >= 0 &&
-			ranked[i].score >= max(convincing, best.score-convincing) {
-			best = ranked[i]
-		}
-		references[home]++
-		// Nor is a match that chance explains, if names could have confirmed it and do not.
-		if p := all.pair(best.child, best.key, best.contained); !p.byChance() || !p.child.hasMeaningfulName() || p.named() >= clearName {
-			links[folders{home, all[best.key].folder}]++
-		}
+func (m *Model) grounds(s *setting, weighed score) lshshard.Grounds {
+	if weighed <= hopeless {
+		return lshshard.GroundsOf(s.names(), lshshard.NoDoubt)
 	}
-	penalise(findings, func(f finding) float64 {
-		p := all.pair(f.child, f.key, f.contained)
-		from, to := p.child.folder, p.key.folder
-		if from == to || !p.byChance() {
-			return 0
-		}
-		share := max(float64(links[folders{from, to}])/float64(max(references[from], 1)),
-			float64(links[folders{to, from}])/float64(max(references[to], 1)))
-		return (crossFolderCost - when(p.child.source == p.key.source, sameSourceRelief)) * (1 - min(share/linkedShare, 1))
-	})
-}
-
-// parents returns the best finding of each child that has a likely one.
-func parents(findings []finding) map[uint32]finding {
-	best := map[uint32]finding{}
-	for ranked := range byChild(findings) {
-		if ranked[0].score >= 0 {
-			best[ranked[0].child] = ranked[0]
-		}
-	}
-	return best
-}
-
-// dropBackwards lets two keys that hold each other's values refer one way only: towards the better parent.
-// On a tie that is the earlier column, so copies of a table form no cycle.
-func dropBackwards(findings []finding) {
-	type ends struct{ child, key uint32 }
-	scores := map[ends]score{}
-	for _, f := range findings {
-		if f.score >= 0 {
-			scores[ends{f.child, f.key}] = f.score
-		}
-	}
-	penalise(findings, func(f finding) float64 {
-		back, mutual := scores[ends{f.key, f.child}]
-		return when(mutual && f.score >= 0 && (back > f.score || back == f.score && f.child < f.key), f.score.logOdds()+1)
-	})
-}
-
-// penaliseIntermediates prefers the origin of a set of values to a table that merely extends it.
-func (all facts) penaliseIntermediates(findings []finding) {
-	best := parents(findings)
-	penalise(findings, func(f finding) float64 {
-		above, isChild := best[f.key]
-		return when(isChild && all.pair(above.child, above.key, above.contained).covered() >= intermediateCoverage, intermediateCost)
-	})
-}
-
-// penaliseCopies tells orders.customer_name, which is copied along, from orders.customer_id, which refers.
-func (all facts) penaliseCopies(findings []finding) {
-	type tables struct{ child, key uint32 }
-	strongest := map[tables]finding{}
-	for ranked := range byChild(findings) {
-		f := ranked[0]
-		between := tables{all[f.child].table, all[f.key].table}
-		if known, seen := strongest[between]; f.score >= 0 && (!seen || f.score > known.score) {
-			strongest[between] = f
-		}
-	}
-	penalise(findings, func(f finding) float64 {
-		main, seen := strongest[tables{all[f.child].table, all[f.key].table}]
-		return when(seen && main.key != f.key && main.child != f.child && !all[f.key].primary, copyCost)
-	})
-}
-
-// confidence is the chance that a child's best finding is right. Keys that hold the child by chance compete for it,
-// unless its name settles the matter; keys that share rarer values are related, and any of them is a true join.
-func (all facts) confidence(ranked []finding) float64 {
-	best := all.pair(ranked[0].child, ranked[0].key, ranked[0].contained)
-	against := math.Exp(-ranked[0].score.logOdds())
-	if best.byChance() {
-		open := rivalShare * (1 - best.named())
-		for _, rival := range ranked[1:] {
-			if !all[rival.key].isCopyOf(best.key) {
-				against += open * math.Exp((rival.score - ranked[0].score).logOdds())
-			}
-		}
-	}
-	return 1 / (1 + math.Pow(against, 1/temperature))
+	return lshshard.GroundsOf(s.names(), m.doubt(s))
 }

@@ -8,11 +8,12 @@ import (
 	"slices"
 
 	"aurum/lshshard"
+	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 )
 
 const (
-	// maxGuesses is how many inferred pkfk edges a child keeps. Only the first can be believed.
+	// maxGuesses is how many inferred pkfk edges a child keeps, beside those to tables that could stand in for its parent.
 	maxGuesses = 3
 	// weakestGuess is the least weight of a pkfk edge.
 	weakestGuess = lshshard.FullWeight / 10
@@ -23,40 +24,52 @@ const (
 // Edges returns every overlap and pkfk edge, from child to key, sorted by child, kind and key. It reads no samples.
 // Findings about columns that are gone or withheld are ignored; damaged probes are an error.
 func Edges(ctx context.Context, cat *catalog.Catalog, probes []*Probes) ([]lshshard.Edge, error) {
-	all, columns := newFacts(cat), newFinder(cat)
-	var findings []finding
+	var derived []role.Derivation
+	probes = slices.DeleteFunc(slices.Clone(probes), func(p *Probes) bool { return p == nil })
 	for _, p := range probes {
-		if p == nil {
-			continue
-		}
 		if err := p.Validate(); err != nil {
 			return nil, fmt.Errorf("probes of site %q: %w", p.Site, err)
 		}
-		findings = p.appendFindings(findings, columns, all)
+		derived = append(derived, p.Derived...)
 	}
-	findings = all.keepBest(findings)
-	for _, step := range []func([]finding){all.penaliseAcrossFolders, dropBackwards, all.penaliseIntermediates, all.penaliseCopies} {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		step(findings)
+	j, columns := newJudge(cat, role.New(cat, derived)), newFinder(cat)
+	var findings []finding
+	for _, p := range probes {
+		findings = p.appendFindings(findings, columns, j.all, fitted)
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return j.edges(fitted, j.all.keepBest(findings), declaredKeys(cat, columns)), ctx.Err()
+}
 
-	declared := declaredKeys(cat, columns)
-	var edges []lshshard.Edge
-	for ranked := range byChild(findings) {
-		edges = all.appendOverlaps(edges, ranked)
-		edges = all.appendGuesses(edges, ranked, declared[ranked[0].child])
+// edges takes findings that are ranked by the first round.
+func (j *judge) edges(model *Model, findings []finding, declared map[uint32][]uint32) (edges []lshshard.Edge) {
+	all := j.all
+	for _, f := range findings {
+		if child, key := all[f.child].Column, all[f.key].Column; MayOverlap(child, key) {
+			f.grounds = lshshard.GroundsOf(all.pair(f.child, f.key, f.contained).names(), lshshard.NoDoubt)
+			edges = append(edges, all.edge(f, lshshard.Overlap, f.contained))
+		}
+	}
+	rivals, standIns := j.sift(findings)
+	model.reweigh(newSurvey(all, rivals), rivals)
+	rivals = dropBackwards(rivals)
+	weights := j.weigh(rivals, standIns)
+	for ranked := range byChild(weights) {
+		edges = all.appendKeys(edges, ranked, declared[ranked[0].child])
 	}
 	for child, keys := range declared {
 		for _, key := range keys {
-			edge := all.edge(declaredFinding(findings, child, key), lshshard.PKFK, lshshard.FullWeight)
+			f := declaredFinding(findings, child, key)
+			f.grounds = lshshard.GroundsOf(all.pair(child, key, f.contained).names(), lshshard.NoDoubt)
+			edge := all.edge(f, lshshard.PKFK, lshshard.FullWeight)
 			edge.Flags |= lshshard.Declared
 			edges = append(edges, edge)
 		}
 	}
 	slices.SortFunc(edges, compareEdges)
-	return onePerPair(edges), ctx.Err()
+	return onePerPair(edges)
 }
 
 func compareEdges(a, b lshshard.Edge) int {
@@ -80,28 +93,18 @@ func MayOverlap(child, key *catalog.Column) bool {
 	return canJoin(child) && isKey(key) && !child.Dense && !key.Dense
 }
 
-// overlaps reports whether the shared values are worth an edge on their own. Dense integers are not.
-func (p pair) overlaps() bool { return !p.child.Dense && !p.key.Dense }
-
-func (all facts) appendOverlaps(edges []lshshard.Edge, ranked []finding) []lshshard.Edge {
-	for _, f := range ranked {
-		if all.pair(f.child, f.key, f.contained).overlaps() {
-			edges = append(edges, all.edge(f, lshshard.Overlap, f.contained))
-		}
-	}
-	return edges
-}
-
-func (all facts) appendGuesses(edges []lshshard.Edge, ranked []finding, declared []uint32) []lshshard.Edge {
-	best := all.confidence(ranked)
-	for i, f := range ranked[:min(len(ranked), maxGuesses)] {
-		weight := min(lshshard.WeightOf(best), strongestGuess)
+// appendKeys adds a child's likeliest keys. Only the first may be believed, and only if the source declares no other.
+func (all facts) appendKeys(edges []lshshard.Edge, ranked []finding, declared []uint32) []lshshard.Edge {
+	guesses := 0
+	for i, f := range ranked {
+		weight := min(lshshard.WeightOf(f.chance), strongestGuess)
 		if i > 0 || len(declared) > 0 {
-			// Another parent comes first: scale the guess into the weights that are not believed.
-			alone := 1 / (1 + math.Exp(-f.score.logOdds()/temperature))
-			weight = lshshard.WeightOf(min(alone, best) * (lshshard.BelievedKey - 1).Float())
+			weight = min(weight, lshshard.BelievedKey-1)
 		}
-		if weight >= weakestGuess && !slices.Contains(declared, f.key) {
+		if !f.grounds.Doubt().StandsIn() {
+			guesses++
+		}
+		if weight >= weakestGuess && !slices.Contains(declared, f.key) && (guesses <= maxGuesses || f.grounds.Doubt().StandsIn()) {
 			edges = append(edges, all.edge(f, lshshard.PKFK, weight))
 		}
 	}
@@ -143,19 +146,16 @@ func declaredFinding(findings []finding, child, key uint32) finding {
 }
 
 func (all facts) edge(f finding, kind lshshard.Kind, weight lshshard.Weight) lshshard.Edge {
-	p := all.pair(f.child, f.key, f.contained)
-	link := lshshard.Link{To: f.key, Kind: kind, Weight: weight, Contained: f.contained}
-	link.NameLikeness = percent(max(p.named(), p.child.label.spelling.Likeness(&p.key.label.spelling)))
-	if f.contained > 0 {
-		link.Covered = percent(p.covered())
-	}
-	if isUnique(p.child.Column) {
+	child, key := &all[f.child], &all[f.key]
+	link := lshshard.Link{To: f.key, Kind: kind, Weight: weight, Contained: f.contained, Grounds: f.grounds}
+	link.Covered = percent(min(f.contained.Float()*float64(child.Distinct)/float64(max(key.Distinct, 1)), 1))
+	if isUnique(child.Column) {
 		link.Flags |= lshshard.ChildUnique
 	}
-	if isUnique(p.key.Column) {
+	if isUnique(key.Column) {
 		link.Flags |= lshshard.KeyUnique
 	}
-	if p.child.source == p.key.source {
+	if child.source == key.source {
 		link.Flags |= lshshard.SameSource
 	}
 	return lshshard.Edge{From: f.child, Link: link}

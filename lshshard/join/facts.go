@@ -5,20 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 	"aurum/profile/names"
+	"aurum/profile/share"
 )
 
 const (
 	// minKeyUniqueness lets a key repeat a few values, as exported and hand-kept tables do.
 	minKeyUniqueness = 0.9
-	// minRangeDistinct is the size from which a column's range is shared. Smaller ranges are never read, so that
-	// a column scores the same at its own site and elsewhere.
-	minRangeDistinct = 20
 	// meaningfulShare of a folder's columns, with a familiar word in their names, show that its names have meaning.
 	meaningfulShare = 0.1
-	// A prefix such as ps_ marks a table if it has at most longestPrefix letters and fewestPrefixed or more columns all have it.
-	longestPrefix, fewestPrefixed = 3, 3
 )
 
 // domain says how easily a key holds an unrelated column's values by chance.
@@ -42,25 +39,21 @@ type column struct {
 	meaningful        bool // the names in its folder have meaning, so a name that does not point at a key counts against the join
 	nameless          bool // it has no name, though others in its table have
 	domain            domain
+	key               bool    // others may refer to it
 	primary           bool    // the declared primary key, or else the first column that could be one
 	secondary         bool    // neither primary nor named as an identifier, so perhaps unique by accident
-	outranked         bool    // a secondary column of a table that has a named identifier
+	outranked         bool    // another column of its table is primary, and named as an identifier
 	described         bool    // its table has a second key of text, as a table of things with names has
-	ownName           float64 // how clearly it is named after its own table
+	own               mention // what its name says of its own table
+	derived           bool    // its table is a copy or a summary
+	namesTable        bool    // its folder has another table of just its name
 }
 
 // facts holds every column of a catalog, by number.
 type facts []column
 
-func newFacts(cat *catalog.Catalog) facts {
-	all := make(facts, 0, cat.ColumnCount())
-	labels := map[string]*label{}
-	labelOf := func(name string) *label {
-		if labels[name] == nil {
-			labels[name] = newLabel(name)
-		}
-		return labels[name]
-	}
+func newFacts(cat *catalog.Catalog, roles *role.Roles) facts {
+	all := make(facts, cat.ColumnCount())
 	places := map[catalog.TableID]uint32{}
 	placeOf := func(id catalog.TableID, prefix string) uint32 {
 		id.Table = prefix
@@ -69,94 +62,140 @@ func newFacts(cat *catalog.Catalog) facts {
 		}
 		return places[id]
 	}
-	for t, table := range cat.Tables {
-		stem := names.TableStem(table.ID.Table)
+	tablesOf := map[uint32][]*catalog.Table{}
+	for _, table := range cat.Tables {
 		source := placeOf(table.ID, "")
-		folder := placeOf(table.ID, table.ID.Table[:max(strings.LastIndex(table.ID.Table, stem), 0)])
-		tableLabel, primary := labelOf(stem), PrimaryColumn(table)
-		first, prefix := len(all), prefixOf(table)
-		for i := range table.Columns {
-			c := column{
-				Column: &table.Columns[i], label: labelOf(table.Columns[i].Name), tableLabel: tableLabel,
-				table: uint32(t), source: source, folder: folder, position: i, primary: i == primary,
-			}
-			c.width = len(table.Columns)
-			if bare := labelOf(c.Name[len(prefix):]); len(bare.subject) > 0 {
-				c.label = bare
-			}
-			c.secondary = !c.primary && !c.label.identifier
-			c.domain = domainOf(c.Column)
-			c.ownName = c.label.mentions(tableLabel)
-			if c.label.title || c.label.identifier && len(c.label.subject) == 0 {
-				c.ownName = 1
-			}
-			all = append(all, c)
+		tablesOf[source] = append(tablesOf[source], table)
+	}
+	tokens, readers := tokenCache{}, map[uint32]*labeller{}
+	for t, table := range cat.Tables {
+		stem, source := names.TableStem(table.ID.Table), placeOf(table.ID, "")
+		if readers[source] == nil {
+			readers[source] = &labeller{newVocabulary(tablesOf[source], tokens), tokens, map[string]*label{}}
 		}
-		if slices.ContainsFunc(all[first:], func(c column) bool { return !c.label.blank() }) {
-			for i := first; i < len(all); i++ {
-				all[i].nameless = all[i].label.blank()
-			}
+		first, end := cat.ColumnsOf(uint32(t))
+		shared := column{
+			tableLabel: readers[source].tableLabel(tokens.of(stem)), table: uint32(t), source: source, width: len(table.Columns),
+			folder: placeOf(table.ID, role.Folder(table.ID).Table),
 		}
-		if primary >= 0 {
-			rankKeys(all[first:], &all[first+primary])
-		}
+		shared.derived = roles.Derived(uint32(t))
+		describeColumns(all[first:end], table, shared, readers[source].columnLabels(table))
 	}
 	all.markMeaningful(len(places))
+	all.markTableNames()
 	return all
 }
 
-// prefixOf returns the short prefix that all of a table's columns have, or "".
-func prefixOf(table *catalog.Table) string {
-	if len(table.Columns) < fewestPrefixed {
-		return ""
+// labeller reads the column names of one source, each once.
+type labeller struct {
+	*vocabulary
+	tokens tokenCache
+	labels map[string]*label
+}
+
+func (r *labeller) of(name string) *label {
+	if r.labels[name] == nil {
+		r.labels[name] = r.columnLabel(r.tokens.of(name))
 	}
-	first := table.Columns[0].Name
-	prefix := first[:strings.IndexByte(first, '_')+1]
-	if len(prefix) > longestPrefix+1 || isIdentifierWord(strings.ToLower(strings.TrimSuffix(prefix, "_"))) ||
-		slices.ContainsFunc(table.Columns, func(c catalog.Column) bool { return !strings.HasPrefix(c.Name, prefix) }) {
-		return ""
+	return r.labels[name]
+}
+
+func (r *labeller) columnLabels(table *catalog.Table) []*label {
+	written := make([]string, len(table.Columns))
+	for i := range written {
+		written[i] = table.Columns[i].Name
 	}
-	return prefix
+	labels := make([]*label, len(written))
+	for i, bare := range names.WithoutPrefix(written) {
+		// In user_id and user_name, the prefix is the subject.
+		if labels[i] = r.of(bare); labels[i].phrase == "" || r.markers[strings.ToLower(strings.TrimSuffix(written[i], "_"+bare))] {
+			labels[i] = r.of(written[i])
+		}
+	}
+	return labels
+}
+
+func describeColumns(columns []column, table *catalog.Table, shared column, labels []*label) {
+	primary := PrimaryColumn(table)
+	// Some applications put a time of creation or a name before the id.
+	for i := primary + 1; primary >= 0 && len(table.PrimaryKey) == 0 && !labels[primary].identifier && i < len(labels); i++ {
+		if c, l := &table.Columns[i], labels[i]; isKey(c) && isUnique(c) && c.Nulls == 0 && l.identifier &&
+			(strings.EqualFold(c.Name, "id") || l.phrase != "" && l.phrase == shared.tableLabel.phrase) {
+			primary = i
+		}
+	}
+	named := slices.ContainsFunc(labels, func(l *label) bool { return !l.blank() })
+	for i := range columns {
+		c := &columns[i]
+		*c = shared
+		c.Column, c.label, c.position, c.primary = &table.Columns[i], labels[i], i, i == primary
+		c.domain, c.nameless = domainOf(c.Column), named && c.label.blank()
+		c.own = c.label.mentions(c.tableLabel, nil, nil)
+		if c.label.title || c.label.identifier && c.label.phrase == "" {
+			c.own = mention{naming: allOfIt}
+		}
+		// Every column of a single row is unique, so only its name can make one a key.
+		if table.Rows == 1 && c.label.identifier && canJoin(c.Column) && c.own.naming >= headOfIt {
+			c.key, c.primary = true, !slices.ContainsFunc(columns[:i], func(c column) bool { return c.primary })
+		} else {
+			c.key = isKey(c.Column)
+		}
+		c.secondary = !c.primary && !c.label.identifier
+	}
+	if primary >= 0 {
+		rankKeys(columns, &columns[primary])
+	}
 }
 
 func (all facts) markMeaningful(folders int) {
 	columns, familiar := make([]float64, folders), make([]float64, folders)
 	for i := range all {
 		columns[all[i].folder]++
-		familiar[all[i].folder] += when(all[i].label.familiar, 1)
+		familiar[all[i].folder] += is(all[i].label.familiar)
 	}
 	for i := range all {
 		all[i].meaningful = familiar[all[i].folder] >= meaningfulShare*columns[all[i].folder]
 	}
 }
 
+func (all facts) markTableNames() {
+	type name struct {
+		folder uint32
+		phrase string
+	}
+	keyed := map[name]bool{}
+	for i := range all {
+		if c := &all[i]; c.primary && c.tableLabel.phrase != "" {
+			keyed[name{c.folder, c.tableLabel.phrase}] = true
+		}
+	}
+	for i := range all {
+		c := &all[i]
+		c.namesTable = keyed[name{c.folder, c.label.phrase}] && c.label.phrase != c.tableLabel.phrase
+	}
+}
+
 // hasMeaningfulName reports whether the column's name says what it holds.
 func (c *column) hasMeaningfulName() bool { return c.meaningful && !c.label.blank() }
-
-// isCopyOf reports the same key in two tables of one layout.
-func (c *column) isCopyOf(other *column) bool {
-	return c.Name == other.Name && c.width == other.width && c.Distinct == other.Distinct && c.Content == other.Content &&
-		(c.label.phrase != "" || c.tableLabel.mentions(other.tableLabel) > 0)
-}
 
 // rankKeys compares a table's keys with its primary one.
 func rankKeys(columns []column, primary *column) {
 	textKeys := 0
 	for i := range columns {
-		textKeys += int(when(columns[i].isTextKey(), 1))
+		textKeys += int(is(columns[i].isTextKey()))
 	}
 	for i := range columns {
 		c := &columns[i]
 		// A name followed by its short code: other tables use either.
-		if i == primary.position+1 && primary.isTextKey() && c.isTextKey() && isUnique(c.Column) && c.MeanLength < primary.MeanLength {
+		if i == primary.position+1 && primary.isTextKey() && c.isTextKey() && isUnique(c.Column) && c.length() < primary.length() {
 			c.primary, c.secondary = true, false
 		}
-		c.outranked = c.secondary && primary.label.identifier
-		c.described = textKeys > int(when(c.isTextKey(), 1))
+		c.outranked = !c.primary && primary.label.identifier
+		c.described = textKeys > int(is(c.isTextKey()))
 	}
 }
 
-func (c *column) isTextKey() bool { return c.Type == catalog.Text && isKey(c.Column) }
+func (c *column) isTextKey() bool { return c.Type == catalog.Text && c.key }
 
 // PrimaryColumn returns the position of the column that identifies a table's rows, or -1.
 func PrimaryColumn(table *catalog.Table) int {
@@ -177,6 +216,8 @@ func domainOf(c *catalog.Column) domain {
 	switch {
 	case c.Type.Temporal():
 		return calendar
+	case isPaddedCounter(c):
+		return counter
 	case c.Type != catalog.Integer:
 		return textual
 	case !c.Dense:
@@ -187,13 +228,27 @@ func domainOf(c *catalog.Column) domain {
 	return counter
 }
 
+// isPaddedCounter reports codes such as 01 to 40, which hold other codes by chance as any counter does.
+func isPaddedCounter(c *catalog.Column) bool {
+	const leastDensity = 0.05
+	return c.Type == catalog.Text && isDescribed(c) && len(c.Patterns) == 1 && strings.Trim(c.Patterns[0].Label, "9") == "" &&
+		float64(c.Distinct) >= leastDensity*math.Pow10(c.MeanLength)
+}
+
+// isDescribed reports whether a column's range, length and patterns reach other sites. If not they are never read,
+// so that it scores the same at its own site and elsewhere.
+func isDescribed(c *catalog.Column) bool { return c.Distinct >= share.MinDescribed }
+
 func rangeOf(c *catalog.Column) (low, high float64, known bool) {
-	if c.Distinct < minRangeDistinct || len(c.Quantiles) != catalog.QuantileCount {
+	if !isDescribed(c) || len(c.Quantiles) != catalog.QuantileCount {
 		return 0, 0, false
 	}
 	low, high = c.Quantiles[0], c.Quantiles[catalog.QuantileCount-1]
 	return low, high, high > low && !math.IsInf(high-low, 0)
 }
+
+// length is the mean length of a value, or 0 if that is unknown.
+func (c *column) length() float64 { return when(isDescribed(c.Column), float64(c.MeanLength)) }
 
 // canJoin leaves out flags and fractions, whose values are equal only by chance.
 func canJoin(c *catalog.Column) bool {

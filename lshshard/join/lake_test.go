@@ -59,6 +59,9 @@ func signatureOf(c cells) (catalog.Column, []uint64) {
 		Name: c.name, Type: catalog.Text, Values: int64(len(filled)), Nulls: int64(len(c.values) - len(filled)),
 		Distinct: int64(len(set)), MeanLength: len(distinct[0]), Sample: set[:min(len(set), catalog.SampleSize)],
 	}
+	for _, hash := range set {
+		signature.Content += hash
+	}
 	if last := len(numbers) - 1; len(numbers) == len(set) {
 		signature.Type, signature.Dense = catalog.Integer, float64(10*len(numbers)) > numbers[last]-numbers[0]
 		for i := range catalog.QuantileCount {

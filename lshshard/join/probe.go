@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"aurum/lshshard"
+	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 )
 
@@ -21,11 +22,11 @@ const (
 	MinContained = lshshard.FullWeight / 2
 	// firstHashCount is how many hashes of each child look for keys. They miss a key that holds half of the child once in 256 times.
 	firstHashCount = 8
-	// maxKeysPerChild is how many of its best keys a child keeps in its own source, and again in all others,
-	// so that keys of other sources cannot crowd out those of its own. A key keeps all its children.
+	// maxKeysPerChild is how many of its best keys a child keeps in each of its own folder, the rest of its source,
+	// other sources, and copies and summaries, so that none of these can crowd out another. A key keeps all its children.
 	maxKeysPerChild = 16
 	// hopeless is the score below which a pair that chance explains is dropped.
-	hopeless score = -4 * scoreUnit
+	hopeless score = -6 * scoreUnit
 	// childrenPerCall bounds the memory of one call to the value index.
 	childrenPerCall = 1024
 )
@@ -40,6 +41,8 @@ type prober struct {
 	cat   *catalog.Catalog
 	all   facts
 	index KeyIndex
+	// model is nil in a Trial, which keeps every pair.
+	model *Model
 	// declared keys are tested whatever their score, for their evidence.
 	declared map[uint32][]uint32
 	// firstHashes holds the first hashes of every child's sample, ascending and distinct.
@@ -50,12 +53,25 @@ type prober struct {
 // Probe tests the keys of one site against every column of the catalog, which must still have its samples.
 // Each source is searched on its own, so the edges do not depend on which sources share a site.
 func Probe(ctx context.Context, cat *catalog.Catalog, site string, index KeyIndex) (*Probes, error) {
-	p := &prober{cat: cat, all: newFacts(cat), index: index, declared: declaredKeys(cat, newFinder(cat))}
+	derived := role.Derive(cat)
+	p := &prober{cat: cat, all: newFacts(cat, role.New(cat, derived)), index: index, model: fitted}
+	findings, err := p.probe(ctx, site)
+	if err != nil {
+		return nil, err
+	}
+	probes := newProbes(cat, site, p.all.keepBest(findings))
+	probes.Derived = slices.DeleteFunc(derived, func(d role.Derivation) bool { return d.Table.Site != site })
+	return probes, nil
+}
+
+func (p *prober) probe(ctx context.Context, site string) ([]finding, error) {
+	cat := p.cat
+	p.declared = declaredKeys(cat, newFinder(cat))
 	keysBySource := map[uint32][]uint32{}
 	for c := range cat.ColumnCount() {
 		column := &p.all[c]
 		p.firstHashes = append(p.firstHashes, firstHashesOf(column)...)
-		if isKey(column.Column) && cat.Tables[column.table].ID.Site == site {
+		if column.key && cat.Tables[column.table].ID.Site == site {
 			keysBySource[column.source] = append(keysBySource[column.source], c)
 		}
 	}
@@ -73,12 +89,12 @@ func Probe(ctx context.Context, cat *catalog.Catalog, site string, index KeyInde
 		if err != nil {
 			return nil, err
 		}
-		if findings = append(findings, found...); len(findings) > 2*kept {
+		if findings = append(findings, found...); p.model != nil && len(findings) > 2*kept {
 			findings = p.all.keepBest(findings)
 			kept = len(findings)
 		}
 	}
-	return newProbes(cat, site, p.all.keepBest(findings)), ctx.Err()
+	return findings, ctx.Err()
 }
 
 func firstHashesOf(c *column) []uint64 {
@@ -125,13 +141,22 @@ func (p *prober) testKey(ctx context.Context, key uint32, children []uint32) ([]
 			if contained < MinContained {
 				continue
 			}
-			pair := p.all.pair(child, key, contained)
-			if score := pair.score(); score >= hopeless || pair.overlaps() || slices.Contains(p.declared[child], key) {
-				findings = append(findings, finding{child, key, score, contained})
+			if score, kept := p.weigh(child, key, contained); kept || slices.Contains(p.declared[child], key) {
+				findings = append(findings, finding{child: child, key: key, score: score, contained: contained})
 			}
 		}
 	}
 	return findings, nil
+}
+
+// weigh scores a pair, and reports whether it may give an edge.
+func (p *prober) weigh(child, key uint32, contained lshshard.Weight) (score, bool) {
+	if p.model == nil {
+		return 0, true
+	}
+	pair := p.all.pair(child, key, contained)
+	weighed := p.model.alone(pair)
+	return weighed, weighed >= hopeless || MayOverlap(pair.child.Column, pair.key.Column)
 }
 
 // heldHashes returns ascending hashes of the key, among them all that are in the children's samples.
@@ -203,11 +228,16 @@ func (all facts) keepBest(findings []finding) []finding {
 	slices.SortFunc(findings, compareFindings)
 	kept := findings[:0]
 	for ranked := range byChild(findings) {
-		first, atHome, away := len(kept), 0, 0
+		first, inFolder, inSource, away, derived := len(kept), 0, 0, 0, 0
 		for _, f := range ranked {
 			count := &away
-			if all[f.child].source == all[f.key].source {
-				count = &atHome
+			switch child, key := &all[f.child], &all[f.key]; {
+			case key.derived && child.table != key.table:
+				count = &derived
+			case child.folder == key.folder:
+				count = &inFolder
+			case child.source == key.source:
+				count = &inSource
 			}
 			if *count < maxKeysPerChild && !slices.ContainsFunc(kept[first:], func(k finding) bool { return k.key == f.key }) {
 				kept = append(kept, f)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"aurum/lshshard"
+	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 )
 
@@ -24,6 +25,8 @@ type Probes struct {
 	Children  []uint32          `msgpack:"Children"`
 	Keys      []uint32          `msgpack:"Keys"`
 	Contained []lshshard.Weight `msgpack:"Contained"`
+	// Derived lists the site's own copies and summaries.
+	Derived []role.Derivation `msgpack:"Derived"`
 }
 
 // finding is a tested pair, by catalog numbers.
@@ -31,6 +34,8 @@ type finding struct {
 	child, key uint32
 	score      score
 	contained  lshshard.Weight
+	grounds    lshshard.Grounds
+	chance     float64 // that this is the child's key
 }
 
 func newProbes(cat *catalog.Catalog, site string, findings []finding) *Probes {
@@ -80,11 +85,16 @@ func (p *Probes) Validate() error {
 			return fmt.Errorf("finding %d has a share above 1", i)
 		}
 	}
+	for i, derived := range p.Derived {
+		if derived.Table.Site != p.Site {
+			return fmt.Errorf("derived table %d is of another site", i)
+		}
+	}
 	return nil
 }
 
 // appendFindings scores the valid probes' pairs whose columns can still be joined.
-func (p *Probes) appendFindings(findings []finding, columns *finder, all facts) []finding {
+func (p *Probes) appendFindings(findings []finding, columns *finder, all facts, model *Model) []finding {
 	numbers, present := make([]uint32, len(p.ColumnNames)), make([]bool, len(p.ColumnNames))
 	for i, name := range p.ColumnNames {
 		numbers[i], present[i] = columns.find(p.Tables[p.ColumnTables[i]], name)
@@ -92,8 +102,8 @@ func (p *Probes) appendFindings(findings []finding, columns *finder, all facts) 
 	for i, contained := range p.Contained {
 		child, key := numbers[p.Children[i]], numbers[p.Keys[i]]
 		if present[p.Children[i]] && present[p.Keys[i]] && child != key && contained >= MinContained &&
-			canJoin(all[child].Column) && isKey(all[key].Column) {
-			findings = append(findings, finding{child, key, all.pair(child, key, contained).score(), contained})
+			canJoin(all[child].Column) && all[key].key {
+			findings = append(findings, finding{child: child, key: key, score: model.alone(all.pair(child, key, contained)), contained: contained})
 		}
 	}
 	return findings

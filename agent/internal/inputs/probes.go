@@ -6,6 +6,7 @@ import (
 	"aurum/agent/internal/record"
 	"aurum/lshshard/composite"
 	"aurum/lshshard/join"
+	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 )
 
@@ -31,4 +32,20 @@ func (l *Loader) Composites(ctx context.Context, cat *catalog.Catalog, sites []r
 		}
 	}
 	return composite.Match(cat, all)
+}
+
+// Roles returns what the sites' probe results say their tables are to the others.
+func (l *Loader) Roles(ctx context.Context, cat *catalog.Catalog, sites []record.Site) (*role.Roles, error) {
+	var derived []role.Derivation
+	for _, site := range sites {
+		if site.Probes.IsZero() {
+			continue
+		}
+		probes, err := fetch[struct{ Derived []role.Derivation }](ctx, l, site.Name, site.Probes)
+		if err != nil {
+			return nil, err
+		}
+		derived = append(derived, probes.Derived...)
+	}
+	return role.New(cat, derived), nil
 }

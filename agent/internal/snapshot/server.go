@@ -83,6 +83,10 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 	if err != nil {
 		return err
 	}
+	roles, err := s.Inputs.Roles(ctx, cat, plan.Sites)
+	if err != nil {
+		return err
+	}
 	classes := lshshard.NewClasses(cat)
 	served.nodes = classes.End()
 	served.engine = query.New(query.Snapshot{
@@ -96,6 +100,7 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 		Exact:      served,
 		Signatures: served,
 		Further:    composite.FurtherOf(composites),
+		Roles:      roles,
 		Unprobed:   record.Unprobed(plan.Sites),
 	})
 	s.mu.Lock()

@@ -39,6 +39,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		Use:           "aurumbench [WORKLOAD...]",
 		Short:         "Measure Aurum beside other tools",
 		Long:          "Measure Aurum beside other tools. Workloads:\n\n" + listing(),
+		Args:          cobra.ArbitraryArgs,
 		Version:       agent.Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -63,6 +64,8 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	flags.StringVar(&env.Python, "python", "python3", "a Python `PROGRAM` that has datasketch")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object for each workload")
 	flags.StringVar(&plot, "plot", "", "draw what growth or million measured in this SVG `FILE`")
+	command.AddCommand(keysCommand())
+	command.CompletionOptions.DisableDefaultCmd = true
 	command.SetArgs(args)
 	command.SetOut(stdout)
 	command.SetErr(stderr)

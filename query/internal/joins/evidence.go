@@ -8,11 +8,8 @@ import (
 	"aurum/query/internal/figure"
 )
 
-// The likeness of two names, in percent, from which they are said to agree, and to be alike.
-const (
-	namesAgree = 90
-	namesAlike = 50
-)
+// nearlyCertain is the weight from which what counts against a key is not worth saying.
+const nearlyCertain = lshshard.FullWeight / 10 * 9
 
 // Evidence says in words why the edge exists. "It" is the column that the hop leaves.
 func (h *Hop) Evidence() string {
@@ -53,16 +50,19 @@ func (h *Hop) joinEvidence() (parts []string) {
 	case h.Confirmed:
 		return parts // the names were not compared either
 	}
-	switch {
-	case h.edge.NameLikeness >= namesAgree:
+	switch h.edge.Grounds.Names() {
+	case lshshard.NamesAgree:
 		parts = append(parts, "the names agree")
-	case h.edge.NameLikeness >= namesAlike:
+	case lshshard.NamesAlike:
 		parts = append(parts, "the names are alike")
 	default:
 		parts = append(parts, "the names differ")
 	}
 	if measured && h.edge.Flags&lshshard.KeyUnique == 0 {
 		parts = append(parts, "the key has repeats")
+	}
+	if doubt := h.edge.Grounds.Doubt(); doubt != lshshard.NoDoubt && h.edge.Weight < nearlyCertain {
+		parts = append(parts, "but "+doubt.String())
 	}
 	return parts
 }

@@ -7,6 +7,7 @@ import (
 
 	"aurum/lshshard"
 	"aurum/lshshard/composite"
+	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 	"aurum/profile/values"
 	"aurum/query/gindex"
@@ -29,6 +30,8 @@ type Snapshot struct {
 	Signatures Signatures
 	// Further completes the edges of composite keys.
 	Further composite.Further
+	// Roles says what each table is to the others.
+	Roles *role.Roles
 	// Unprobed lists the sites whose probes are out of date. Any use of overlap or pkfk edges reports them as gaps.
 	Unprobed []string
 

@@ -1,4 +1,4 @@
-// Package tables judges what a table is to the others: one of a family, or a copy.
+// Package tables compares tables with each other, and says how a copy differs.
 package tables
 
 import (
@@ -8,19 +8,10 @@ import (
 	"aurum/profile/catalog"
 )
 
-// Index holds the judgements of one snapshot. Each is made when first needed. It is safe for concurrent use.
-type Index struct {
-	families func() []*Family
-	copies   func() *copies
-}
+// Index finds the tables of one snapshot that are worth comparing. It is built when first needed, and is safe for concurrent use.
+type Index struct{ copies func() *copies }
 
 // New returns the index of a snapshot's tables.
 func New(c *catalog.Catalog, classes *lshshard.Classes) *Index {
-	return &Index{
-		families: sync.OnceValue(func() []*Family { return families(c.Tables) }),
-		copies:   sync.OnceValue(func() *copies { return newCopies(c, classes) }),
-	}
+	return &Index{sync.OnceValue(func() *copies { return newCopies(c, classes) })}
 }
-
-// Family returns a table's family, or nil. It is shared, and must not be changed.
-func (x *Index) Family(table uint32) *Family { return x.families()[table] }

@@ -9,16 +9,15 @@ import (
 
 	"aurum/lshshard"
 	"aurum/query/internal/snapshot"
-	"aurum/query/internal/tables"
 )
 
 // Group puts every table in one topic. It returns the whole catalog as a topic without a label.
-func Group(ctx context.Context, r *snapshot.Reader, judged *tables.Index) (Topic, error) {
+func Group(ctx context.Context, r *snapshot.Reader) (Topic, error) {
 	var datasets Datasets
 	datasetOf := make([]int, len(r.Catalog.Tables))
 	for table := range uint32(len(datasetOf)) {
 		members := []uint32{table}
-		if family := judged.Family(table); family != nil {
+		if family := r.Roles.Family(table); family != nil {
 			members = family.Members
 		}
 		if members[len(members)-1] != table {
@@ -39,6 +38,11 @@ func Group(ctx context.Context, r *snapshot.Reader, judged *tables.Index) (Topic
 	})
 	if err != nil {
 		return Topic{}, err
+	}
+	for table := range uint32(len(datasetOf)) {
+		if source, derived := r.Roles.MadeFrom(table); derived {
+			datasets.Join(datasetOf[table], datasetOf[source], 1)
+		}
 	}
 	topics, err := datasets.Topics(ctx)
 	numberRepeats(topics)

@@ -1,4 +1,4 @@
-package composite
+package catalog
 
 import (
 	"slices"

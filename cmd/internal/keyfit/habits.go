@@ -1,24 +1,27 @@
-package join
+package keyfit
 
 import (
+	_ "embed"
+	"encoding/csv"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"testing"
 
 	"github.com/zeebo/xxh3"
 )
 
-// A habit is a database of testdata/habits.txt. Each line is "table rows: column…", and a column is one of
+// A habit is a database of habits.txt. Each line is "table rows: column…", and a column is one of
 //
 //	name=@7+3      counts from 7 in steps of 3
 //	name=1-50      random integers
 //	name=code      unique text; uuid is longer, and text repeats
 //	name>table.col refers to a column, by default the first. It may end in ? (half are null), ~ (a few orphans),
-//	               ! (one to one) or ^ (a tree).
+//	               ! (one to one), ^ (a tree) or < (only its first few values).
 type habit struct {
 	name   string
 	tables []habitTable
@@ -30,13 +33,11 @@ type habitTable struct {
 	columns []string
 }
 
-func readHabits(t *testing.T) (habits []habit) {
-	t.Helper()
-	text, err := os.ReadFile("testdata/habits.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(text)) {
+//go:embed habits.txt
+var habitsText string
+
+func readHabits() (habits []habit) {
+	for line := range strings.Lines(habitsText) {
 		switch words := strings.Fields(line); words[0] {
 		case "#":
 		case "==":
@@ -54,7 +55,7 @@ func columnNameOf(spec string) string { return spec[:strings.IndexAny(spec, "=>"
 
 // parentOf returns the table and the column that a reference names.
 func (h habit) parentOf(target string) (habitTable, string) {
-	name, column, _ := strings.Cut(strings.TrimRight(target, "?~!^"), ".")
+	name, column, _ := strings.Cut(strings.TrimRight(target, "?~!^<"), ".")
 	table := h.tables[slices.IndexFunc(h.tables, func(t habitTable) bool { return t.name == name })]
 	return table, table.columns[max(slices.IndexFunc(table.columns, func(c string) bool { return columnNameOf(c) == column }), 0)]
 }
@@ -72,6 +73,8 @@ func (h habit) values(table habitTable, spec string) []string {
 			case mark == '?' && rng.IntN(2) == 0, mark == '^' && i == 0:
 			case mark == '^':
 				values[i] = keys[(i-1)/4]
+			case mark == '<':
+				values[i] = keys[rng.IntN(1+len(keys)/8)]
 			case mark == '~' && i%200 == 0:
 				values[i] = strconv.Itoa(len(keys) + 1 + i/200)
 			default:
@@ -100,59 +103,34 @@ func (h habit) values(table habitTable, spec string) []string {
 	return values
 }
 
-// fill adds the database as one source, and returns its foreign keys.
-func (h habit) fill(l *lake, rename func(string) string) (keys []string) {
-	place := func(t habitTable) string { return h.name + "/" + rename(t.name) }
-	name := func(t habitTable, spec string) string { return rename(t.name + "." + columnNameOf(spec)) }
+// write lays the database out in a folder, as a real one is.
+func (h habit) write(dir string) error {
+	keys := [][]string{{"child", "column", "parent", "key", "composite"}}
 	for _, table := range h.tables {
-		var columns []cells
+		rows := make([][]string, table.rows+1)
 		for _, spec := range table.columns {
-			columns = append(columns, cells{name(table, spec), h.values(table, spec)})
+			for i, cell := range append([]string{columnNameOf(spec)}, h.values(table, spec)...) {
+				rows[i] = append(rows[i], cell)
+			}
 			if _, target, refers := strings.Cut(spec, ">"); refers {
 				parent, key := h.parentOf(target)
-				keys = append(keys, place(table)+":"+name(table, spec)+" > "+place(parent)+":"+name(parent, key))
+				keys = append(keys, []string{table.name, columnNameOf(spec), parent.name, columnNameOf(key), ""})
 			}
 		}
-		l.add(place(table), columns...)
+		if err := writeCSV(filepath.Join(dir, tablesFolder, table.name+".csv"), rows); err != nil {
+			return err
+		}
 	}
-	return keys
+	return writeCSV(filepath.Join(dir, keysFile), keys)
 }
 
-func plainName(name string) string { return name[strings.Index(name, ".")+1:] }
-
-func opaqueName(name string) string { return fmt.Sprint("c", xxh3.HashString(name)%1e9) }
-
-func TestSchemaHabits(t *testing.T) {
-	habits := readHabits(t)
-	for name, test := range map[string]struct {
-		rename   func(string) string
-		together int
-		leastF1  float64
-	}{
-		"named":        {plainName, 1, 0.97},
-		"side by side": {plainName, len(habits), 0.97},
-		"opaque":       {opaqueName, 1, 0.8},
-	} {
-		t.Run(name, func(t *testing.T) {
-			var got, want []string
-			for group := range slices.Chunk(habits, test.together) {
-				l := newLake()
-				for _, h := range group {
-					want = append(want, h.fill(l, test.rename)...)
-				}
-				cat, probes := l.probe(t, 1)
-				got = append(got, believed(cat, edgesOf(t, cat, probes))...)
-			}
-			missed, wrong := without(want, got), without(got, want)
-			f1 := 2 * float64(len(want)-len(missed)) / float64(len(want)+len(got))
-			t.Logf("%d keys, %d missed, %d wrong, F1 %.3f", len(want), len(missed), len(wrong), f1)
-			if !(f1 >= test.leastF1) {
-				t.Errorf("want F1 %v\nmissed:\n%s\nwrong:\n%s", test.leastF1, strings.Join(missed, "\n"), strings.Join(wrong, "\n"))
-			}
-		})
+func writeCSV(path string, rows [][]string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
 	}
-}
-
-func without(all, some []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(some, s) })
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(csv.NewWriter(file).WriteAll(rows), file.Close())
 }
