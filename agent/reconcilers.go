@@ -12,6 +12,8 @@ import (
 	"aurum/agent/internal/record"
 	"aurum/lshshard/composite"
 	"aurum/lshshard/join"
+	"aurum/lshshard/polymorphic"
+	"aurum/lshshard/role"
 )
 
 // serving names the reconciler without which a member's answers fall behind.
@@ -112,19 +114,24 @@ func (t *replica) probeKeys(ctx context.Context) error {
 	if err != nil {
 		return t.mending(ctx, err)
 	}
-	probes, err := join.Probe(ctx, cat, own.Name, t.agent.site.Values)
+	roles := role.Judge(cat)
+	probes, err := join.Probe(ctx, cat, roles, own.Name, t.agent.site.Values)
 	if err != nil {
 		return err
 	}
 	reader := t.agent.site.TupleReader()
 	defer reader.Close()
-	tuples, err := composite.Probe(ctx, cat, own.Name, reader)
+	typed, err := polymorphic.Probe(ctx, cat, roles, own.Name, polymorphic.Site{Key: t.agent.key, Reader: reader, Index: t.agent.site.Values})
+	if err != nil {
+		return err
+	}
+	tuples, err := composite.Probe(ctx, cat, roles, own.Name, reader)
 	// The keys are read from the live index, so the result stands only if that has not moved on meanwhile.
 	if err != nil || !t.published(state) {
 		return err
 	}
 	defer blobs.Hold()()
-	digest, err := inputs.Put(blobs, &inputs.SiteProbes{Probes: *probes, Composite: tuples})
+	digest, err := inputs.Put(blobs, &inputs.SiteProbes{Probes: *probes, Composite: tuples, Polymorphic: typed})
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/member"
+	"aurum/query"
 )
 
 // blobPageBytes ends an answer to a request for blobs, well under the limit on a peer's message.
@@ -29,6 +30,10 @@ func (s self) Blobs(_ context.Context, maker string, digests []blob.Digest) ([][
 		blobs, size = append(blobs, data), size+len(data)
 	}
 	return blobs, nil
+}
+
+func (s self) Count(ctx context.Context, asker string, questions []member.JoinQuestion) ([]*query.JoinCount, error) {
+	return s.replica.agent.site.Values.Count(ctx, asker, questions, s.replica.cluster)
 }
 
 // stillShares reports whether one of this site's own blobs belongs to its present version.

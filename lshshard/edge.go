@@ -67,7 +67,7 @@ const (
 	ChildUnique                   // no value repeats in the child
 	KeyUnique                     // no value repeats in the key
 	SameSource
-	Composite // further column pairs belong to the join
+	Composite // further column pairs, or a condition, belong to the join
 	Confirmed // a curator vouches for it; never stored, but laid over a snapshot
 )
 

@@ -51,6 +51,7 @@ const (
 	CopiedAlong
 	DerivedKey
 	SameValues
+	Overruled
 	doubtCount
 )
 
@@ -68,6 +69,7 @@ var doubtTexts = [doubtCount]string{
 	CopiedAlong:   "another column already joins the two tables",
 	DerivedKey:    "the key's table is a copy or a summary",
 	SameValues:    "a likelier table holds the same values",
+	Overruled:     "a curator's tag prefers another table",
 }
 
 func (d Doubt) String() string {

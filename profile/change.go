@@ -41,7 +41,7 @@ type passedSample struct {
 // unchanged reports whether the stored profile can be kept, and how many rows it sampled to tell.
 func (r *refresh) unchanged(ctx context.Context, j job) (keep bool, sampled int64) {
 	t := j.known
-	if r.options.Full || t.record == nil || !t.Traced || t.damaged || t.unread || t.Settings != j.settings || r.tooOld(t.record) {
+	if r.options.Full || t.record == nil || !t.Counted || t.damaged || t.unread || t.Settings != j.settings || r.tooOld(t.record) {
 		return false, 0
 	}
 	now := passedSample{j.table.Version, r.options.Threshold}
@@ -135,7 +135,9 @@ func sameSchema(was *catalog.Table, sample source.Sample) bool {
 		return a.Parent == b.Parent && slices.Equal(a.Columns, b.Columns) && slices.Equal(a.ParentColumns, b.ParentColumns)
 	}
 	return (sample.PartialSchema || slices.EqualFunc(was.Columns, names, func(c catalog.Column, name string) bool { return c.Name == name })) &&
-		was.Inherited == now.Inherited && slices.Equal(was.Partitions, now.Partitions) && was.Comment == now.Comment && slices.Equal(was.PrimaryKey, now.PrimaryKey) && slices.EqualFunc(was.ForeignKeys, now.ForeignKeys, sameKey)
+		was.Inherited == now.Inherited && slices.Equal(was.Partitions, now.Partitions) && was.Comment == now.Comment &&
+		slices.Equal(was.PrimaryKey, now.PrimaryKey) && slices.EqualFunc(was.UniqueKeys, now.UniqueKeys, slices.Equal) &&
+		slices.EqualFunc(was.ForeignKeys, now.ForeignKeys, sameKey)
 }
 
 // valuesDrifted reports whether alarm rows of a sample hold something new, or the nulls of a column have jumped.

@@ -51,7 +51,7 @@ func (s *Store) Examples(ctx context.Context, id catalog.TableID, suspects []Sus
 	}
 	watch := &exampleWatch{Source: src, scan: scan, columns: scan.tuples[0], suspects: suspects}
 	scan.tuples = nil
-	if _, err := scan.run(ctx, watch, table); err != nil {
+	if err := scan.run(ctx, watch, table, func() {}, nil); err != nil {
 		return nil, err
 	}
 	for _, examples := range watch.found {

@@ -118,11 +118,15 @@ func (x *Index) withSought(ctx context.Context, column catalog.ColumnID, use fun
 }
 
 func (x *Index) withValues(column catalog.ColumnID, use func(*valueindex.File, valueindex.List) error) error {
+	return x.withColumn(column, func(f *valueindex.File, lists *columnLists) error { return use(f, lists.Values) })
+}
+
+func (x *Index) withColumn(column catalog.ColumnID, use func(*valueindex.File, *columnLists) error) error {
 	return x.store.withFile(tableName{column.Source, column.Table}, func(r *record, f *valueindex.File) error {
 		at := r.index(column.Column)
 		if at < 0 {
 			return fmt.Errorf("%s: %w", column, ErrUnknown)
 		}
-		return use(f, r.Columns[at].Values)
+		return use(f, &r.Columns[at])
 	})
 }

@@ -93,7 +93,7 @@ func (r *refresh) read(ctx context.Context, j job) (*record, error) {
 func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch.Column, signatureOf func(int) (catalog.Column, error)) (*record, error) {
 	next := &record{
 		Name: j.name, Version: j.table.Version, Settings: j.settings, Rows: rows, Warnings: schema.Warnings,
-		ReadAt: time.Now().UnixMilli(), Traced: true, OwnNulls: schema.OwnNulls, file: rand.Text() + tableSuffix,
+		ReadAt: time.Now().UnixMilli(), Traced: true, Counted: true, Layout: schema.Layout, OwnNulls: schema.OwnNulls, file: rand.Text() + tableSuffix,
 	}
 	if j.known.record != nil {
 		next.Sequence = j.known.Sequence + 1
@@ -101,7 +101,7 @@ func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch
 	profile := catalog.Table{
 		ID:   catalog.TableID{Source: j.name.Source, Table: j.name.Table},
 		Rows: rows, Comment: schema.Comment, PrimaryKey: schema.PrimaryKey, DoubtfulNames: schema.DoubtfulNames,
-		Partitions: schema.Partitions, Inherited: schema.Inherited,
+		Partitions: schema.Partitions, Inherited: schema.Inherited, UniqueKeys: schema.UniqueKeys,
 	}
 	for _, key := range schema.ForeignKeys {
 		profile.ForeignKeys = append(profile.ForeignKeys, catalog.ForeignKey(key))
@@ -111,6 +111,7 @@ func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch
 		return nil, err
 	}
 	defer w.Discard()
+	var figures []catalog.Figures
 	for i, column := range columns {
 		signature, err := signatureOf(i)
 		if err != nil {
@@ -119,15 +120,13 @@ func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch
 		if schema.Columns[i].Unnamed && signature.Values == 0 {
 			continue
 		}
-		lists := columnLists{Name: signature.Name, Position: i, Reading: column.Reading(), Derived: slices.Contains(schema.Derived, signature.Name)}
-		if err := column.Values.Each(w.Append); err != nil {
+		lists := columnLists{Name: signature.Name, Position: i, Stored: schema.Columns[i].Stored, Hint: schema.Columns[i].Hint, Reading: column.Reading(), Derived: slices.Contains(schema.Derived, signature.Name)}
+		if err := lists.write(w, column); err != nil {
 			return nil, err
 		}
-		lists.Values = w.EndList()
-		if err := column.Words.Each(w.Append); err != nil {
-			return nil, err
+		if figures = append(figures, column.Figures); !j.keepsCells {
+			figures[len(figures)-1].Top = nil
 		}
-		lists.Words = w.EndList()
 		next.Columns, profile.Columns = append(next.Columns, lists), append(profile.Columns, signature)
 	}
 	encoded, err := msgpack.Marshal(&profile)
@@ -135,5 +134,26 @@ func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch
 		return nil, err
 	}
 	next.Revision = xxh3.Hash(encoded) // a profile holds no map, so it always encodes alike
-	return next, w.Commit(header{next, encoded})
+	encodedFigures, err := msgpack.Marshal(figures)
+	if err != nil {
+		return nil, err
+	}
+	return next, w.Commit(header{next, encoded, encodedFigures})
+}
+
+func (l *columnLists) write(w *valueindex.Writer, column *sketch.Column) (err error) {
+	if l.Values, err = w.WriteSet(&column.Values); err != nil {
+		return err
+	}
+	further := func(spellings []hashset.Entry) uint64 { return uint64(hashset.RowsOf(spellings) - 1) }
+	if l.Rows, err = w.WritePacked(&column.Values, uint64(max(column.MostRows-1, 0)), further); err != nil {
+		return err
+	}
+	if column.Spelled {
+		if l.Spellings, err = w.WritePacked(&column.Values, severalSpellings, storedSpelling); err != nil {
+			return err
+		}
+	}
+	l.Words, err = w.WriteSet(&column.Words)
+	return err
 }

@@ -16,6 +16,7 @@ import (
 	"aurum/profile/catalog"
 	"aurum/profile/internal/sketch"
 	"aurum/profile/internal/valueindex"
+	"aurum/profile/source"
 )
 
 // tableSuffix ends the name of the file of one version of a table.
@@ -44,7 +45,10 @@ type record struct {
 	Warnings []string      `msgpack:"Warnings"`
 	Columns  []columnLists `msgpack:"Columns"`
 	// Traced is clear in a record from before columns had a provenance. Its table is read again.
-	Traced   bool `msgpack:"Traced"`
+	Traced bool          `msgpack:"Traced"`
+	Layout source.Layout `msgpack:"Layout"`
+	// Counted is clear in a record from before values had their rows. Its table is read again.
+	Counted  bool `msgpack:"Counted"`
 	OwnNulls bool `msgpack:"OwnNulls"`
 
 	file string
@@ -52,12 +56,18 @@ type record struct {
 
 // columnLists places a column's hashes in its table's file, and its cells in the source.
 type columnLists struct {
-	Name     string          `msgpack:"Name"`
-	Values   valueindex.List `msgpack:"Values"`
-	Words    valueindex.List `msgpack:"Words"`
-	Position int             `msgpack:"Position"` // in the source's rows
-	Reading  sketch.Reading  `msgpack:"Reading"`
-	Derived  bool            `msgpack:"Derived,omitempty"` // listed in source.Schema.Derived
+	Name   string          `msgpack:"Name"`
+	Values valueindex.List `msgpack:"Values"`
+	// Rows holds each value's rows less one, and Spellings how it is written if it is text.
+	Rows      valueindex.Packed `msgpack:"Rows"`
+	Spellings valueindex.Packed `msgpack:"Spellings"`
+	// Stored is the column's type in a database, as that names it.
+	Stored   source.StoredType `msgpack:"Stored,omitempty"`
+	Hint     source.Hint       `msgpack:"Hint,omitempty"`
+	Words    valueindex.List   `msgpack:"Words"`
+	Position int               `msgpack:"Position"` // in the source's rows
+	Reading  sketch.Reading    `msgpack:"Reading"`
+	Derived  bool              `msgpack:"Derived,omitempty"` // listed in source.Schema.Derived
 }
 
 // header is the header of a table's file.
@@ -65,6 +75,8 @@ type header struct {
 	Record *record `msgpack:"Record"`
 	// Profile is an encoded catalog.Table without a site, which only Store.Profile needs to decode.
 	Profile []byte `msgpack:"Profile"`
+	// Figures is an encoded catalog.Figures for each column.
+	Figures []byte `msgpack:"Figures"`
 }
 
 // tableState is a table as the store has it now.
@@ -90,10 +102,9 @@ func (t tableState) entry() Entry {
 	return entry
 }
 
-// settingsHash covers the settings that can change what is read from a source.
+// settingsHash covers the settings that can change what is read from a source, or kept of it.
 func settingsHash(settings config.Source) uint64 {
 	settings.Contact, settings.Share, settings.Columns, settings.Limits = "", "", nil, config.Limits{}
-	settings.SQL = false
 	data, _ := json.Marshal(settings) // plain data always encodes
 	return xxh3.Hash(data)
 }
@@ -106,7 +117,7 @@ func (r *record) index(column string) int {
 // verify reads all of a table's hashes.
 func (r *record) verify(ctx context.Context, f *valueindex.File) error {
 	for _, column := range r.Columns {
-		for _, list := range []valueindex.List{column.Values, column.Words} {
+		for _, list := range []valueindex.List{column.Values, column.Rows.List, column.Spellings.List, column.Words} {
 			if err := f.Each(ctx, list, func([]uint64) {}); err != nil {
 				return err
 			}

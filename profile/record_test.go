@@ -29,6 +29,7 @@ func TestAnUntracedRecordIsReadAgain(t *testing.T) {
 			t.Fatalf("after a refresh: %+v, %v", private, err)
 		}
 		store.tables[tableName{"s", "t.csv"}].Traced = false
+		store.tables[tableName{"s", "t.csv"}].Counted = false
 		untraced, _ := store.Entry("s", "t.csv")
 		if private, err := store.Profile("s", "t.csv"); err != nil || !private.Untraced || untraced.Revision == traced.Revision {
 			t.Fatalf("an old record gave %+v, %v", private, err)

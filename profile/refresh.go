@@ -45,7 +45,9 @@ type job struct {
 	table    source.Table
 	settings uint64
 	reading  config.Reading
-	known    tableState // without a record if the table is new
+	// keepsCells says that the source has SQL, and so may have its commonest values stored.
+	keepsCells bool
+	known      tableState // without a record if the table is new
 }
 
 func (r *refresh) skips(source string) bool {

@@ -250,3 +250,21 @@ func (s *Store) replace(name tableName, next *record) {
 		s.remove(old.file)
 	}
 }
+
+// Figures returns the exact figures of a table's columns, by name.
+func (s *Store) Figures(source, table string) (byName map[string]catalog.Figures, err error) {
+	err = s.withFile(tableName{source, table}, func(r *record, f *valueindex.File) error {
+		var h header
+		if err := f.Header(s.options.Key, &h); err != nil || h.Figures == nil {
+			return err
+		}
+		var figures []catalog.Figures
+		err := msgpack.Unmarshal(h.Figures, &figures)
+		byName = make(map[string]catalog.Figures, len(figures))
+		for i := range figures {
+			byName[r.Columns[i].Name] = figures[i]
+		}
+		return err
+	})
+	return byName, err
+}

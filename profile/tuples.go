@@ -2,6 +2,7 @@ package profile
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"aurum/config"
 	"aurum/config/datadir"
 	"aurum/profile/catalog"
+	"aurum/profile/internal/sketch"
 	"aurum/profile/source"
 	"aurum/profile/values"
 )
@@ -28,6 +30,7 @@ const (
 type storedTuples struct {
 	Of     tuplesOrigin    `msgpack:"Of"`
 	Tuples []catalog.Tuple `msgpack:"Tuples"`
+	Groups []grouping      `msgpack:"Groups,omitempty"`
 }
 
 // tuplesOrigin is all that a table's tuples depend on.
@@ -63,7 +66,7 @@ func (s TupleStore) Get(ctx context.Context, id catalog.TableID, wanted [][]stri
 			return nil, err
 		}
 		stored.Tuples = append(read, stored.Tuples...)
-		if err := s.save(storedTuples{stored.Of, stored.Tuples[:min(len(stored.Tuples), maxStoredTuples)]}); err != nil {
+		if err := s.save(stored); err != nil {
 			s.store.options.Logger.Warn("cannot store the signatures of composite keys", "cause", err)
 		}
 	}
@@ -100,24 +103,37 @@ func (t *storedTuples) find(columns []string) int {
 }
 
 func (s TupleStore) read(ctx context.Context, id catalog.TableID, wanted [][]string, reading config.Reading, locate Locate) ([]catalog.Tuple, error) {
-	profile, err := s.store.Profile(id.Source, id.Table)
-	if err != nil {
-		return nil, err
-	}
-	scan, err := newTupleScan(s.store.options.Key, reading, profile, wanted)
-	if err != nil {
-		return nil, err
-	}
-	src, table, err := locate()
-	if err != nil {
-		return nil, err
-	}
-	sketches, err := scan.run(ctx, src, table)
+	var sketches []sketch.Tuple
+	var joined []byte
+	start := func() { sketches = make([]sketch.Tuple, len(wanted)) }
+	err := s.scan(ctx, id, wanted, reading, locate, start, func(scan *tupleScan, i int, columns []*tupleColumn) {
+		joined = joined[:0]
+		for _, c := range columns {
+			joined = binary.LittleEndian.AppendUint64(joined, c.hash)
+		}
+		sketches[i].Add(scan.key.Hash(joined))
+	})
 	tuples := make([]catalog.Tuple, len(sketches))
 	for i := range sketches {
 		tuples[i] = sketches[i].Finish(wanted[i])
 	}
 	return tuples, err
+}
+
+func (s TupleStore) scan(ctx context.Context, id catalog.TableID, wanted [][]string, reading config.Reading, locate Locate, start func(), add tupleVisitor) error {
+	profile, err := s.store.Profile(id.Source, id.Table)
+	if err != nil {
+		return err
+	}
+	scan, err := newTupleScan(s.store.options.Key, reading, profile, wanted)
+	if err != nil {
+		return err
+	}
+	src, table, err := locate()
+	if err != nil {
+		return err
+	}
+	return scan.run(ctx, src, table, start, add)
 }
 
 func tuplesFile(name tableName) string {
@@ -143,6 +159,7 @@ func (s TupleStore) load(name tableName) storedTuples {
 }
 
 func (s TupleStore) save(stored storedTuples) error {
+	stored.Tuples = stored.Tuples[:min(len(stored.Tuples), maxStoredTuples)]
 	data, err := msgpack.Marshal(&stored)
 	if err != nil {
 		return err

@@ -2,14 +2,12 @@ package profile
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"reflect"
 	"slices"
 
 	"aurum/config"
 	"aurum/profile/catalog"
-	"aurum/profile/internal/sketch"
 	"aurum/profile/source"
 	"aurum/profile/values"
 )
@@ -29,7 +27,8 @@ type tupleColumn struct {
 	// A number or date that fits both conventions is read with the one that other cells prove, or else the usual one.
 	proven, seen [2]bool
 	guessed      bool
-	hashedCell                         // of the current row
+	hashedCell   // of the current row
+	cell         []byte
 	known        map[string]hashedCell // short cells that this scan has met
 }
 
@@ -67,21 +66,24 @@ func newTupleScan(key values.Key, reading config.Reading, profile *catalog.Table
 	return s, nil
 }
 
+// tupleVisitor gets the columns of one of the wanted tuples, for a row in which none of them is null.
+type tupleVisitor func(scan *tupleScan, tuple int, columns []*tupleColumn)
+
 // run scans once. Only the end of a scan shows where the columns lie and how they are written, so a wrong
-// assumption about either costs a second scan.
-func (s *tupleScan) run(ctx context.Context, src source.Source, table source.Table) ([]sketch.Tuple, error) {
+// assumption about either costs a second scan. It calls start before each.
+func (s *tupleScan) run(ctx context.Context, src source.Source, table source.Table, start func(), add tupleVisitor) error {
 	for range 2 {
-		sketches := make([]sketch.Tuple, len(s.tuples))
+		start()
 		for _, c := range s.columns {
 			c.known = map[string]hashedCell{}
 		}
 		schema, err := src.Scan(ctx, table, source.ScanOptions{}, func(batch *source.Batch) error {
 			defer batch.Release()
-			s.add(batch, sketches)
+			s.visit(batch, add)
 			return ctx.Err()
 		})
 		if err != nil {
-			return nil, err
+			return err
 		}
 		settled := true
 		for _, c := range s.columns {
@@ -89,7 +91,7 @@ func (s *tupleScan) run(ctx context.Context, src source.Source, table source.Tab
 			switch {
 			// A row that has shifted since the profile may have put withheld cells in a column that is shared.
 			case at < 0 || !reflect.DeepEqual(c.Provenance.Merge(schema.Columns[at].Provenance), c.Provenance):
-				return nil, errColumnsMoved
+				return errColumnsMoved
 			case at != c.position:
 				c.position, settled = at, false
 			case c.guessed && c.seen != c.proven:
@@ -98,26 +100,21 @@ func (s *tupleScan) run(ctx context.Context, src source.Source, table source.Tab
 			c.seen, c.guessed = c.proven, false
 		}
 		if settled {
-			return sketches, nil
+			return nil
 		}
 	}
-	return nil, errColumnsMoved
+	return errColumnsMoved
 }
 
-func (s *tupleScan) add(batch *source.Batch, sketches []sketch.Tuple) {
-	var joined []byte
+func (s *tupleScan) visit(batch *source.Batch, add tupleVisitor) {
 	for row := range batch.Rows {
 		for _, c := range s.columns {
-			c.hashedCell = s.hashOf(c, batch.Cell(row, c.position))
+			c.cell = batch.Cell(row, c.position)
+			c.hashedCell = s.hashOf(c, c.cell)
 		}
 		for i, tuple := range s.tuples {
-			whole := true
-			joined = joined[:0]
-			for _, c := range tuple {
-				joined, whole = binary.LittleEndian.AppendUint64(joined, c.hash), whole && !c.null
-			}
-			if whole {
-				sketches[i].Add(s.key.Hash(joined))
+			if !slices.ContainsFunc(tuple, func(c *tupleColumn) bool { return c.null }) {
+				add(s, i, tuple)
 			}
 		}
 	}

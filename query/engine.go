@@ -69,7 +69,7 @@ func (e *Engine) With(base knowledge.Base) *Engine {
 	next := *e
 	next.built = e.built.With(base)
 	next.Curation = next.built.Curation
-	next.indexes.Snapshot = overlay.Apply(next.built, verify.Corrections(next.built))
+	next.indexes.Snapshot = overlay.WithVerdicts(overlay.Apply(next.built, verify.Corrections(next.built)))
 	next.indexes.Words = e.indexes.Words.WithNotes(next.built)
 	e.overlaid.Store(&next)
 	return &next
@@ -110,7 +110,7 @@ func (e *Engine) Search(ctx context.Context, request SearchRequest, vocabulary V
 
 // Suggest keeps those of the tables whose name fits a text that may be half typed, the closest first.
 func (e *Engine) Suggest(among []uint32, text string) []uint32 {
-	return search.AsTyped(e.Catalog(), among, text)
+	return search.AsTyped(e.indexes.Snapshot, among, text)
 }
 
 // Similar lists the tables that hold the same kind of rows as one.
@@ -151,20 +151,12 @@ func (e *Engine) Joins(ctx context.Context, table uint32, guesses bool) ([]Hop, 
 	return hops, r.Gaps(), err
 }
 
-// Paths gives the best ways to join two tables, each with its evidence.
-func (e *Engine) Paths(ctx context.Context, request PathRequest) (*Result, error) {
-	r := e.indexes.Snapshot.NewReader()
-	paths, truncated, err := joins.Between(ctx, r, request)
-	result := &Result{Type: PathsResult, Truncated: truncated, Gaps: r.Gaps()}
-	for _, path := range paths {
-		result.Paths = append(result.Paths, Path{Path: path, Explanation: Explanation{Why: &eval.Why{Evidence: path.Hops}}})
-	}
-	return result, err
-}
+// Count gives hops the match rates of their rows, as far as their sites can count them now.
+func (e *Engine) Count(ctx context.Context, hops []Hop) { joins.Count(ctx, e.indexes.Snapshot, hops) }
 
 // SQLWriter returns a function that writes the paths of one answer as statements.
-func (e *Engine) SQLWriter(sites joins.Sites, dialect joinsql.Dialect) func(joins.Path) joinsql.SQL {
-	return joins.SQLWriter(e.Catalog(), sites, dialect)
+func (e *Engine) SQLWriter(sites joins.Sites, dialect joinsql.Dialect, mayRun bool) func(joins.Path) joinsql.SQL {
+	return joins.SQLWriter(e.Catalog(), sites, dialect, mayRun)
 }
 
 // Doubtful returns the inferred joins that most need a curator's eye.

@@ -77,7 +77,7 @@ func TestCompositeJoinsAreDecidedInAnyOrder(t *testing.T) {
 	carrier := composite.Pair{Child: number("items:order_id"), Key: number("orders:id")}
 	edge := lshshard.Edge{From: carrier.Child, Link: lshshard.Link{To: carrier.Key, Kind: lshshard.PKFK, Weight: 7000, Flags: lshshard.Composite}}
 	s.Graph = gindex.Build([]lshshard.Edge{edge, edge.Reverse()})
-	s.Further = composite.Further{carrier: {{Child: number("items:price"), Key: number("orders:customer_id")}}}
+	s.Further = composite.Further{carrier: {Pairs: []composite.Pair{{Child: number("items:price"), Key: number("orders:customer_id")}}}}
 	const pairs = " items:price orders:customer_id items:order_id orders:id"
 	for line, want := range map[string]string{"link" + pairs: "items:order_id>orders:id+!", "unlink" + pairs: ""} {
 		if got := listedJoins(t, decided(s, line)); got != want {

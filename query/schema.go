@@ -19,6 +19,9 @@ func (e *Engine) Schema(ctx context.Context, filter EdgeFilter, sites joins.Site
 	joined := map[catalog.TableID]bool{}
 	filter.Kinds = []lshshard.Kind{lshshard.PKFK}
 	gaps, err := e.Edges(ctx, filter, func(hop Hop) error {
+		if hop.Condition != nil {
+			return nil // no format can say that a key holds for some rows only
+		}
 		hops, joined[hop.From.TableID], joined[hop.To.TableID] = append(hops, hop), true, true
 		return nil
 	})

@@ -2,12 +2,14 @@ package query
 
 import (
 	"aurum/config"
+	"aurum/profile/catalog"
 	"aurum/query/internal/drs"
 	"aurum/query/internal/eval"
 	"aurum/query/internal/figure"
 	"aurum/query/internal/joins"
 	"aurum/query/internal/naming"
 	"aurum/query/internal/related"
+	"aurum/query/internal/route"
 	"aurum/query/internal/search"
 	"aurum/query/internal/snapshot"
 	"aurum/query/internal/topic"
@@ -16,10 +18,12 @@ import (
 
 // What an agent gives an engine.
 type (
-	Snapshot   = snapshot.Snapshot
-	Gap        = snapshot.Gap
-	ValueHit   = snapshot.ValueHit
-	OverlapHit = snapshot.OverlapHit
+	Snapshot     = snapshot.Snapshot
+	Gap          = snapshot.Gap
+	ValueHit     = snapshot.ValueHit
+	OverlapHit   = snapshot.OverlapHit
+	JoinQuestion = snapshot.JoinQuestion
+	JoinCount    = snapshot.JoinCount
 )
 
 // The questions and their answers. Each is described in the package that works it out.
@@ -41,11 +45,10 @@ type (
 	FoundTable    = search.FoundTable
 	Topic         = topic.Topic
 
-	Hop         = joins.Hop
-	Class       = joins.Class
-	Scope       = joins.Scope
-	EdgeFilter  = joins.Filter
-	PathRequest = joins.PathRequest
+	Hop        = joins.Hop
+	Class      = joins.Class
+	Scope      = joins.Scope
+	EdgeFilter = joins.Filter
 
 	Verification   = verify.Verification
 	Breach         = verify.Breach
@@ -61,6 +64,8 @@ const (
 	MaxHops     = eval.MaxHops
 	MaxResults  = eval.MaxResults
 	MaxRelated  = related.MaxResults
+	MaxRoutes   = route.MaxRoutes
+	MaxJoined   = route.MaxTables
 	MaxDoubtful = joins.MaxDoubtful
 )
 
@@ -77,3 +82,8 @@ func MatchKinds() []MatchKind { return search.MatchKinds }
 
 // Percent writes a share to the nearest percent, but never as all or none when it is not.
 func Percent(share float64) string { return figure.NearestPercent(share) }
+
+// RouteProgram returns the SRQL that asks for the ways to join tables. Bounds that are zero are left out.
+func RouteProgram(tables []catalog.TableID, hops, limit int) string {
+	return route.Program(tables, hops, limit)
+}

@@ -39,7 +39,7 @@ func describeTable(_ context.Context, snapshot Snapshot, values params) (*wire.D
 	}
 	description := wire.Description{
 		Answer: answerOf(snapshot, nil), Table: summaryOf(snapshot, table), Comment: table.Comment, SQLName: quote.Name(table.ID.String()),
-		Results: make([]wire.ColumnProfile, len(table.Columns)),
+		Results: make([]wire.ColumnProfile, len(table.Columns)), UniqueKeys: table.UniqueKeys,
 	}
 	for i := range table.Columns {
 		description.Results[i] = profileOf(table, &table.Columns[i])
@@ -55,17 +55,25 @@ func summaryOf(snapshot Snapshot, table *catalog.Table) wire.TableSummary {
 	}
 	return wire.TableSummary{
 		Table: wire.Table(table.ID), Rows: table.Rows, Columns: names,
-		Stale: snapshot.Stale(table.ID), Contact: snapshot.Contact(table.ID), Family: familyOf(snapshot, table.ID),
+		Stale: snapshot.Stale(table.ID), Contact: snapshot.Contact(table.ID), Family: familyOf(snapshot, table.ID), Role: roleOf(snapshot, table.ID),
 		Note: noteOf(snapshot.Engine().NoteOn(knowledge.TablePlace(table.ID))),
 	}
+}
+
+func roleOf(snapshot Snapshot, table catalog.TableID) *wire.Role {
+	found := snapshot.Engine().RoleOf(table)
+	if found.Text == "" {
+		return nil
+	}
+	return &wire.Role{Kind: found.Kind, Of: (*wire.Table)(found.Of), Verdict: found.Verdict, Text: found.Text}
 }
 
 func profileOf(table *catalog.Table, column *catalog.Column) wire.ColumnProfile {
 	profile := wire.ColumnProfile{
 		Column: columnOf(catalog.ColumnID{TableID: table.ID, Column: column.Name}),
-		Type:   string(column.Type), Rows: table.Rows, Nulls: column.Nulls, Distinct: column.Distinct,
+		Type:   string(column.Type), Rows: table.Rows, Nulls: column.Nulls, Distinct: column.Stored(),
 		NullsText:  query.Percent(float64(column.Nulls) / float64(max(table.Rows, 1))),
-		Unique:     column.Values > 0 && column.Distinct == column.Values,
+		Unique:     column.Unique(),
 		PrimaryKey: slices.Contains(table.PrimaryKey, column.Name),
 		Quantiles:  column.Quantiles, Comment: column.Comment, Withheld: column.Withheld,
 	}

@@ -1,18 +1,15 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"aurum/agent/wire"
+	"aurum/profile/catalog"
 	"aurum/query"
 	"aurum/query/joinsql"
 )
-
-// defaultHops is the most joins in a path, unless the caller says.
-const defaultHops = 4
 
 func listJoins(ctx context.Context, snapshot Snapshot, values params) (*wire.Joins, error) {
 	table, err := snapshot.Engine().Names().Table(values.Get("table"))
@@ -21,34 +18,44 @@ func listJoins(ctx context.Context, snapshot Snapshot, values params) (*wire.Joi
 	}
 	hops, gaps, err := snapshot.Engine().Joins(ctx, table, values.Bool("guesses"))
 	joins := &wire.Joins{Answer: answerOf(snapshot, gaps), Table: listedTableOf(snapshot, table), Total: len(hops)}
-	for _, hop := range pageOf(hops, values.paging(), &joins.Answer) {
+	hops = pageOf(hops, values.paging(), &joins.Answer)
+	snapshot.Engine().Count(ctx, hops)
+	for _, hop := range hops {
 		joins.Results = append(joins.Results, wire.Join{Hop: hopOf(hop), Stale: snapshot.Stale(hop.To.TableID)})
 	}
 	return joins, err
 }
 
-func findPaths(ctx context.Context, snapshot Snapshot, request wire.PathRequest) (*wire.Paths, error) {
-	if request.Hops < 0 || request.Hops > query.MaxHops {
+func findRoutes(ctx context.Context, snapshot Snapshot, request wire.RouteRequest) (*wire.Routes, error) {
+	switch count := len(request.Tables); {
+	case count < 2 || count > query.MaxJoined:
+		return nil, refuse(wire.CodeBadRequest, "name from 2 to %d tables, not %d; name one twice to join it to itself", query.MaxJoined, count)
+	case request.Hops < 0 || request.Hops > query.MaxHops:
 		return nil, refuse(wire.CodeBadRequest, "hops must be from 1 to %d, not %d", query.MaxHops, request.Hops)
+	case request.Limit < 0 || request.Limit > query.MaxRoutes:
+		return nil, refuse(wire.CodeBadRequest, "limit must be from 1 to %d, not %d", query.MaxRoutes, request.Limit)
 	}
-	engine, c := snapshot.Engine(), snapshot.Engine().Catalog()
-	page, pageErr := newPaging(0, request.Limit)
-	from, fromErr := engine.Names().Table(request.From)
-	to, toErr := engine.Names().Table(request.To)
-	if err := cmp.Or(pageErr, checkDialect(request.SQL), fromErr, toErr); err != nil {
-		return nil, err
+	engine, routes := snapshot.Engine(), &wire.Routes{}
+	var tables []catalog.TableID
+	for _, name := range request.Tables {
+		table, err := engine.Names().Table(name)
+		if err != nil {
+			return nil, err
+		}
+		id := engine.Catalog().Tables[table].ID
+		tables, routes.Tables = append(tables, id), append(routes.Tables, wire.Table(id))
 	}
-	asked := query.PathRequest{From: from, To: to, Hops: cmp.Or(request.Hops, defaultHops), Limit: page.limit, Overlaps: request.Overlaps}
-	found, err := engine.Paths(ctx, asked)
+	routes.Query = query.RouteProgram(tables, request.Hops, request.Limit)
+	result, err := runQuery(ctx, snapshot, wire.Query{SRQL: routes.Query, SQL: request.SQL, Why: request.Why})
 	if err != nil {
 		return nil, err
 	}
-	result := resultOf(snapshot, found, request.SQL)
-	return &wire.Paths{Answer: result.Answer, From: wire.Table(c.Tables[from].ID), To: wire.Table(c.Tables[to].ID), Query: asked.SRQL(c), Results: result.Paths}, nil
+	routes.Answer, routes.Results = result.Answer, orEmpty(result.Paths)
+	return routes, nil
 }
 
 func checkDialect(dialect string) error {
-	if dialect != "" && !slices.Contains(Dialects(), dialect) {
+	if dialect != "" && dialect != wire.AutoDialect && !slices.Contains(Dialects(), dialect) {
 		return refuse(wire.CodeBadRequest, "unknown SQL dialect %q: use one of %s", dialect, strings.Join(Dialects(), ", "))
 	}
 	return nil
@@ -65,7 +72,10 @@ func dialectNames(dialects []joinsql.Dialect) (names []string) {
 }
 
 func pathOf(snapshot Snapshot, found query.Path) wire.Path {
-	path := wire.Path{Score: found.Score, ScoreText: found.ScoreText, Hops: []wire.Hop{}, Explanation: explanationOf(found.Explanation)}
+	path := wire.Path{
+		Score: found.Score, ScoreText: found.ScoreText, Hops: []wire.Hop{}, Explanation: explanationOf(found.Explanation),
+		Rows: found.Rows, RowsExact: found.RowsExact, RowsText: found.RowsText(), Doubt: found.Doubt,
+	}
 	for _, hop := range found.Hops {
 		path.Hops = append(path.Hops, hopOf(hop))
 	}
@@ -87,6 +97,10 @@ func pathOf(snapshot Snapshot, found query.Path) wire.Path {
 
 func hopOf(found query.Hop) wire.Hop {
 	hop := wire.Hop{Edge: edgeOf(found), Cardinality: found.Cardinality, Reversed: found.Reversed, Labels: labelsOf(found)}
+	hop.RowMatchRate, hop.IgnoresCase = found.RowMatchRate, found.IgnoresCase()
+	for _, table := range found.Via {
+		hop.Via = append(hop.Via, wire.Table(table))
+	}
 	if found.MatchRate > 0 {
 		hop.MatchRate = new(found.MatchRate)
 	}
@@ -105,11 +119,14 @@ func edgeOf(hop query.Hop) wire.Edge {
 	for _, pair := range hop.Also {
 		edge.Also = append(edge.Also, wire.ColumnPair{From: columnOf(pair.From), To: columnOf(pair.To)})
 	}
+	if hop.Condition != nil {
+		edge.Condition = hop.Condition.String()
+	}
 	return edge
 }
 
-func joinSQLOf(dialect string, written joinsql.SQL) *wire.JoinSQL {
-	sql := &wire.JoinSQL{Dialect: dialect, Statement: written.Statement, Notes: written.Notes, Problem: written.Problem, Instead: dialectNames(written.Instead)}
+func joinSQLOf(written joinsql.SQL) *wire.JoinSQL {
+	sql := &wire.JoinSQL{Dialect: string(written.Dialect), Statement: written.Statement, Notes: written.Notes, Problem: written.Problem, Instead: dialectNames(written.Instead)}
 	for _, e := range written.Extracts {
 		sql.Extracts = append(sql.Extracts, wire.Extract{Table: wire.Table(e.Table), Contact: e.Contact, Columns: e.Columns, File: e.File, Statement: e.Statement})
 	}

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"aurum/agent/auth"
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
 	"aurum/query"
@@ -34,9 +35,9 @@ func runQuery(ctx context.Context, snapshot Snapshot, request wire.Query) (*wire
 		return nil, err
 	}
 	if request.SQL != "" && found.Type != query.PathsResult {
-		return nil, refuse(wire.CodeBadRequest, "SQL is written for the results of path or viewSearch, and this query gives %s", found.Type)
+		return nil, refuse(wire.CodeBadRequest, "SQL is written for the results of route, path or viewSearch, and this query gives %s", found.Type)
 	}
-	return resultOf(snapshot, found, request.SQL), nil
+	return resultOf(ctx, snapshot, found, request.SQL), nil
 }
 
 // relatedTables makes the handler of a question about one table, whose answer is tables.
@@ -50,18 +51,20 @@ func relatedTables(ask func(*query.Engine, context.Context, catalog.TableID) (*q
 		if err != nil {
 			return nil, err
 		}
-		return resultOf(snapshot, found, ""), nil
+		return resultOf(ctx, snapshot, found, ""), nil
 	}
 }
 
 func tableStatus(snapshot Snapshot, table catalog.TableID) wire.Standing {
-	return wire.Standing{Family: familyOf(snapshot, table), Contact: snapshot.Contact(table), Stale: snapshot.Stale(table)}
+	return wire.Standing{Family: familyOf(snapshot, table), Role: roleOf(snapshot, table), Contact: snapshot.Contact(table), Stale: snapshot.Stale(table)}
 }
 
 // resultOf writes each path as SQL too, unless the dialect is empty.
-func resultOf(snapshot Snapshot, found *query.Result, dialect string) *wire.Result {
+func resultOf(ctx context.Context, snapshot Snapshot, found *query.Result, dialect string) *wire.Result {
 	result := &wire.Result{Answer: answerOf(snapshot, found.Gaps), View: string(found.Type)}
-	result.Truncated = found.Truncated
+	if result.Truncated = found.Truncated; found.Doubt != "" {
+		result.Warnings = append(result.Warnings, found.Doubt)
+	}
 	for _, item := range found.Items {
 		status, detail, explanation := tableStatus(snapshot, item.ID.TableID), detailOf(snapshot.Engine().Catalog(), item), explanationOf(item.Explanation)
 		if found.Type == query.TablesResult {
@@ -70,10 +73,10 @@ func resultOf(snapshot Snapshot, found *query.Result, dialect string) *wire.Resu
 			result.Columns = append(result.Columns, wire.ScoredColumn{Column: columnOf(item.ID), Score: item.Score, ScoreText: item.ScoreText, Standing: status, Detail: detail, Explanation: explanation})
 		}
 	}
-	writeSQL := snapshot.Engine().SQLWriter(snapshot, joinsql.Dialect(dialect))
+	writeSQL := snapshot.Engine().SQLWriter(snapshot, joinsql.Dialect(dialect), auth.From(ctx).SQL)
 	for i, path := range found.Paths {
 		if result.Paths = append(result.Paths, pathOf(snapshot, path)); dialect != "" {
-			result.Paths[i].SQL = joinSQLOf(dialect, writeSQL(path.Path))
+			result.Paths[i].SQL = joinSQLOf(writeSQL(path.Path))
 		}
 	}
 	return result

@@ -62,7 +62,7 @@ func graphRoutes(s Snapshots) []route {
 			withTimeLimit(QueryTimeLimit).withLayout(anyOf{columnResults{}, tableResults{}, pathResults{}}),
 		get("/v1/joins", auth.Reader, "List a page of the keys that join a table", fromSnapshot(s, listJoins),
 			tableParam, optional("guesses", "boolean", "List the unlikely keys too, last."), offsetParam, limitParam),
-		post("/v1/paths", auth.Reader, "Give the best ways to join two tables", fromSnapshot(s, findPaths)).withTimeLimit(QueryTimeLimit),
+		post("/v1/join", auth.Reader, "Give the ways that a person would join some tables, best first", fromSnapshot(s, findRoutes)).withTimeLimit(QueryTimeLimit),
 		get("/v1/similar", auth.Reader, "List the tables that hold the same kind of rows", fromSnapshot(s, relatedTables((*query.Engine).Similar)), tableParam).
 			withTimeLimit(QueryTimeLimit).withLayout(tableResults{}),
 		get("/v1/copies", auth.Reader, "List a table's copies and near copies", fromSnapshot(s, relatedTables((*query.Engine).Copies)), tableParam).

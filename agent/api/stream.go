@@ -79,6 +79,9 @@ func appendEdge(b []byte, edge wire.Edge) []byte {
 	if len(edge.Also) > 0 {
 		b = append(b, ']')
 	}
+	if edge.Condition != "" {
+		b = appendString(append(b, `,"condition":`...), edge.Condition)
+	}
 	if edge.Note != nil {
 		note, _ := json.Marshal(edge.Note) // strings and a time from the clock always encode
 		b = append(append(b, `,"note":`...), note...)

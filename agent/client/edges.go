@@ -36,9 +36,9 @@ func (c *Client) Joins(ctx context.Context, table string, guesses bool, page Pag
 	return call[wire.Joins](ctx, c, "joins", page.addTo(url.Values{"table": {table}, "guesses": {strconv.FormatBool(guesses)}}), nil)
 }
 
-// Paths gives the best ways to join two tables.
-func (c *Client) Paths(ctx context.Context, request wire.PathRequest) (*wire.Paths, error) {
-	return call[wire.Paths](ctx, c, "paths", nil, request)
+// Join gives the ways that a person would join some tables, best first.
+func (c *Client) Join(ctx context.Context, request wire.RouteRequest) (*wire.Routes, error) {
+	return call[wire.Routes](ctx, c, "join", nil, request)
 }
 
 // Edges calls visit with each edge as it arrives, and stops at visit's first error.

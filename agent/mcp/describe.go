@@ -33,15 +33,16 @@ type describeInput struct {
 
 type description struct {
 	caveats
-	Table      string   `json:"table"`
-	Rows       int64    `json:"rows"`
-	Stale      bool     `json:"stale,omitempty"`
-	Contact    string   `json:"contact,omitempty" jsonschema:"whom to ask for access"`
-	Comment    string   `json:"comment,omitempty"`
-	Note       *note    `json:"note,omitempty"`
-	SourceNote *note    `json:"source_note,omitempty"`
-	Columns    []column `json:"columns"`
-	Joins      []hop    `json:"joins,omitempty" jsonschema:"given with the first columns only"`
+	Table      string     `json:"table"`
+	Rows       int64      `json:"rows"`
+	Stale      bool       `json:"stale,omitempty"`
+	Contact    string     `json:"contact,omitempty" jsonschema:"whom to ask for access"`
+	Comment    string     `json:"comment,omitempty"`
+	Note       *note      `json:"note,omitempty"`
+	SourceNote *note      `json:"source_note,omitempty"`
+	Columns    []column   `json:"columns"`
+	UniqueKeys [][]string `json:"unique_keys,omitempty" jsonschema:"sets of columns that the source declares unique, besides the primary key"`
+	Joins      []hop      `json:"joins,omitempty" jsonschema:"given with the first columns only"`
 }
 
 type column struct {
@@ -81,8 +82,8 @@ func (s *server) describe(ctx context.Context, in describeInput) (*description, 
 	d := &description{
 		caveats: caveatsOf(found.Answer, joins.Answer), Table: name, Rows: found.Table.Rows, Contact: found.Table.Contact,
 		Comment: clip(found.Comment), Note: noteOf(found.Table.Note), SourceNote: noteOf(found.SourceNote),
-		Columns: leading(found.Results[in.Offset:], maxResults, columnOf),
-		Joins:   leading(joins.Results, maxDescribedJoins, func(join wire.Join) hop { return hopOf(join.Hop) }),
+		Columns: leading(found.Results[in.Offset:], maxResults, columnOf), UniqueKeys: found.UniqueKeys,
+		Joins: leading(joins.Results, maxDescribedJoins, func(join wire.Join) hop { return hopOf(join.Hop) }),
 	}
 	d.Stale = d.markStale(found.Table.Stale)
 	if next := in.Offset + len(d.Columns); next < width {

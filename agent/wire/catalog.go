@@ -57,7 +57,19 @@ type TableSummary struct {
 	Stale   bool    `json:"stale"`
 	Contact string  `json:"contact,omitempty"`
 	Family  *Family `json:"family,omitempty"`
+	Role    *Role   `json:"role,omitempty"`
 	Note    *Note   `json:"note,omitempty"`
+}
+
+// Role is what a table is to the others. An original that no curator has judged has none.
+type Role struct {
+	// Kind is original, copy, summary or lookup. Of is the table that it copies or sums up, if that is known.
+	Kind string `json:"kind"`
+	Of   *Table `json:"of,omitempty"`
+	// Verdict is certified or deprecated: the tag on the table, or else on its schema or its source.
+	Verdict string `json:"verdict,omitempty"`
+	// Text says all that in a few words.
+	Text string `json:"text"`
 }
 
 // Problem is a table that could not be read, or was read with a doubt. Without a table it concerns the source.
@@ -72,6 +84,8 @@ type Description struct {
 	Table   TableSummary    `json:"table"`
 	Comment string          `json:"comment,omitempty"`
 	Results []ColumnProfile `json:"results"`
+	// UniqueKeys holds the sets of columns, other than the primary key, that the source declares unique.
+	UniqueKeys [][]string `json:"unique_keys,omitempty"`
 	// SQLName is the table's full name, quoted for a statement.
 	SQLName string `json:"sql_name"`
 	// SourceNote is the note on the table's source.

@@ -24,12 +24,20 @@ type Given struct {
 	Column
 }
 
-// Warning says that a path's join multiplies or loses rows.
+// Warning says what to know before trusting a join's rows.
 type Warning struct {
-	Kind    string `json:"kind"`           // "multiplies" or "loses"
+	Kind    string `json:"kind"`           // multiplies, loses, crosses (two branches multiply each other) or folds (letter case is disregarded)
 	Hop     int    `json:"hop"`            // counted from 1
-	Rows    int64  `json:"rows,omitempty"` // the size of the join, if it can be estimated
+	Rows    int64  `json:"rows,omitempty"` // the size of the whole join, if it can be estimated
 	Message string `json:"message"`
+}
+
+// Title says the warning's kind in two words.
+func (w Warning) Title() string {
+	if w.Kind == "folds" {
+		return "ignores case"
+	}
+	return w.Kind + " rows"
 }
 
 // Explanation holds the answers to a query's Why and How.

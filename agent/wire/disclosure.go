@@ -36,6 +36,10 @@ type DisclosedColumn struct {
 	TermHashes int `json:"term_hashes"`
 	// ExactHashes counts the hashes that a member may ask for, at the level exact.
 	ExactHashes int64 `json:"exact_hashes,omitempty"`
+	// AskedHashes is the most hashes of its commonest values that the site of a key is asked about, for a match rate.
+	AskedHashes int `json:"asked_hashes,omitempty"`
+	// Spelling says whether its text has capitals, small letters or outer spaces.
+	Spelling []string `json:"spelling,omitempty"`
 	// Quantiles are the rounded range, from least to greatest. Points in time are Unix seconds.
 	Quantiles  []float64 `json:"quantiles,omitempty"`
 	Shapes     []Shape   `json:"shapes,omitempty"`
@@ -54,6 +58,8 @@ type DisclosedCounts struct {
 	Nulls    int64 `json:"nulls"`
 	Values   int64 `json:"values"`
 	Distinct int64 `json:"distinct"`
+	// Variants counts the spellings that differ from another only in letter case or outer spaces.
+	Variants int64 `json:"variants,omitempty"`
 }
 
 // DisclosedTable is what leaves of a table besides its columns. Rows is zero when it is withheld.
@@ -62,12 +68,14 @@ type DisclosedTable struct {
 	Rows        int64          `json:"rows"`
 	Comment     string         `json:"comment,omitempty"`
 	PrimaryKey  []string       `json:"primary_key,omitempty"`
+	UniqueKeys  [][]string     `json:"unique_keys,omitempty"`
 	ForeignKeys []DisclosedKey `json:"foreign_keys,omitempty"`
 	// Tuples are the combinations of columns that have been read in search of composite keys.
 	Tuples []DisclosedTuple `json:"tuples,omitempty"`
 }
 
-// DisclosedTuple is some columns whose values are hashed together, row by row.
+// DisclosedTuple is some columns whose values are hashed together, row by row. Without Hashes it is a type and an id,
+// of which only the counts of the types that name a table leave.
 type DisclosedTuple struct {
 	Columns   []string `json:"columns"`
 	Hashes    int      `json:"hashes"`

@@ -11,7 +11,9 @@ type Edge struct {
 	Confirmed bool `json:"confirmed,omitempty"`
 	// Also holds the further pairs of a composite key.
 	Also []ColumnPair `json:"also,omitempty"`
-	Note *Note        `json:"note,omitempty"`
+	// Condition is set for a polymorphic key. Only the referring table's rows that meet it take part in the join.
+	Condition string `json:"condition,omitempty"`
+	Note      *Note  `json:"note,omitempty"`
 }
 
 // Labels are the words and figures to show for an edge, so that no client rounds or judges for itself.
@@ -19,7 +21,7 @@ type Labels struct {
 	// Basis is confirmed, declared, inferred or guess.
 	Basis      string `json:"basis,omitempty"`
 	WeightText string `json:"weight_text,omitempty"`
-	// MatchText is the match rate as a percentage, rounded down.
+	// MatchText is the match rate as a percentage, rounded down. It is that of the rows, unless it ends in "of values".
 	MatchText string `json:"match_text,omitempty"`
 }
 

@@ -43,6 +43,7 @@ type Result struct {
 // Standing is what a reader should know before using a result's table.
 type Standing struct {
 	Family  *Family `json:"family,omitempty"`
+	Role    *Role   `json:"role,omitempty"`
 	Contact string  `json:"contact,omitempty"`
 	Stale   bool    `json:"stale,omitempty"`
 }
@@ -74,7 +75,13 @@ type Path struct {
 	Hops      []Hop    `json:"hops"`
 	Contacts  []string `json:"contacts,omitempty"`
 	Stale     bool     `json:"stale,omitempty"`
-	// Tables and Gives are set for a view, whose hops are its joins, if it needs any.
+	// Rows is how many rows the whole join gives, if that is known. It is an estimate unless RowsExact is set.
+	Rows      *int64 `json:"rows,omitempty"`
+	RowsExact bool   `json:"rows_exact,omitempty"`
+	RowsText  string `json:"rows_text,omitempty"`
+	// Doubt says why a route is only a guess.
+	Doubt string `json:"doubt,omitempty"`
+	// Tables is set if the hops form a tree: for a route of three tables or more, and for a view, which also has Gives.
 	Tables   []Table   `json:"tables,omitempty"`
 	Gives    []Given   `json:"gives,omitempty"`
 	Warnings []Warning `json:"warnings,omitempty"`
@@ -89,29 +96,39 @@ type Hop struct {
 	Cardinality string `json:"cardinality,omitempty"`
 	// MatchRate is the share of the referring column's distinct values that are in the key. It is nil if unknown.
 	MatchRate *float64 `json:"match_rate,omitempty"`
+	// RowMatchRate is the share of the referring table's rows with a value that find a match. It is nil if they were not counted.
+	RowMatchRate *float64 `json:"row_match_rate,omitempty"`
+	// IgnoresCase says that the join is made without regard to letter case and outer spaces.
+	IgnoresCase bool `json:"ignores_case,omitempty"`
+	// Via names the tables that a route passes over, since their keys only hand the same values on.
+	Via []Table `json:"via,omitempty"`
 	// Reversed says that From is a join's key.
 	Reversed bool `json:"reversed,omitempty"`
 	Labels
 }
 
-// PathRequest asks how two tables join.
-type PathRequest struct {
-	From  string `json:"from"`
-	To    string `json:"to"`
-	Hops  int    `json:"hops,omitempty"`  // zero: 4
-	Limit int    `json:"limit,omitempty"` // zero: the agent's default
-	// Overlaps follows columns whose values overlap, as well as keys.
-	Overlaps bool   `json:"overlaps,omitempty"`
-	SQL      string `json:"sql,omitempty"` // as in Query
+// RouteRequest asks how tables join.
+type RouteRequest struct {
+	// Tables has two names or more. A table may be named twice.
+	Tables []string `json:"tables"`
+	// Hops is the most joins that lead to each table. Without it, 6.
+	Hops int `json:"hops,omitempty"`
+	// Limit is the most routes to give. Without it, 10.
+	Limit int `json:"limit,omitempty"`
+	// SQL and Why are as in Query. SQL may also be auto, for the first dialect that the caller can run.
+	SQL string `json:"sql,omitempty"`
+	Why bool   `json:"why,omitempty"`
 }
 
-// Paths lists the best ways to join two tables. Query asks the same in SRQL.
-type Paths struct {
+// AutoDialect stands for the first dialect that can write a route, and that the caller can run.
+const AutoDialect = "auto"
+
+// Routes lists the ways to join tables, best first. Query asks the same in SRQL.
+type Routes struct {
 	Answer
-	From    Table  `json:"from"`
-	To      Table  `json:"to"`
-	Query   string `json:"query"`
-	Results []Path `json:"results"`
+	Tables  []Table `json:"tables"`
+	Query   string  `json:"query"`
+	Results []Path  `json:"results"`
 }
 
 // Joins is one page of the keys that join a table. It is truncated if more follow.

@@ -35,7 +35,7 @@ func Merge(cat *catalog.Catalog, singles []lshshard.Edge, joins []Join) []lshsha
 		}
 	}
 	var edges []lshshard.Edge
-	replaced := map[Pair]bool{}
+	replaced, polymorphic := map[Pair]bool{}, map[uint32]bool{}
 	for _, j := range joins {
 		first, weight := j.Pairs[0], confidence*j.Contained
 		_, believed := fixed[first]
@@ -45,6 +45,8 @@ func Merge(cat *catalog.Catalog, singles []lshshard.Edge, joins []Join) []lshsha
 			weight = 1
 		case fixed[first] || opposed: // a table's details repeat its columns, but are not its parent
 			continue
+		case j.Condition != nil:
+			polymorphic[first.Child] = true
 		case !believed && j.explained(cat, parents[cat.TableOf(first.Child)]):
 			weight = doubt * j.Contained
 		}
@@ -52,7 +54,8 @@ func Merge(cat *catalog.Catalog, singles []lshshard.Edge, joins []Join) []lshsha
 		edges = append(edges, j.edge(cat, weight))
 	}
 	for _, e := range singles {
-		if e.Kind != lshshard.PKFK || !replaced[Pair{e.From, e.To}] {
+		// Without its condition, a polymorphic id joins rows of every type.
+		if e.Kind != lshshard.PKFK || !replaced[Pair{e.From, e.To}] && (!polymorphic[e.From] || e.Flags&lshshard.Declared != 0) {
 			edges = append(edges, e)
 		}
 	}
@@ -111,16 +114,4 @@ func (j Join) edge(cat *catalog.Catalog, weight float64) lshshard.Edge {
 		}
 	}
 	return lshshard.Edge{From: j.Pairs[0].Child, Link: link}
-}
-
-// Further holds the pairs of each join after its first, by that first.
-type Further map[Pair][]Pair
-
-// FurtherOf indexes joins.
-func FurtherOf(joins []Join) Further {
-	further := make(Further, len(joins))
-	for _, j := range joins {
-		further[j.Pairs[0]] = j.Pairs[1:]
-	}
-	return further
 }

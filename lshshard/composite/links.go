@@ -72,14 +72,21 @@ func newIndex(cat *catalog.Catalog) *index {
 		if sources[home] == 0 {
 			sources[home] = uint32(len(sources) + 1)
 		}
-		subject := subjectOf(table.ID.Table)
+		subject, written := "", make([]string, len(table.Columns))
+		if tokens := names.Tokens(names.TableStem(table.ID.Table)); len(tokens) > 0 {
+			subject = tokens[len(tokens)-1]
+		}
+		for i := range written {
+			written[i] = table.Columns[i].Name
+		}
 		x.sources, x.table = append(x.sources, sources[home]), append(x.table, xxh3.HashString(subject))
-		for c, end := cat.ColumnsOf(uint32(t)); c < end; c++ {
-			column := cat.Column(c)
-			phrase, known := phrases[column.Name]
+		first, _ := cat.ColumnsOf(uint32(t))
+		for i, name := range names.WithoutPrefix(written) {
+			c, column := first+uint32(i), &table.Columns[i]
+			phrase, known := phrases[name]
 			if !known {
-				phrase = strings.Join(names.Tokens(column.Name), "")
-				phrases[column.Name] = phrase
+				phrase = strings.Join(names.Tokens(name), "")
+				phrases[name] = phrase
 			}
 			x.name, x.full = append(x.name, xxh3.HashString(phrase)), append(x.full, xxh3.HashString(subject+phrase))
 			if !usable(cat, c) {
@@ -94,18 +101,6 @@ func newIndex(cat *catalog.Catalog) *index {
 		}
 	}
 	return x
-}
-
-// subjectOf returns the last word of a table's name, before any extension of a file.
-func subjectOf(table string) string {
-	table = table[strings.LastIndexAny(table, "/#")+1:]
-	if stem, rest, _ := strings.Cut(table, "."); len(rest) <= len("csv") || strings.Contains(rest, ".") || rest == "parquet" {
-		table = stem
-	}
-	if tokens := names.Tokens(table); len(tokens) > 0 {
-		return tokens[len(tokens)-1]
-	}
-	return ""
 }
 
 func (x *index) post(hash uint64, column uint32) {
@@ -133,7 +128,7 @@ func (x *index) appendPosted(columns []uint32, source uint32, hash uint64) []uin
 // amount that seldom repeats makes any combination unique by chance.
 func couldBePart(c *catalog.Column) bool {
 	amount := c.Type == catalog.Integer && !c.Dense && c.Uniqueness() >= amountUniqueness
-	return !amount && c.Distinct < c.Values && c.Nulls <= c.Values/10
+	return !amount && !c.Unique() && c.Nulls <= c.Values/10
 }
 
 // possibleLinks returns untested links into a table, by child column.

@@ -22,13 +22,15 @@ const (
 // Pair is a child column and the key column that it refers to.
 type Pair struct{ Child, Key uint32 }
 
-// Join is a reference of several columns. Its first pair is the most selective, and carries its edge.
+// Join is a reference of several columns, or of one under a condition. Its first pair is the most selective, and carries its edge.
 type Join struct {
 	Pairs    []Pair
 	Declared bool
 	// Contained is the share of the child's combinations in the key, and Covered the reverse. Zero is unmeasured.
 	Contained, Covered     float64
 	ChildUnique, KeyUnique bool
+	Child, Key             Size
+	Condition              *Condition
 }
 
 type match struct {
@@ -36,8 +38,8 @@ type match struct {
 	Join
 }
 
-// Match returns the declared and the inferred joins. No two have the same first pair. It reads no column's sample.
-func Match(cat *catalog.Catalog, probes []*Probes) ([]Join, error) {
+// Match returns the polymorphic, the declared and the inferred joins. No two have the same first pair. It reads no column's sample.
+func Match(cat *catalog.Catalog, probes []*Probes, polymorphic []Join) ([]Join, error) {
 	tuples := map[catalog.TableID][]catalog.Tuple{}
 	for _, p := range probes {
 		if p.Version != ProbesVersion {
@@ -60,11 +62,14 @@ func Match(cat *catalog.Catalog, probes []*Probes) ([]Join, error) {
 			}
 		}
 	}
-	var joins []Join
-	taken := map[Pair]bool{}
+	joins, taken, typed := slices.Clone(polymorphic), map[Pair]bool{}, map[uint32]bool{}
+	for _, j := range polymorphic {
+		taken[j.Pairs[0]], typed[j.Pairs[0].Child] = true, true
+	}
 	for _, table := range cat.Tables {
 		for _, m := range choose(cat, declared(cat, tuples, table), matches[table.ID]) {
-			if first := m.Pairs[0]; !taken[first] && !taken[Pair{first.Key, first.Child}] {
+			// Two tables that point at the same things by type and id do not refer to each other.
+			if first := m.Pairs[0]; !taken[first] && !taken[Pair{first.Key, first.Child}] && (m.Declared || !typed[first.Child]) {
 				joins, taken[first] = append(joins, m.Join), true
 			}
 		}
@@ -100,6 +105,7 @@ func measure(cat *catalog.Catalog, tuples map[catalog.TableID][]catalog.Tuple, t
 	slices.SortStableFunc(m.Pairs, func(a, b Pair) int { return cmp.Compare(selectivity(b), selectivity(a)) })
 	child, key := tupleOf(tuples[table], r.Columns), tupleOf(tuples[r.Parent], r.ParentColumns)
 	if child != nil && key != nil && child.Distinct > 0 && key.Distinct > 0 {
+		m.Child, m.Key = Size{child.Rows, child.Distinct}, Size{key.Rows, key.Distinct}
 		m.ChildUnique, m.KeyUnique = child.Distinct == child.Rows, key.Distinct == key.Rows
 		if held, witnesses := key.Holds(child.Sample); witnesses >= minWitnesses {
 			m.Contained = float64(held) / float64(witnesses)

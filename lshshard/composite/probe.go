@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 )
 
@@ -41,8 +42,8 @@ type Reader interface {
 }
 
 // Probe reads one site's side of every candidate. The catalog must still have its samples.
-func Probe(ctx context.Context, cat *catalog.Catalog, site string, reader Reader) (*Probes, error) {
-	candidates, err := propose(ctx, cat)
+func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, site string, reader Reader) (*Probes, error) {
+	candidates, err := propose(ctx, cat, roles)
 	if err != nil {
 		return nil, err
 	}

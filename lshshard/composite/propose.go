@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 
+	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 )
 
@@ -47,14 +48,17 @@ func compareCandidates(cat *catalog.Catalog, a, b candidate) int {
 		slices.Compare(a.key, b.key), slices.Compare(a.child, b.child))
 }
 
-// propose returns the candidates of a catalog that still has its samples.
-func propose(ctx context.Context, cat *catalog.Catalog) ([]candidate, error) {
+// propose returns the candidates of a catalog that still has its samples. No key is in a copy or a summary.
+func propose(ctx context.Context, cat *catalog.Catalog, roles *role.Roles) ([]candidate, error) {
 	x := newIndex(cat)
 	order := func(a, b candidate) int { return compareCandidates(cat, a, b) }
 	var all []candidate
 	for key := range uint32(len(cat.Tables)) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		if roles.Derived(key) {
+			continue
 		}
 		var found []candidate
 		for links := x.possibleLinks(key); len(links) > 0; {

@@ -149,10 +149,10 @@ func (all facts) edge(f finding, kind lshshard.Kind, weight lshshard.Weight) lsh
 	child, key := &all[f.child], &all[f.key]
 	link := lshshard.Link{To: f.key, Kind: kind, Weight: weight, Contained: f.contained, Grounds: f.grounds}
 	link.Covered = percent(min(f.contained.Float()*float64(child.Distinct)/float64(max(key.Distinct, 1)), 1))
-	if isUnique(child.Column) {
+	if child.Unique() {
 		link.Flags |= lshshard.ChildUnique
 	}
-	if isUnique(key.Column) {
+	if key.Unique() {
 		link.Flags |= lshshard.KeyUnique
 	}
 	if child.source == key.source {

@@ -119,7 +119,7 @@ func describeColumns(columns []column, table *catalog.Table, shared column, labe
 	primary := PrimaryColumn(table)
 	// Some applications put a time of creation or a name before the id.
 	for i := primary + 1; primary >= 0 && len(table.PrimaryKey) == 0 && !labels[primary].identifier && i < len(labels); i++ {
-		if c, l := &table.Columns[i], labels[i]; isKey(c) && isUnique(c) && c.Nulls == 0 && l.identifier &&
+		if c, l := &table.Columns[i], labels[i]; isKey(c) && c.Unique() && c.Nulls == 0 && l.identifier &&
 			(strings.EqualFold(c.Name, "id") || l.phrase != "" && l.phrase == shared.tableLabel.phrase) {
 			primary = i
 		}
@@ -187,7 +187,7 @@ func rankKeys(columns []column, primary *column) {
 	for i := range columns {
 		c := &columns[i]
 		// A name followed by its short code: other tables use either.
-		if i == primary.position+1 && primary.isTextKey() && c.isTextKey() && isUnique(c.Column) && c.length() < primary.length() {
+		if i == primary.position+1 && primary.isTextKey() && c.isTextKey() && c.Unique() && c.length() < primary.length() {
 			c.primary, c.secondary = true, false
 		}
 		c.outranked = !c.primary && primary.label.identifier
@@ -204,7 +204,7 @@ func PrimaryColumn(table *catalog.Table) int {
 	}
 	for i := range table.Columns {
 		// Far into a table, a column that is only nearly unique is a measurement.
-		if c := &table.Columns[i]; isKey(c) && c.Nulls == 0 && (i == 0 || isUnique(c)) {
+		if c := &table.Columns[i]; isKey(c) && c.Nulls == 0 && (i == 0 || c.Unique()) {
 			return i
 		}
 	}
@@ -258,5 +258,3 @@ func canJoin(c *catalog.Column) bool {
 func isKey(c *catalog.Column) bool {
 	return canJoin(c) && c.Distinct > 1 && c.Uniqueness() >= minKeyUniqueness
 }
-
-func isUnique(c *catalog.Column) bool { return c.Values > 0 && c.Distinct == c.Values }

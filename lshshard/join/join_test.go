@@ -12,6 +12,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 
 	"aurum/lshshard"
+	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 )
 
@@ -215,12 +216,12 @@ func (b brokenIndex) Intersect(context.Context, catalog.ColumnID, []uint64, func
 
 func TestProbeStopsOnFailure(t *testing.T) {
 	cat, cause := catalog.New(shop().tables), errors.New("unreadable")
-	if _, err := Probe(t.Context(), cat, "", brokenIndex{cause}); !errors.Is(err, cause) {
+	if _, err := Probe(t.Context(), cat, role.Judge(cat), "", brokenIndex{cause}); !errors.Is(err, cause) {
 		t.Errorf("broken index: got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Probe(ctx, cat, "", brokenIndex{}); !errors.Is(err, context.Canceled) {
+	if _, err := Probe(ctx, cat, role.Judge(cat), "", brokenIndex{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: got %v", err)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"aurum/lshshard"
+	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 )
 
@@ -94,7 +95,7 @@ func (l *lake) probe(t testing.TB, sites int) (*catalog.Catalog, []*Probes) {
 	cat := catalog.New(slices.Clone(l.tables))
 	var all []*Probes
 	for site := range sites {
-		probes, err := Probe(t.Context(), cat, strconv.Itoa(site), l)
+		probes, err := Probe(t.Context(), cat, role.Judge(cat), strconv.Itoa(site), l)
 		if err != nil {
 			t.Fatal(err)
 		}

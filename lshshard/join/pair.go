@@ -90,7 +90,7 @@ func (p *pair) ownID() bool {
 
 // codes reports a child that repeats the text by which another table identifies its rows.
 func (p *pair) codes() bool {
-	return p.key.domain == textual && p.child.Type == catalog.Text && (p.key.primary || p.key.label.identifier) && isUnique(p.key.Column) && !p.child.key
+	return p.key.domain == textual && p.child.Type == catalog.Text && (p.key.primary || p.key.label.identifier) && p.key.Unique() && !p.child.key
 }
 
 // surprise is, in bits, how unlikely it is that the key would hold as many codes of their length by chance.

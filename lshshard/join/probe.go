@@ -52,15 +52,14 @@ type prober struct {
 
 // Probe tests the keys of one site against every column of the catalog, which must still have its samples.
 // Each source is searched on its own, so the edges do not depend on which sources share a site.
-func Probe(ctx context.Context, cat *catalog.Catalog, site string, index KeyIndex) (*Probes, error) {
-	derived := role.Derive(cat)
-	p := &prober{cat: cat, all: newFacts(cat, role.New(cat, derived)), index: index, model: fitted}
+func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, site string, index KeyIndex) (*Probes, error) {
+	p := &prober{cat: cat, all: newFacts(cat, roles), index: index, model: fitted}
 	findings, err := p.probe(ctx, site)
 	if err != nil {
 		return nil, err
 	}
 	probes := newProbes(cat, site, p.all.keepBest(findings))
-	probes.Derived = slices.DeleteFunc(derived, func(d role.Derivation) bool { return d.Table.Site != site })
+	probes.Derived = roles.At(site)
 	return probes, nil
 }
 

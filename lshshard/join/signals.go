@@ -108,7 +108,7 @@ var pairSignals = []signal[*pair]{
 	}),
 	con("key is a number beside the primary one", lshshard.WeakKey, func(p *pair) float64 { return is(!p.key.primary && p.key.domain != textual) }),
 	con("key is a run late in its table", lshshard.WeakKey, func(p *pair) float64 { return is(p.byChance && p.key.position > 0 && p.key.own.naming < inRole) }),
-	con("key has repeats", lshshard.WeakKey, func(p *pair) float64 { return is(!isUnique(p.key.Column)) }),
+	con("key has repeats", lshshard.WeakKey, func(p *pair) float64 { return is(!p.key.Unique()) }),
 	con("key has nulls", lshshard.WeakKey, func(p *pair) float64 { return is(p.key.Nulls > 0) }),
 	con("key is a measure", lshshard.WeakKey, func(p *pair) float64 { return is(p.key.label.measure && p.key.own.naming < inRole) }),
 	con("key is prose", lshshard.WeakKey, func(p *pair) float64 { return is(p.key.secondary && p.key.length() >= proseLength) }),

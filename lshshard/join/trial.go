@@ -27,7 +27,7 @@ type Choice struct {
 
 // NewTrial probes a catalog that still has its samples. It ignores declared keys.
 func NewTrial(ctx context.Context, cat *catalog.Catalog, site string, index KeyIndex) (*Trial, error) {
-	t := &Trial{judge: newJudge(cat, role.New(cat, role.Derive(cat))), signals: map[[2]uint32][]float32{}}
+	t := &Trial{judge: newJudge(cat, role.Judge(cat)), signals: map[[2]uint32][]float32{}}
 	var err error
 	if t.findings, err = (&prober{cat: cat, all: t.judge.all, index: index}).probe(ctx, site); err != nil {
 		return nil, err

@@ -3,6 +3,7 @@
 package role
 
 import (
+	"slices"
 	"sync"
 
 	"aurum/profile/catalog"
@@ -33,8 +34,8 @@ type Derivation struct {
 	Of catalog.TableID `msgpack:"Of"`
 }
 
-// Derive finds the copies and the summaries of a catalog that still has its samples.
-func Derive(cat *catalog.Catalog) (found []Derivation) {
+// derive finds the copies and the summaries.
+func derive(cat *catalog.Catalog) (found []Derivation) {
 	originals := originalsOf(cat)
 	summarised := summariesOf(cat, originals)
 	for t, table := range cat.Tables {
@@ -49,9 +50,10 @@ func Derive(cat *catalog.Catalog) (found []Derivation) {
 
 // Roles holds the judgement of every table of a catalog. It is safe for concurrent use.
 type Roles struct {
-	cat      *catalog.Catalog
-	derived  map[uint32]derivation
-	families func() []*Family
+	cat         *catalog.Catalog
+	derivations []Derivation
+	derived     map[uint32]derivation
+	families    func() []*Family
 }
 
 type derivation struct {
@@ -62,7 +64,7 @@ type derivation struct {
 
 // New reads no samples. It ignores what was derived about tables that are gone.
 func New(cat *catalog.Catalog, derivations []Derivation) *Roles {
-	r := &Roles{cat, map[uint32]derivation{}, sync.OnceValue(func() []*Family { return families(cat.Tables) })}
+	r := &Roles{cat, derivations, map[uint32]derivation{}, sync.OnceValue(func() []*Family { return families(cat.Tables) })}
 	for _, d := range derivations {
 		table, hasTable := cat.FindTable(d.Table)
 		if of, hasOrigin := cat.FindTable(d.Of); hasTable && (d.Kind == Copy && hasOrigin || d.Kind == Summary) {
@@ -70,6 +72,14 @@ func New(cat *catalog.Catalog, derivations []Derivation) *Roles {
 		}
 	}
 	return r
+}
+
+// Judge is New for a catalog that still has its samples.
+func Judge(cat *catalog.Catalog) *Roles { return New(cat, derive(cat)) }
+
+// At lists what is derived about one site's tables.
+func (r *Roles) At(site string) []Derivation {
+	return slices.DeleteFunc(slices.Clone(r.derivations), func(d Derivation) bool { return d.Table.Site != site })
 }
 
 // Kind returns what a table is.
@@ -109,7 +119,7 @@ func isLookup(table *catalog.Table) bool {
 	}
 	keys, named := 0, false
 	for i := range table.Columns {
-		if c := &table.Columns[i]; c.Distinct == table.Rows {
+		if c := &table.Columns[i]; c.Stored() == table.Rows {
 			keys, named = keys+1, named || c.Type == catalog.Text
 		}
 	}

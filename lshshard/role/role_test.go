@@ -82,7 +82,7 @@ func TestDerive(t *testing.T) {
 		},
 	} {
 		got := map[string]string{}
-		for _, d := range Derive(catalog.New(test.tables)) {
+		for _, d := range derive(catalog.New(test.tables)) {
 			got[d.Table.Source+"/"+d.Table.Table] = fmt.Sprintf("%s %s/%s", d.Kind, d.Of.Source, d.Of.Table)
 		}
 		if !maps.Equal(got, test.want) {
@@ -93,7 +93,7 @@ func TestDerive(t *testing.T) {
 
 func TestRolesOutliveTheirCatalog(t *testing.T) {
 	copied, lookup := table("s/a_bak", 100, "id=k", "n=%3"), table("s/colours", 9, "id=", "name=n")
-	derived := Derive(catalog.New([]*catalog.Table{table("s/a", 100, "id=k", "n=%3"), copied}))
+	derived := derive(catalog.New([]*catalog.Table{table("s/a", 100, "id=k", "n=%3"), copied}))
 	roles := New(catalog.New([]*catalog.Table{copied, lookup}), derived)
 	if len(derived) != 1 || roles.Derived(0) || roles.Kind(1) != Lookup {
 		t.Errorf("derived %v; without the original they are %s and %s", derived, roles.Kind(0), roles.Kind(1))

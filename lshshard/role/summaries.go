@@ -65,7 +65,7 @@ func groupingClues(c *catalog.Column) []clue {
 // fitOfSource is zero unless the summary may group the table by that column. The table that its name speaks of fits best.
 func fitOfSource(summary, table *catalog.Table, column *catalog.Column) float64 {
 	grouping := &summary.Columns[0]
-	if table.Rows <= summary.Rows || column.Distinct == column.Values {
+	if table.Rows <= summary.Rows || column.Unique() {
 		return 0
 	}
 	fit := sharedValues(grouping, column) * float64(min(grouping.Distinct, column.Distinct)) / float64(max(grouping.Distinct, column.Distinct))

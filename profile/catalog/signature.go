@@ -51,6 +51,8 @@ type Table struct {
 	Columns     []Column     `msgpack:"Columns"`
 	PrimaryKey  []string     `msgpack:"PrimaryKey"`
 	ForeignKeys []ForeignKey `msgpack:"ForeignKeys"`
+	// UniqueKeys holds the other sets of columns that the source declares unique. Unlike a primary key, they may hold nulls.
+	UniqueKeys [][]string `msgpack:"UniqueKeys,omitempty" json:",omitempty"`
 	// DoubtfulNames marks a private profile whose columns' names may be data.
 	DoubtfulNames bool `msgpack:"DoubtfulNames,omitempty"`
 	// Partitions names, in a private profile, the partitions whose rows the table has.
@@ -79,6 +81,10 @@ type Column struct {
 	Nulls    int64 `msgpack:"Nulls"`
 	Values   int64 `msgpack:"Values"`   // cells that are not null; each item of a list counts
 	Distinct int64 `msgpack:"Distinct"` // exact
+	// Variants counts the further spellings of text, such as those that differ only in letter case or outer spaces.
+	Variants int64 `msgpack:"Variants,omitempty" json:",omitempty"`
+	// Spelling says how text is written.
+	Spelling Spelling `msgpack:"Spelling,omitempty" json:",omitempty"`
 	// Content is equal for two columns exactly when their sets of values are. It is zero without values.
 	Content uint64 `msgpack:"Content"`
 	// Dense marks integers that fill much of their range, as surrogate keys and counts do.
@@ -102,21 +108,53 @@ type Column struct {
 	Terms []Term `msgpack:"Terms"`
 }
 
-// Fraction says what percentage of a column's distinct values a label fits.
+// Spelling is a set of facts about a column's text.
+type Spelling uint8
+
+// The facts. Each holds if some cell shows it.
+const (
+	HasCapitals Spelling = 1 << iota
+	HasSmallLetters
+	HasOuterSpaces
+)
+
+// Facts names those of the set.
+func (s Spelling) Facts() (facts []string) {
+	for i, fact := range [...]string{"capitals", "small letters", "outer spaces"} {
+		if s&(1<<i) != 0 {
+			facts = append(facts, fact)
+		}
+	}
+	return facts
+}
+
+// Fraction says what percentage of a column's values a label fits.
 type Fraction struct {
 	Label   string `msgpack:"Label"`
 	Percent uint8  `msgpack:"Percent"`
 }
 
+// PercentOf rounds a share down, but for the error of adding up its parts.
+func PercentOf(share float64) uint8 { return uint8(max(100*share+1e-10, 0)) }
+
 // Term counts the sampled values that hold a word.
 type Term struct{ Hash, Count uint32 }
+
+// Stored counts the distinct values as the source stores them.
+func (c *Column) Stored() int64 { return c.Distinct + c.Variants }
+
+// Unique reports a column in which no value repeats.
+func (c *Column) Unique() bool { return c.Values > 0 && c.Stored() == c.Values }
+
+// CaseMatters reports identifiers of which some differ only in their spelling.
+func (c *Column) CaseMatters() bool { return c.Variants > 0 && c.Unique() }
 
 // Uniqueness is the share of the column's values that are distinct.
 func (c *Column) Uniqueness() float64 {
 	if c.Values == 0 {
 		return 0
 	}
-	return float64(c.Distinct) / float64(c.Values)
+	return float64(c.Stored()) / float64(c.Values)
 }
 
 // DropSketches frees the bulky fields, which only edge building needs.

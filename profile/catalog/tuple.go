@@ -13,3 +13,14 @@ type Tuple struct {
 	// Sample holds the smallest hashes of the combinations, ascending.
 	Sample []uint64 `msgpack:"Sample"`
 }
+
+// Group is the signature of one column's values in the rows that have one value in another. It stays at its site.
+type Group struct {
+	// By is the hash of that other value. If it has a namespace, as App\Post has, Tail is the hash of what follows
+	// its first Skip characters.
+	By   uint64 `msgpack:"By"`
+	Tail uint64 `msgpack:"Tail"`
+	Skip int    `msgpack:"Skip"`
+	// Values has the hashes of single values, as a Column has.
+	Values Tuple `msgpack:"Values"`
+}

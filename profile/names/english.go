@@ -17,7 +17,7 @@ var abbreviations = map[string]string{
 	"trx": "transaction", "ts": "timestamp", "txn": "transaction", "usr": "user", "val": "value", "yr": "year",
 }
 
-// irregular holds the words that the endings in singular would get wrong.
+// irregular holds the words that the endings in Singular would get wrong.
 var irregular = map[string]string{
 	"people": "person", "children": "child", "men": "man", "women": "woman", "indices": "index", "criteria": "criterion",
 	"analyses": "analysis", "diagnoses": "diagnosis", "statuses": "status", "buses": "bus", "campuses": "campus",
@@ -30,7 +30,8 @@ var irregular = map[string]string{
 // shortestPlural keeps words such as gas and os whole.
 const shortestPlural = 4
 
-func singular(word string) string {
+// Singular returns a lower-case English word without the ending of a plural.
+func Singular(word string) string {
 	if one, ok := irregular[word]; ok {
 		return one
 	}

@@ -51,3 +51,20 @@ func Spellings(table string) []string {
 	}
 	return all
 }
+
+// Schemas returns the folders, schemas and files of several tables that hold a table, innermost first.
+// Each is the start of the table's name up to and with a separator, as archive/ or public. is.
+func Schemas(table string) (schemas []string) {
+	outer := table[:max(strings.LastIndex(table, TableStem(table)), 0)]
+	for end := len(outer); end > 0; end-- {
+		if IsSchema(outer[:end]) && (outer[end-1] != '.' || end == len(outer)) {
+			schemas = append(schemas, outer[:end])
+		}
+	}
+	return schemas
+}
+
+// IsSchema reports whether a name ends as those of Schemas do.
+func IsSchema(name string) bool {
+	return name != "" && strings.IndexByte("/.#", name[len(name)-1]) >= 0
+}

@@ -46,7 +46,7 @@ func startsWord(letters []rune, i int) bool {
 }
 
 func appendWord(tokens []string, word string) []string {
-	word = singular(word)
+	word = Singular(word)
 	if full, ok := abbreviations[word]; ok {
 		return append(tokens, strings.Fields(full)...)
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// MinPercent is the share of a column's distinct values that must have a shape.
+	// MinPercent is the share of a column's values that must have a shape.
 	MinPercent = 80
 	// version rises when the built-in shapes change, so that tables are profiled again.
 	version = 1
@@ -66,6 +66,11 @@ func BuiltIn() []string {
 
 // Of returns the shapes of a column, best first, from a sample of its distinct normalised values.
 func (s Set) Of(name string, columnType catalog.Type, sample [][]byte) []catalog.Fraction {
+	return s.Weighed(name, columnType, sample, nil)
+}
+
+// Weighed is like Of, but each value counts for a share of the rows. Without shares they count alike.
+func (s Set) Weighed(name string, columnType catalog.Type, sample [][]byte, shares []float64) []catalog.Fraction {
 	words := names.Tokens(name)
 	for i, count := 1, len(words); i < count; i++ {
 		words = append(words, words[i-1]+words[i]) // post_code is postcode
@@ -74,7 +79,7 @@ func (s Set) Of(name string, columnType catalog.Type, sample [][]byte) []catalog
 	for _, rules := range [][]rule{builtIn, s.own} {
 		for i := range rules {
 			if r := &rules[i]; r.applies(words, columnType, len(sample)) {
-				if percent := r.percent(sample); percent > 0 {
+				if percent := r.percent(sample, shares); percent > 0 {
 					found = append(found, catalog.Fraction{Label: r.name, Percent: percent})
 				}
 			}
@@ -97,14 +102,20 @@ func (r *rule) applies(words []string, columnType catalog.Type, values int) bool
 }
 
 // percent is zero as soon as MinPercent is out of reach, which for most columns is early.
-func (r *rule) percent(sample [][]byte) uint8 {
-	misses := 0
-	for _, value := range sample {
-		if !r.fits(value) {
-			if misses++; 100*misses > (100-MinPercent)*len(sample) {
-				return 0
-			}
+func (r *rule) percent(sample [][]byte, shares []float64) uint8 {
+	missed := 0.0
+	for i, value := range sample {
+		if r.fits(value) {
+			continue
+		}
+		if shares == nil {
+			missed += 1 / float64(len(sample))
+		} else {
+			missed += shares[i]
+		}
+		if catalog.PercentOf(1-missed) < MinPercent {
+			return 0
 		}
 	}
-	return uint8(100 * (len(sample) - misses) / len(sample))
+	return catalog.PercentOf(1 - missed)
 }

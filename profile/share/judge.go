@@ -2,9 +2,11 @@ package share
 
 import (
 	"slices"
+	"strings"
 
 	"aurum/config"
 	"aurum/profile/catalog"
+	"aurum/profile/names"
 )
 
 // Judge answers, for what people write, whether the name of a source, a table or a column may leave the site.
@@ -43,7 +45,7 @@ func (j *Judge) table(id catalog.TableID) *judgedTable {
 // Shares judges a name whose later parts may be empty. With values, the column's signature must leave too.
 // What has no profile is known only if the settings withhold it.
 func (j *Judge) Shares(id catalog.ColumnID, values bool) (shared, known bool) {
-	if id.Table == "" {
+	if id.Table == "" || id.Column == "" && names.IsSchema(id.Table) && j.table(id.TableID) == nil {
 		return j.sharesSource(id.TableID), true
 	}
 	table := j.table(id.TableID)
@@ -68,13 +70,16 @@ func (j *Judge) Shares(id catalog.ColumnID, values bool) (shared, known bool) {
 	return false, !open(byName[0])
 }
 
-// sharesSource agrees with Outline.
+// sharesSource agrees with Outline. It also judges a schema, by the tables in it.
 func (j *Judge) sharesSource(id catalog.TableID) bool {
 	tables := j.Tables(id.Source)
 	if len(tables) == 0 {
-		return !j.Policy.Hides(id)
+		return id.Table == "" && !j.Policy.Hides(id)
 	}
 	return slices.ContainsFunc(tables, func(name string) bool {
+		if !strings.HasPrefix(name, id.Table) {
+			return false
+		}
 		table := j.table(catalog.TableID{Site: id.Site, Source: id.Source, Table: name})
 		return table != nil && table.shared
 	})

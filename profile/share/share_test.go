@@ -102,7 +102,7 @@ func TestFewValuesShareNoRange(t *testing.T) {
 
 func TestSchemaIsNamesAndTypes(t *testing.T) {
 	private := table("t", "x")
-	private.PrimaryKey = []string{"x"}
+	private.PrimaryKey, private.UniqueKeys = []string{"x"}, [][]string{{"x"}}
 	shared, _ := federated(config.ShareSchema).Table(private)
 	want := &catalog.Table{ID: id("t"), Columns: []catalog.Column{{Name: "x", Type: catalog.Integer, Withheld: true}}}
 	if !reflect.DeepEqual(shared, want) {
@@ -113,6 +113,7 @@ func TestSchemaIsNamesAndTypes(t *testing.T) {
 func TestNoneLeavesNoTraceInKeys(t *testing.T) {
 	private := table("t", "x", "hidden")
 	private.PrimaryKey = []string{"x", "hidden"}
+	private.UniqueKeys = [][]string{{"x"}, {"hidden"}, {"hidden", "x"}}
 	key := func(column, parent string, parentColumns ...string) catalog.ForeignKey {
 		return catalog.ForeignKey{Columns: []string{column}, Parent: parent, ParentColumns: parentColumns}
 	}
@@ -122,6 +123,9 @@ func TestNoneLeavesNoTraceInKeys(t *testing.T) {
 	shared, _ := federated("", rule("*:hidden", config.ShareNone), rule("hidden_table", config.ShareNone)).Table(private)
 	if strings.Contains(fmt.Sprint(shared), "hidden") || shared.PrimaryKey != nil || !reflect.DeepEqual(shared.ForeignKeys, private.ForeignKeys[:1]) {
 		t.Errorf("got %+v", shared)
+	}
+	if !reflect.DeepEqual(shared.UniqueKeys, [][]string{{"x"}}) {
+		t.Errorf("the unique keys are %v", shared.UniqueKeys)
 	}
 }
 

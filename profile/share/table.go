@@ -33,6 +33,11 @@ func (p *Policy) Table(private *catalog.Table) (*catalog.Table, []Decision) {
 		shared.Rows, shared.Comment = private.Rows, private.Comment
 	}
 	shared.PrimaryKey = sharedKey(private.PrimaryKey, open)
+	for _, key := range private.UniqueKeys {
+		if columns := sharedKey(key, open); columns != nil {
+			shared.UniqueKeys = append(shared.UniqueKeys, columns)
+		}
+	}
 	for _, key := range private.ForeignKeys {
 		if columns := sharedKey(key.Columns, open); columns != nil && p.showsParent(private.ID, key) {
 			shared.ForeignKeys = append(shared.ForeignKeys, catalog.ForeignKey{Columns: columns, Parent: key.Parent, ParentColumns: key.ParentColumns})
@@ -45,7 +50,7 @@ func (p *Policy) signature(private *catalog.Column, name string) catalog.Column 
 	shared := catalog.Column{
 		Name: name, Type: private.Type, Comment: private.Comment,
 		Nulls: private.Nulls, Values: private.Values, Distinct: private.Distinct, Dense: private.Dense,
-		Content: private.Content, Sample: private.Sample, Terms: private.Terms,
+		Variants: private.Variants, Spelling: private.Spelling, Content: private.Content, Sample: private.Sample, Terms: private.Terms,
 	}
 	if !p.cautious || private.Distinct >= MinDescribed {
 		shared.MeanLength, shared.Quantiles, shared.Patterns = private.MeanLength, private.Quantiles, private.Patterns

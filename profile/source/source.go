@@ -59,6 +59,8 @@ type Schema struct {
 	Comment     string
 	PrimaryKey  []string
 	ForeignKeys []ForeignKey
+	// UniqueKeys holds the other sets of columns that are declared unique over all rows. SetUniqueKeys fills it.
+	UniqueKeys [][]string
 	// DoubtfulNames says that the columns' names may be data, such as a guessed header. They then stay at the site.
 	DoubtfulNames bool
 	// Partitions names the partitions whose rows were read, as a share rule would name them.
@@ -69,6 +71,7 @@ type Schema struct {
 	OwnNulls bool
 	// Derived names the columns that a Selector cannot find by name, such as the keys of a map.
 	Derived []string
+	Layout  Layout
 	// Warnings tell the owner of doubts about a table that was read all the same.
 	Warnings []string
 }
@@ -78,16 +81,42 @@ func (s Schema) Index(name string) int {
 	return slices.IndexFunc(s.Columns, func(c Column) bool { return c.Name == name })
 }
 
+// SetUniqueKeys keeps each set of columns once, and not that of the primary key. It sorts them,
+// so that a signature does not depend on the names of indexes or the order in which they were made.
+func (s *Schema) SetUniqueKeys(keys [][]string) {
+	s.UniqueKeys = nil
+	for _, key := range slices.SortedFunc(slices.Values(keys), slices.Compare) {
+		same := func(other []string) bool {
+			return slices.Equal(slices.Sorted(slices.Values(key)), slices.Sorted(slices.Values(other)))
+		}
+		if !same(s.PrimaryKey) && !slices.ContainsFunc(s.UniqueKeys, same) {
+			s.UniqueKeys = append(s.UniqueKeys, key)
+		}
+	}
+}
+
 // Column is one column of a schema. Names are distinct within a table.
 type Column struct {
 	Name    string
 	Comment string
 	Hint    Hint
+	// Stored is empty unless the source is a database server.
+	Stored StoredType
 	// Unnamed marks a name that the source made up. Such a column is dropped if it has no values.
 	Unnamed bool
 	// Provenance is nil for a column that holds only its own cells.
 	Provenance *catalog.Provenance
 }
+
+// StoredType is a column's type as its database names it, in lower case and without a length.
+type StoredType struct {
+	Name string `msgpack:"Name"`
+	// Collation is set for text, unless it is PostgreSQL's default.
+	Collation string `msgpack:"Collation,omitempty"`
+}
+
+// IsZero lets a record leave out a type that is not known.
+func (t StoredType) IsZero() bool { return t.Name == "" }
 
 // Hint is what the source knows of a column beyond the text of its cells.
 type Hint uint8
@@ -95,6 +124,7 @@ type Hint uint8
 // The hints.
 const (
 	HintNone   Hint = iota
+	HintText        // stored as text, whatever it looks like
 	HintNumber      // machine-written numbers: a point is the decimal mark
 	HintBinary      // bytes, which are hashed as they are
 )

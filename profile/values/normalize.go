@@ -79,6 +79,9 @@ func (n *Normalizer) normalizeAny(cell []byte) Value {
 	return Value{Kind: Text, Text: text}
 }
 
+// Fold returns text without its letter case and outer spaces. The result is valid as a Value's Text is.
+func (n *Normalizer) Fold(text []byte) []byte { return n.fold(bytes.TrimSpace(text)) }
+
 func (n *Normalizer) infinite(spelling string) Value {
 	n.spelled = append(n.spelled[:0], spelling...)
 	return Value{Kind: Infinite, Text: n.spelled}

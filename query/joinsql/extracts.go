@@ -1,6 +1,8 @@
 package joinsql
 
 import (
+	"strings"
+
 	"aurum/profile/catalog"
 	"aurum/profile/source/quote"
 	"aurum/query/internal/unique"
@@ -20,14 +22,25 @@ type Extract struct {
 func (p *plan) extracts(written *SQL) (relations []string) {
 	taken, files := unique.Names{}, map[catalog.TableID]string{}
 	for _, u := range p.uses {
+		var names, types []string
+		for _, column := range p.needed(u.Table) {
+			names, types = append(names, column.Name), append(types, quote.Text(column.Name)+": "+quote.Text(extractType(u.Table, column)))
+		}
 		if files[u.ID] == "" {
 			files[u.ID] = claim(taken, plainWord(u.ID.Site+" "+u.ID.Source+" "+stem(u.ID.Table))) + ".csv"
-			extract := Extract{Table: u.ID, Contact: u.Contact, Columns: p.needed(u.Table), File: files[u.ID]}
+			extract := Extract{Table: u.ID, Contact: u.Contact, Columns: names, File: files[u.ID]}
 			extract.Statement = "SELECT " + quote.List(extract.Columns, Aurum.Quote) + " FROM " + Aurum.Quote(u.ID.String())
 			written.Extracts = append(written.Extracts, extract)
 		}
-		relations = append(relations, readCSV+"("+quote.Text(files[u.ID])+", header = true, delim = ',', "+everyRow+")")
+		relations = append(relations, "read_csv("+quote.Text(files[u.ID])+`, header = true, delim = ',', quote = '"', escape = '"', auto_detect = false,`+"\n  columns = {"+strings.Join(types, ", ")+"})")
 	}
 	written.Notes = []string{"Run this with DuckDB, in the folder that holds the extracts."}
 	return relations
+}
+
+func extractType(table Table, c *catalog.Column) string {
+	if c.Values+c.Nulls > table.Rows {
+		return "VARCHAR" // a list is written as JSON
+	}
+	return duckType(c)
 }

@@ -98,7 +98,7 @@ func (e example) join(where locate) joinsql.Join {
 // runExamples compares each example's answer with what an engine gives: a header, then rows.
 func runExamples(t *testing.T, dialect joinsql.Dialect, where locate, run func(joinsql.SQL) ([][]string, error)) {
 	for _, e := range examples {
-		written := joinsql.Write(e.join(where), dialect)
+		written := joinsql.Write(e.join(where), dialect, true)
 		records, err := run(written)
 		if err != nil || written.Problem != "" {
 			t.Errorf("%s: %s%v\n%s", e.name, written.Problem, err, written.Statement)

@@ -2,11 +2,14 @@
 package joinsql
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"aurum/config"
+	"aurum/lshshard/composite"
+	"aurum/profile"
 	"aurum/profile/catalog"
 )
 
@@ -16,6 +19,8 @@ type Join struct {
 	Steps []Step
 	// Wanted are the columns to select. Without any, they are those of the first and last table that are not withheld.
 	Wanted []catalog.ColumnID
+	// Shown, if set, replaces those two by some tables.
+	Shown []catalog.TableID
 	// Tables describes every table that Steps and Wanted name.
 	Tables map[catalog.TableID]Table
 }
@@ -26,10 +31,18 @@ type Step struct {
 	Pairs []Pair
 	// Declared marks a foreign key of the source, whose two sides therefore compare as they are.
 	Declared bool
+	// Reversed says that it leads from the key to the child.
+	Reversed bool
+	// Condition picks the child's rows, for a polymorphic key.
+	Condition *composite.Condition
 }
 
 // Pair is two columns that are set equal.
-type Pair struct{ From, To catalog.ColumnID }
+type Pair struct {
+	From, To catalog.ColumnID
+	// Folded disregards letter case and outer spaces.
+	Folded bool
+}
 
 // Table is a table's signature, and where it lies.
 type Table struct {
@@ -59,15 +72,17 @@ type Place struct {
 	Only bool
 	// File is a path or an S3 address. Inside is the sheet or table in it, if it holds several.
 	File, Inside string
-	// PartEnding, such as .parquet, says that File is a folder of parts.
-	PartEnding string
-	Reading    config.Reading
+	// Storage is empty for a table of another site.
+	Storage profile.Storage
+	// SQL says that the built-in engine may read the table here.
+	SQL bool
 	// Trino is empty unless the configuration maps the table's source.
 	Trino config.TrinoCatalog
 }
 
 // SQL is a join in one dialect. It has either a Statement or a Problem.
 type SQL struct {
+	Dialect   Dialect
 	Statement string
 	// Notes say where and how to run the statement.
 	Notes    []string
@@ -77,21 +92,30 @@ type SQL struct {
 	Instead []Dialect
 }
 
-// Write returns the join in a dialect, which must be one of Dialects.
-func Write(join Join, dialect Dialect) SQL {
+// Write returns the join in a dialect, which must be Auto or one of Dialects. The built-in engine is offered first only
+// if it may read the tables, and the caller mayRun it.
+func Write(join Join, dialect Dialect, mayRun bool) SQL {
 	p, err := newPlan(join)
 	if err != nil {
-		return SQL{Problem: err.Error()}
+		return SQL{Dialect: dialect, Problem: err.Error()}
+	}
+	offered := Dialects()
+	if !mayRun || slices.ContainsFunc(p.uses, func(u use) bool { return !u.SQL }) {
+		offered = append(offered[1:], Aurum)
+	}
+	able := func() []Dialect {
+		return slices.DeleteFunc(offered, func(other Dialect) bool {
+			_, err := p.write(other)
+			return err != nil || p.guesses(other)
+		})
+	}
+	if dialect == Auto {
+		offered = able()
+		dialect = cmp.Or(append(offered, Aurum)...)
 	}
 	written, err := p.write(dialect)
-	if err == nil {
-		return written
-	}
-	written = SQL{Problem: err.Error()}
-	for _, other := range Dialects() {
-		if _, err := p.write(other); err == nil && !p.guesses(other) {
-			written.Instead = append(written.Instead, other)
-		}
+	if written.Dialect = dialect; err != nil {
+		written.Problem, written.Instead = err.Error(), able()
 	}
 	return written
 }
@@ -118,22 +142,47 @@ func (p *plan) write(dialect Dialect) (SQL, error) {
 		}
 	}
 	lines := []string{"SELECT\n  " + strings.Join(selected, ",\n  ")}
-	for i, u := range p.uses {
+	for i, u := range p.uses[:p.joined] {
 		relation := relations[i] + " AS " + dialect.Quote(u.alias)
 		if i == 0 {
 			lines = append(lines, "FROM "+relation)
 			continue
 		}
-		lines = append(lines, "JOIN "+relation)
-		lead := "  ON "
-		for _, pair := range u.on {
-			left, right := dialect.casts(pair[0].Column, pair[1].Column, u.declared)
-			lines = append(lines, lead+fmt.Sprintf(left, column(pair[0]))+" = "+fmt.Sprintf(right, column(pair[1])))
-			lead = "  AND "
+		var tests []string
+		for _, e := range u.on {
+			test, err := dialect.equality(p.operand(dialect, e.child), p.operand(dialect, e.key), e.folded, u.declared)
+			if err != nil {
+				return SQL{}, err
+			}
+			if u.reversed {
+				slices.Reverse(test[:])
+			}
+			tests = append(tests, test[0]+" = "+test[1])
 		}
+		if u.condition != nil {
+			tests = append(tests, p.condition(dialect, u.condition, relations))
+		}
+		lines = append(lines, "JOIN "+relation, "  ON "+strings.Join(tests, "\n  AND "))
 	}
 	written.Statement = strings.Join(lines, "\n")
 	return written, nil
+}
+
+func (p *plan) operand(dialect Dialect, f field) operand {
+	u := p.uses[f.use]
+	return operand{dialect.Quote(u.alias, f.Name), catalog.ColumnID{TableID: u.ID, Column: f.Name}, f.Column, u.Storage.Columns[f.Name]}
+}
+
+func (p *plan) condition(dialect Dialect, c *condition, relations []string) string {
+	tests := make([]string, len(c.tests))
+	for i, t := range c.tests {
+		tests[i] = dialect.test(p.operand(dialect, t.field), t.Test)
+	}
+	if c.lookup == nil {
+		return strings.Join(tests, " AND ")
+	}
+	return fmt.Sprintf("%s IN (SELECT %s FROM %s AS %s\n    WHERE %s)", p.operand(dialect, c.kind).sql, p.operand(dialect, *c.lookup).sql,
+		relations[c.lookup.use], dialect.Quote(p.uses[c.lookup.use].alias), strings.Join(tests, " AND "))
 }
 
 // checkLetterCase refuses a name that the engine would take for another column's.

@@ -50,7 +50,7 @@ func TestARefusalNamesWhatCanRunTheJoin(t *testing.T) {
 		{twins, joinsql.Trino, "letter case", "[aurum]"},
 		{joinsql.Join{}, joinsql.Aurum, "no join", "[]"},
 	} {
-		got := joinsql.Write(c.join, c.dialect)
+		got := joinsql.Write(c.join, c.dialect, true)
 		if got.Statement != "" || !strings.Contains(got.Problem, c.problem) || fmt.Sprint(got.Instead) != c.instead {
 			t.Errorf("%s: got %+v, want %q and %s", c.dialect, got, c.problem, c.instead)
 		}
@@ -66,7 +66,7 @@ func TestADeclaredKeyNeedsNoCastAndAPathLeavesOutWhatIsWithheld(t *testing.T) {
 FROM "a.b"."c" AS "c"
 JOIN "a"."b.c" AS "b_c"
   ON "c"."key" = "b_c"."key"`
-	if got := joinsql.Write(join, joinsql.Postgres).Statement; got != want {
+	if got := joinsql.Write(join, joinsql.Postgres, true).Statement; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
@@ -74,7 +74,7 @@ JOIN "a"."b.c" AS "b_c"
 func TestAMappedSchemaStandsBeforeTablesThatHaveNone(t *testing.T) {
 	lake := joinsql.Place{Trino: config.TrinoCatalog{Catalog: "lake", Schema: "raw"}}
 	crm := joinsql.Place{Kind: joinsql.InMySQL, Schemaless: true, Trino: config.TrinoCatalog{Catalog: "crm", Schema: "main"}}
-	got := joinsql.Write(pairOf("b/y/2024/events.csv.gz", "a/x/v1.people", lake, crm), joinsql.Trino).Statement
+	got := joinsql.Write(pairOf("b/y/2024/events.csv.gz", "a/x/v1.people", lake, crm), joinsql.Trino, true).Statement
 	if !strings.Contains(got, `FROM "lake"."raw"."events" AS`) || !strings.Contains(got, `JOIN "crm"."main"."v1.people" AS`) {
 		t.Error(got)
 	}

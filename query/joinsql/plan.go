@@ -6,22 +6,44 @@ import (
 	"fmt"
 	"slices"
 
+	"aurum/lshshard/composite"
 	"aurum/profile/catalog"
 	"aurum/query/internal/unique"
 )
 
 // plan is a join with its names resolved, for any dialect.
 type plan struct {
+	// uses holds the joined tables, and after them the lookups of conditions.
 	uses     []use
+	joined   int
 	selected []field
 }
 
 // use is one mention of a table in the FROM clause.
 type use struct {
 	Table
-	alias    string
-	on       [][2]field
-	declared bool
+	alias              string
+	on                 []equality
+	declared, reversed bool
+	condition          *condition
+}
+
+// equality is one pair of a join.
+type equality struct {
+	child, key field
+	folded     bool
+}
+
+// condition is a composite.Condition with its names resolved.
+type condition struct {
+	kind   field
+	lookup *field
+	tests  []test
+}
+
+type test struct {
+	field
+	composite.Test
 }
 
 // field is a column of one use.
@@ -65,6 +87,14 @@ func newPlan(join Join) (*plan, error) {
 			return nil, err
 		}
 	}
+	p.joined = len(p.uses)
+	for i, step := range join.Steps {
+		if step.Condition != nil {
+			if err := p.resolve(&join, i+1, step.Condition, aliases); err != nil {
+				return nil, err
+			}
+		}
+	}
 	for _, id := range join.Wanted {
 		at, joined := latest[id.TableID]
 		if !joined {
@@ -79,7 +109,7 @@ func newPlan(join Join) (*plan, error) {
 		}
 	}
 	if len(join.Wanted) == 0 {
-		p.selectEnds()
+		p.selectTables(join.Shown)
 	}
 	return p, nil
 }
@@ -87,7 +117,7 @@ func newPlan(join Join) (*plan, error) {
 // link joins the last use to an earlier one.
 func (p *plan) link(from int, step Step) error {
 	to := len(p.uses) - 1
-	p.uses[to].declared = step.Declared
+	p.uses[to].declared, p.uses[to].reversed = step.Declared, step.Reversed
 	for _, pair := range step.Pairs {
 		left, leftErr := p.key(from, pair.From)
 		right, rightErr := p.key(to, pair.To)
@@ -97,8 +127,39 @@ func (p *plan) link(from int, step Step) error {
 		if (left.Type == catalog.Binary) != (right.Type == catalog.Binary) {
 			return fmt.Errorf("only one of %s and %s holds bytes, so no cast makes them equal", pair.From, pair.To)
 		}
-		p.uses[to].on = append(p.uses[to].on, [2]field{left, right})
+		if step.Reversed {
+			left, right = right, left
+		}
+		p.uses[to].on = append(p.uses[to].on, equality{left, right, pair.Folded})
 	}
+	return nil
+}
+
+// resolve adds a condition to the join of a use.
+func (p *plan) resolve(join *Join, at int, given *composite.Condition, aliases unique.Names) (err error) {
+	c, tested := &condition{}, p.uses[at].on[0].child.use
+	if c.kind, err = p.field(tested, given.Type); err != nil {
+		return err
+	}
+	if id := p.uses[tested].ID; given.Lookup != "" {
+		if id.Table = given.Lookup; join.Tables[id].Table == nil {
+			return fmt.Errorf("%s is not in the catalog", id)
+		}
+		tested, p.uses = len(p.uses), append(p.uses, use{Table: join.Tables[id], alias: claim(aliases, plainWord(stem(id.Table)))})
+		key, err := p.field(tested, given.LookupKey)
+		if err != nil {
+			return err
+		}
+		c.lookup = &key
+	}
+	for _, t := range given.Tests {
+		f, err := p.field(tested, t.Column)
+		if err != nil {
+			return err
+		}
+		c.tests = append(c.tests, test{f, t})
+	}
+	p.uses[at].condition = c
 	return nil
 }
 
@@ -119,9 +180,13 @@ func (p *plan) field(at int, name string) (field, error) {
 	return field{at, &table.Columns[i]}, nil
 }
 
-func (p *plan) selectEnds() {
+// selectTables selects all that is not withheld of some tables, or else of the first and the last.
+func (p *plan) selectTables(shown []catalog.TableID) {
 	keys := p.fields()
-	for _, at := range []int{0, len(p.uses) - 1} {
+	for at, u := range p.uses[:p.joined] {
+		if !slices.Contains(shown, u.ID) && (shown != nil || at > 0 && at < p.joined-1) {
+			continue
+		}
 		for i := range p.uses[at].Columns {
 			if f := (field{at, &p.uses[at].Columns[i]}); !f.Withheld || slices.Contains(keys, f) {
 				p.selected = append(p.selected, f)
@@ -134,24 +199,32 @@ func (p *plan) selectEnds() {
 func (p *plan) fields() []field {
 	all := slices.Clone(p.selected)
 	for _, u := range p.uses {
-		for _, pair := range u.on {
-			all = append(all, pair[:]...)
+		for _, e := range u.on {
+			all = append(all, e.child, e.key)
+		}
+		if c := u.condition; c != nil {
+			if all = append(all, c.kind); c.lookup != nil {
+				all = append(all, *c.lookup)
+			}
+			for _, t := range c.tests {
+				all = append(all, t.field)
+			}
 		}
 	}
 	return all
 }
 
-// needed names the columns of a table that the statement reads, in the table's order.
-func (p *plan) needed(table Table) (columns []string) {
+// needed lists the columns of a table that the statement reads, in the table's order.
+func (p *plan) needed(table Table) (columns []*catalog.Column) {
 	read := map[string]bool{}
 	for _, f := range p.fields() {
 		if p.uses[f.use].ID == table.ID {
 			read[f.Name] = true
 		}
 	}
-	for _, column := range table.Columns {
-		if read[column.Name] {
-			columns = append(columns, column.Name)
+	for i := range table.Columns {
+		if read[table.Columns[i].Name] {
+			columns = append(columns, &table.Columns[i])
 		}
 	}
 	return columns

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+
+	"aurum/profile/names"
 )
 
 // Target is what a note is on: a place or, with To, the edges of every kind between two columns, either way round.
@@ -19,6 +21,8 @@ func (t Target) Kind() string {
 		return "edge"
 	case t.On.Column != "":
 		return "column"
+	case names.IsSchema(t.On.Table):
+		return "schema"
 	case t.On.Table != "":
 		return "table"
 	}

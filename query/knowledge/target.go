@@ -2,7 +2,8 @@ package knowledge
 
 import "aurum/profile/catalog"
 
-// Place names a source, a table or a column. The parts that it does not need are empty.
+// Place names a source, a schema, a table or a column. A schema is in Table, as names.Schemas has it.
+// The parts that it does not need are empty.
 type Place struct {
 	Site   string `msgpack:"Site"`
 	Source string `msgpack:"Source"`

@@ -79,7 +79,8 @@ func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (er
 	e.db.SetInterrupt(ctx)
 	e.db.Limit(sqlite3.LIMIT_ATTACHED, 0)
 	settings := fmt.Sprintf("PRAGMA journal_mode=OFF; PRAGMA analysis_limit=10000; PRAGMA cache_size=-%d", min(memory/cacheShare, maxCacheBytes)>>10)
-	if err := errors.Join(e.db.Exec(settings), e.db.CreateCollation(timeCollation, compareTimes), e.db.SetAuthorizer(e.authorize)); err != nil {
+	if err := errors.Join(e.db.Exec(settings), e.db.CreateCollation(timeCollation, compareTimes), e.db.CreateCollation(foldedCollation, compareFolded()),
+		e.db.SetAuthorizer(e.authorize)); err != nil {
 		return err
 	}
 	return job(e)

@@ -8,6 +8,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"aurum/profile/catalog"
+	"aurum/profile/values"
 )
 
 // declaredTypes give each type the affinity that it needs, and tell the types of a result's columns apart.
@@ -28,6 +29,14 @@ func typeDeclaredAs(declared string) catalog.Type {
 		}
 	}
 	return ""
+}
+
+// foldedCollation disregards letter case and outer spaces, as a profile does.
+const foldedCollation = "folded"
+
+func compareFolded() func(a, b []byte) int {
+	var left, right values.Normalizer
+	return func(a, b []byte) int { return bytes.Compare(left.Fold(a), right.Fold(b)) }
 }
 
 // timeCollation orders dates and timestamps, so that a date equals its midnight.

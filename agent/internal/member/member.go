@@ -103,6 +103,7 @@ type Member interface {
 	Builder
 	GraphHolder
 	ValueHolder
+	JoinCounter
 	BlobHolder
 	Historian
 	Health(ctx context.Context) (Health, error)

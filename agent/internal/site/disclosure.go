@@ -74,7 +74,11 @@ func (s *Discloser) emptyDisclosure(settings *config.Config) wire.Disclosure {
 
 // disclosedTuples lists the tuples that have been read of a table, and may leave.
 func (s *Discloser) disclosedTuples(private *catalog.Table, decided []share.Decision) (disclosed []wire.DisclosedTuple) {
-	for _, tuple := range s.sharing.Store.Tuples.Stored(private.ID) {
+	tuples := s.sharing.Store.Tuples.Stored(private.ID)
+	for _, columns := range s.sharing.Store.Tuples.Grouped(private.ID) {
+		tuples = append(tuples, catalog.Tuple{Columns: columns})
+	}
+	for _, tuple := range tuples {
 		listed := wire.DisclosedTuple{Hashes: len(tuple.Sample), Guessable: true}
 		for _, name := range tuple.Columns {
 			if at := slices.IndexFunc(decided, func(d share.Decision) bool { return d.Column == name && d.Level == config.ShareSignatures }); at >= 0 {
@@ -90,7 +94,7 @@ func (s *Discloser) disclosedTuples(private *catalog.Table, decided []share.Deci
 }
 
 func disclosedTable(shared *catalog.Table) wire.DisclosedTable {
-	table := wire.DisclosedTable{Table: wire.Table(shared.ID), Rows: shared.Rows, Comment: shared.Comment, PrimaryKey: shared.PrimaryKey}
+	table := wire.DisclosedTable{Table: wire.Table(shared.ID), Rows: shared.Rows, Comment: shared.Comment, PrimaryKey: shared.PrimaryKey, UniqueKeys: shared.UniqueKeys}
 	for _, key := range shared.ForeignKeys {
 		table.ForeignKeys = append(table.ForeignKeys, wire.DisclosedKey(key))
 	}
@@ -116,6 +120,9 @@ func appendColumns(columns []wire.DisclosedColumn, private, shared *catalog.Tabl
 					column.GuessableWhy = append(column.GuessableWhy, "all its hashes leave on request")
 				}
 			}
+			if distinct := private.Columns[i].Distinct; distinct > int64(column.Hashes) {
+				column.AskedHashes = maxAskedValues
+			}
 			column.Guessable = len(column.GuessableWhy) > 0
 			if distinct := private.Columns[i].Distinct; distinct > 0 && distinct < share.MinDescribed {
 				column.Reason += fmt.Sprintf("; no range or shapes under %d distinct values", share.MinDescribed)
@@ -131,7 +138,8 @@ func describe(column *wire.DisclosedColumn, shared *catalog.Column) {
 	column.Hashes, column.TermHashes = len(shared.Sample), len(shared.Terms)
 	column.Quantiles, column.MeanLength, column.Dense = shared.Quantiles, shared.MeanLength, shared.Dense
 	if !shared.Withheld {
-		column.Counts = &wire.DisclosedCounts{Nulls: shared.Nulls, Values: shared.Values, Distinct: shared.Distinct}
+		column.Counts = &wire.DisclosedCounts{Nulls: shared.Nulls, Values: shared.Values, Distinct: shared.Distinct, Variants: shared.Variants}
+		column.Spelling = shared.Spelling.Facts()
 	}
 	for _, pattern := range shared.Patterns {
 		column.Patterns = append(column.Patterns, wire.Pattern{Pattern: pattern.Label, Percent: int(pattern.Percent)})

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"io/fs"
 	"net/url"
 	"os"
 	"path"
@@ -9,7 +8,6 @@ import (
 	"strings"
 
 	"aurum/profile/catalog"
-	"aurum/profile/source/files"
 	"aurum/query/joinsql"
 )
 
@@ -25,10 +23,10 @@ func (s *Site) Place(id catalog.TableID) joinsql.Place {
 	if !found {
 		return place
 	}
-	place.Reading = own.Reading
+	place.Storage, place.SQL = s.Store.Storage(id.Source, id.Table), own.SQL
 	if own.Path != "" {
 		place.Kind = joinsql.InFiles
-		place.File, place.Inside, place.PartEnding = onDisk(own.Path, id.Table)
+		place.File, place.Inside = onDisk(own.Path, id.Table)
 		return place
 	}
 	scheme, _, _ := strings.Cut(strings.ToLower(own.URL), "://")
@@ -51,37 +49,20 @@ func (s *Site) Place(id catalog.TableID) joinsql.Place {
 }
 
 // onDisk finds the file, or the folder of parts, that a table's name stands for.
-func onDisk(root, table string) (file, inside, partEnding string) {
+func onDisk(root, table string) (file, inside string) {
 	if info, err := os.Stat(root); err == nil && !info.IsDir() {
 		if table == filepath.Base(root) {
-			return root, "", ""
+			return root, ""
 		}
-		return root, table, ""
+		return root, table
 	}
 	file = filepath.Join(root, table)
-	info, err := os.Stat(file)
-	switch {
-	case err == nil && info.IsDir():
-		return file, "", firstEnding(file)
-	case err == nil:
-		return file, "", ""
-	case table == filepath.Base(root):
-		return root, "", firstEnding(root)
+	if _, err := os.Stat(file); err == nil {
+		return file, ""
+	}
+	if table == filepath.Base(root) {
+		return root, ""
 	}
 	container, inside, _ := strings.Cut(table, "#")
-	return filepath.Join(root, container), inside, ""
-}
-
-// firstEnding passes over bookkeeping, whose names start with an underscore, and over what it cannot list.
-func firstEnding(folder string) (ending string) {
-	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && !files.Hidden(name) && !strings.HasPrefix(name, "_") {
-			ending = joinsql.Ending(name)
-		}
-		if ending != "" {
-			return fs.SkipAll
-		}
-		return nil
-	})
-	return ending
+	return filepath.Join(root, container), inside
 }

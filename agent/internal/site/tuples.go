@@ -65,6 +65,20 @@ func (r *TupleReader) read(ctx context.Context, id catalog.TableID, wanted [][]s
 	return tuples, err
 }
 
+// Groups implements polymorphic.Reader. It gives none unless both columns share their signatures.
+func (r *TupleReader) Groups(ctx context.Context, id catalog.TableID, by, of string) (groups []catalog.Group) {
+	decided, err := r.site.decisionsOn(id)
+	own, found := r.settings.Source(id.Source)
+	grouping, byOpen := decided.open(by)
+	if grouped, ofOpen := decided.open(of); err == nil && found && byOpen && ofOpen {
+		groups, err = r.site.Store.Tuples.Groups(ctx, id, grouping.Column, grouped.Column, own.Reading, r.locate(ctx, own, id.Table))
+	}
+	if err != nil && ctx.Err() == nil {
+		r.site.options.Logger.Warn("cannot read a table for its polymorphic keys", "source", id.Source, "table", id.Table, "cause", err)
+	}
+	return groups
+}
+
 // locate opens and lists a source when the first of its tables has to be read.
 func (r *TupleReader) locate(ctx context.Context, own config.Source, name string) profile.Locate {
 	return func() (source.Source, source.Table, error) {

@@ -32,6 +32,7 @@ type Served struct {
 	blobs      *blob.Store
 	signatures map[catalog.TableID]blob.Digest
 	readers    *atomic.Int32
+	kept       keptCounts
 }
 
 func (s *Served) index(manifests []*inputs.Manifest) {

@@ -98,6 +98,7 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 		Values:     served,
 		Overlaps:   served,
 		Exact:      served,
+		Counter:    served,
 		Signatures: served,
 		Further:    composite.FurtherOf(composites),
 		Roles:      roles,

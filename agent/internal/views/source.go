@@ -42,6 +42,8 @@ func (s Source) Scan(ctx context.Context, table source.Table, _ source.ScanOptio
 			hint = source.HintNumber
 		} else if types[i] == catalog.Binary {
 			hint = source.HintBinary
+		} else if types[i] == catalog.Text {
+			hint = source.HintText
 		}
 		schema.Columns = append(schema.Columns, source.Column{Name: column.Name, Hint: hint})
 	}

@@ -42,7 +42,7 @@ func offer(command *cobra.Command, flag string, words ...string) {
 
 // completeTable asks the daemon. It offers nothing under --local, where each Tab would read the sources.
 func (a *app) completeTable(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-	if len(args) > 0 || a.daemonless() {
+	if len(args) > 0 && !strings.HasSuffix(command.Use, "TABLE...") || a.daemonless() {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	daemon, err := client.New(a.address, client.Options{Token: a.token, CACert: a.caCert})

@@ -13,14 +13,14 @@ import (
 )
 
 func linkCommand(a *app) *cobra.Command {
-	return joinCommand(a, "link", "Confirm that a column refers to a key; a reader proposes it", (*client.Client).Link)
+	return decideCommand(a, "link", "Confirm that a column refers to a key; a reader proposes it", (*client.Client).Link)
 }
 
 func unlinkCommand(a *app) *cobra.Command {
-	return joinCommand(a, "unlink", "Remove a false join; a reader proposes it", (*client.Client).Unlink)
+	return decideCommand(a, "unlink", "Remove a false join; a reader proposes it", (*client.Client).Unlink)
 }
 
-func joinCommand(a *app, name, summary string, send func(*client.Client, context.Context, wire.JoinRequest) (*wire.Decisions, error)) *cobra.Command {
+func decideCommand(a *app, name, summary string, send func(*client.Client, context.Context, wire.JoinRequest) (*wire.Decisions, error)) *cobra.Command {
 	var reason string
 	command := &cobra.Command{
 		Use:     name + " COLUMN KEY [COLUMN KEY]...",

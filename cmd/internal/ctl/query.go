@@ -47,7 +47,7 @@ func queryCommand(a *app) *cobra.Command {
 	command.Flags().StringVarP(&file, "file", "f", "", "read the program from this `FILE`, or from stdin if it is -")
 	command.Flags().Var(oneOf(&query.View, wire.ViewColumns, wire.ViewTables, wire.ViewPaths), "view", "how to show the results (default: as the program's value suggests)")
 	command.Flags().Var(oneOf(&query.Rank, wire.RankCertainty, wire.RankCoverage), "rank", "the order of the results (default: as the program chooses)")
-	command.Flags().Var(oneOf(&query.SQL, api.Dialects()...), "sql", "write each result of path or viewSearch as a join for this engine")
+	command.Flags().Var(oneOf(&query.SQL, api.Dialects()...), "sql", "write each result of route, path or viewSearch as a join for this engine")
 	command.Flags().BoolVar(&query.Why, "why", false, "show the inputs behind each result, and the evidence for each edge")
 	command.Flags().BoolVar(&query.How, "how", false, "show the chain of primitives that gave each result")
 	command.Flags().BoolVar(&a.expand, "expand", false, expandUsage)

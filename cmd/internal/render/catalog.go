@@ -25,11 +25,19 @@ func Tables(to io.Writer, answer *wire.Tables, expand bool) error {
 	tables, remarks := foldTables(answer.Results, expand)
 	for i, t := range tables {
 		name, columns := Names(answer.ShortNames).Table(t.Table)+remarks[i], runewidth.Truncate(strings.Join(t.Columns, ", "), columnListWidth, "…")
-		if err := list.Row(name, origin(t.Table), Count(t.Rows), columns, t.Contact, label(t.Stale, "stale"), briefNote(t.Note)); err != nil {
+		if err := list.Row(name, origin(t.Table), Count(t.Rows), columns, t.Contact, state(t.Stale, t.Role), briefNote(t.Note)); err != nil {
 			return err
 		}
 	}
 	return cmp.Or(list.Flush(), sourceNotes(to, answer.SourceNotes))
+}
+
+// state says what to know of a table before using it.
+func state(stale bool, role *wire.Role) string {
+	if role == nil {
+		return label(stale, "stale")
+	}
+	return label(stale, "stale, ") + role.Text
 }
 
 // TablesCSV lists the catalog with full names.
@@ -52,7 +60,7 @@ func FilesCSV(to io.Writer, files *wire.Files) error {
 // Description lists a table's column profiles.
 func Description(to io.Writer, description *wire.Description) error {
 	table := description.Table
-	title := table.FullName() + ": " + Plural(table.Rows, "row") + label(table.Stale, ", stale") +
+	title := table.FullName() + ": " + Plural(table.Rows, "row") + label(table.Stale || table.Role != nil, ", "+state(table.Stale, table.Role)) +
 		label(table.Contact != "", ", contact "+table.Contact) + label(description.Comment != "", ". "+description.Comment)
 	if _, err := fmt.Fprintln(to, Escape(title)); err != nil {
 		return err
@@ -76,7 +84,19 @@ func Description(to io.Writer, description *wire.Description) error {
 			return err
 		}
 	}
-	return list.Flush()
+	return cmp.Or(list.Flush(), uniqueKeys(to, description.UniqueKeys))
+}
+
+func uniqueKeys(to io.Writer, keys [][]string) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	lists := make([]string, len(keys))
+	for i, key := range keys {
+		lists[i] = "(" + strings.Join(key, ", ") + ")"
+	}
+	_, err := fmt.Fprintln(to, Escape("Declared unique: "+strings.Join(lists, ", ")))
+	return err
 }
 
 // DescriptionCSV lists a table's column profiles with full names.

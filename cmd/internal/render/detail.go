@@ -48,13 +48,19 @@ func pathLines(path wire.Path, names Names) (lines []string) {
 			return strconv.Quote(given.Term) + " in " + names.Column(given.Column)
 		}))
 	}
+	if path.Doubt != "" {
+		lines = append(lines, "? "+path.Doubt)
+	}
 	for i, hop := range path.Hops {
+		if len(hop.Via) > 0 {
+			lines = append(lines, fmt.Sprintf("hop %d follows from the keys of %s", i+1, listOf(hop.Via, " and ", names.Table)))
+		}
 		if hop.Note != nil {
 			lines = append(lines, fmt.Sprintf("note on hop %d: %s", i+1, briefNote(hop.Note)))
 		}
 	}
 	for _, warning := range path.Warnings {
-		lines = append(lines, fmt.Sprintf("! hop %d %s rows: %s", warning.Hop, warning.Kind, warning.Message))
+		lines = append(lines, fmt.Sprintf("! hop %d %s: %s", warning.Hop, warning.Title(), warning.Message))
 	}
 	return lines
 }

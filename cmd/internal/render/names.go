@@ -24,14 +24,14 @@ func joinEnds(edge wire.Edge, names Names) (from, to string) {
 	for _, pair := range edge.Also {
 		from, to = from+" + "+pair.From.Column, to+" + "+pair.To.Column
 	}
-	return from, to
+	return from, to + label(edge.Condition != "", " where "+edge.Condition)
 }
 
-// furtherPairs writes the rest of a composite key in one cell: a = b; c = d.
+// furtherPairs writes the rest of a composite key in one cell: a = b; c = d. For a polymorphic key it is the condition.
 func furtherPairs(edge wire.Edge) string {
 	pairs := make([]string, len(edge.Also))
 	for i, pair := range edge.Also {
 		pairs[i] = pair.From.Column + " = " + pair.To.Column
 	}
-	return strings.Join(pairs, "; ")
+	return strings.Join(pairs, "; ") + edge.Condition
 }

@@ -25,7 +25,7 @@ func Result(to io.Writer, result *wire.Result, expand bool) error {
 	list := NewTable(to, Right("SCORE"), Left("TABLE"), Left("COLUMN"), Left("SOURCE"), Left("CONTACT"), Left("STATE"), Left("NOTE"))
 	items, remarks := fold(items, expand, func(c wire.ScoredColumn) (wire.Column, *wire.Family) { return c.Column, c.Family })
 	for i, c := range items {
-		cells := []string{c.ScoreText, names.Table(c.Owner()) + remarks[i], c.Column.Column, origin(c.Owner()), c.Contact, label(c.Stale, "stale"), note(c.Detail)}
+		cells := []string{c.ScoreText, names.Table(c.Owner()) + remarks[i], c.Column.Column, origin(c.Owner()), c.Contact, state(c.Stale, c.Role), note(c.Detail)}
 		if err := list.NotedRow(cells, append(detailLines(c.Detail), explanationLines(c.Explanation, names)...)); err != nil {
 			return err
 		}
@@ -51,8 +51,8 @@ func writePath(to io.Writer, number int, path wire.Path, names Names) error {
 	if len(path.Tables) > 0 {
 		subject = listOf(path.Tables, " + ", names.Table)
 	}
-	title := fmt.Sprintf("%d. %s, score %s", number, subject, path.ScoreText) +
-		label(path.Stale, ", stale") + label(len(path.Contacts) > 0, ", contact "+strings.Join(path.Contacts, ", "))
+	title := fmt.Sprintf("%d. %s, score %s", number, subject, path.ScoreText) + label(path.RowsText != "", ", "+path.RowsText) +
+		label(path.Doubt != "", ", a guess") + label(path.Stale, ", stale") + label(len(path.Contacts) > 0, ", contact "+strings.Join(path.Contacts, ", "))
 	if _, err := fmt.Fprintln(to, label(number > 1, "\n")+Escape(title)); err != nil {
 		return err
 	}
@@ -70,21 +70,23 @@ func writePath(to io.Writer, number int, path wire.Path, names Names) error {
 
 func hopCells(hop wire.Hop, names Names) []string {
 	from, to := joinEnds(hop.Edge, names)
-	matched := cmp.Or(label(hop.MatchText != "", hop.MatchText+" match"), label(hop.Cardinality != "", "match unknown"))
+	matched := cmp.Or(label(hop.MatchText != "", hop.MatchText+" match"+label(hop.IgnoresCase, ", ignoring case")), label(hop.Cardinality != "", "match unknown"))
 	return []string{"   " + from + " → " + to, hop.Kind + label(basis(hop.Labels) != "", " ("+hop.Basis+")"), hop.WeightText, hop.Cardinality, matched}
 }
 
 // basis is empty for an inferred edge, as most are.
 func basis(labels wire.Labels) string { return label(labels.Basis != "inferred", labels.Basis) }
 
-var hopHeader = append(edgeHeader(), "cardinality", "match_rate")
+var hopHeader = append(edgeHeader(), "cardinality", "match_rate", "row_match_rate")
 
 func hopCSV(hop wire.Hop) []string {
-	matched := ""
-	if hop.MatchRate != nil {
-		matched = Exact(*hop.MatchRate)
+	rate := func(share *float64) string {
+		if share == nil {
+			return ""
+		}
+		return Exact(*share)
 	}
-	return append(edgeCells(hop.Edge), hop.Cardinality, matched)
+	return append(edgeCells(hop.Edge), hop.Cardinality, rate(hop.MatchRate), rate(hop.RowMatchRate))
 }
 
 // ResultCSV lists a query's results with full names. A path takes one row for each hop.

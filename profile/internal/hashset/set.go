@@ -1,4 +1,4 @@
-// Package hashset collects exact sets of hashes in bounded memory, by spilling sorted runs to disk.
+// Package hashset collects exact sets of hashes, with the rows of each, in bounded memory, by spilling sorted runs to disk.
 package hashset
 
 import (
@@ -6,23 +6,40 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sort"
 )
 
-// Sizes, in hashes.
+// Sizes, in entries.
 const (
 	firstCapacity = 64
 	freeCapacity  = 1 << 10 // a set may hold this much when the budget is spent
-	maxCapacity   = 1 << 20
-	mergeMemory   = 1 << 20 // shared by the runs of one merge
+	maxCapacity   = 1 << 18
+	mergeMemory   = 1 << 19 // shared by the runs of one merge
 	minMergeRead  = 64
 )
 
+// Entry is a hash, with rows that hold its value in one spelling.
+type Entry struct {
+	Hash uint64
+	Rows uint32
+	// Spelling tells apart the cells that are normalised to one value.
+	Spelling uint32
+}
+
+// RowsOf adds up some entries.
+func RowsOf(entries []Entry) (rows int64) {
+	for _, e := range entries {
+		rows += int64(e.Rows)
+	}
+	return rows
+}
+
 // Set gathers hashes, and after Finish yields them ascending and distinct. It is for one goroutine at a time.
 type Set struct {
-	space  *Space
-	hashes []uint64
-	runs   []run
-	err    error
+	space   *Space
+	entries []Entry
+	runs    []run
+	err     error
 	// behind delivers the run that is being spilled in the background, if there is one.
 	behind chan spilled
 }
@@ -35,27 +52,30 @@ type spilled struct {
 // New returns an empty set that lives in space.
 func New(space *Space) Set { return Set{space: space} }
 
-// Add adds a hash. A failure to spill is kept for Err and Finish.
-func (s *Set) Add(hash uint64) {
-	if len(s.hashes) == cap(s.hashes) {
+// Add adds rows to a hash. A failure to spill is kept for Err and Finish.
+func (s *Set) Add(hash uint64, spelling uint32, rows int64) {
+	for ; rows > math.MaxUint32; rows -= math.MaxUint32 {
+		s.Add(hash, spelling, math.MaxUint32)
+	}
+	if len(s.entries) == cap(s.entries) {
 		s.makeRoom()
 	}
-	s.hashes = append(s.hashes, hash)
+	s.entries = append(s.entries, Entry{hash, uint32(rows), spelling})
 }
 
 // Err returns the first failure to spill.
 func (s *Set) Err() error { return s.err }
 
 func (s *Set) makeRoom() {
-	size := max(4*cap(s.hashes), firstCapacity)
-	if size <= freeCapacity || size <= maxCapacity && s.space.Take(size-cap(s.hashes)) {
-		s.hashes = append(make([]uint64, 0, size), s.hashes...)
+	size := max(4*cap(s.entries), firstCapacity)
+	if size <= freeCapacity || size <= maxCapacity && s.space.Take((size-cap(s.entries))*entryBytes) {
+		s.entries = append(make([]Entry, 0, size), s.entries...)
 		return
 	}
-	if cap(s.hashes) == maxCapacity && s.spillBehind() {
+	if cap(s.entries) == maxCapacity && s.spillBehind() {
 		return
 	}
-	if s.hashes = SortDistinct(s.hashes); len(s.hashes) > cap(s.hashes)/4 {
+	if s.entries = sortAndSum(s.entries); len(s.entries) > cap(s.entries)/4 {
 		s.spill()
 	}
 }
@@ -67,10 +87,10 @@ func (s *Set) spillBehind() bool {
 		return false
 	}
 	s.catchUp()
-	full, space, behind := s.hashes, s.space, make(chan spilled, 1)
-	s.hashes, s.behind = spare, behind
+	full, space, behind := s.entries, s.space, make(chan spilled, 1)
+	s.entries, s.behind = spare, behind
 	space.spilling.Go(func() {
-		full = SortDistinct(full)
+		full = sortAndSum(full)
 		r := space.reserve(int64(len(full)))
 		err := space.extend(&r, full)
 		space.spare <- full[:0]
@@ -88,23 +108,23 @@ func (s *Set) catchUp() {
 
 func (s *Set) spill() {
 	if s.err == nil {
-		r := s.space.reserve(int64(len(s.hashes)))
-		s.err = s.space.extend(&r, s.hashes)
+		r := s.space.reserve(int64(len(s.entries)))
+		s.err = s.space.extend(&r, s.entries)
 		s.runs = append(s.runs, r)
 	}
-	s.hashes = s.hashes[:0]
+	s.entries = s.entries[:0]
 }
 
 // Finish sorts the set. Nothing may be added afterwards.
 func (s *Set) Finish(ctx context.Context) error {
-	s.hashes = SortDistinct(s.hashes)
+	s.entries = sortAndSum(s.entries)
 	if s.catchUp(); len(s.runs) == 0 {
 		return s.err
 	}
 	if s.spill(); s.err != nil {
 		return s.err
 	}
-	s.hashes = nil
+	s.entries = nil
 	return s.merge(ctx)
 }
 
@@ -112,13 +132,13 @@ func (s *Set) Finish(ctx context.Context) error {
 // which is quicker than a heap because the runs are equally dense.
 func (s *Set) merge(ctx context.Context) error {
 	var total int64
-	buffers, heads := make([][]uint64, len(s.runs)), make([][]uint64, len(s.runs))
+	buffers, heads := make([][]Entry, len(s.runs)), make([][]Entry, len(s.runs))
 	for i, r := range s.runs {
 		total += r.count
-		buffers[i] = make([]uint64, min(max(mergeMemory/len(s.runs), minMergeRead), transferHashes))
+		buffers[i] = make([]Entry, min(max(mergeMemory/len(s.runs), minMergeRead), transferEntries))
 	}
 	merged := s.space.reserve(total)
-	var round []uint64
+	var round []Entry
 	for ctx.Err() == nil {
 		bound := uint64(math.MaxUint64)
 		for i := range s.runs {
@@ -131,41 +151,63 @@ func (s *Set) merge(ctx context.Context) error {
 				heads[i] = buffers[i][:kept+len(read)]
 			}
 			if s.runs[i].count > 0 {
-				bound = min(bound, heads[i][len(heads[i])-1])
+				bound = min(bound, heads[i][len(heads[i])-1].Hash)
 			}
 		}
 		round = round[:0]
 		for i, head := range heads {
-			end, found := slices.BinarySearch(head, bound)
-			if found {
-				end++
-			}
+			end := sort.Search(len(head), func(at int) bool { return head[at].Hash > bound })
 			round, heads[i] = append(round, head[:end]...), head[end:]
 		}
 		if len(round) == 0 {
 			s.runs = []run{merged}
 			return nil
 		}
-		if err := s.space.extend(&merged, SortDistinct(round)); err != nil {
+		if err := s.space.extend(&merged, sortAndSum(round)); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
 }
 
-// Each yields a finished set in ascending pieces, each valid only during its call.
-func (s *Set) Each(yield func([]uint64)) error {
+// Each yields each hash of a finished set, ascending, as its entries in the order of their spellings.
+// They are valid only during the call. A spelling has several entries only if its rows overflow one.
+func (s *Set) Each(yield func(spellings []Entry)) error {
 	if len(s.runs) == 0 {
-		yield(s.hashes)
+		if last := yieldGroups(s.entries, yield); len(last) > 0 {
+			yield(last)
+		}
 		return nil
 	}
-	buffer := make([]uint64, transferHashes)
+	var buffer []Entry
 	for rest := s.runs[0]; rest.count > 0; {
-		piece, err := s.space.consume(&rest, buffer)
+		kept := len(buffer)
+		buffer = slices.Grow(buffer, transferEntries)
+		piece, err := s.space.consume(&rest, buffer[kept:kept:kept+transferEntries])
 		if err != nil {
 			return err
 		}
-		yield(piece)
+		buffer = append(buffer[:0], yieldGroups(buffer[:kept+len(piece)], yield)...)
+	}
+	if len(buffer) > 0 {
+		yield(sumSpellings(buffer))
 	}
 	return nil
+}
+
+// yieldGroups yields the entries of each hash but the last, which it returns as more may follow.
+func yieldGroups(entries []Entry, yield func([]Entry)) (last []Entry) {
+	start := 0
+	for end := 1; end < len(entries); end++ {
+		switch {
+		case entries[end].Hash == entries[start].Hash:
+			continue
+		case end-start == 1:
+			yield(entries[start:end])
+		default: // two rounds of a merge may each have some of a hash's entries
+			yield(sumSpellings(slices.Clone(entries[start:end])))
+		}
+		start = end
+	}
+	return entries[start:]
 }

@@ -1,17 +1,17 @@
 package hashset
 
 import (
-	"encoding/binary"
 	"fmt"
 	"os"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 )
 
 const (
-	hashBytes = 8
-	// transferHashes is how many hashes move to or from disk at once.
-	transferHashes = 4096
+	entryBytes = 16
+	// transferEntries is how many entries are read from disk at once.
+	transferEntries = 4096
 )
 
 // Budget is the memory that all tables being read share.
@@ -31,18 +31,18 @@ func NewBudget(bytes int64) *Budget {
 type Space struct {
 	budget *Budget
 	taken  atomic.Int64
-	end    atomic.Int64 // in hashes
+	end    atomic.Int64 // in entries
 	create func() (*os.File, error)
 	file   *os.File
 
 	// spare is the one buffer that a full set may swap for its own, which is then spilled in the background.
-	spare    chan []uint64
+	spare    chan []Entry
 	spilling sync.WaitGroup
 }
 
 // NewSpace returns a space that spills into a temporary file in dir.
 func NewSpace(budget *Budget, dir string) *Space {
-	s := &Space{budget: budget, spare: make(chan []uint64, 1)}
+	s := &Space{budget: budget, spare: make(chan []Entry, 1)}
 	s.spare <- nil
 	s.create = sync.OnceValues(func() (*os.File, error) {
 		var err error
@@ -52,9 +52,9 @@ func NewSpace(budget *Budget, dir string) *Space {
 	return s
 }
 
-// Take claims memory for so many hashes, if the budget has it.
-func (s *Space) Take(hashes int) bool {
-	bytes := int64(hashes) * hashBytes
+// Take claims so many bytes of memory, if the budget has them.
+func (s *Space) Take(size int) bool {
+	bytes := int64(size)
 	if s.budget.free.Add(-bytes) < 0 {
 		s.budget.free.Add(bytes)
 		return false
@@ -64,19 +64,19 @@ func (s *Space) Take(hashes int) bool {
 }
 
 // TakeSurplus is like Take for memory that only saves time. It leaves a third of the budget to the sets.
-func (s *Space) TakeSurplus(hashes int) bool {
-	return s.budget.free.Load()-int64(hashes)*hashBytes >= s.budget.size/3 && s.Take(hashes)
+func (s *Space) TakeSurplus(size int) bool {
+	return s.budget.free.Load()-int64(size) >= s.budget.size/3 && s.Take(size)
 }
 
 // takeSpare returns an empty buffer of the greatest capacity, or nil if it is in use or the budget lacks it.
-func (s *Space) takeSpare() []uint64 {
+func (s *Space) takeSpare() []Entry {
 	select {
 	case spare := <-s.spare:
 		if spare != nil {
 			return spare
 		}
-		if s.Take(maxCapacity) {
-			return make([]uint64, 0, maxCapacity)
+		if s.Take(maxCapacity * entryBytes) {
+			return make([]Entry, 0, maxCapacity)
 		}
 		s.spare <- nil
 	default:
@@ -97,36 +97,31 @@ func (s *Space) Close() {
 // run is a stretch of ascending distinct hashes in the file.
 type run struct{ start, count int64 }
 
-func (s *Space) reserve(hashes int64) run { return run{start: s.end.Add(hashes) - hashes} }
+func (s *Space) reserve(entries int64) run { return run{start: s.end.Add(entries) - entries} }
 
-// extend writes hashes at the end of a run, into room that was reserved.
-func (s *Space) extend(r *run, hashes []uint64) error {
+// bytesOf lets entries move to and from the file as they lie in memory. Only this process reads it.
+func bytesOf(entries []Entry) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(entries))), len(entries)*entryBytes)
+}
+
+// extend writes entries at the end of a run, into room that was reserved.
+func (s *Space) extend(r *run, entries []Entry) error {
 	file, err := s.create()
-	var buffer [transferHashes * hashBytes]byte
-	for err == nil && len(hashes) > 0 {
-		count := min(len(hashes), transferHashes)
-		for i, h := range hashes[:count] {
-			binary.LittleEndian.PutUint64(buffer[i*hashBytes:], h)
-		}
-		_, err = file.WriteAt(buffer[:count*hashBytes], (r.start+r.count)*hashBytes)
-		r.count += int64(count)
-		hashes = hashes[count:]
+	if err == nil {
+		_, err = file.WriteAt(bytesOf(entries), (r.start+r.count)*entryBytes)
 	}
 	if err != nil {
 		return fmt.Errorf("spill hashes: %w", err)
 	}
+	r.count += int64(len(entries))
 	return nil
 }
 
-// consume moves the head of a run into the capacity of into, which is at most transferHashes.
-func (s *Space) consume(r *run, into []uint64) ([]uint64, error) {
+// consume moves the head of a run into the capacity of into.
+func (s *Space) consume(r *run, into []Entry) ([]Entry, error) {
 	into = into[:min(int64(cap(into)), r.count)]
-	var buffer [transferHashes * hashBytes]byte
-	if _, err := s.file.ReadAt(buffer[:len(into)*hashBytes], r.start*hashBytes); err != nil {
+	if _, err := s.file.ReadAt(bytesOf(into), r.start*entryBytes); err != nil {
 		return nil, fmt.Errorf("read spilled hashes: %w", err)
-	}
-	for i := range into {
-		into[i] = binary.LittleEndian.Uint64(buffer[i*hashBytes:])
 	}
 	r.start += int64(len(into))
 	r.count -= int64(len(into))

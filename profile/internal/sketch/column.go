@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"sync"
 
+	"aurum/profile/catalog"
 	"aurum/profile/internal/hashset"
 	"aurum/profile/source"
 	"aurum/profile/values"
@@ -18,7 +19,7 @@ type Column struct {
 	gathered
 
 	lock         sync.Mutex
-	seenCells    seen
+	recent       counter
 	cells, items tally // items are a list's values after its first
 	evidence     evidence
 	fields       source.Fields // of cells that hold nested values as text
@@ -26,6 +27,11 @@ type Column struct {
 	sides   [anyOutcome]*gathered
 	outcome outcomes
 	keepsNA bool
+	common  common
+	// respelled says that some number is not written as it is normalised.
+	respelled bool
+	spelling  catalog.Spelling
+	finished
 }
 
 // tally counts cells by class.
@@ -37,21 +43,18 @@ type scratch struct {
 	reader     values.Reader
 	spans      []source.Span
 	hashes     [strideHashes]uint64
+	found      [strideHashes]uint32
 	words      [][]byte
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 func newColumn(key values.Key, space *hashset.Space) *Column {
-	return &Column{gathered: newGathered(key, space), evidence: evidence{open: anyOutcome}, outcome: asWritten}
+	return &Column{gathered: newGathered(key, space), evidence: evidence{open: anyOutcome}, outcome: asWritten, common: common{from: 1}}
 }
 
 // addCells adds the cells that the scratch's spans place in data.
 func (c *Column) addCells(s *scratch, data []byte, binary bool, counts *tally) {
-	slots := maxSeenSlots
-	if c.kinds&(1<<values.Text) != 0 {
-		slots = maxTextSlots
-	}
 	for spans := s.spans; len(spans) > 0; {
 		stride := spans[:min(len(spans), strideHashes)]
 		spans = spans[len(stride):]
@@ -61,28 +64,87 @@ func (c *Column) addCells(s *scratch, data []byte, binary bool, counts *tally) {
 		}
 		if binary {
 			for i, span := range stride {
-				c.addValue(hashes[i], values.Value{Kind: values.Binary, Text: data[span.Start:span.End]})
+				c.addValue(hashes[i], values.Value{Kind: values.Binary, Text: data[span.Start:span.End]}, 1)
 			}
 			counts[present] += int64(len(stride))
 			continue
 		}
-		c.seenCells.prepare(slots, c.space)
-		others := c.seenCells.sift(hashes)
-		counts[present] += int64(len(hashes) - bits.OnesCount64(others))
+		if c.recent.crowded() {
+			c.makeRoom()
+		}
+		known, others := c.recent.sift(hashes, &s.found)
+		counts[present] += int64(len(known))
+		for _, found := range known {
+			at, i := uint64(found/strideHashes), found%strideHashes
+			if rows := c.recent.count(at); c.common.wants(rows) {
+				c.notice(at, hashes[i], rows, data[stride[i].Start:stride[i].End])
+			}
+		}
 		for ; others != 0; others &= others - 1 {
 			i := bits.TrailingZeros64(others)
-			hash := hashes[i]
-			found := c.seenCells.find(hash)
-			if found == unseen {
-				found = c.addNewCell(s, data[stride[i].Start:stride[i].End], hash)
-				c.seenCells.store(hash, found)
+			at, known := c.recent.find(hashes[i])
+			if !known {
+				c.recent.filled++
+				c.recent.store(at, hashes[i], c.addNewCell(s, data[stride[i].Start:stride[i].End], hashes[i]))
 			}
-			counts[found&classMask]++
+			counts[c.recent.classAt(at)]++
+			if rows := c.recent.count(at); c.common.wants(rows) {
+				c.notice(at, hashes[i], rows, data[stride[i].Start:stride[i].End])
+			}
 		}
 	}
 }
 
-func (c *Column) addNewCell(s *scratch, cell []byte, hash uint64) class {
+// notice is called when a cell's rows have doubled.
+func (c *Column) notice(at, raw, rows uint64, cell []byte) {
+	if c.recent.classAt(at) != absent {
+		c.common.add(raw, rows, cell)
+	}
+	if rows == 2*carriedRows {
+		c.recent.carry(at, raw)
+	}
+}
+
+// makeRoom grows the counter of recent cells, or else empties it.
+func (c *Column) makeRoom() {
+	most := maxCounterSlots
+	if c.kinds&(1<<values.Text) != 0 {
+		most = maxTextSlots
+	}
+	larger, ok := c.recent.larger(most, c.space)
+	if !ok {
+		c.flushCounts()
+		return
+	}
+	for g := range c.all {
+		for _, p := range g.pending {
+			larger.adopt(&c.recent, p.cell)
+		}
+	}
+	c.recent = larger
+}
+
+// flushCounts gives the pending values the rows of their cells.
+func (c *Column) flushCounts() {
+	for g := range c.all {
+		g.flushPending(&c.recent)
+	}
+	c.recent.reset()
+}
+
+// all yields what is certain, and then the sides.
+func (c *Column) all(yield func(*gathered) bool) {
+	if !yield(&c.gathered) {
+		return
+	}
+	for _, side := range c.sides {
+		if side != nil && !yield(side) {
+			return
+		}
+	}
+}
+
+func (c *Column) addNewCell(s *scratch, cell []byte, raw uint64) class {
 	value := s.cell.Normalize(cell)
 	switch value.Kind {
 	case values.Null:
@@ -93,26 +155,30 @@ func (c *Column) addNewCell(s *scratch, cell []byte, hash uint64) class {
 	}
 	c.fields.AddText(cell)
 	canonical := bytes.Equal(value.Text, cell)
+	if value.Kind == values.Text || !canonical {
+		c.noteSpelling(cell, value.Kind, canonical)
+	}
 	switch {
 	case canonical && (value.Kind == values.Integer || value.Kind == values.Number && c.evidence.open&underSecond == 0):
 		c.evidence.noteNumber()
 	case value.Kind == values.Text && c.evidence.open == asWritten: // nothing is left to learn
 	default:
 		if readings := s.reader.Read(cell, value); readings != nil {
-			c.addReadings(s, readings)
+			c.addReadings(s, raw, cell, readings)
 			return present
 		}
 		c.evidence.notePlain(cell, value.Kind)
 	}
+	hash := raw
 	if !canonical {
 		hash = c.key.Hash(value.Text)
 	}
-	c.add(s, hash, value)
+	c.add(s, raw, hash, spellingOf(raw, cell, value), value)
 	return present
 }
 
 // addReadings keeps each reading of a cell for the outcomes under which it holds.
-func (c *Column) addReadings(s *scratch, r *values.Readings) {
+func (c *Column) addReadings(s *scratch, raw uint64, cell []byte, r *values.Readings) {
 	c.evidence.noteReadings(r)
 	readings := [...]values.Value{r.Written, r.Under[0], r.Under[1]} // in the order of the outcomes' bits
 	left := c.evidence.open
@@ -128,7 +194,10 @@ func (c *Column) addReadings(s *scratch, r *values.Readings) {
 		}
 		holds &= left
 		left &^= holds
-		c.side(holds).add(s, c.key.Hash(value.Text), value)
+		if left != 0 {
+			c.recent.filled++ // another reading follows
+		}
+		c.side(holds).add(s, raw, c.key.Hash(value.Text), spellingOf(raw, cell, value), value)
 	}
 }
 

@@ -4,54 +4,92 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"math"
-	"math/bits"
+	"slices"
+	"sync"
 
 	"aurum/profile/internal/hashset"
 	"aurum/profile/values"
 )
 
+// pending is a value whose cell is still being counted.
+type pending struct {
+	cell, value uint64 // hashes
+	size        float64
+	spelling    uint32
+	hasSize     bool
+}
+
+const pendingBytes = 32
+
 // gathered is what is kept of a set of values.
 type gathered struct {
-	// Values and Words are the hashes of the whole values, and of the words that are only part of one.
+	// Values and Words are the hashes of the whole values, and of the words that are only part of one. Words have no rows.
 	Values, Words hashset.Set
 
-	key             values.Key
-	space           *hashset.Space
-	seenWords       seen
-	waiting         []uint64 // hashes of words that are not yet in Words
-	kinds           kinds
-	least, greatest float64
-	sample          *sample
+	key       values.Key
+	space     *hashset.Space
+	pending   []pending
+	seenWords seen
+	waiting   []uint64 // hashes of words that are not yet in Words
+	kinds     kinds
+	sizes     sizes
+	sample    *sample
 }
 
 func newGathered(key values.Key, space *hashset.Space) gathered {
 	return gathered{
 		Values: hashset.New(space), Words: hashset.New(space),
-		key: key, space: space, sample: newSample(), least: math.Inf(1), greatest: math.Inf(-1),
+		key: key, space: space, sample: newSample(), sizes: newSizes(),
 	}
 }
 
-// add takes in a value with its words or its size.
-func (g *gathered) add(s *scratch, hash uint64, value values.Value) {
-	switch value.Kind {
-	case values.Text:
+// add takes in a value with its words or its size. Its rows will be those counted for the cell with the raw hash.
+func (g *gathered) add(s *scratch, raw, hash uint64, spelling uint32, value values.Value) {
+	if value.Kind == values.Text {
 		g.addWords(s, value.Text)
-	case values.Integer, values.Number, values.Date, values.Timestamp:
-		if value.Magnitude < g.least {
-			g.least = value.Magnitude
-		}
-		if value.Magnitude > g.greatest {
-			g.greatest = value.Magnitude
-		}
-	default:
+	} else if hasSize(value.Kind) {
+		g.sizes.note(value.Magnitude, value.Text)
 	}
-	g.addValue(hash, value)
+	if len(g.pending) == cap(g.pending) {
+		g.pending = slices.Grow(g.pending, len(g.pending)) // append's smaller steps would copy more
+	}
+	g.pending = append(g.pending, pending{raw, hash, value.Magnitude, spelling, hasSize(value.Kind)})
+	g.note(hash, value)
 }
 
-func (g *gathered) addValue(hash uint64, value values.Value) {
+var pointBuffers = sync.Pool{New: func() any { return new([]point) }}
+
+// flushPending moves the pending values into the set. Looked up together, their cache misses overlap.
+func (g *gathered) flushPending(recent *counter) {
+	var cells [strideHashes]uint64
+	room := pointBuffers.Get().(*[]point)
+	defer pointBuffers.Put(room)
+	points, sized := (*room)[:0], g.kinds&(1<<values.Text) == 0
+	for stride := range slices.Chunk(g.pending, strideHashes) {
+		for i, p := range stride {
+			cells[i] = p.cell
+		}
+		recent.prefetch(cells[:len(stride)])
+		for _, p := range stride {
+			rows := recent.rows(p.cell)
+			if g.Values.Add(p.value, p.spelling, rows); p.hasSize && sized {
+				points = append(points, point{p.size, rows})
+			}
+		}
+	}
+	*room = points
+	g.sizes.add(points)
+	g.pending = g.pending[:0]
+}
+
+// addValue takes in a value whose rows are known.
+func (g *gathered) addValue(hash uint64, value values.Value, rows int64) {
+	g.Values.Add(hash, 0, rows)
+	g.note(hash, value)
+}
+
+func (g *gathered) note(hash uint64, value values.Value) {
 	g.kinds |= 1 << value.Kind
-	g.Values.Add(hash)
 	if g.sample.wants(hash) {
 		g.sample.add(hash, value)
 	}
@@ -59,7 +97,7 @@ func (g *gathered) addValue(hash uint64, value values.Value) {
 
 func (g *gathered) addWords(s *scratch, text []byte) {
 	s.words = values.AppendWords(s.words[:0], text)
-	g.seenWords.prepare(maxSeenSlots, g.space)
+	g.seenWords.prepare(g.space)
 	for _, word := range s.words {
 		if len(word) == len(text) {
 			continue
@@ -72,14 +110,13 @@ func (g *gathered) addWords(s *scratch, text []byte) {
 			}
 			continue
 		}
-		if g.seenWords.find(hash) != unseen {
+		if !g.seenWords.add(hash) {
 			continue
 		}
-		g.seenWords.store(hash, present)
 		if canonical := s.word.Normalize(word).Text; !bytes.Equal(canonical, word) {
 			hash = g.key.Hash(canonical)
 		}
-		g.Words.Add(hash)
+		g.Words.Add(hash, 0, 0)
 	}
 }
 
@@ -88,10 +125,10 @@ func (g *gathered) flushWords() {
 	if len(g.waiting) == 0 {
 		return
 	}
-	for others := g.seenWords.sift(g.waiting); others != 0; others &= others - 1 {
-		if hash := g.waiting[bits.TrailingZeros64(others)]; g.seenWords.find(hash) == unseen {
-			g.seenWords.store(hash, present)
-			g.Words.Add(hash)
+	g.seenWords.prefetch(g.waiting)
+	for _, hash := range g.waiting {
+		if g.seenWords.add(hash) {
+			g.Words.Add(hash, 0, 0)
 		}
 	}
 	g.waiting = g.waiting[:0]
@@ -101,7 +138,7 @@ func (g *gathered) flushWords() {
 func (g *gathered) absorb(ctx context.Context, other *gathered) error {
 	other.flushWords()
 	g.kinds |= other.kinds
-	g.least, g.greatest = min(g.least, other.least), max(g.greatest, other.greatest)
+	g.sizes.absorb(&other.sizes)
 	g.sample.absorb(other.sample)
 	return cmp.Or(pour(ctx, &other.Values, &g.Values), pour(ctx, &other.Words, &g.Words))
 }
@@ -110,9 +147,9 @@ func pour(ctx context.Context, from, into *hashset.Set) error {
 	if err := from.Finish(ctx); err != nil {
 		return err
 	}
-	return from.Each(func(hashes []uint64) {
-		for _, hash := range hashes {
-			into.Add(hash)
+	return from.Each(func(entries []hashset.Entry) {
+		for _, e := range entries {
+			into.Add(e.Hash, e.Spelling, int64(e.Rows))
 		}
 	})
 }

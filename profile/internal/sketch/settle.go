@@ -26,7 +26,7 @@ func (t *Table) Settle(schema []source.Column, reading config.Reading) (warnings
 	}
 	columns := t.Columns(len(schema))
 	for i, c := range columns {
-		if schema[i].Hint == source.HintNone {
+		if hint := schema[i].Hint; hint == source.HintNone || hint == source.HintText && !c.keepsText(hint) {
 			habitsOf(c).note(&c.evidence)
 		}
 	}
@@ -34,6 +34,9 @@ func (t *Table) Settle(schema []source.Column, reading config.Reading) (warnings
 		table := *habitsOf(c)
 		if schema[i].Hint == source.HintNumber && !c.evidence.dates {
 			table.setting = underFirst
+		}
+		if c.keepsText(schema[i].Hint) {
+			continue
 		}
 		var guessed bool
 		if c.outcome, guessed = table.decide(&c.evidence); guessed {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"aurum/profile/catalog"
+	"aurum/profile/internal/hashset"
 	"aurum/profile/shapes"
 	"aurum/profile/source"
 	"aurum/profile/values"
@@ -23,7 +24,8 @@ const (
 // Finish sorts the column's sets and returns its signature, for a table of so many rows. It is called once, after Settle.
 func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64, known shapes.Set) (catalog.Column, error) {
 	c.flushWords()
-	c.seenCells, c.seenWords = seen{}, seen{}
+	c.flushCounts()
+	c.recent, c.pending, c.seenWords = counter{}, nil, seen{}
 	defer func() {
 		samples.Put(c.sample)
 		c.sample = nil
@@ -32,11 +34,13 @@ func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64, k
 		return catalog.Column{}, err
 	}
 	c.sample.trim()
-	c.decideBooleans()
+	if err := c.decideBooleans(ctx); err != nil {
+		return catalog.Column{}, err
+	}
 	c.decideNA()
 	c.fields.TraceText(&schema)
 	signature := catalog.Column{
-		Name: schema.Name, Comment: schema.Comment, Type: c.kinds.columnType(schema.Hint),
+		Name: schema.Name, Comment: schema.Comment, Type: c.columnType(schema.Hint),
 		Nulls: rows - c.cells[present], Values: c.cells[present] + c.items[present], Provenance: schema.Provenance,
 	}
 	if err := c.Values.Finish(ctx); err != nil {
@@ -45,17 +49,44 @@ func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64, k
 	if err := c.Words.Finish(ctx); err != nil {
 		return signature, err
 	}
-	err := c.Values.Each(func(hashes []uint64) {
-		signature.Distinct += int64(len(hashes))
-		signature.Sample = append(signature.Sample, hashes[:min(len(hashes), catalog.SampleSize-len(signature.Sample))]...)
-		for _, hash := range hashes {
-			signature.Content += hash
+	rowsOf := c.newCensus(signature.Type)
+	err := c.Values.Each(func(spellings []hashset.Entry) {
+		hash := spellings[0].Hash
+		if signature.Distinct++; len(signature.Sample) < catalog.SampleSize {
+			signature.Sample = append(signature.Sample, hash)
 		}
+		signature.Content += hash
+		if signature.Type == catalog.Text {
+			signature.Variants += int64(countSpellings(spellings) - 1)
+			c.Spelled = c.Spelled || spellings[len(spellings)-1].Spelling != 0
+		}
+		c.MostRows = max(c.MostRows, rowsOf.add(spellings))
 	})
 	if err == nil && signature.Distinct > 0 {
 		c.describe(&signature, known)
+		c.Figures = c.figures(&signature, rowsOf, known)
 	}
+	c.common, c.sizes = common{}, sizes{}
 	return signature, err
+}
+
+// finished is what Finish leaves for storing a column.
+type finished struct {
+	// MostRows is how many rows hold the commonest value.
+	MostRows int64
+	// Spelled says that some text is not written as it is normalised.
+	Spelled bool
+	Figures catalog.Figures
+}
+
+func countSpellings(entries []hashset.Entry) int {
+	count := 1
+	for i := 1; i < len(entries); i++ {
+		if entries[i].Spelling != entries[i-1].Spelling {
+			count++
+		}
+	}
+	return count
 }
 
 // absorbSides takes in the readings that hold under the column's outcome, and drops the others.
@@ -76,20 +107,29 @@ func (c *Column) absorbSides(ctx context.Context) error {
 }
 
 // decideBooleans respells a column whose only two values are words for true and false.
-func (c *Column) decideBooleans() {
+func (c *Column) decideBooleans(ctx context.Context) error {
 	if c.kinds != 1<<values.Text || len(c.sample.values) != 2 {
-		return
+		return nil
 	}
-	a, b := c.sample.textOf(&c.sample.values[0]), c.sample.textOf(&c.sample.values[1])
-	if !values.BooleanPair(a, b) && !values.BooleanPair(b, a) {
-		return
+	words := c.sample.texts()
+	if !values.BooleanPair(words[0], words[1]) && !values.BooleanPair(words[1], words[0]) {
+		return nil
 	}
-	samples.Put(c.sample)
+	if err := c.Values.Finish(ctx); err != nil {
+		return err
+	}
+	var rows []int64 // in the sample's order
+	if err := c.Values.Each(func(spellings []hashset.Entry) { rows = append(rows, hashset.RowsOf(spellings)) }); err != nil {
+		return err
+	}
+	defer samples.Put(c.sample)
 	c.gathered = newGathered(c.key, c.space)
-	for _, text := range [][]byte{[]byte("true"), []byte("false")} {
-		c.addValue(c.key.Hash(text), values.Value{Kind: values.Boolean, Text: text})
+	for i := range rows {
+		text := []byte(values.BooleanOf(words[i]))
+		c.addValue(c.key.Hash(text), values.Value{Kind: values.Boolean, Text: text}, rows[i])
 	}
 	c.sample.trim()
+	return nil
 }
 
 // decideNA makes NA a value if most other values are two-letter codes.
@@ -109,16 +149,23 @@ func (c *Column) decideNA() {
 	c.keepsNA = true
 	c.cells[present] += c.cells[undecided]
 	c.items[present] += c.items[undecided]
-	code := []byte("na")
-	c.addValue(c.key.Hash(code), values.Value{Kind: values.Text, Text: code})
+	cell, code := []byte("NA"), values.Value{Kind: values.Text, Text: []byte("na")}
+	if c.spelling&catalog.HasCapitals == 0 {
+		cell = code.Text
+	}
+	c.Values.Add(c.key.Hash(code.Text), spellingOf(c.key.Hash(cell), cell, code), c.cells[undecided]+c.items[undecided])
+	c.note(c.key.Hash(code.Text), code)
 	c.sample.trim()
 }
 
-func (k kinds) columnType(hint source.Hint) catalog.Type {
+func (c *Column) columnType(hint source.Hint) catalog.Type {
+	k := c.kinds
 	only := func(allowed kinds) bool { return k != 0 && k&^allowed == 0 }
 	switch {
 	case hint == source.HintBinary || k&(1<<values.Binary) != 0:
 		return catalog.Binary
+	case c.keepsText(hint):
+		return catalog.Text
 	case only(1 << values.Integer):
 		return catalog.Integer
 	case only(1<<values.Integer|1<<values.Number|1<<values.Infinite) || k == 0 && hint == source.HintNumber:
@@ -133,6 +180,12 @@ func (k kinds) columnType(hint source.Hint) catalog.Type {
 	return catalog.Text
 }
 
+// keepsText reports text that looks like numbers, and would be merged or altered as such: codes like 250.1 and 250.10.
+// Plain whole numbers lose nothing, and amounts that people typed are meant as numbers.
+func (c *Column) keepsText(hint source.Hint) bool {
+	return hint == source.HintText && c.evidence.numbers && !c.evidence.typed && (c.respelled || c.kinds&(1<<values.Number) != 0 || c.evidence.differs)
+}
+
 // describe fills in the statistics of a column that has values.
 func (c *Column) describe(signature *catalog.Column, known shapes.Set) {
 	length := 0.0
@@ -141,19 +194,20 @@ func (c *Column) describe(signature *catalog.Column, known shapes.Set) {
 	}
 	signature.MeanLength = int(math.Round(length / float64(len(c.sample.values))))
 	if signature.Type != catalog.Binary {
-		signature.Patterns, signature.CardNumbers = c.sample.patterns(), c.sample.cardNumbers()
-		signature.Shapes = known.Of(signature.Name, signature.Type, c.sample.texts())
+		texts := c.sample.texts()
+		signature.Patterns, signature.CardNumbers = patternsOf(texts, nil), c.sample.cardNumbers()
+		signature.Shapes = known.Of(signature.Name, signature.Type, texts)
 	}
 	switch {
 	case signature.Type.Numeric():
 		signature.Quantiles = c.quantiles(roundNumber)
 		// Beyond 2^53 the bounds are too coarse to tell.
-		exact := max(-c.least, c.greatest) <= 1<<53
-		signature.Dense = signature.Type == catalog.Integer && exact && float64(signature.Distinct) >= denseShare*(c.greatest-c.least+1)
+		exact := max(-c.sizes.least.size, c.sizes.greatest.size) <= 1<<53
+		signature.Dense = signature.Type == catalog.Integer && exact && float64(signature.Distinct) >= denseShare*(c.sizes.greatest.size-c.sizes.least.size+1)
 	case signature.Type.Temporal():
 		signature.Quantiles = c.quantiles(c.roundMoment)
 	case signature.Type == catalog.Text:
-		signature.Terms = c.sample.terms(c.key)
+		signature.Terms, signature.Spelling = c.sample.terms(c.key), c.spelling
 	}
 }
 
@@ -168,7 +222,7 @@ func (c *Column) quantiles(round func(float64) float64) []float64 {
 		return nil
 	}
 	slices.Sort(sizes)
-	sizes[0], sizes[len(sizes)-1] = c.least, c.greatest
+	sizes[0], sizes[len(sizes)-1] = c.sizes.least.size, c.sizes.greatest.size
 	const steps = catalog.QuantileCount - 1
 	quantiles := make([]float64, catalog.QuantileCount)
 	for i := range quantiles {
@@ -185,7 +239,7 @@ func roundNumber(size float64) float64 {
 
 func (c *Column) roundMoment(seconds float64) float64 {
 	year, month, day := time.Unix(int64(seconds), 0).UTC().Date()
-	if c.greatest-c.least >= daySpan {
+	if c.sizes.greatest.size-c.sizes.least.size >= daySpan {
 		day = 1
 	}
 	return float64(time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix())

@@ -20,30 +20,33 @@ const (
 	maxPatternLength = 40
 )
 
-// patterns returns the commonest forms of the sampled values.
-func (s *sample) patterns() []catalog.Fraction {
+// patternsOf returns the commonest forms of some values, each of which counts for a share. Without shares they count alike.
+func patternsOf(texts [][]byte, shares []float64) (patterns []catalog.Fraction) {
 	type form struct {
 		label string
-		count int
+		share float64
 	}
 	var forms []form
 	var label []byte
 	places := map[string]int{}
-	for i := range s.values {
-		label = appendPattern(label[:0], s.textOf(&s.values[i]))
+	for i, text := range texts {
+		label = appendPattern(label[:0], text)
 		place, ok := places[string(label)]
 		if !ok {
 			place = len(forms)
 			forms = append(forms, form{label: string(label)})
 			places[forms[place].label] = place
 		}
-		forms[place].count++
+		if shares == nil {
+			forms[place].share += 1 / float64(len(texts))
+		} else {
+			forms[place].share += shares[i]
+		}
 	}
-	forms = slices.DeleteFunc(forms, func(f form) bool { return 100*f.count < minPatternPercent*len(s.values) })
-	slices.SortFunc(forms, func(a, b form) int { return cmp.Or(b.count-a.count, cmp.Compare(a.label, b.label)) })
-	var patterns []catalog.Fraction
+	forms = slices.DeleteFunc(forms, func(f form) bool { return catalog.PercentOf(f.share) < minPatternPercent })
+	slices.SortFunc(forms, func(a, b form) int { return cmp.Or(cmp.Compare(b.share, a.share), cmp.Compare(a.label, b.label)) })
 	for _, f := range forms[:min(len(forms), maxPatterns)] {
-		patterns = append(patterns, catalog.Fraction{Label: f.label, Percent: uint8(100 * f.count / len(s.values))})
+		patterns = append(patterns, catalog.Fraction{Label: f.label, Percent: catalog.PercentOf(f.share)})
 	}
 	return patterns
 }

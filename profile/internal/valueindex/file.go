@@ -162,6 +162,11 @@ func (f *File) seek(list List, hash uint64, low int64, floor uint64) (int64, err
 // Intersect calls found, in order, with the index of each of the ascending distinct wanted hashes that the list holds.
 // It reads only blocks where one may lie, and its work follows the shorter side.
 func (f *File) Intersect(ctx context.Context, list List, wanted []uint64, found func(index int)) error {
+	return f.locate(ctx, list, wanted, func(index int, _ int64) { found(index) })
+}
+
+// locate is Intersect, and also tells each hash's position in the list.
+func (f *File) locate(ctx context.Context, list List, wanted []uint64, found func(index int, position int64)) error {
 	var low int64
 	var floor uint64
 	for next := 0; next < len(wanted); {
@@ -177,6 +182,7 @@ func (f *File) Intersect(ctx context.Context, list List, wanted []uint64, found 
 			return err
 		}
 		low, floor = number+1, hashes[len(hashes)-1]
+		end := number*blockHashes + int64(len(hashes))
 		for len(hashes) > 0 && next < len(wanted) {
 			switch {
 			case hashes[0] < wanted[next]:
@@ -184,7 +190,7 @@ func (f *File) Intersect(ctx context.Context, list List, wanted []uint64, found 
 			case hashes[0] > wanted[next]:
 				next += gallop(wanted[next:], hashes[0])
 			default:
-				found(next)
+				found(next, end-int64(len(hashes)))
 				hashes, next = hashes[1:], next+1
 			}
 		}

@@ -1,7 +1,8 @@
 // Package valueindex stores sorted hashes on the site's own disk: column → hashes, and hash → columns.
 //
 // A file is immutable. It holds a prefix (magic, format version, version of normalisation, key fingerprint, checksum),
-// lists of ascending hashes in checksummed blocks, a msgpack header, and the header's length and checksum.
+// lists of ascending hashes and of their rows in checksummed blocks,
+// a msgpack header, and the header's length and checksum.
 // All of it is derived from the sources, so nothing is synced: damage is detected, and the file is made again.
 package valueindex
 

@@ -42,11 +42,15 @@ func (w *Writer) write(data []byte) {
 
 // Append adds ascending distinct hashes to the current list.
 func (w *Writer) Append(hashes []uint64) {
-	w.list.Count += int64(len(hashes))
 	for _, hash := range hashes {
-		if w.block = binary.LittleEndian.AppendUint64(w.block, hash); len(w.block) == blockHashes*wordBytes {
-			w.endBlock()
-		}
+		w.appendWord(hash)
+	}
+}
+
+func (w *Writer) appendWord(word uint64) {
+	w.list.Count++
+	if w.block = binary.LittleEndian.AppendUint64(w.block, word); len(w.block) == blockHashes*wordBytes {
+		w.endBlock()
 	}
 }
 

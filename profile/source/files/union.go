@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"aurum/profile/catalog"
+	"aurum/profile/filetype"
 	"aurum/profile/source"
 )
 
@@ -69,6 +72,7 @@ func (u *union) add(name string, schema source.Schema) (source.Emit, error) {
 	if l.width = len(u.schema.Columns); l.width > MaxPartColumns {
 		return nil, fmt.Errorf("the parts have more than %d columns together", MaxPartColumns)
 	}
+	u.layOut(name, schema.Layout)
 	u.schema.Comment = cmp.Or(u.schema.Comment, schema.Comment)
 	u.schema.DoubtfulNames = u.schema.DoubtfulNames || schema.DoubtfulNames
 	u.schema.OwnNulls = u.schema.OwnNulls || schema.OwnNulls
@@ -76,6 +80,32 @@ func (u *union) add(name string, schema source.Schema) (source.Emit, error) {
 		u.warn(name, warning)
 	}
 	return func(batch *source.Batch) error { return u.rearrange(batch, l) }, nil
+}
+
+// layOut adds a pattern for a part. No value of a partition is in it, and no folder or file of bookkeeping matches it.
+func (u *union) layOut(name string, part source.Layout) {
+	_, keys, _ := placeOfPart(name)
+	base, pattern := path.Base(name), ""
+	for _, key := range keys {
+		pattern += key.name + "=*/"
+	}
+	plain, _ := filetype.CutCompression(base)
+	stem, _ := filetype.Cut(plain)
+	start := "[!_.]"
+	if digit := strings.IndexAny(stem, "0123456789"); len(keys) == 0 && digit >= 0 {
+		start = stem[:digit] + "[0-9]"
+	}
+	pattern += start + "*" + base[len(stem):]
+	all := &u.schema.Layout
+	if all.Parts == nil {
+		*all = part
+	} else if part.Peculiar != "" || filetype.Of(pattern) != filetype.Of(all.Parts[0]) || part.Separator != all.Separator || part.Skip != all.Skip ||
+		part.Header != all.Header || !slices.Equal(part.Records, all.Records) {
+		all.Peculiar = "its parts differ in format"
+	}
+	if all.Encoding = cmp.Or(all.Encoding, part.Encoding); !slices.Contains(all.Parts, pattern) {
+		all.Parts = append(all.Parts, pattern)
+	}
 }
 
 func (u *union) place(column source.Column) int {

@@ -49,6 +49,8 @@ type Set struct {
 	// HasPaths marks the result of a path search, even one that found nothing. Its items are the columns on Paths.
 	HasPaths bool
 	Paths    []joins.Chain
+	// Routes is the result of route, best first, with one for each of Paths.
+	Routes []joins.Path
 	// Truncated says that this set, or one that it was made from, stopped at a limit.
 	Truncated bool
 

@@ -26,6 +26,13 @@ func (r *run) present(ctx context.Context, set *drs.Set, options Options) (resul
 		for i, tree := range cut(set.Trees, options.Limit, result) {
 			result.Paths = append(result.Paths, Path{r.pathOfTree(tree), r.explainTree(tree, options.at(i))})
 		}
+	case set.Routes != nil && options.Rank == "":
+		for i, path := range cut(set.Routes, options.Limit, result) {
+			result.Paths = append(result.Paths, Path{path, r.explainPath(set, set.Paths[i], path.Hops, options.at(i))})
+		}
+		if len(set.Routes) > 0 && set.Routes[0].Doubt != "" {
+			result.Doubt = "no convincing way to join these tables was found: what follows are guesses"
+		}
 	case set.HasPaths:
 		if options.Rank != "" {
 			set = set.RankedBy(options.Rank)
@@ -37,6 +44,11 @@ func (r *run) present(ctx context.Context, set *drs.Set, options Options) (resul
 	default:
 		err = r.presentChains(ctx, set, options, result)
 	}
+	paths := make([]*joins.Path, len(result.Paths))
+	for i := range paths {
+		paths[i] = &result.Paths[i].Path
+	}
+	joins.CountPaths(ctx, r.Snapshot, paths)
 	return result, cmp.Or(err, ctx.Err())
 }
 

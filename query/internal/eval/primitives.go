@@ -40,6 +40,7 @@ var primitives = []primitive{
 	{"match(x)", "columns with like content and a similar name", (*run).matchColumns},
 	{"traverse(x, relation, hops=2)", "all that lies within reach of x", (*run).traverse},
 	{"path(a, b, relation, hops=3, limit=1000)", "the ways from a to b, shortest first", (*run).findPaths},
+	{"route(tables..., hops=6, limit=10)", "the ways that a person would join the tables, best first", (*run).findRoutes},
 
 	{"joinable(column, k=10)", "the columns of other tables that share the most values with it", bestForEach("column", drs.Columns, (*run).joinable)},
 	{"schemaComplement(table, k=10)", "tables that join it on a key, and add columns to its rows", bestForEach("table", drs.Tables, (*run).schemaComplement)},

@@ -37,6 +37,8 @@ type Result struct {
 	Paths     []Path
 	Truncated bool
 	Gaps      []snapshot.Gap
+	// Doubt says that even the best route is a guess.
+	Doubt string
 }
 
 // Item is a column or, without one in its ID, a table.

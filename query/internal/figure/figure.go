@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 )
 
 // listedNames is how many names List gives before it counts the rest.
@@ -42,16 +44,21 @@ func Score(score float64) string {
 	return text
 }
 
-// Roughly writes a large estimate without false precision.
-func Roughly(count int64) string {
+// Rows writes an exact count of rows.
+func Rows(count int64) string {
+	return humanize.Comma(count) + Plural(count, "row")[len(fmt.Sprint(count)):]
+}
+
+// RoughRows writes an estimate without false precision.
+func RoughRows(count int64) string {
 	switch {
 	case count >= 1e9:
-		return fmt.Sprintf("%.1f billion", float64(count)/1e9)
+		return fmt.Sprintf("%.1f billion rows", float64(count)/1e9)
 	case count >= 1e6:
-		return fmt.Sprintf("%.1f million", float64(count)/1e6)
-	default:
-		return fmt.Sprint(count)
+		return fmt.Sprintf("%.1f million rows", float64(count)/1e6)
 	}
+	unit := math.Pow10(max(len(fmt.Sprint(count))-2, 0))
+	return Rows(int64(math.Round(float64(count)/unit) * unit))
 }
 
 // Plural writes a count with its noun.

@@ -14,7 +14,7 @@ import (
 const MaxDoubtful = 10_000
 
 // Doubtful returns the inferred joins whose weights are nearest to 0.5, nearest first.
-// Those that are decided, or that a proposal already puts up for review, are left out.
+// Left out are those that are decided or already up for review, and those that only a copy, a summary or a deprecated table raises.
 func Doubtful(ctx context.Context, r *snapshot.Reader, count int) (hops []Hop, err error) {
 	if count == 0 {
 		return nil, nil
@@ -31,6 +31,10 @@ func Doubtful(ctx context.Context, r *snapshot.Reader, count int) (hops []Hop, e
 	}
 	err = List(ctx, r, Filter{Kinds: []lshshard.Kind{lshshard.PKFK}, Min: new(0.0)}, func(hop Hop) error {
 		if hop.Declared || hop.Confirmed || (len(proposed) > 0 && proposed[subjectOf(hop)]) {
+			return nil
+		}
+		if r.Standing(r.Catalog.TableOf(hop.edge.From)) < snapshot.Ordinary || r.Standing(r.Catalog.TableOf(hop.edge.To)) < snapshot.Ordinary ||
+			hop.edge.Grounds.Doubt().StandsIn() || hop.edge.Grounds.Doubt() == lshshard.Overruled {
 			return nil
 		}
 		if hops = append(hops, hop); len(hops) == 2*count {

@@ -42,11 +42,17 @@ func (h *Hop) joinEvidence() (parts []string) {
 	if h.Confirmed {
 		parts = append(parts, "a curator confirmed the join")
 	}
+	for _, table := range h.Via {
+		parts = append(parts, "it follows from the keys of "+names.TableStem(table.Table))
+	}
+	if h.Condition != nil {
+		parts = append(parts, "where "+h.Condition.String())
+	}
 	switch {
 	case measured && h.Reversed:
-		parts = append(parts, "it holds "+h.MatchText()+" of the values of "+h.farEnd())
+		parts = append(parts, "it holds "+figure.Percent(h.MatchRate)+" of the values of "+h.farEnd())
 	case measured:
-		parts = append(parts, h.MatchText()+" of its values are in "+h.farEnd())
+		parts = append(parts, figure.Percent(h.MatchRate)+" of its values are in "+h.farEnd())
 	case h.Confirmed:
 		return parts // the names were not compared either
 	}

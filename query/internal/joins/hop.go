@@ -4,6 +4,7 @@ package joins
 
 import (
 	"cmp"
+	"slices"
 
 	"aurum/lshshard"
 	"aurum/lshshard/composite"
@@ -30,7 +31,13 @@ type Pair struct{ From, To catalog.ColumnID }
 // Hop is an edge between two columns, in the direction of travel.
 type Hop struct {
 	Pair
-	Also   []Pair // the further pairs of a composite key
+	Also []Pair // the further pairs of a composite key
+	// Condition holds a polymorphic key to the child's rows of one type.
+	Condition *composite.Condition
+	// Folded marks the pairs, in the order of Pairs, that hold only without regard to letter case and outer spaces.
+	Folded []bool
+	// Via names the tables that a route passes over, since their keys only hand the same values on.
+	Via    []catalog.TableID
 	Kind   lshshard.Kind
 	Weight float64
 	Basis  Basis
@@ -42,22 +49,33 @@ type Hop struct {
 	Cardinality string
 	// MatchRate is the share of the referring column's distinct values that are in the key, or zero if it was not measured.
 	MatchRate float64
-	Note      *knowledge.Annotation
+	// RowMatchRate is the share of the referring table's rows with a value that find a match, if they were counted.
+	RowMatchRate *float64
+	Note         *knowledge.Annotation
 
 	edge    lshshard.Edge
+	rest    composite.Rest
+	count   *snapshot.JoinCount
 	catalog *catalog.Catalog
 }
 
 // HopOf reads an edge of the graph.
-func HopOf(s *snapshot.Snapshot, edge lshshard.Edge) Hop {
+func HopOf(s *snapshot.Snapshot, edge lshshard.Edge) Hop { return KeyOf(s, edge).Hop(s) }
+
+// Hop reads a key in the direction of its edge.
+func (k Key) Hop(s *snapshot.Snapshot) Hop {
+	edge := k.Edge
 	hop := Hop{
-		Pair: Pair{s.Catalog.ColumnID(edge.From), s.Catalog.ColumnID(edge.To)}, Also: furtherPairs(s, edge),
+		Pair: Pair{s.Catalog.ColumnID(edge.From), s.Catalog.ColumnID(edge.To)}, Also: k.further(s.Catalog), Condition: k.Condition,
 		Kind: edge.Kind, Weight: edge.Weight.Float(), Basis: basisOf(edge.Link),
 		Declared: edge.Flags&lshshard.Declared != 0, Confirmed: edge.Flags&lshshard.Confirmed != 0,
-		edge: edge, catalog: s.Catalog,
+		edge: edge, rest: k.Rest, catalog: s.Catalog,
 	}
 	if !edge.Kind.JoinsClasses() {
 		hop.Reversed, hop.Cardinality, hop.MatchRate = reversed(edge), cardinality(edge), edge.Contained.Float()
+	}
+	for _, table := range k.Via {
+		hop.Via = append(hop.Via, s.Catalog.Tables[table].ID)
 	}
 	if len(s.Knowledge().Entries) == 0 { // a listing reads millions of edges
 		return hop
@@ -84,12 +102,28 @@ func (h *Hop) Pairs() []Pair { return append([]Pair{h.Pair}, h.Also...) }
 // WeightText is the weight as it is shown.
 func (h *Hop) WeightText() string { return figure.Score(h.Weight) }
 
-// MatchText is the match rate as it is shown, or empty if there is none.
+// MatchText is the match rate as it is shown, or empty if there is none. It is that of the rows, unless it says otherwise.
 func (h *Hop) MatchText() string {
-	if h.MatchRate == 0 {
-		return ""
+	switch {
+	case h.RowMatchRate != nil && h.count.Exact:
+		return figure.Percent(*h.RowMatchRate)
+	case h.RowMatchRate != nil:
+		return "about " + figure.Percent(*h.RowMatchRate)
+	case h.MatchRate > 0:
+		return figure.Percent(h.MatchRate) + " of values"
 	}
-	return figure.Percent(h.MatchRate)
+	return ""
+}
+
+// IgnoresCase reports whether some pair is Folded.
+func (h *Hop) IgnoresCase() bool { return slices.Contains(h.Folded, true) }
+
+// Child returns the table that refers.
+func (h *Hop) Child() catalog.TableID {
+	if h.Reversed {
+		return h.To.TableID
+	}
+	return h.From.TableID
 }
 
 func basisOf(link lshshard.Link) Basis {
@@ -133,22 +167,4 @@ func Reach(edge lshshard.Edge) float64 {
 		return float64(edge.Covered) / 100
 	}
 	return edge.Contained.Float()
-}
-
-// furtherPairs returns the rest of a composite key's pairs, in the edge's direction.
-func furtherPairs(s *snapshot.Snapshot, edge lshshard.Edge) (pairs []Pair) {
-	if edge.Flags&lshshard.Composite == 0 {
-		return nil
-	}
-	first := composite.Pair{Child: edge.From, Key: edge.To}
-	if reversed(edge) {
-		first = composite.Pair{Child: edge.To, Key: edge.From}
-	}
-	for _, p := range s.Further[first] {
-		if reversed(edge) {
-			p.Child, p.Key = p.Key, p.Child
-		}
-		pairs = append(pairs, Pair{s.Catalog.ColumnID(p.Child), s.Catalog.ColumnID(p.Key)})
-	}
-	return pairs
 }

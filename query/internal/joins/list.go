@@ -135,7 +135,7 @@ func MayHaveEdge(ctx context.Context, r *snapshot.Reader, sought Pair) (found bo
 			starts = r.Columns(r.Catalog.TableOf(from))
 		}
 		err = r.Expand(ctx, starts, snapshot.Relation(new(0.0), kind), func(edge lshshard.Edge) error {
-			found = found || (edge.From == from && edge.To == to) || slices.Contains(furtherPairs(r.Snapshot, edge), sought)
+			found = found || (edge.From == from && edge.To == to) || slices.Contains(KeyOf(r.Snapshot, edge).further(r.Catalog), sought)
 			return nil
 		})
 	}

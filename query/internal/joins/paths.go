@@ -3,20 +3,13 @@ package joins
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"aurum/lshshard"
 	"aurum/profile/catalog"
-	"aurum/query/gindex"
 	"aurum/query/internal/figure"
 	"aurum/query/internal/snapshot"
-	"aurum/query/srql"
 )
-
-// variantsPerPath is how many paths are read for each that is asked for, when overlaps are followed too.
-// A key is also an overlap, so such a search finds each path many times.
-const variantsPerPath = 20
 
 // Chain is edges in travel order.
 type Chain []lshshard.Edge
@@ -49,7 +42,12 @@ type Path struct {
 	ScoreText string
 	Hops      []Hop
 	Warnings  []Warning
-	// Tables and Gives are set for a result of viewSearch, whose hops form a tree, and may be none.
+	// Rows is how many rows the whole join gives. It is nil if that is unknown, and exact only if RowsExact is set.
+	Rows      *int64
+	RowsExact bool
+	// Doubt says why a route is only a guess.
+	Doubt string
+	// Tables is set if the hops form a tree: for a route of several tables, and for viewSearch, which also sets Gives.
 	Tables []catalog.TableID
 	Gives  []Given
 }
@@ -62,8 +60,25 @@ type Given struct {
 
 // PathOf reads a chain of edges.
 func PathOf(s *snapshot.Snapshot, chain Chain, score float64) Path {
-	hops := HopsOf(s, chain)
-	return Path{Score: score, ScoreText: figure.Score(score), Hops: hops, Warnings: warningsFor(s.Catalog, hops)}
+	return PathAlong(HopsOf(s, chain), score)
+}
+
+// PathAlong is PathOf for hops that have been read.
+func PathAlong(hops []Hop, score float64) Path {
+	p := Path{Score: score, ScoreText: figure.Score(score), Hops: hops}
+	p.describe(nil)
+	return p
+}
+
+// RowsText is the rows of the whole join as they are shown.
+func (p *Path) RowsText() string {
+	switch {
+	case p.Rows == nil:
+		return ""
+	case p.RowsExact:
+		return figure.Rows(*p.Rows)
+	}
+	return "about " + figure.RoughRows(*p.Rows)
 }
 
 // Visited lists the path's tables, some of them twice.
@@ -73,64 +88,6 @@ func (p *Path) Visited() []catalog.TableID {
 		tables = append(tables, hop.From.TableID, hop.To.TableID)
 	}
 	return tables
-}
-
-// PathRequest asks how two tables join.
-type PathRequest struct {
-	From, To    uint32
-	Hops, Limit int
-	// Overlaps follows columns whose values overlap, as well as keys.
-	Overlaps bool
-}
-
-// SRQL returns a program that asks the same.
-func (p PathRequest) SRQL(c *catalog.Catalog) string {
-	relation := "pkfkCandidate()"
-	if p.Overlaps {
-		relation += " OR overlap()"
-	}
-	return fmt.Sprintf("path(table(%s), table(%s), %s, hops=%d, limit=%d)",
-		srql.Quote(c.Tables[p.From].ID.String()), srql.Quote(c.Tables[p.To].ID.String()), relation, p.Hops, p.Limit)
-}
-
-// Between returns the best paths between two tables, and whether there are more.
-func Between(ctx context.Context, r *snapshot.Reader, request PathRequest) (paths []Path, truncated bool, err error) {
-	query := gindex.PathQuery{
-		From: r.Columns(request.From), To: r.Columns(request.To), Tables: true,
-		Relation: snapshot.Relation(nil, lshshard.PKFK), Hops: request.Hops, Limit: request.Limit,
-	}
-	if request.Overlaps {
-		query.Relation, query.Limit = snapshot.Relation(nil, lshshard.PKFK, lshshard.Overlap), request.Limit*variantsPerPath
-	}
-	found, err := r.Paths(ctx, query)
-	chains := withMostKeys(found.Paths)
-	for _, chain := range chains[:min(len(chains), request.Limit)] {
-		paths = append(paths, PathOf(r.Snapshot, chain, chain.Certainty()))
-	}
-	return paths, found.Truncated || len(chains) > len(paths), err
-}
-
-// withMostKeys keeps one of the paths over the same columns: the one with the most foreign keys.
-func withMostKeys(paths [][]lshshard.Edge) (kept []Chain) {
-	columns, keys := make([]string, len(paths)), make([]int, len(paths))
-	best := map[string]int{}
-	for i, path := range paths {
-		for _, edge := range path {
-			columns[i] += fmt.Sprintln(edge.From, edge.To, edge.Flags&lshshard.Composite)
-			if edge.Kind == lshshard.PKFK {
-				keys[i]++
-			}
-		}
-		if rival, seen := best[columns[i]]; !seen || keys[i] > keys[rival] {
-			best[columns[i]] = i
-		}
-	}
-	for i, path := range paths {
-		if best[columns[i]] == i {
-			kept = append(kept, path)
-		}
-	}
-	return kept
 }
 
 // OfTable lists the keys that join a table, as hops that leave it. A join within the table is listed once, towards its key.

@@ -14,29 +14,34 @@ type Sites interface {
 	Contact(catalog.TableID) string
 }
 
-// SQLWriter returns a function that writes the paths of one answer as statements.
-func SQLWriter(c *catalog.Catalog, sites Sites, dialect joinsql.Dialect) func(Path) joinsql.SQL {
+// SQLWriter returns a function that writes the paths of one answer as statements. mayRun says that the caller may use the built-in engine.
+func SQLWriter(c *catalog.Catalog, sites Sites, dialect joinsql.Dialect, mayRun bool) func(Path) joinsql.SQL {
 	tables := map[catalog.TableID]joinsql.Table{}
 	return func(path Path) joinsql.SQL {
-		join := joinsql.Join{Tables: tables}
+		named := path.Visited()
+		join := joinsql.Join{Tables: tables, Shown: path.Tables}
 		for i, hop := range path.Hops {
 			if !hop.equates() {
-				return joinsql.SQL{Problem: fmt.Sprintf("hop %d is a %s edge, which does not say that values are equal: search with pkfkCandidate()", i+1, hop.Kind)}
+				return joinsql.SQL{Dialect: dialect, Problem: fmt.Sprintf("hop %d is a %s edge, which does not say that values are equal: search with pkfkCandidate()", i+1, hop.Kind)}
 			}
-			step := joinsql.Step{Declared: hop.Declared}
-			for _, pair := range hop.Pairs() {
-				step.Pairs = append(step.Pairs, joinsql.Pair(pair))
+			step := joinsql.Step{Declared: hop.Declared, Reversed: hop.Reversed, Condition: hop.Condition}
+			for p, pair := range hop.Pairs() {
+				step.Pairs = append(step.Pairs, joinsql.Pair{From: pair.From, To: pair.To, Folded: p < len(hop.Folded) && hop.Folded[p]})
+			}
+			if lookup := hop.Child(); hop.Condition != nil && hop.Condition.Lookup != "" {
+				lookup.Table = hop.Condition.Lookup
+				named = append(named, lookup)
 			}
 			join.Steps = append(join.Steps, step)
 		}
 		for _, given := range path.Gives {
 			join.Wanted = append(join.Wanted, given.Column)
 		}
-		for _, id := range path.Visited() {
+		for _, id := range named {
 			if number, found := c.FindTable(id); found && tables[id].Table == nil {
 				tables[id] = joinsql.Table{Table: c.Tables[number], Place: sites.Place(id), Contact: sites.Contact(id)}
 			}
 		}
-		return joinsql.Write(join, dialect)
+		return joinsql.Write(join, dialect, mayRun)
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"aurum/profile/catalog"
+	"aurum/profile/names"
 	"aurum/query/internal/spelling"
 	"aurum/query/knowledge"
 )
@@ -33,7 +35,7 @@ func (x *Index) Source(name string) (knowledge.Place, error) {
 	})
 }
 
-// Place returns the table that a name stands for, or else the column, or else the source. Its error is a *NameError.
+// Place returns the table that a name stands for, or else the column, the source or the schema. Its error is a *NameError.
 func (x *Index) Place(name string) (knowledge.Place, error) {
 	id, isTable, err := x.TableOrColumn(name)
 	switch {
@@ -45,8 +47,31 @@ func (x *Index) Place(name string) (knowledge.Place, error) {
 		if source, sourceErr := x.Source(name); !isUnknownName(sourceErr) {
 			return source, sourceErr
 		}
+		if schema, schemaErr := x.schema(name); !isUnknownName(schemaErr) {
+			return schema, schemaErr
+		}
 	}
 	return knowledge.Place{}, err
+}
+
+// schema finds a folder or a schema, whose name may be typed with its last separator.
+func (x *Index) schema(name string) (knowledge.Place, error) {
+	var schemas []knowledge.Place
+	var best bestFits
+	seen := map[knowledge.Place]bool{}
+	for _, table := range x.catalog.Tables {
+		for _, schema := range names.Schemas(table.ID.Table) {
+			if place := (knowledge.Place{Site: table.ID.Site, Source: table.ID.Source, Table: schema}); !seen[place] {
+				full := place.FullName()
+				best.offer(uint32(len(schemas)), int(max(fitEnding(full, name), fitEnding(full[:len(full)-1], name))))
+				seen[place], schemas = true, append(schemas, place)
+			}
+		}
+	}
+	if len(best.ids) == 1 {
+		return schemas[best.ids[0]], nil
+	}
+	return knowledge.Place{}, newNameError("schema", name, best.ids, func(i uint32) string { return schemas[i].FullName() }, func() string { return "" })
 }
 
 func isUnknownName(err error) bool {
@@ -59,6 +84,10 @@ func (x *Index) Holds(place knowledge.Place) (found bool) {
 	switch {
 	case place.Column != "":
 		_, found = x.catalog.FindColumn(place.ColumnID())
+	case names.IsSchema(place.Table):
+		found = slices.ContainsFunc(x.catalog.Tables, func(t *catalog.Table) bool {
+			return t.ID.Site == place.Site && t.ID.Source == place.Source && strings.HasPrefix(t.ID.Table, place.Table)
+		})
 	case place.Table != "":
 		_, found = x.catalog.FindTable(place.TableID())
 	default:

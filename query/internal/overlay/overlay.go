@@ -121,7 +121,7 @@ func turned(pairs []composite.Pair) []composite.Pair {
 // carrier returns the position of the pair on which the snapshot would store exactly this join, or -1.
 func (o *edgeOverlay) carrier(pairs []composite.Pair) int {
 	return slices.IndexFunc(pairs, func(pair composite.Pair) bool {
-		further := o.snapshot.Further[pair]
+		further := o.snapshot.Further[pair].Pairs
 		return len(further) == len(pairs)-1 && !slices.ContainsFunc(further, func(p composite.Pair) bool { return !slices.Contains(pairs, p) })
 	})
 }
@@ -157,22 +157,22 @@ func (o *edgeOverlay) link(pairs []composite.Pair) {
 	if replace {
 		at = max(0, slices.IndexFunc(pairs, free))
 	}
-	o.confirmed[pairs[at]] = slices.Delete(slices.Clone(pairs), at, at+1)
+	rest := composite.Rest{Pairs: slices.Delete(slices.Clone(pairs), at, at+1)}
+	if stored := o.snapshot.Further[pairs[at]]; !replace {
+		rest.Condition, rest.Child, rest.Key = stored.Condition, stored.Child, stored.Key
+	}
+	o.confirmed[pairs[at]] = rest
 	link := lshshard.Link{To: pairs[at].Key, Kind: lshshard.PKFK, Weight: lshshard.FullWeight, Flags: lshshard.Confirmed | FlagsOf(o.snapshot.Catalog, pairs...)}
 	o.amend(pairs[at].Child, amendment{link: link, replace: replace})
 }
 
 // FlagsOf gives what the catalog can tell of a join. Several columns are unique if one of them is.
 func FlagsOf(c *catalog.Catalog, pairs ...composite.Pair) (flags lshshard.Flags) {
-	unique := func(number uint32) bool {
-		column := c.Column(number)
-		return column.Distinct > 0 && column.Distinct == column.Values
-	}
 	for _, pair := range pairs {
-		if unique(pair.Child) {
+		if c.Column(pair.Child).Unique() {
 			flags |= lshshard.ChildUnique
 		}
-		if unique(pair.Key) {
+		if c.Column(pair.Key).Unique() {
 			flags |= lshshard.KeyUnique
 		}
 	}

@@ -8,6 +8,8 @@ import (
 
 	"aurum/lshshard"
 	"aurum/profile/catalog"
+	"aurum/query/internal/joins"
+	"aurum/query/internal/route"
 	"aurum/query/internal/snapshot"
 )
 
@@ -18,13 +20,14 @@ const maxMapped = 20_000
 type joinMap map[uint32][]lshshard.Edge
 
 // mapJoins reads the joins within some hops of the start, one batch for each hop. It reports whether it was cut short.
-func mapJoins(ctx context.Context, r *snapshot.Reader, start []uint32, hops int) (joins joinMap, cut bool, err error) {
-	joins = joinMap{}
+func mapJoins(ctx context.Context, r *snapshot.Reader, start []uint32, hops int) (mapped joinMap, cut bool, err error) {
+	mapped = joinMap{}
 	seen, read := map[uint32]bool{}, 0
 	for _, table := range start {
 		seen[table] = true
 	}
 	best := map[[2]uint32]lshshard.Edge{}
+	cost := func(edge lshshard.Edge) float64 { return route.KeyCost(r.Snapshot, joins.KeyOf(r.Snapshot, edge)) }
 	for frontier := start; hops > 0 && len(frontier) > 0; hops-- {
 		if read+len(frontier) > maxMapped {
 			frontier, cut = frontier[:maxMapped-read], true
@@ -32,7 +35,7 @@ func mapJoins(ctx context.Context, r *snapshot.Reader, start []uint32, hops int)
 		var next []uint32
 		err := r.Expand(ctx, r.Columns(frontier...), snapshot.Relation(nil, lshshard.PKFK), func(edge lshshard.Edge) error {
 			from, to := r.Catalog.TableOf(edge.From), r.Catalog.TableOf(edge.To)
-			if held, known := best[[2]uint32{from, to}]; from != to && (!known || edge.Weight > held.Weight) {
+			if held, known := best[[2]uint32{from, to}]; from != to && (!known || cost(edge) < cost(held)) {
 				best[[2]uint32{from, to}], best[[2]uint32{to, from}] = edge, edge.Reverse()
 			}
 			if !seen[to] {
@@ -46,12 +49,12 @@ func mapJoins(ctx context.Context, r *snapshot.Reader, start []uint32, hops int)
 		frontier, read = next, read+len(frontier)
 	}
 	for ends, edge := range best {
-		joins[ends[0]] = append(joins[ends[0]], edge)
+		mapped[ends[0]] = append(mapped[ends[0]], edge)
 	}
-	for _, edges := range joins {
+	for _, edges := range mapped {
 		slices.SortFunc(edges, func(a, b lshshard.Edge) int { return cmp.Or(cmp.Compare(b.Weight, a.Weight), cmp.Compare(a.To, b.To)) })
 	}
-	return joins, cut, nil
+	return mapped, cut, nil
 }
 
 // distances gives, for each table that can reach one of the goals, the fewest joins that it takes.

@@ -12,6 +12,7 @@ import (
 	"aurum/profile/catalog"
 	"aurum/query/internal/drs"
 	"aurum/query/internal/joins"
+	"aurum/query/internal/route"
 	"aurum/query/internal/snapshot"
 )
 
@@ -27,6 +28,7 @@ type termColumns map[uint32]drs.Match
 
 // treeSearch grows join trees from the tables that meet the rarest term.
 type treeSearch struct {
+	snapshot *snapshot.Snapshot
 	catalog  *catalog.Catalog
 	joins    joinMap
 	terms    []termColumns
@@ -44,7 +46,7 @@ type treeSearch struct {
 // JoinTrees returns the k best sets of tables that meet every term within some joins, and whether a limit cut the search.
 // terms lists each term's columns. A tree is minimal: without any one table it would fall apart, or meet a term worse.
 func JoinTrees(ctx context.Context, r *snapshot.Reader, terms [][]drs.Match, hops, k int) (trees []drs.JoinTree, truncated bool, err error) {
-	s := &treeSearch{catalog: r.Catalog, k: k, scores: map[string]float64{}}
+	s := &treeSearch{snapshot: r.Snapshot, catalog: r.Catalog, k: k, scores: map[string]float64{}}
 	for _, matches := range terms {
 		term := termColumns{}
 		for _, m := range matches {
@@ -160,6 +162,11 @@ func (s *treeSearch) offer() {
 	for term := range s.terms {
 		tree.Gives = append(tree.Gives, s.bestColumn(term, s.tables))
 		tree.Score *= tree.Gives[term].Certainty
+	}
+	for _, table := range s.tables {
+		if s.snapshot.Standing(table) < snapshot.Ordinary {
+			tree.Score *= math.Pow(perJoin, route.PassingCost(s.snapshot, table))
+		}
 	}
 	if len(s.best) == s.k && tree.Score <= s.best[s.k-1].Score || !s.minimal() {
 		return

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -46,6 +47,7 @@ const (
 	// When tables are ranked, a match in the table's own name has the weight 1.
 	columnWeight = 0.8
 	valueWeight  = 0.7
+	lesserTable  = 0.7 // for each step by which its standing is low
 	spreadWeight = 0.5 // the words were found in different places
 )
 
@@ -79,15 +81,21 @@ type Results struct {
 	Kinds, Sites map[string]int
 }
 
-// rank is the order of tables in every search: by the best match, then by the number of matches, then as in the catalog.
-func rank(matches map[uint32][]Match) []FoundTable {
+// rank is the order of tables in every search: by the best match, then by standing, then by the number of matches,
+// then as in the catalog. A copy, a summary or a deprecated table counts for less.
+func rank(s *snapshot.Snapshot, matches map[uint32][]Match) []FoundTable {
+	standings := make(map[uint32]snapshot.Standing, len(matches))
+	score := func(f FoundTable) float64 {
+		return f.Matches[0].Score * math.Pow(lesserTable, float64(max(-standings[f.Table], 0)))
+	}
 	found := make([]FoundTable, 0, len(matches))
 	for table, all := range matches {
 		slices.SortStableFunc(all, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
-		found = append(found, FoundTable{table, all})
+		found, standings[table] = append(found, FoundTable{table, all}), s.Standing(table)
 	}
 	slices.SortFunc(found, func(a, b FoundTable) int {
-		return cmp.Or(cmp.Compare(b.Matches[0].Score, a.Matches[0].Score), cmp.Compare(len(b.Matches), len(a.Matches)), cmp.Compare(a.Table, b.Table))
+		return cmp.Or(cmp.Compare(score(b), score(a)), cmp.Compare(standings[b.Table], standings[a.Table]),
+			cmp.Compare(len(b.Matches), len(a.Matches)), cmp.Compare(a.Table, b.Table))
 	})
 	return found
 }
@@ -109,7 +117,7 @@ func (x *Index) Tables(ctx context.Context, r *snapshot.Reader, request Request,
 		match := Match{Kind: InValue, Column: r.Catalog.Column(column.ID).Name, Whole: column.Certainty == 1, Score: column.Certainty * valueWeight}
 		matches[table] = append(matches[table], match)
 	}
-	return narrow(r.Catalog, rank(matches), request), ctx.Err()
+	return narrow(r.Catalog, rank(r.Snapshot, matches), request), ctx.Err()
 }
 
 // narrow applies the request's filters, and counts the choices of each under the other.
@@ -137,14 +145,14 @@ func narrow(c *catalog.Catalog, all []FoundTable, request Request) *Results {
 
 // AsTyped keeps the tables whose full name has every word of a text that may be half typed.
 // First come the names that start with the text, then those that hold it; among equals, the shortest.
-func AsTyped(c *catalog.Catalog, tables []uint32, text string) (kept []uint32) {
+func AsTyped(s *snapshot.Snapshot, tables []uint32, text string) (kept []uint32) {
 	text = strings.ToLower(strings.TrimSpace(text))
 	if text == "" {
 		return tables
 	}
 	words, matches := strings.Fields(text), map[uint32][]Match{}
 	for _, table := range tables {
-		id := c.Tables[table].ID
+		id := s.Catalog.Tables[table].ID
 		own, full := strings.ToLower(id.Table), strings.ToLower(id.String())
 		score := 1 / float64(2+len(id.Table)) // under 1, so it only parts equals
 		switch {
@@ -157,7 +165,7 @@ func AsTyped(c *catalog.Catalog, tables []uint32, text string) (kept []uint32) {
 		}
 		matches[table] = []Match{{Kind: InTableName, Score: score}}
 	}
-	for _, found := range rank(matches) {
+	for _, found := range rank(s, matches) {
 		kept = append(kept, found.Table)
 	}
 	return kept
@@ -169,7 +177,7 @@ func (x *Index) findWords(s *snapshot.Snapshot, term string, glossary Glossary) 
 	for _, hit := range x.find(drs.Tables, term, glossary) {
 		words := hit.matched()
 		for _, number := range hit.IDs {
-			table := c.Tables[number]
+			table := s.Catalog.Tables[number]
 			match := Match{Kind: InTableName, Text: table.ID.Table, Words: words, Score: hit.Certainty}
 			if hit.isComment {
 				place := knowledge.TablePlace(table.ID)

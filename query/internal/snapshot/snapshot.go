@@ -26,6 +26,8 @@ type Snapshot struct {
 	Overlaps OverlapIndex
 	// Exact reads whole sets of values.
 	Exact ExactIndex
+	// Counter counts the rows of joins. It may be nil.
+	Counter JoinCounter
 	// Signatures gives the sketches that Catalog has dropped.
 	Signatures Signatures
 	// Further completes the edges of composite keys.
@@ -79,9 +81,33 @@ type ExactIndex interface {
 	Hashes(ctx context.Context, column catalog.ColumnID, skip int64) ([]uint64, error)
 }
 
+// JoinCounter asks the sites for the rows of joins.
+type JoinCounter interface {
+	// Count returns an answer for each question. One that its site cannot give now is nil.
+	Count(ctx context.Context, questions []JoinQuestion) []*JoinCount
+}
+
+// JoinQuestion names a join of two columns. Contained is the share of the child's distinct values that the key holds.
+type JoinQuestion struct {
+	Child, Key catalog.ColumnID
+	Contained  float64
+}
+
+// JoinCount counts the rows of a join.
+type JoinCount struct {
+	// Child and Key count the rows of each side that find a match, and Rows those of the join.
+	Child, Key, Rows int64
+	// Exact is false for an estimate, as between two sites.
+	Exact bool
+	// Spelled says that the cells' spellings were compared, and Folded that more rows match without regard to letter case
+	// and outer spaces. The counts are then those of such a join.
+	Spelled, Folded bool
+}
+
 // With returns a copy of the snapshot that has a knowledge base.
 func (s Snapshot) With(base knowledge.Base) *Snapshot {
-	s.Curation = Curation{base, sync.OnceValue(base.Annotations), sync.OnceValue(base.Views)}
+	notes := sync.OnceValue(base.Annotations)
+	s.Curation = Curation{base, notes, sync.OnceValue(base.Views), sync.OnceValue(func() map[knowledge.Place]Verdict { return verdicts(notes()) })}
 	return &s
 }
 
@@ -97,9 +123,10 @@ func (s *Snapshot) Columns(tables ...uint32) (columns []uint32) {
 
 // Curation is what people wrote, ready to be looked up.
 type Curation struct {
-	base  knowledge.Base
-	notes func() knowledge.Annotations
-	views func() knowledge.Views
+	base     knowledge.Base
+	notes    func() knowledge.Annotations
+	views    func() knowledge.Views
+	verdicts func() map[knowledge.Place]Verdict
 }
 
 // Knowledge returns the whole knowledge base.

@@ -53,10 +53,13 @@ func Decode(text io.Reader, name string) (*Reader, error) {
 	if chosen == nil {
 		return &Reader{in: in}, nil
 	}
-	if chosen != unicode.UTF8 {
-		in = bufio.NewReaderSize(chosen.NewDecoder().Reader(in), chunkBytes)
+	if chosen == unicode.UTF8 {
+		return &Reader{in: in, state: inUTF8}, nil
 	}
-	return &Reader{in: in, state: inUTF8}, nil
+	if name, err = htmlindex.Name(chosen); err != nil {
+		name = strings.ToLower(fmt.Sprint(chosen))
+	}
+	return &Reader{in: bufio.NewReaderSize(chosen.NewDecoder().Reader(in), chunkBytes), state: inUTF8, encoding: name}, nil
 }
 
 // byName knows the names of browsers and of IANA, and the spellings of Python and Windows.

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,10 +37,14 @@ type Reader struct {
 	ready    []byte // decoded, and not yet returned
 	state    state
 	warnings []string
+	encoding string
 }
 
 // Warnings gives any doubt about the text that was read so far.
 func (r *Reader) Warnings() []string { return r.warnings }
+
+// Encoding names that of the text read so far. It is empty for UTF-8.
+func (r *Reader) Encoding() string { return r.encoding }
 
 func (r *Reader) Read(p []byte) (int, error) {
 	if len(r.ready) == 0 {
@@ -74,6 +79,12 @@ func (r *Reader) decode(chunk []byte) []byte {
 		return text
 	case r.state == inASCII && !looksWestern(chunk):
 		r.warnings = []string{warnMisfit}
+	}
+	// Windows-1252 is Latin-1 but for these bytes.
+	if slices.ContainsFunc(chunk, func(b byte) bool { return b >= 0x80 && b < 0xa0 }) {
+		r.encoding = "windows-1252"
+	} else if r.encoding == "" {
+		r.encoding = "latin-1"
 	}
 	if r.state = inWindows1252; valid > 0 {
 		text, _ = charmap.Windows1252.NewDecoder().Bytes(chunk) // it never fails

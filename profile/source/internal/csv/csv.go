@@ -2,6 +2,7 @@
 package csv
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -50,9 +51,11 @@ func Scan(ctx context.Context, text io.Reader, size int64, reading config.Readin
 		return source.Schema{}, err
 	}
 	r := newReader(decoded, size)
-	if _, err := r.sniff(reading); err != nil {
+	found, err := r.sniff(reading)
+	if err != nil {
 		return source.Schema{}, err
 	}
+	skipped := r.line - 1
 	table := grid.New(reading, emit)
 	table.Skipped()
 	for {
@@ -68,6 +71,12 @@ func Scan(ctx context.Context, text io.Reader, size int64, reading config.Readin
 		}
 	}
 	schema, err := table.Finish(ctx)
+	layout := &schema.Layout
+	layout.Skip, layout.Encoding = layout.Skip+skipped, decoded.Encoding()
+	layout.Separator, layout.Quote, layout.Backslash = string(cmp.Or(found.delimiter, unusedDelimiter)), string(found.quote), found.backslash
+	if found.aligned {
+		layout.Peculiar = "its cells are set apart by runs of spaces"
+	}
 	schema.Warnings = slices.Concat(decoded.Warnings(), r.warnings(), schema.Warnings)
 	return schema, err
 }

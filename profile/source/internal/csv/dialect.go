@@ -17,6 +17,8 @@ const (
 	rareDelimiters = "\x01\x1f~^:"
 	// noDelimiter reads each line as one cell. The text has no zero bytes.
 	noDelimiter = 0
+	// unusedDelimiter does the same in engines that need some delimiter.
+	unusedDelimiter = 0x1e
 )
 
 // dialect is how a file marks its cells.

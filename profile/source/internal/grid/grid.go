@@ -39,6 +39,7 @@ type Table struct {
 	skip     int             // rows still to skip
 	open     *source.Batch   // being filled by AddRow
 	held     []*source.Batch // the start of the grid until it is placed, and then its end
+	above    int             // empty rows that were dropped before it was placed
 	placed   bool
 	emitted  bool
 	afterGap bool // in what was released
@@ -232,6 +233,9 @@ func (t *Table) lookForSecondTable(r row) {
 func (t *Table) place() error {
 	rows := t.heldRows()
 	if len(rows) == 0 {
+		for _, batch := range t.held {
+			t.above += batch.Rows
+		}
 		t.keepRows(0, 0)
 		t.held = t.held[:0]
 		return nil
@@ -241,7 +245,8 @@ func (t *Table) place() error {
 		rows = rows[countTitles(rows):]
 	}
 	first := rows[0].index
-	if t.hasHeader(rows) {
+	t.schema.Layout.Skip = t.above + first
+	if t.schema.Layout.Header = t.hasHeader(rows); t.schema.Layout.Header {
 		for i := range rows[0].cells {
 			if len(rows[0].cell(i)) > MaxNameBytes {
 				return fmt.Errorf("the first row is no header: cell %d is longer than %d bytes; set `header: false`", i+1, MaxNameBytes)
@@ -338,6 +343,7 @@ func (t *Table) Finish(ctx context.Context) (source.Schema, error) {
 		return source.Schema{}, err
 	}
 	t.schema.Columns = source.NameColumns(append(t.header, make([]string, t.width-len(t.header))...))
+	t.schema.Layout.Width = len(t.schema.Columns)
 	t.ragged.Trace(t.schema.Columns)
 	for _, names := range t.renamed {
 		for i, name := range names {

@@ -45,7 +45,10 @@ func scan(ctx context.Context, file io.ReaderAt, lines bool, settings config.Rea
 		return source.Schema{}, err
 	}
 	last.trace(schema.Columns)
-	schema.DoubtfulNames = last.guessed
+	schema.DoubtfulNames, schema.Layout = last.guessed, source.Layout{Encoding: text.Encoding(), Records: found.path}
+	if found.shape == shapeKeyed || found.shape == shapeColumns || found.header != nil || last.guessed || found.shape == shapeRecord && found.path != nil {
+		schema.Layout.Peculiar = "its rows are not a list of objects"
+	}
 	schema.Warnings = append(found.warnings, text.Warnings()...)
 	return schema, nil
 }

@@ -77,7 +77,7 @@ func (f *flattener) value(v bson.RawValue) {
 		f.b.Number(f.scratch)
 	case source.HintBinary:
 		f.b.Bytes(f.scratch)
-	case source.HintNone:
+	case source.HintNone, source.HintText:
 		f.b.Text(f.scratch)
 	}
 }

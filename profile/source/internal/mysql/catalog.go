@@ -67,8 +67,29 @@ func (s *session) begin(ctx context.Context, name string) (statement relational.
 	if len(comments) > 0 && comments[0][1] != "VIEW" { // a view's comment is always "VIEW"
 		schema.Comment = comments[0][0]
 	}
-	schema.PrimaryKey, schema.ForeignKeys, err = s.keys(ctx, table, statement)
+	if schema.PrimaryKey, schema.ForeignKeys, err = s.keys(ctx, table, statement); err != nil {
+		return statement, schema, flags, err
+	}
+	unique, err := s.uniqueIndexes(ctx, table)
+	schema.SetUniqueKeys(statement.Selected(unique))
 	return statement, schema, flags, err
+}
+
+// uniqueIndexes lists the columns of each unique index. A part that is an expression has no name.
+func (s *session) uniqueIndexes(ctx context.Context, table tableID) (keys [][]string, err error) {
+	rows, err := s.catalogRows(ctx, table, "INDEX_NAME, COLUMN_NAME, NON_UNIQUE", "STATISTICS", "INDEX_NAME, SEQ_IN_INDEX")
+	current := ""
+	for _, row := range rows {
+		index, column, unique := row[0], row[1], row[2] == "0"
+		if !unique {
+			continue
+		}
+		if index != current {
+			current, keys = index, append(keys, nil)
+		}
+		keys[len(keys)-1] = append(keys[len(keys)-1], column)
+	}
+	return keys, err
 }
 
 func (s *session) keys(ctx context.Context, table tableID, statement relational.Select) (primary []string, foreign []source.ForeignKey, err error) {

@@ -5,13 +5,14 @@ import (
 	"context"
 	"strings"
 
+	"aurum/profile/source"
 	"aurum/profile/source/internal/relational"
 	"aurum/profile/source/quote"
 )
 
 // columns returns the columns that the user may read, and which of them findBooleans must settle.
 func (s *session) columns(ctx context.Context, table tableID) (columns []relational.Column, flags []int, err error) {
-	rows, err := s.catalogRows(ctx, table, "COLUMN_NAME, COLUMN_COMMENT, DATA_TYPE, COLUMN_TYPE, NUMERIC_PRECISION, PRIVILEGES", "COLUMNS", "ORDINAL_POSITION")
+	rows, err := s.catalogRows(ctx, table, "COLUMN_NAME, COLUMN_COMMENT, DATA_TYPE, COLUMN_TYPE, NUMERIC_PRECISION, PRIVILEGES, COLLATION_NAME", "COLUMNS", "ORDINAL_POSITION")
 	if err != nil {
 		return nil, nil, err
 	}
@@ -23,7 +24,7 @@ func (s *session) columns(ctx context.Context, table tableID) (columns []relatio
 		if strings.HasPrefix(row[3], "tinyint(1)") {
 			flags, column.Comparison = append(flags, len(columns)), relational.Incomparable
 		}
-		column.Comment = row[1]
+		column.Comment, column.Stored = row[1], source.StoredType{Name: strings.ToLower(row[2]), Collation: row[6]}
 		columns = append(columns, column)
 	}
 	if len(columns) == 0 {
@@ -67,6 +68,8 @@ func columnOf(name, dataType, precision string) relational.Column {
 		if precision == "1" {
 			column.Spelling = relational.Boolean
 		}
+	case "date":
+		column.Spelling = relational.Date
 	case "datetime":
 		column.Spelling = relational.Timestamp
 	case "timestamp":

@@ -62,11 +62,13 @@ func TestValues(t *testing.T) {
 	var values []relationaltest.Value
 	for hint, cases := range map[source.Hint][][3]string{
 		source.HintNone: {
-			{"date", "'0000-00-00'", "0000-00-00"}, {"date", "'2020-00-15'", "2020-00-15"}, {"time", "'13:05'", "13:05:00"},
+			{"date", "'0000-00-00'", ""}, {"datetime", "'0000-00-00 00:00'", ""}, {"date", "'2020-00-15'", "2020-00-15"},
 			{"datetime", "'2024-01-31 13:05'", "2024-01-31T13:05:00"}, {"timestamp NULL", "'2024-01-31 13:05'", "2024-01-31T11:05:00Z"},
-			{"json", "'[1]'", "[1]"}, {"enum('a','b')", "'b'", "b"}, {"set('a','b','c')", "'a,c'", "a|c"},
-			{"boolean", "true", "true"}, {"bit(1)", "0", "false"}, {"bit(4)", "5", "0101"},
-			{"geometry", "POINT(1, 2)", "POINT(1 2)"}, {"varchar(9) CHARACTER SET latin1", "'größe'", "größe"},
+			{"boolean", "true", "true"}, {"bit(1)", "0", "false"},
+		},
+		source.HintText: {
+			{"time", "'13:05'", "13:05:00"}, {"json", "'[1]'", "[1]"}, {"enum('a','b')", "'b'", "b"}, {"set('a','b','c')", "'a,c'", "a|c"},
+			{"bit(4)", "5", "0101"}, {"geometry", "POINT(1, 2)", "POINT(1 2)"}, {"varchar(9) CHARACTER SET latin1", "'größe'", "größe"},
 		},
 		source.HintNumber: {
 			{"tinyint(1)", "5", "5"}, {"int(5) zerofill", "7", "7"}, {"decimal(6,2) zerofill", "7.5", "7.50"}, {"year", "2024", "2024"},
@@ -107,15 +109,21 @@ func TestPrivileges(t *testing.T) {
 	t.Cleanup(func() { s.Exec("DROP USER " + account) })
 	s.Exec("CREATE TABLE closed (n int)")
 	s.Exec("CREATE TABLE staff AS SELECT 1 AS id, 2 AS salary")
+	s.Exec("ALTER TABLE staff ADD UNIQUE (id, salary), ADD PRIMARY KEY (salary, id)")
+	s.Exec("CREATE TABLE open (id int PRIMARY KEY, code int UNIQUE)")
+	s.Exec("GRANT SELECT ON open TO " + account)
 	s.Exec("GRANT INSERT ON closed TO " + account)
 	s.Exec("GRANT SELECT (id) ON staff TO " + account)
 	src := s.Source(config.Source{URL: s.As(user, "p@ss/word")})
-	relationaltest.WantTables(t, src, "closed", "staff")
+	relationaltest.WantTables(t, src, "closed", "open", "staff")
 	if _, _, err := sourcetest.Read(t.Context(), src, source.Table{Name: "closed"}); !errors.Is(err, relational.ErrDenied) {
 		t.Errorf("got %v", err)
 	}
-	if rows, _ := relationaltest.Read(t, src, "staff"); !reflect.DeepEqual(rows, [][]string{{"1"}}) {
-		t.Errorf("got %v", rows)
+	if rows, schema := relationaltest.Read(t, src, "staff"); !reflect.DeepEqual(rows, [][]string{{"1"}}) || schema.PrimaryKey != nil || schema.UniqueKeys != nil {
+		t.Errorf("got %v, %+v", rows, schema)
+	}
+	if _, schema := relationaltest.Read(t, src, "open"); len(schema.PrimaryKey) != 1 || !reflect.DeepEqual(schema.UniqueKeys, [][]string{{"code"}}) {
+		t.Errorf("got %+v", schema)
 	}
 }
 

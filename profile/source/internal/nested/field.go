@@ -142,6 +142,8 @@ func describe(fields []*field) []source.Column {
 			columns[i].Hint = source.HintBinary
 		} else if f.saw == sawNumber {
 			columns[i].Hint = source.HintNumber
+		} else if f.saw == sawText {
+			columns[i].Hint = source.HintText
 		}
 	}
 	return columns

@@ -122,7 +122,7 @@ func integerKind(width int, logical format.LogicalTypeValue) valueKind {
 func bytesKind(width int, logical format.LogicalTypeValue) valueKind {
 	switch logical := logical.(type) {
 	case *format.StringType, *format.EnumType, *format.JsonType:
-		return valueKind{width: width}
+		return valueKind{width: width, hint: source.HintText}
 	case *format.BsonType, *format.GeometryType, *format.GeographyType:
 		return valueKind{width: width, hint: source.HintBinary}
 	case *format.DecimalType:

@@ -101,11 +101,11 @@ func TestTypes(t *testing.T) {
 		{pq.Timestamp(pq.Nanosecond), pq.Int64Value(1), "1970-01-01 00:00:00.000000001", source.HintNone},
 		{pq.Leaf(pq.Int96Type), pq.Int96Value(deprecated.Int96{1e9, 0, julianEpoch + 1}), "1970-01-02 00:00:01", source.HintNone},
 		{pq.UUID(), fixed("0123456789abcdef"), "30313233-3435-3637-3839-616263646566", source.HintNone},
-		{pq.Enum(), pq.ValueOf("RED"), "RED", source.HintNone},
-		{pq.JSON(), pq.ValueOf(`{"a":1}`), `{"a":1}`, source.HintNone},
+		{pq.Enum(), pq.ValueOf("RED"), "RED", source.HintText},
+		{pq.JSON(), pq.ValueOf(`{"a":1}`), `{"a":1}`, source.HintText},
 		{pq.Leaf(pq.ByteArrayType), pq.ValueOf("größe"), "größe", source.HintNone},
 		{pq.Leaf(pq.ByteArrayType), pq.ValueOf("\xff"), "\xff", source.HintBinary},
-		{pq.String(), pq.ValueOf("a\xff"), "a\uFFFD", source.HintNone},
+		{pq.String(), pq.ValueOf("a\xff"), "a\uFFFD", source.HintText},
 	} {
 		file := writeRows(t, pq.NewSchema("t", pq.Group{"v": test.node}), []pq.Row{{test.value.Level(0, 0, 0)}})
 		schema := expect(t, file, map[string]string{"v": test.want})

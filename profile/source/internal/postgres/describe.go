@@ -13,6 +13,14 @@ import (
 	"aurum/profile/source/quote"
 )
 
+// uniqueKeysQuery wants a table's id at its end. An index that is partial, or was not built to its end, does not hold
+// for all rows. The columns of INCLUDE are not part of the key, and an expression has the column number 0.
+const uniqueKeysQuery = `
+	SELECT json_agg(ARRAY(SELECT attname FROM pg_catalog.pg_attribute WHERE attrelid = indrelid AND attnum = ANY (key)
+		ORDER BY array_position(key, attnum)) ORDER BY key)
+	FROM pg_catalog.pg_index, LATERAL (SELECT (indkey::int2[])[:indnkeyatts - 1] AS key) AS own
+	WHERE indisunique AND indisvalid AND indpred IS NULL AND 0 <> ALL (key) AND indrelid = `
+
 // describeQuery follows each column's type through domains and arrays to the type of its values.
 const describeQuery = `
 SELECT json_build_object(
@@ -31,6 +39,8 @@ SELECT json_build_object(
 	'columns', (
 		SELECT json_agg(json_build_object('name', attname, 'comment', col_description(attrelid, attnum),
 			'readable', has_column_privilege(attrelid, attnum, 'SELECT'),
+			'typeName', (SELECT typname FROM pg_catalog.pg_type t WHERE t.oid = base.id),
+			'collation', (SELECT collname FROM pg_catalog.pg_collation k WHERE k.oid = attcollation AND collname <> 'default'),
 			'type', base.id::int8, 'array', base.listed, 'delimiter', base.delimiter,
 			'fields', ARRAY(SELECT f.attname FROM pg_catalog.pg_type t JOIN pg_catalog.pg_attribute f ON f.attrelid = t.typrelid
 				WHERE t.oid = base.id AND f.attnum > 0 AND NOT f.attisdropped)) ORDER BY attnum)
@@ -46,6 +56,7 @@ SELECT json_build_object(
 			FROM chain ORDER BY depth DESC LIMIT 1
 		) base
 		WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped),
+	'unique', (` + uniqueKeysQuery + `c.oid),
 	'keys', (
 		SELECT json_agg(json_build_object('primary', contype = 'p', 'schema', pn.nspname, 'parent', p.relname,
 			'columns', ARRAY(SELECT attname FROM pg_catalog.pg_attribute
@@ -68,6 +79,7 @@ type definition struct {
 		Schema, Name string
 	}
 	Columns []attribute
+	Unique  [][]string
 	Keys    []struct {
 		Primary                bool
 		Schema, Parent         string
@@ -77,6 +89,7 @@ type definition struct {
 
 type attribute struct {
 	Name, Comment, Delimiter string
+	TypeName, Collation      string
 	Type                     uint32
 	Readable, Array          bool
 	Fields                   []string // of a composite type
@@ -122,6 +135,7 @@ func (s *session) describe(ctx context.Context, name string) (statement relation
 			})
 		}
 	}
+	schema.SetUniqueKeys(statement.Selected(found.Unique))
 	return statement, schema, nil
 }
 
@@ -170,6 +184,7 @@ const (
 
 func (a attribute) column() relational.Column {
 	column := relational.Column{Name: a.Name, Comment: a.Comment, Expression: quote.Name(a.Name), Comparison: a.comparison()}
+	column.Stored = source.StoredType{Name: a.TypeName, Collation: a.Collation}
 	switch a.Type {
 	case typeBool:
 		column.Spelling = relational.Boolean

@@ -44,7 +44,8 @@ SELECT json_agg(json_build_object('schema', nspname, 'name', relname, 'partition
 			WHERE objoid = l.oid AND classoid = 'pg_catalog.pg_class'::regclass ORDER BY objsubid),
 		ARRAY(SELECT ROW(conkey, confrelid::regclass,
 				ARRAY(SELECT attname FROM pg_catalog.pg_attribute WHERE attrelid = confrelid AND attnum = ANY (confkey) ORDER BY attnum))::text
-			FROM pg_catalog.pg_constraint k WHERE conrelid = l.oid AND contype IN ('p', 'f') ORDER BY k.oid)
+			FROM pg_catalog.pg_constraint k WHERE conrelid = l.oid AND contype IN ('p', 'f') ORDER BY k.oid),
+		(` + uniqueKeysQuery + `l.oid)
 	)::text, 'UTF8')), 'base64') END))
 FROM listed l JOIN contents ON root = l.oid`
 

@@ -70,11 +70,13 @@ func TestValues(t *testing.T) {
 	var values []relationaltest.Value
 	for hint, cases := range map[source.Hint][][3]string{
 		source.HintNone: {
+			{"bool", "f", "false"}, {"flags", "{t,f}", "true|false"}, {"timestamp", "infinity", "infinity"},
+			{"timestamp", "2024-01-31 13:05:00.5", "2024-01-31T13:05:00.5"}, {"timestamptz", "2024-01-31 13:05+02", "2024-01-31T11:05:00Z"},
+		},
+		source.HintText: {
 			{"json", `{"a": 1}`, `{"a": 1}`}, {"jsonb", `[1]`, `[1]`}, {"mood", "glad", "glad"}, {"mood[]", "{calm,glad}", "calm|glad"},
 			{"text[]", `{NULL,"a,b","NULL","","q\"\\",z}`, `a,b|NULL|q"\|z`}, {"text[]", "{}", ""},
-			{"bool", "f", "false"}, {"flags", "{t,f}", "true|false"}, {"char(5)", "ab", "ab"}, {"name", "ab", "ab"},
-			{"date", "2024-01-31", "2024-01-31"}, {"time", "13:05", "13:05:00"}, {"timestamp", "infinity", "infinity"},
-			{"timestamp", "2024-01-31 13:05:00.5", "2024-01-31T13:05:00.5"}, {"timestamptz", "2024-01-31 13:05+02", "2024-01-31T11:05:00Z"},
+			{"char(5)", "ab", "ab"}, {"name", "ab", "ab"}, {"date", "2024-01-31", "2024-01-31"}, {"time", "13:05", "13:05:00"},
 			{"interval", "26 hours", "26:00:00"}, {"bit(4)", "0101", "0101"}, {"point", "(1,2)", "(1,2)"}, {"pair", "(1,x)", "(1,x)"},
 			{"box[]", "{(1,1),(0,0);(2,2),(0,0)}", "(1,1),(0,0)|(2,2),(0,0)"}, {"int4range", "[1,3)", "[1,3)"}, {"xml", "<a/>", "<a/>"},
 			{"uuid", "A0EEBC999C0B4EF8BB6D6BB9BD380A11", "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"},
@@ -127,6 +129,25 @@ func TestCatalog(t *testing.T) {
 			t.Errorf("no new version after %s", change)
 		}
 		seen[version] = true
+	}
+}
+
+func TestOnlyIndexesThatHoldForAllRowsAreKeys(t *testing.T) {
+	s := newServer(t)
+	s.Exec(`CREATE TABLE t (a int, b int, c text, d int); INSERT INTO t VALUES (1, 1, 'x', 1), (2, 1, 'y', 1);
+		CREATE UNIQUE INDEX ON t (b) WHERE a > 1; CREATE UNIQUE INDEX ON t (b, lower(c));
+		CREATE TABLE parted (n int) PARTITION BY RANGE (n); CREATE TABLE rest PARTITION OF parted DEFAULT;
+		CREATE UNIQUE INDEX unfinished ON ONLY parted (n)`)
+	src := s.Source(config.Source{})
+	before := sourcetest.List(t, src)["public.t"].Version
+	s.Exec("CREATE UNIQUE INDEX ON t (a) INCLUDE (d)")
+	if sourcetest.List(t, src)["public.t"].Version == before {
+		t.Error("a new unique index gives no new version")
+	}
+	for name, want := range map[string][][]string{"public.t": {{"a"}}, "public.parted": nil} {
+		if _, schema := relationaltest.Read(t, src, name); !reflect.DeepEqual(schema.UniqueKeys, want) {
+			t.Errorf("%s: got %v", name, schema.UniqueKeys)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package relational
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"aurum/profile/source"
@@ -13,6 +14,7 @@ type Column struct {
 	// Expression is the SQL that selects the column.
 	Expression string
 	Spelling   Spelling
+	Stored     source.StoredType
 	// Split is set if the column holds lists.
 	Split      Splitter
 	Comparison Comparison
@@ -40,9 +42,14 @@ func (s Select) SQL() string {
 func (s Select) Described() []source.Column {
 	columns := make([]source.Column, len(s.Columns))
 	for i, column := range s.Columns {
-		columns[i] = source.Column{Name: column.Name, Comment: column.Comment, Hint: column.Spelling.hint()}
+		columns[i] = source.Column{Name: column.Name, Comment: column.Comment, Hint: column.Spelling.hint(), Stored: column.Stored}
 	}
 	return columns
+}
+
+// Selected returns the keys all of whose columns are selected.
+func (s Select) Selected(keys [][]string) [][]string {
+	return slices.DeleteFunc(slices.Clone(keys), func(key []string) bool { return !s.Has(key) })
 }
 
 // Has reports whether all the named columns are selected.

@@ -21,6 +21,7 @@ const (
 	Float32               // a float in any form, which may have been widened
 	Float64               // a float in any form
 	Boolean               // t, true or 1, and their opposites
+	Date                  // as ISO has it
 	Timestamp             // a date, a space and a time
 	TimestampUTC          // the same in UTC, with or without a zone
 	Bytes                 // raw
@@ -31,6 +32,8 @@ func (s Spelling) hint() source.Hint {
 	switch s {
 	case Number, Float32, Float64:
 		return source.HintNumber
+	case Text, Padded:
+		return source.HintText
 	case Bytes, HexBytes:
 		return source.HintBinary
 	default:
@@ -49,7 +52,11 @@ func (s Spelling) spell(out, value []byte) []byte {
 		return spellFloat(out, value, 64)
 	case Boolean:
 		return strconv.AppendBool(out, value[0] == 't' || value[0] == '1')
-	case Timestamp, TimestampUTC:
+	case Date, Timestamp, TimestampUTC:
+		// MySQL's zero date stands for no date.
+		if bytes.HasPrefix(value, []byte("0000-00-00")) {
+			return out
+		}
 		return spellTimestamp(out, value, s == TimestampUTC)
 	case HexBytes:
 		if decoded, err := hex.AppendDecode(out, bytes.TrimPrefix(value, []byte(`\x`))); err == nil {

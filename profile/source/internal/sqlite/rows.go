@@ -164,6 +164,8 @@ func (r *rowReader) schema() source.Schema {
 			described.Hint = source.HintBinary
 		} else if column.numbers && !column.texts {
 			described.Hint = source.HintNumber
+		} else if column.texts && !column.numbers {
+			described.Hint = source.HintText
 		}
 		if column.repaired {
 			schema.Warnings = append(schema.Warnings, fmt.Sprintf("column %q has text that is not UTF-8; its bad bytes were replaced", described.Name))

@@ -20,6 +20,32 @@ func (db *database) tableNames() ([]string, error) {
 		ORDER BY name`)
 }
 
+func (db *database) addKeys(table string, schema *source.Schema) (err error) {
+	if schema.PrimaryKey, err = db.primaryKey(table); err != nil {
+		return err
+	}
+	if schema.ForeignKeys, err = db.foreignKeys(table); err != nil {
+		return err
+	}
+	unique, err := db.uniqueIndexes(table)
+	schema.SetUniqueKeys(unique)
+	return err
+}
+
+// uniqueIndexes lists the columns of each unique index that covers all rows and has no expression.
+func (db *database) uniqueIndexes(table string) (keys [][]string, err error) {
+	rows, err := db.query(`
+		SELECT c.seqno, c.name FROM pragma_index_list(?) AS i, pragma_index_info(i.name) AS c
+		WHERE i."unique" AND NOT i.partial ORDER BY i.seq, c.seqno`, table)
+	for _, row := range rows {
+		if row[0] == "0" {
+			keys = append(keys, nil)
+		}
+		keys[len(keys)-1] = append(keys[len(keys)-1], row[1])
+	}
+	return slices.DeleteFunc(keys, func(key []string) bool { return slices.Contains(key, "") }), err
+}
+
 func (db *database) primaryKey(table string) ([]string, error) {
 	return db.column(`SELECT name FROM pragma_table_xinfo(?) WHERE pk > 0 ORDER BY pk`, table)
 }

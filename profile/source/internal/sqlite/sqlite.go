@@ -57,10 +57,7 @@ func (db *database) readTable(table, filter string, emit source.Emit) (source.Sc
 	if err != nil {
 		return schema, err
 	}
-	if schema.PrimaryKey, err = db.primaryKey(table); err == nil {
-		schema.ForeignKeys, err = db.foreignKeys(table)
-	}
-	if err != nil {
+	if err := db.addKeys(table, &schema); err != nil {
 		return schema, fmt.Errorf("read the declared keys: %w", err)
 	}
 	return schema, nil

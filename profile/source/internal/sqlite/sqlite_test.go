@@ -78,7 +78,7 @@ func TestValues(t *testing.T) {
 	if got := fmt.Sprintf("%q %q", table.Columns, table.Rows); got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
-	for i, want := range []source.Hint{source.HintNumber, source.HintNumber, source.HintNone, source.HintBinary, source.HintNone} {
+	for i, want := range []source.Hint{source.HintNumber, source.HintNumber, source.HintNone, source.HintBinary, source.HintText} {
 		if schema.Columns[i].Hint != want {
 			t.Errorf("column %v, want hint %d", schema.Columns[i], want)
 		}
@@ -107,6 +107,16 @@ func TestDeclaredKeys(t *testing.T) {
 	_, schema := readTable(t, folder, "shop.db#lines")
 	if got, want := fmt.Sprint(schema.PrimaryKey, schema.ForeignKeys), "[y o] [{[o] shop.db#Orders [ID]} {[x y] shop.db#stock [b a]}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestUniqueKeys(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.db")
+	create(t, path, `CREATE TABLE t (id TEXT PRIMARY KEY, mail UNIQUE, a, b, c, UNIQUE (B, a)) WITHOUT ROWID;
+		CREATE UNIQUE INDEX again ON t (a, b); CREATE INDEX plain ON t (a);
+		CREATE UNIQUE INDEX partial ON t (c) WHERE a > 0; CREATE UNIQUE INDEX computed ON t (c, lower(b))`)
+	if _, schema := readTable(t, path, "t"); fmt.Sprint(schema.UniqueKeys) != "[[a b] [mail]]" {
+		t.Errorf("got %v", schema.UniqueKeys)
 	}
 }
 

@@ -54,6 +54,7 @@ type rowReader struct {
 	rows, width int64
 	total       int64        // the text of all rows so far
 	fractions   map[int]bool // the columns that store a number with a decimal point
+	numbers     map[int]bool // the columns that store any number
 	formulas    formulas
 }
 
@@ -66,7 +67,7 @@ func (w *workbook) newRowReader(ctx context.Context) (*rowReader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &rowReader{formatter: formatter{shared, styles, w.from1904}, fractions: map[int]bool{}}, nil
+	return &rowReader{formatter: formatter{shared, styles, w.from1904}, fractions: map[int]bool{}, numbers: map[int]bool{}}, nil
 }
 
 // next returns the cells of the open row up to its last value. They last until the next call.
@@ -113,6 +114,9 @@ func (r *rowReader) addCell(e *elements, column, row int) (err error) {
 		return fmt.Errorf("the sheet has more than %d columns", MaxColumns)
 	case len(r.text) > MaxRowBytes:
 		return fmt.Errorf("the row is longer than %d MiB", MaxRowBytes>>20)
+	}
+	if r.cell.isNumber() {
+		r.numbers[column] = true
 	}
 	if r.cell.isNumber() && r.styleOf(&r.cell).kind < calendarDate && bytes.IndexByte(r.text[start:], '.') >= 0 {
 		r.fractions[column] = true

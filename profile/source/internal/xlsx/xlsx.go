@@ -110,6 +110,8 @@ func (w *workbook) scan(ctx context.Context, s sheet, reading config.Reading, em
 	for i := range schema.Columns {
 		if rows.fractions[i] {
 			schema.Columns[i].Hint = source.HintNumber
+		} else if !rows.numbers[i] {
+			schema.Columns[i].Hint = source.HintText
 		}
 	}
 	schema.Warnings = append(schema.Warnings, rows.formulas.warnings(w.recalculates)...)

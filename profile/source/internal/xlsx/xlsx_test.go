@@ -134,7 +134,7 @@ func TestSkipLinesCountsRowsAsExcelDoes(t *testing.T) {
 func TestOnlyStoredNumbersFixTheDecimalMark(t *testing.T) {
 	rows := textRow("stored", "typed") + `<row><c><v>1.234</v></c><c t="str"><v>1.234,5</v></c></row>`
 	_, schema, err := scanData(t, oneSheet(rows).zipped(t), config.Reading{})
-	if err != nil || schema.Columns[0].Hint != source.HintNumber || schema.Columns[1].Hint != source.HintNone {
+	if err != nil || schema.Columns[0].Hint != source.HintNumber || schema.Columns[1].Hint != source.HintText {
 		t.Errorf("columns %v, error %v", schema.Columns, err)
 	}
 }

@@ -45,6 +45,9 @@ func scan(ctx context.Context, file io.ReaderAt, settings config.Reading, emit s
 	if err != nil {
 		return source.Schema{}, err
 	}
+	for i := range schema.Columns {
+		schema.Columns[i].Hint = source.HintNone // XML has only text, so that says nothing
+	}
 	schema.Warnings = append(warnings, first.text.Warnings()...)
 	return schema, nil
 }

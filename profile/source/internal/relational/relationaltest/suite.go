@@ -25,6 +25,7 @@ func Run(t *testing.T, newServer func(*testing.T) Server) {
 		run  func(*testing.T, Server)
 	}{
 		{"imports keys", testKeys},
+		{"imports unique constraints and indexes", testUniqueKeys},
 		{"keeps names apart and lists views on request", testNames},
 		{"holds no lock after a table is read", testTruncate},
 		{"gives up on a locked table", testLocked},
@@ -61,6 +62,16 @@ func testKeys(t *testing.T, s Server) {
 	}
 	if _, schema := Read(t, src, s.Prefix+"items"); !reflect.DeepEqual(schema.ForeignKeys, want) {
 		t.Errorf("got %v, want %v", schema.ForeignKeys, want)
+	}
+}
+
+func testUniqueKeys(t *testing.T, s Server) {
+	s.Exec("CREATE TABLE people (id int PRIMARY KEY, mail varchar(50) UNIQUE, a int, b int, c int, UNIQUE (c, a))")
+	for _, index := range []string{"UNIQUE INDEX own ON people (b)", "UNIQUE INDEX again ON people (mail)", "UNIQUE INDEX same ON people (id)", "INDEX plain ON people (a)"} {
+		s.Exec("CREATE " + index)
+	}
+	if _, schema := Read(t, s.Source(config.Source{}), s.Prefix+"people"); !reflect.DeepEqual(schema.UniqueKeys, [][]string{{"b"}, {"c", "a"}, {"mail"}}) {
+		t.Errorf("got %v", schema.UniqueKeys)
 	}
 }
 

@@ -1,0 +1,41 @@
+package profile
+
+import (
+	"time"
+
+	"aurum/profile/source"
+	"aurum/profile/values"
+)
+
+// Storage is how a table lies in its source, as its last read found.
+type Storage struct {
+	Layout  source.Layout
+	Columns map[string]ColumnStorage
+	ReadAt  time.Time
+}
+
+// ColumnStorage is how a column's cells are written.
+type ColumnStorage struct {
+	// Position is its place in the source's rows.
+	Position int
+	Type     source.StoredType
+	// AsText says that a source with types holds it as text.
+	AsText bool
+	// ByHand marks numbers or dates as people type them: with a decimal comma, or the day first, if Second is set.
+	ByHand, Second bool
+	// KeepsNA says that NA is a code, and not a null marker.
+	KeepsNA bool
+}
+
+// Storage reads nothing from disk. Its result is empty for a table that is not known.
+func (s *Store) Storage(sourceName, table string) (storage Storage) {
+	t, known := s.state(tableName{sourceName, table})
+	if !known {
+		return storage
+	}
+	storage = Storage{t.Layout, make(map[string]ColumnStorage, len(t.Columns)), time.UnixMilli(t.ReadAt).UTC()}
+	for _, c := range t.Columns {
+		storage.Columns[c.Name] = ColumnStorage{c.Position, c.Stored, c.Hint == source.HintText, c.Reading.ByHand, c.Reading.Convention == values.Comma, c.Reading.KeepsNA}
+	}
+	return storage
+}
