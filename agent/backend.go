@@ -10,6 +10,7 @@ import (
 	"aurum/agent/api"
 	"aurum/agent/internal/record"
 	"aurum/agent/internal/snapshot"
+	"aurum/config"
 	"aurum/profile"
 	"aurum/profile/catalog"
 	"aurum/query"
@@ -79,16 +80,35 @@ func (v apiSnapshot) Gaps() []query.Gap {
 	return gaps
 }
 
-func (v apiSnapshot) Describe(table uint32) (*catalog.Table, error) {
-	shared := v.Engine().Catalog().Tables[table]
+func (v apiSnapshot) Describe(table uint32, audience api.Audience) (api.Profile, error) {
+	shared, site := v.Engine().Catalog().Tables[table], v.agent.site
 	if shared.ID.Site != v.agent.config.Site {
-		return shared, nil
+		return api.Profile{Table: shared}, nil
 	}
-	private, err := v.agent.site.Describe(shared.ID)
+	private, figures, err := site.Describe(shared.ID, func(own config.Source) bool { return audience.SQL && (!audience.Assistant || own.Assistants) })
 	if errors.Is(err, profile.ErrUnknown) {
-		return shared, nil
+		return api.Profile{Table: shared}, nil
 	}
-	return private, err
+	return api.Profile{Table: private, Figures: figures, ReadAt: site.Store.Storage(shared.ID.Source, shared.ID.Table).ReadAt}, err
+}
+
+func (v apiSnapshot) WhyStale(id catalog.TableID) string {
+	if id.Site == v.agent.config.Site && v.Stale(id) {
+		for _, failure := range v.agent.site.LastRefresh().Failures {
+			if failure.Concerns(id) {
+				return "its last read failed: " + failure.Message
+			}
+		}
+	}
+	return v.Served.WhyStale(id)
+}
+
+// Doubts gives this site's own in full.
+func (v apiSnapshot) Doubts(id catalog.TableID) []string {
+	if id.Site == v.agent.config.Site {
+		return v.agent.site.Store.Doubts(id.Source, id.Table)
+	}
+	return v.Served.Doubts(id)
 }
 
 func (v apiSnapshot) Vocabulary() query.Vocabulary { return *v.agent.vocabulary.Load() }

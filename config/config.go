@@ -81,6 +81,8 @@ type Source struct {
 	SQL bool `mapstructure:"sql"`
 	// Cache lets its rows be kept in the data folder. It changes nothing that is read, so no hash of the settings covers it.
 	Cache bool `mapstructure:"cache" json:"-"`
+	// Assistants lets its commonest values be shown to an assistant whose token may read them. It too changes nothing that is read.
+	Assistants bool `mapstructure:"assistants" json:"-"`
 	// Views includes a database's views.
 	Views   bool `mapstructure:"views"`
 	Reading `mapstructure:",squash"`

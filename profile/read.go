@@ -124,6 +124,9 @@ func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch
 		if err := lists.write(w, column); err != nil {
 			return nil, err
 		}
+		if column.Doubt != "" {
+			next.Warnings = append(next.Warnings, column.Doubt)
+		}
 		if figures = append(figures, column.Figures); !j.keepsCells {
 			figures[len(figures)-1].Top = nil
 		}

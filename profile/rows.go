@@ -35,16 +35,17 @@ func (s *Store) Rows(src Source, table string) (*Rows, error) {
 	}
 	rows := &Rows{Columns: profile.Columns, Count: profile.Rows, id: profile.ID, source: src.Source, record: stored}
 	for i, column := range rows.record.Columns {
-		if rows.types = append(rows.types, rows.Columns[i].Type); column.Reading.List || exceedsInt64(rows.Columns[i]) {
+		if rows.types = append(rows.types, rows.Columns[i].Type); column.Reading.List || rows.IsWide(i) {
 			rows.Columns[i].Type = catalog.Text
 		}
 	}
 	return rows, nil
 }
 
-// exceedsInt64 reports whether a column has integers that only text can hold. The outer quantiles are its bounds, rounded.
-func exceedsInt64(column catalog.Column) bool {
-	return column.Type == catalog.Integer && slices.ContainsFunc(column.Quantiles, func(q float64) bool { return max(q, -q) > 1<<63 })
+// IsWide reports whether a column has integers that only text can hold.
+func (r *Rows) IsWide(column int) bool {
+	reading := r.record.Columns[column].Reading
+	return r.types[column] == catalog.Integer && reading.Wide && !reading.List
 }
 
 func outdated(cause string) error { return fmt.Errorf("%s; %w", cause, ErrOutdated) }

@@ -1,8 +1,10 @@
 package profile
 
 import (
+	"slices"
 	"time"
 
+	"aurum/profile/catalog"
 	"aurum/profile/source"
 	"aurum/profile/values"
 )
@@ -38,4 +40,38 @@ func (s *Store) Storage(sourceName, table string) (storage Storage) {
 		storage.Columns[c.Name] = ColumnStorage{c.Position, c.Stored, c.Hint == source.HintText, c.Reading.ByHand, c.Reading.Convention == values.Comma, c.Reading.KeepsNA}
 	}
 	return storage
+}
+
+// changedSinceRead is the doubt about a table that was kept on the word of a sample.
+const changedSinceRead = "it has changed since it was last read, by too little to be read again; `refresh --full` reads it"
+
+// Warnings says what is unsure about how a table is read.
+func (s *Store) Warnings(sourceName, table string) []string {
+	if t, known := s.state(tableName{sourceName, table}); known {
+		return t.Warnings
+	}
+	return nil
+}
+
+// Doubts says what is unsure about a table's profile.
+func (s *Store) Doubts(sourceName, table string) []string {
+	if t, known := s.state(tableName{sourceName, table}); known && t.changed() {
+		return append(slices.Clip(t.Warnings), changedSinceRead)
+	}
+	return s.Warnings(sourceName, table)
+}
+
+func (t tableState) changed() bool { return t.passed.version != "" && t.passed.version != t.Version }
+
+// Changed lists the tables that are known to have changed since they were read.
+func (s *Store) Changed() (tables []catalog.TableID) {
+	s.lock.RLock()
+	defer s.lock.RUnlock()
+	for name, t := range s.tables {
+		if t.changed() {
+			tables = append(tables, s.tableID(name))
+		}
+	}
+	slices.SortFunc(tables, catalog.CompareTables)
+	return tables
 }

@@ -159,6 +159,11 @@ func (e *Engine) SQLWriter(sites joins.Sites, dialect joinsql.Dialect, mayRun bo
 	return joins.SQLWriter(e.Catalog(), sites, dialect, mayRun)
 }
 
+// CountRows replaces the estimate of a path's rows by a count, if it joins small files that the built-in engine may read.
+func (e *Engine) CountRows(ctx context.Context, sites joins.Sites, path *Path, count func(context.Context, string) (int64, error)) {
+	joins.CountRows(ctx, e.Catalog(), sites, &path.Path, count)
+}
+
 // Doubtful returns the inferred joins that most need a curator's eye.
 func (e *Engine) Doubtful(ctx context.Context, count int) ([]Hop, []Gap, error) {
 	r := e.indexes.Snapshot.NewReader()

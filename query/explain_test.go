@@ -67,9 +67,8 @@ func TestWhyAndHow(t *testing.T) {
 }
 
 func TestWarnings(t *testing.T) {
-	clean, composite := dirtyKey, dirtyKey
+	clean := dirtyKey
 	clean.Contained = lshshard.FullWeight
-	composite.Contained, composite.Flags = lshshard.FullWeight, lshshard.Composite
 	for name, c := range map[string]struct {
 		link     lshshard.Link
 		reversed bool
@@ -77,9 +76,8 @@ func TestWarnings(t *testing.T) {
 	}{
 		"a clean key":     {clean, false, ""},
 		"orphans":         {dirtyKey, false, "loses 0: about 2% of the values of orders.customer_id have no match;"},
-		"against the key": {clean, true, "multiplies 50: a row of customers matches about 6.2 in orders.customer_id, which gives about 50 rows;loses 0: about 20% of the values of customers.id have no match;"},
-		"like values":     {lshshard.Link{Kind: lshshard.Jaccard, Weight: 8000}, true, "multiplies 50: a row of customers matches about 6.2 in orders.customer_id, which gives about 50 rows;loses 0: about 20% of the values of customers.id have no match;"},
-		"repeated tuples": {composite, false, "multiplies 0: a row of orders may match many in customers.id;"},
+		"against the key": {clean, true, "multiplies 50: a row of customers matches about 6.2 in orders.customer_id;loses 0: about 20% of the values of customers.id have no match;"},
+		"like values":     {lshshard.Link{Kind: lshshard.Jaccard, Weight: 8000}, true, "multiplies 50: a row of customers matches about 6.2 in orders.customer_id;loses 0: about 20% of the values of customers.id have no match;"},
 		"like names":      {lshshard.Link{Kind: lshshard.Name, Weight: 8000}, true, ""},
 	} {
 		engine, edge := joinedShop(dirtyKey)

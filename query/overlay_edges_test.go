@@ -138,7 +138,7 @@ func (fewShared) Shared(context.Context, catalog.ColumnID, catalog.ColumnID) (in
 }
 
 func TestAnExactCountDropsAKeyUnlessItIsDeclared(t *testing.T) {
-	for flags, want := range map[lshshard.Flags]string{0: "dropped", lshshard.Declared: "corrected 12%"} {
+	for flags, want := range map[lshshard.Flags]string{0: "dropped", lshshard.Declared: "corrected 12% of values"} {
 		link := dirtyKey
 		link.Flags |= flags
 		engine, _ := joinedShop(link)

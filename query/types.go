@@ -87,3 +87,25 @@ func Percent(share float64) string { return figure.NearestPercent(share) }
 func RouteProgram(tables []catalog.TableID, hops, limit int) string {
 	return route.Program(tables, hops, limit)
 }
+
+// Range is a column's least, greatest and median value, as they are shown.
+type Range = figure.Range
+
+// RangeOf writes a column's exact range if its figures have one, or else its rounded one. It reports false without either.
+func RangeOf(column *catalog.Column, figures *catalog.Figures) (Range, bool) {
+	switch {
+	case figures != nil && figures.Min != "":
+		return figure.ExactRange(column.Type, figures), true
+	case len(column.Quantiles) > 0:
+		return figure.RoundedRange(column.Type, column.Quantiles), true
+	}
+	return Range{}, false
+}
+
+// BinText says what one bar of a histogram counts.
+func BinText(columnType catalog.Type, bin catalog.Bin, sampled bool) string {
+	return figure.Bin(columnType, bin, sampled)
+}
+
+// List writes the first few names, and counts the rest.
+func List(names []string) string { return figure.List(names) }

@@ -59,7 +59,7 @@ func New(backend Backend, options Options) http.Handler {
 
 // NewGraphAPI serves only the routes that query the graph, for a benchmark that has no agent. It cannot read the latest writes.
 func NewGraphAPI(snapshots Snapshots, options Options) http.Handler {
-	return newMux(Backend{Snapshots: snapshots}, options, graphRoutes(snapshots))
+	return newMux(Backend{Snapshots: snapshots}, options, graphRoutes(snapshots, nil))
 }
 
 func newMux(backend Backend, options Options, routes []route) http.Handler {

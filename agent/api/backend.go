@@ -94,6 +94,9 @@ type Snapshot interface {
 	Vocabulary() query.Vocabulary
 	// Stale reports whether the table's last read failed, or its site is offline.
 	Stale(catalog.TableID) bool
+	// WhyStale gives the cause, or nothing if it is not. Doubts says what else is unsure about how it was read.
+	WhyStale(catalog.TableID) string
+	Doubts(catalog.TableID) []string
 	Contact(catalog.TableID) string
 	// Place says how another engine reaches a table.
 	Place(catalog.TableID) joinsql.Place
@@ -103,7 +106,7 @@ type Snapshot interface {
 	// Gaps says what every answer lacks: sites that are not in this snapshot, or the latest changes.
 	Gaps() []query.Gap
 	// Describe returns a table's signature, in full if it is this site's own.
-	Describe(table uint32) (*catalog.Table, error)
+	Describe(table uint32, audience Audience) (Profile, error)
 	// Verify counts exactly, for one table or, if it is empty, for all. The result may hold this site's rows.
 	Verify(ctx context.Context, table string) (*query.Verification, error)
 }

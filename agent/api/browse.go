@@ -93,7 +93,7 @@ func browseTables(ctx context.Context, snapshot Snapshot, values params) (*wire.
 func listedTableOf(snapshot Snapshot, number uint32) wire.ListedTable {
 	table := snapshot.Engine().Catalog().Tables[number]
 	listed := wire.ListedTable{
-		Table: wire.Table(table.ID), Standing: tableStatus(snapshot, table.ID), Rows: table.Rows, ColumnCount: len(table.Columns), FirstColumns: []string{},
+		Table: wire.Table(table.ID), Standing: tableStatus(snapshot, table.ID), Rows: table.Rows, RowsWithheld: table.RowsWithheld(), ColumnCount: len(table.Columns), FirstColumns: []string{},
 	}
 	for i := range min(len(table.Columns), MaxListedColumns) {
 		listed.FirstColumns = append(listed.FirstColumns, table.Columns[i].Name)

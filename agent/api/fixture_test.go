@@ -118,12 +118,17 @@ func (s *star) DisclosedColumns(context.Context, int, int) (page wire.DisclosedC
 	return page, nil
 }
 
-func (s *star) Members(context.Context) wire.Members      { return wire.Members{} }
-func (s *star) Engine() *query.Engine                     { return s.engine }
-func (s *star) Stale(id catalog.TableID) bool             { return id.Table == "child0" }
-func (s *star) Contact(catalog.TableID) string            { return "data@example.org" }
-func (s *star) Problems() []catalog.Problem               { return nil }
-func (s *star) Describe(t uint32) (*catalog.Table, error) { return s.engine.Catalog().Tables[t], nil }
+func (s *star) Members(context.Context) wire.Members { return wire.Members{} }
+func (s *star) Engine() *query.Engine                { return s.engine }
+func (s *star) Stale(id catalog.TableID) bool        { return id.Table == "child0" }
+func (s *star) Contact(catalog.TableID) string       { return "data@example.org" }
+func (s *star) Problems() []catalog.Problem          { return nil }
+func (s *star) WhyStale(catalog.TableID) string      { return "" }
+func (s *star) Doubts(catalog.TableID) []string      { return nil }
+
+func (s *star) Describe(t uint32, _ Audience) (Profile, error) {
+	return Profile{Table: s.engine.Catalog().Tables[t]}, nil
+}
 
 func (s *star) serve(t testing.TB) *client.Client {
 	t.Helper()

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"aurum/query/sql"
+
+	"aurum/agent/auth"
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
 	"aurum/query"
@@ -26,7 +29,10 @@ func listJoins(ctx context.Context, snapshot Snapshot, values params) (*wire.Joi
 	return joins, err
 }
 
-func findRoutes(ctx context.Context, snapshot Snapshot, request wire.RouteRequest) (*wire.Routes, error) {
+// router answers how tables join. Its rows may be nil.
+type router struct{ rows Rows }
+
+func (r router) find(ctx context.Context, snapshot Snapshot, request wire.RouteRequest) (*wire.Routes, error) {
 	switch count := len(request.Tables); {
 	case count < 2 || count > query.MaxJoined:
 		return nil, refuse(wire.CodeBadRequest, "name from 2 to %d tables, not %d; name one twice to join it to itself", query.MaxJoined, count)
@@ -46,12 +52,33 @@ func findRoutes(ctx context.Context, snapshot Snapshot, request wire.RouteReques
 		tables, routes.Tables = append(tables, id), append(routes.Tables, wire.Table(id))
 	}
 	routes.Query = query.RouteProgram(tables, request.Hops, request.Limit)
-	result, err := runQuery(ctx, snapshot, wire.Query{SRQL: routes.Query, SQL: request.SQL, Why: request.Why})
+	found, err := ask(ctx, snapshot, wire.Query{SRQL: routes.Query, SQL: request.SQL, Why: request.Why})
 	if err != nil {
 		return nil, err
 	}
+	if len(found.Paths) > 0 && request.SQL != "" && r.rows != nil && auth.From(ctx).SQL {
+		engine.CountRows(ctx, snapshot, &found.Paths[0], r.count)
+	}
+	result := resultOf(ctx, snapshot, found, request.SQL)
 	routes.Answer, routes.Results = result.Answer, orEmpty(result.Paths)
 	return routes, nil
+}
+
+func (r router) count(ctx context.Context, statement string) (int64, error) {
+	var result oneNumber
+	_, err := r.rows.SQL(ctx, wire.SQLRequest{SQL: statement}, &result)
+	return int64(result), err
+}
+
+// oneNumber is the sql.Sink of a count.
+type oneNumber int64
+
+func (*oneNumber) Columns([]sql.Column) error { return nil }
+
+func (n *oneNumber) Row(row []any) error {
+	count, _ := row[0].(int64)
+	*n = oneNumber(count)
+	return nil
 }
 
 func checkDialect(dialect string) error {

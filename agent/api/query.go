@@ -11,6 +11,14 @@ import (
 )
 
 func runQuery(ctx context.Context, snapshot Snapshot, request wire.Query) (*wire.Result, error) {
+	found, err := ask(ctx, snapshot, request)
+	if err != nil {
+		return nil, err
+	}
+	return resultOf(ctx, snapshot, found, request.SQL), nil
+}
+
+func ask(ctx context.Context, snapshot Snapshot, request wire.Query) (*query.Result, error) {
 	switch request.View {
 	case "", wire.ViewColumns, wire.ViewTables, wire.ViewPaths:
 	default:
@@ -37,7 +45,7 @@ func runQuery(ctx context.Context, snapshot Snapshot, request wire.Query) (*wire
 	if request.SQL != "" && found.Type != query.PathsResult {
 		return nil, refuse(wire.CodeBadRequest, "SQL is written for the results of route, path or viewSearch, and this query gives %s", found.Type)
 	}
-	return resultOf(ctx, snapshot, found, request.SQL), nil
+	return found, nil
 }
 
 // relatedTables makes the handler of a question about one table, whose answer is tables.
@@ -56,7 +64,7 @@ func relatedTables(ask func(*query.Engine, context.Context, catalog.TableID) (*q
 }
 
 func tableStatus(snapshot Snapshot, table catalog.TableID) wire.Standing {
-	return wire.Standing{Family: familyOf(snapshot, table), Role: roleOf(snapshot, table), Contact: snapshot.Contact(table), Stale: snapshot.Stale(table)}
+	return wire.Standing{Family: familyOf(snapshot, table), Role: roleOf(snapshot, table), Contact: snapshot.Contact(table), Stale: snapshot.Stale(table), Doubts: snapshot.Doubts(table)}
 }
 
 // resultOf writes each path as SQL too, unless the dialect is empty.
@@ -78,6 +86,9 @@ func resultOf(ctx context.Context, snapshot Snapshot, found *query.Result, diale
 		if result.Paths = append(result.Paths, pathOf(snapshot, path)); dialect != "" {
 			result.Paths[i].SQL = joinSQLOf(writeSQL(path.Path))
 		}
+	}
+	if len(found.Paths) > 0 {
+		result.Warnings = append(result.Warnings, doubtWarnings(snapshot, found.Paths[0].Visited())...)
 	}
 	return result
 }

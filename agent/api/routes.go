@@ -26,7 +26,7 @@ var (
 func routes(b Backend, tokens *auth.Store) []route {
 	var all []route
 	describe := get("/v1/openapi.json", auth.Reader, "Describe this API in OpenAPI 3.1", gives(openAPI(&all)))
-	all = slices.Concat([]route{describe}, catalogRoutes(b), graphRoutes(b.Snapshots), curationRoutes(b), rowRoutes(b), siteRoutes(b), tokenRoutes(tokens))
+	all = slices.Concat([]route{describe}, catalogRoutes(b), graphRoutes(b.Snapshots, b.Rows), curationRoutes(b), rowRoutes(b), siteRoutes(b), tokenRoutes(tokens))
 	return all
 }
 
@@ -48,7 +48,8 @@ func catalogRoutes(b Backend) []route {
 			withTimeLimit(QueryTimeLimit),
 		get("/v1/other-files", auth.Reader, "List this site's files that are of no kind that can be read", fromSnapshot(s, listOtherFiles)),
 		get("/v1/problems", auth.Reader, "List a page of the tables that could not be read", fromSnapshot(s, listProblems), offsetParam, limitParam),
-		get("/v1/describe", auth.Reader, "Give one table's column profiles", fromSnapshot(s, describeTable), tableParam),
+		get("/v1/describe", auth.Reader, "Give one table's column profiles", fromSnapshot(s, describeTable), tableParam,
+			optional("assistant", "boolean", "The answer goes to a model, so it has cells only of sources that allow that.")),
 		get("/v1/history", auth.Reader, "List how one table has changed, newest first", fromSnapshot(s, tableHistory(b.Sources)), tableParam),
 		get("/v1/lineage", auth.Reader, "Trace a table or a column through the views", fromSnapshot(s, traceLineage),
 			required("target", "A table or a column."),
@@ -56,13 +57,13 @@ func catalogRoutes(b Backend) []route {
 	}
 }
 
-func graphRoutes(s Snapshots) []route {
+func graphRoutes(s Snapshots, rows Rows) []route {
 	return []route{
 		post("/v1/query", auth.Reader, "Run an SRQL program", fromSnapshot(s, runQuery)).
 			withTimeLimit(QueryTimeLimit).withLayout(anyOf{columnResults{}, tableResults{}, pathResults{}}),
 		get("/v1/joins", auth.Reader, "List a page of the keys that join a table", fromSnapshot(s, listJoins),
 			tableParam, optional("guesses", "boolean", "List the unlikely keys too, last."), offsetParam, limitParam),
-		post("/v1/join", auth.Reader, "Give the ways that a person would join some tables, best first", fromSnapshot(s, findRoutes)).withTimeLimit(QueryTimeLimit),
+		post("/v1/join", auth.Reader, "Give the ways that a person would join some tables, best first", fromSnapshot(s, router{rows}.find)).withTimeLimit(QueryTimeLimit),
 		get("/v1/similar", auth.Reader, "List the tables that hold the same kind of rows", fromSnapshot(s, relatedTables((*query.Engine).Similar)), tableParam).
 			withTimeLimit(QueryTimeLimit).withLayout(tableResults{}),
 		get("/v1/copies", auth.Reader, "List a table's copies and near copies", fromSnapshot(s, relatedTables((*query.Engine).Copies)), tableParam).

@@ -33,6 +33,11 @@ func (c *Client) Describe(ctx context.Context, table string) (*wire.Description,
 	return call[wire.Description](ctx, c, "describe", url.Values{"table": {table}}, nil)
 }
 
+// DescribeForAssistant is Describe for an answer that goes to a model. It has cells only if the table's source allows that.
+func (c *Client) DescribeForAssistant(ctx context.Context, table string) (*wire.Description, error) {
+	return call[wire.Description](ctx, c, "describe", url.Values{"table": {table}, "assistant": {"true"}}, nil)
+}
+
 // Query runs an SRQL program.
 func (c *Client) Query(ctx context.Context, query wire.Query) (*wire.Result, error) {
 	return call[wire.Result](ctx, c, "query", nil, query)

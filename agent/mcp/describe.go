@@ -34,7 +34,9 @@ type describeInput struct {
 type description struct {
 	caveats
 	Table      string     `json:"table"`
-	Rows       int64      `json:"rows"`
+	Rows       *int64     `json:"rows,omitempty" jsonschema:"absent if its site withholds it"`
+	Role       string     `json:"role,omitempty" jsonschema:"prefer an original or a certified table to a copy, a summary or a deprecated one"`
+	Doubts     []string   `json:"doubts,omitempty" jsonschema:"about how it was read"`
 	Stale      bool       `json:"stale,omitempty"`
 	Contact    string     `json:"contact,omitempty" jsonschema:"whom to ask for access"`
 	Comment    string     `json:"comment,omitempty"`
@@ -46,16 +48,18 @@ type description struct {
 }
 
 type column struct {
-	Name       string   `json:"name"`
-	Type       string   `json:"type"`
-	PrimaryKey bool     `json:"primary_key,omitempty"`
-	Withheld   bool     `json:"withheld,omitempty" jsonschema:"its site shares only the name and type"`
-	Unique     *bool    `json:"unique,omitempty"`
-	Nulls      *int64   `json:"nulls,omitempty"`
-	Distinct   *int64   `json:"distinct,omitempty"`
-	Forms      []string `json:"forms,omitempty" jsonschema:"kinds and patterns of value, where A is a letter and 9 a digit"`
-	Comment    string   `json:"comment,omitempty"`
-	Note       *note    `json:"note,omitempty"`
+	Name       string          `json:"name"`
+	Type       string          `json:"type"`
+	PrimaryKey bool            `json:"primary_key,omitempty"`
+	Withheld   bool            `json:"withheld,omitempty" jsonschema:"its site shares only the name and type"`
+	Unique     *bool           `json:"unique,omitempty"`
+	Nulls      *int64          `json:"nulls,omitempty"`
+	Distinct   *int64          `json:"distinct,omitempty"`
+	Range      string          `json:"range,omitempty"`
+	Top        []wire.Frequent `json:"top,omitempty" jsonschema:"the commonest values, if the source allows it"`
+	Forms      []string        `json:"forms,omitempty" jsonschema:"kinds and patterns of value, where A is a letter and 9 a digit"`
+	Comment    string          `json:"comment,omitempty"`
+	Note       *note           `json:"note,omitempty"`
 }
 
 type note struct {
@@ -65,7 +69,7 @@ type note struct {
 }
 
 func (s *server) describe(ctx context.Context, in describeInput) (*description, error) {
-	found, err := s.agent.Describe(ctx, in.Table)
+	found, err := s.agent.DescribeForAssistant(ctx, in.Table)
 	if err != nil {
 		return nil, err
 	}
@@ -80,10 +84,16 @@ func (s *server) describe(ctx context.Context, in describeInput) (*description, 
 		return nil, fmt.Errorf("offset %d is past the %d columns of %s", in.Offset, width, name)
 	}
 	d := &description{
-		caveats: caveatsOf(found.Answer, joins.Answer), Table: name, Rows: found.Table.Rows, Contact: found.Table.Contact,
+		caveats: caveatsOf(found.Answer, joins.Answer), Table: name, Doubts: found.Doubts, Contact: found.Table.Contact,
 		Comment: clip(found.Comment), Note: noteOf(found.Table.Note), SourceNote: noteOf(found.SourceNote),
 		Columns: leading(found.Results[in.Offset:], maxResults, columnOf), UniqueKeys: found.UniqueKeys,
 		Joins: leading(joins.Results, maxDescribedJoins, func(join wire.Join) hop { return hopOf(join.Hop) }),
+	}
+	if !found.Table.RowsWithheld {
+		d.Rows = &found.Table.Rows
+	}
+	if found.Table.Role != nil {
+		d.Role = found.Table.Role.Text
 	}
 	d.Stale = d.markStale(found.Table.Stale)
 	if next := in.Offset + len(d.Columns); next < width {
@@ -103,14 +113,17 @@ func columnOf(found wire.ColumnProfile) column {
 	if !found.Withheld {
 		c.Unique, c.Nulls, c.Distinct = &found.Unique, &found.Nulls, &found.Distinct
 	}
+	if c.Top = found.Top; found.Range != nil {
+		c.Range = found.Range.Text
+	}
 	if c.Note == nil && len(found.Inherited) > 0 {
 		c.Note = noteOf(&found.Inherited[0].Note)
 	}
 	for _, shape := range found.Shapes {
-		c.Forms = append(c.Forms, fmt.Sprintf("%s (%d%%)", shape.Shape, shape.Percent))
+		c.Forms = append(c.Forms, fmt.Sprintf("%s (%d%% of %s)", shape.Shape, shape.Percent, found.SharesOf))
 	}
 	for _, pattern := range found.Patterns {
-		c.Forms = append(c.Forms, fmt.Sprintf("%s (%d%%)", pattern.Pattern, pattern.Percent))
+		c.Forms = append(c.Forms, fmt.Sprintf("%s (%d%% of %s)", pattern.Pattern, pattern.Percent, found.SharesOf))
 	}
 	return c
 }

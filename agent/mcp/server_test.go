@@ -133,8 +133,8 @@ func TestTools(t *testing.T) {
 	t.Run("give SQL that runs", func(t *testing.T) {
 		found := answerOf[joinAnswer](t, a, "join_paths", `{"from":"payments","to":"customers"}`)
 		end, err := a.agent.CopySQL(t.Context(), found.Paths[0].SQL.Statement, new(strings.Builder))
-		if payments := answerOf[description](t, a, "describe", `{"table":"payments"}`); err != nil || end.Rows != payments.Rows {
-			t.Errorf("got %+v, %v; want %d rows", end, err, payments.Rows)
+		if payments := answerOf[description](t, a, "describe", `{"table":"payments"}`); err != nil || end.Rows != *payments.Rows {
+			t.Errorf("got %+v, %v; want %d rows", end, err, *payments.Rows)
 		}
 	})
 	t.Run("say when they cut", func(t *testing.T) {

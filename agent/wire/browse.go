@@ -42,8 +42,9 @@ type Listing struct {
 type ListedTable struct {
 	Table
 	Standing
-	Rows        int64 `json:"rows"`
-	ColumnCount int   `json:"column_count"`
+	Rows         int64 `json:"rows"`
+	RowsWithheld bool  `json:"rows_withheld,omitempty"`
+	ColumnCount  int   `json:"column_count"`
 	// FirstColumns are the names of the first 6 columns.
 	FirstColumns []string `json:"first_columns"`
 	// About is the start of the table's note, or else of its comment.

@@ -1,5 +1,7 @@
 package wire
 
+import "time"
+
 // Table names a table across the federation.
 type Table struct {
 	Site   string `json:"site"`
@@ -51,8 +53,10 @@ type File struct {
 // TableSummary is one table of the catalog.
 type TableSummary struct {
 	Table
-	Rows    int64    `json:"rows"`
-	Columns []string `json:"columns"`
+	Rows int64 `json:"rows"`
+	// RowsWithheld says that its site does not share the number of its rows, which is then zero.
+	RowsWithheld bool     `json:"rows_withheld,omitempty"`
+	Columns      []string `json:"columns"`
 	// Stale is true when the table's last read failed, or its site is offline.
 	Stale   bool    `json:"stale"`
 	Contact string  `json:"contact,omitempty"`
@@ -84,6 +88,11 @@ type Description struct {
 	Table   TableSummary    `json:"table"`
 	Comment string          `json:"comment,omitempty"`
 	Results []ColumnProfile `json:"results"`
+	// ReadAt is when the table was last read whole. Only its own site knows.
+	ReadAt *time.Time `json:"read_at,omitempty"`
+	// StaleReason says why a stale table is so, and Doubts what else is unsure about how it was read.
+	StaleReason string   `json:"stale_reason,omitempty"`
+	Doubts      []string `json:"doubts,omitempty"`
 	// UniqueKeys holds the sets of columns, other than the primary key, that the source declares unique.
 	UniqueKeys [][]string `json:"unique_keys,omitempty"`
 	// SQLName is the table's full name, quoted for a statement.
@@ -99,29 +108,66 @@ type ColumnProfile struct {
 	Rows      int64  `json:"rows"`
 	Nulls     int64  `json:"nulls"`
 	NullsText string `json:"nulls_text"` // as a percentage of the rows
-	Distinct  int64  `json:"distinct"`
+	// Distinct counts values as they are stored, so letter case and outer spaces count in text.
+	Distinct int64 `json:"distinct"`
 	// Unique is true when the column has values and none repeats.
 	Unique     bool `json:"unique"`
 	PrimaryKey bool `json:"primary_key,omitempty"`
-	// Quantiles are rounded and evenly spaced, from least to greatest. Points in time are Unix seconds.
+	// Min, Max and Median are numbers, or ISO text. Only a column's own site gives them, and those of a sensitive
+	// column only to a caller who may read its rows. The median is that of the rows.
+	Min    any `json:"min,omitempty"`
+	Max    any `json:"max,omitempty"`
+	Median any `json:"median,omitempty"`
+	// Quantiles are evenly spaced, from least to greatest. Points in time are Unix seconds. With Min they are those
+	// of the rows. Without it they are rounded, and those of the distinct values.
 	Quantiles []float64 `json:"quantiles,omitempty"`
-	Shapes    []Shape   `json:"shapes,omitempty"`
-	Patterns  []Pattern `json:"patterns,omitempty"`
-	Comment   string    `json:"comment,omitempty"`
-	Note      *Note     `json:"note,omitempty"`
+	Histogram []Bin     `json:"histogram,omitempty"`
+	// Sampled says that the median, the quantiles and the histogram are estimates from a sample of the rows.
+	Sampled bool   `json:"sampled,omitempty"`
+	Range   *Range `json:"range,omitempty"`
+	// Top lists the commonest values, for a caller who may read those rows.
+	Top []Frequent `json:"top,omitempty"`
+	// SharesOf says what the percentages of shapes and patterns are of: rows, or distinct values.
+	SharesOf string    `json:"shares_of,omitempty"`
+	Shapes   []Shape   `json:"shapes,omitempty"`
+	Patterns []Pattern `json:"patterns,omitempty"`
+	Comment  string    `json:"comment,omitempty"`
+	Note     *Note     `json:"note,omitempty"`
 	// Inherited holds the notes on the origins of a view's column, nearest first.
 	Inherited []InheritedNote `json:"inherited,omitempty"`
 	// Withheld is true when the column's site shares only its name and type.
 	Withheld bool `json:"withheld,omitempty"`
 }
 
-// Pattern is a form of value, such as AAA-999, and the percentage of distinct values that have it.
+// Range is a column's least, greatest and median value as they are shown. Text says all of it, and whether it is rounded.
+type Range struct {
+	Min    string `json:"min"`
+	Max    string `json:"max"`
+	Median string `json:"median,omitempty"`
+	Text   string `json:"text"`
+}
+
+// Bin counts the rows from one value up to the next bin's.
+type Bin struct {
+	From float64 `json:"from"`
+	To   float64 `json:"to"`
+	Rows int64   `json:"rows"`
+	Text string  `json:"text"`
+}
+
+// Frequent is a value as SQL gives it, and the number of rows that hold it.
+type Frequent struct {
+	Value string `json:"value"`
+	Rows  int64  `json:"rows"`
+}
+
+// Pattern is a form of value, such as AAA-999, and the percentage that have it.
 type Pattern struct {
 	Pattern string `json:"pattern"`
 	Percent int    `json:"percent"`
 }
 
-// Shape is a named kind of value, such as email, and the percentage of distinct values that have it.
+// Shape is a named kind of value, such as email, and the percentage that have it.
 type Shape struct {
 	Shape   string `json:"shape"`
 	Percent int    `json:"percent"`

@@ -46,6 +46,8 @@ type Standing struct {
 	Role    *Role   `json:"role,omitempty"`
 	Contact string  `json:"contact,omitempty"`
 	Stale   bool    `json:"stale,omitempty"`
+	// Doubts says what is unsure about how the table was read.
+	Doubts []string `json:"doubts,omitempty"`
 }
 
 // ScoredColumn is one result of the columns view.

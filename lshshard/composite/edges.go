@@ -7,6 +7,7 @@ import (
 
 	"aurum/lshshard"
 	"aurum/profile/catalog"
+	"aurum/profile/names"
 )
 
 const (
@@ -47,7 +48,7 @@ func Merge(cat *catalog.Catalog, singles []lshshard.Edge, joins []Join) []lshsha
 			continue
 		case j.Condition != nil:
 			polymorphic[first.Child] = true
-		case !believed && j.explained(cat, parents[cat.TableOf(first.Child)]):
+		case !believed && !j.extendsParent(cat) && j.explained(cat, parents[cat.TableOf(first.Child)]):
 			weight = doubt * j.Contained
 		}
 		replaced[first], replaced[Pair{first.Key, first.Child}] = true, true
@@ -88,6 +89,13 @@ func (j Join) explained(cat *catalog.Catalog, keys []Pair) bool {
 		}
 	}
 	return true
+}
+
+// extendsParent reports a child that is named after its parent, as order_line_tax is after order_line, and lies wholly in it.
+func (j Join) extendsParent(cat *catalog.Catalog) bool {
+	words := func(column uint32) []string { return names.Tokens(names.TableStem(cat.ColumnID(column).Table)) }
+	child, parent := words(j.Pairs[0].Child), words(j.Pairs[0].Key)
+	return j.Contained == 1 && len(child) > len(parent) && slices.Equal(child[:len(parent)], parent)
 }
 
 // holds reports whether some column of a table has the values of another's.

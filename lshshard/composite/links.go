@@ -38,6 +38,7 @@ type link struct {
 const (
 	byValues = 2
 	byName   = 3
+	byFilled = 1 // the parts of a key have no nulls
 	byText   = 1 // chance explains shared text less than shared numbers and times
 )
 
@@ -60,7 +61,7 @@ type index struct {
 // usable reports whether a column can be a part of a key. Lists cannot.
 func usable(cat *catalog.Catalog, column uint32) bool {
 	c := cat.Column(column)
-	return !c.Withheld && c.Distinct > 1 && c.Type != catalog.Boolean && c.Type != catalog.Number &&
+	return !c.Withheld && c.Distinct > 0 && c.Type != catalog.Boolean && c.Type != catalog.Number &&
 		c.Values+c.Nulls <= cat.Tables[cat.TableOf(column)].Rows
 }
 
@@ -85,7 +86,7 @@ func newIndex(cat *catalog.Catalog) *index {
 			c, column := first+uint32(i), &table.Columns[i]
 			phrase, known := phrases[name]
 			if !known {
-				phrase = strings.Join(names.Tokens(name), "")
+				phrase = phraseOf(name)
 				phrases[name] = phrase
 			}
 			x.name, x.full = append(x.name, xxh3.HashString(phrase)), append(x.full, xxh3.HashString(subject+phrase))
@@ -101,6 +102,15 @@ func newIndex(cat *catalog.Catalog) *index {
 		}
 	}
 	return x
+}
+
+// phraseOf runs a name's words together. Those that mark an identifier are all alike.
+func phraseOf(name string) string {
+	words := names.Tokens(name)
+	if last := len(words) - 1; last > 0 && slices.Contains([]string{"key", "sk", "code"}, words[last]) {
+		words[last] = "id"
+	}
+	return strings.Join(words, "")
 }
 
 func (x *index) post(hash uint64, column uint32) {
@@ -128,7 +138,7 @@ func (x *index) appendPosted(columns []uint32, source uint32, hash uint64) []uin
 // amount that seldom repeats makes any combination unique by chance.
 func couldBePart(c *catalog.Column) bool {
 	amount := c.Type == catalog.Integer && !c.Dense && c.Uniqueness() >= amountUniqueness
-	return !amount && !c.Unique() && c.Nulls <= c.Values/10
+	return !amount && c.Distinct > 1 && !c.Unique() && c.Nulls <= c.Values/10
 }
 
 // possibleLinks returns untested links into a table, by child column.
@@ -175,6 +185,9 @@ func (x *index) strength(l link) (strength int) {
 	}
 	if strength > 0 && key.Type == catalog.Text {
 		strength += byText
+	}
+	if strength > 0 && key.Nulls == 0 {
+		strength += byFilled
 	}
 	return strength
 }

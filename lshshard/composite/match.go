@@ -69,8 +69,14 @@ func Match(cat *catalog.Catalog, probes []*Probes, polymorphic []Join) ([]Join, 
 	for _, table := range cat.Tables {
 		for _, m := range choose(cat, declared(cat, tuples, table), matches[table.ID]) {
 			// Two tables that point at the same things by type and id do not refer to each other.
-			if first := m.Pairs[0]; !taken[first] && !taken[Pair{first.Key, first.Child}] && (m.Declared || !typed[first.Child]) {
-				joins, taken[first] = append(joins, m.Join), true
+			if !m.Declared && typed[m.Pairs[0].Child] {
+				continue
+			}
+			// Two references to one parent may share their first pair, as a winner and a loser share a year.
+			at := slices.IndexFunc(m.Pairs, func(p Pair) bool { return !taken[p] && p.Child != p.Key })
+			if at >= 0 && !slices.ContainsFunc(m.Pairs, func(p Pair) bool { return taken[Pair{p.Key, p.Child}] }) {
+				m.Pairs[0], m.Pairs[at] = m.Pairs[at], m.Pairs[0]
+				joins, taken[m.Pairs[0]] = append(joins, m.Join), true
 			}
 		}
 	}
@@ -163,11 +169,24 @@ func choose(cat *catalog.Catalog, chosen, matches []match) []match {
 		return cmp.Or(cmp.Compare(b.rank(), a.rank()), compareCandidates(cat, a.candidate, b.candidate))
 	})
 	for _, m := range whole {
-		if !slices.ContainsFunc(chosen, func(better match) bool { return slices.Contains(better.child, m.Pairs[0].Child) }) {
+		if !slices.ContainsFunc(chosen, m.repeats) {
 			chosen = append(chosen, m)
 		}
 	}
 	return chosen
+}
+
+// repeats reports whether m is a better reference again: the columns of one are among the other's, or it needs
+// the other's column and holds less well, or it is another key of the same parent.
+func (m match) repeats(better match) bool {
+	shared := 0
+	for _, column := range m.child {
+		if slices.Contains(better.child, column) {
+			shared++
+		}
+	}
+	return shared == min(len(m.child), len(better.child)) || shared > 0 && m.Contained < 1 && slices.Contains(better.child, m.Pairs[0].Child) ||
+		slices.ContainsFunc(m.Pairs, func(p Pair) bool { return slices.Contains(better.Pairs, p) }) && !slices.Equal(m.key, better.key)
 }
 
 // rank ranks a table's matches: by containment first, then by the evidence of their columns, and their width.

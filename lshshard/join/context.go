@@ -115,7 +115,7 @@ func newSurvey(all facts, findings []finding) *survey {
 		sharing: map[namesakes]int{}, namedTo: map[namesakesKey]float64{}, namedAny: map[namesakes]float64{},
 	}
 	for i := range all {
-		if c := &all[i]; c.hasNamesakes() && canJoin(c.Column) && !c.primary {
+		if c := &all[i]; c.hasNamesakes() && c.joinable && !c.primary {
 			s.sharing[c.namesakes()]++
 		}
 	}

@@ -39,6 +39,7 @@ type column struct {
 	meaningful        bool // the names in its folder have meaning, so a name that does not point at a key counts against the join
 	nameless          bool // it has no name, though others in its table have
 	domain            domain
+	joinable          bool
 	key               bool    // others may refer to it
 	primary           bool    // the declared primary key, or else the first column that could be one
 	secondary         bool    // neither primary nor named as an identifier, so perhaps unique by accident
@@ -117,12 +118,8 @@ func (r *labeller) columnLabels(table *catalog.Table) []*label {
 
 func describeColumns(columns []column, table *catalog.Table, shared column, labels []*label) {
 	primary := PrimaryColumn(table)
-	// Some applications put a time of creation or a name before the id.
-	for i := primary + 1; primary >= 0 && len(table.PrimaryKey) == 0 && !labels[primary].identifier && i < len(labels); i++ {
-		if c, l := &table.Columns[i], labels[i]; isKey(c) && c.Unique() && c.Nulls == 0 && l.identifier &&
-			(strings.EqualFold(c.Name, "id") || l.phrase != "" && l.phrase == shared.tableLabel.phrase) {
-			primary = i
-		}
+	if first := table.Columns[:min(len(table.Columns), 1)]; len(first) > 0 && len(table.PrimaryKey) == 0 && isFractionalCode(&first[0], labels[0]) && first[0].Unique() {
+		primary = 0
 	}
 	named := slices.ContainsFunc(labels, func(l *label) bool { return !l.blank() })
 	for i := range columns {
@@ -130,6 +127,7 @@ func describeColumns(columns []column, table *catalog.Table, shared column, labe
 		*c = shared
 		c.Column, c.label, c.position, c.primary = &table.Columns[i], labels[i], i, i == primary
 		c.domain, c.nameless = domainOf(c.Column), named && c.label.blank()
+		c.joinable = canJoin(c.Column) || isFractionalCode(c.Column, c.label)
 		c.own = c.label.mentions(c.tableLabel, nil, nil)
 		if c.label.title || c.label.identifier && c.label.phrase == "" {
 			c.own = mention{naming: allOfIt}
@@ -138,7 +136,7 @@ func describeColumns(columns []column, table *catalog.Table, shared column, labe
 		if table.Rows == 1 && c.label.identifier && canJoin(c.Column) && c.own.naming >= headOfIt {
 			c.key, c.primary = true, !slices.ContainsFunc(columns[:i], func(c column) bool { return c.primary })
 		} else {
-			c.key = isKey(c.Column)
+			c.key = c.joinable && c.Distinct > 1 && c.Uniqueness() >= minKeyUniqueness
 		}
 		c.secondary = !c.primary && !c.label.identifier
 	}
@@ -202,13 +200,24 @@ func PrimaryColumn(table *catalog.Table) int {
 	if len(table.PrimaryKey) == 1 {
 		return slices.IndexFunc(table.Columns, func(c catalog.Column) bool { return c.Name == table.PrimaryKey[0] })
 	}
+	first := -1
 	for i := range table.Columns {
 		// Far into a table, a column that is only nearly unique is a measurement.
-		if c := &table.Columns[i]; isKey(c) && c.Nulls == 0 && (i == 0 || c.Unique()) {
+		c := &table.Columns[i]
+		if !isKey(c) || c.Nulls > 0 || i > 0 && !c.Unique() {
+			continue
+		}
+		// Some applications put a time of creation or a name before the id.
+		if strings.EqualFold(c.Name, "id") {
 			return i
 		}
+		if first < 0 {
+			if first = i; slices.ContainsFunc(names.Tokens(c.Name), isIdentifierWord) {
+				break
+			}
+		}
 	}
-	return -1
+	return first
 }
 
 func domainOf(c *catalog.Column) domain {
@@ -253,6 +262,11 @@ func (c *column) length() float64 { return when(isDescribed(c.Column), float64(c
 // canJoin leaves out flags and fractions, whose values are equal only by chance.
 func canJoin(c *catalog.Column) bool {
 	return !c.Withheld && c.Distinct > 0 && c.Type != catalog.Boolean && c.Type != catalog.Number
+}
+
+// isFractionalCode reports codes such as 250.1, which only their name tells from measurements.
+func isFractionalCode(c *catalog.Column, name *label) bool {
+	return c.Type == catalog.Number && !c.Withheld && c.Distinct > 0 && name.identifier && !name.numbered && !name.measure
 }
 
 func isKey(c *catalog.Column) bool {

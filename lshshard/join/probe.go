@@ -97,7 +97,7 @@ func (p *prober) probe(ctx context.Context, site string) ([]finding, error) {
 }
 
 func firstHashesOf(c *column) []uint64 {
-	if !canJoin(c.Column) {
+	if !c.joinable {
 		return nil
 	}
 	return c.Sample[:min(len(c.Sample), firstHashCount)]

@@ -102,7 +102,7 @@ func (p *Probes) appendFindings(findings []finding, columns *finder, all facts, 
 	for i, contained := range p.Contained {
 		child, key := numbers[p.Children[i]], numbers[p.Keys[i]]
 		if present[p.Children[i]] && present[p.Keys[i]] && child != key && contained >= MinContained &&
-			canJoin(all[child].Column) && all[key].key {
+			all[child].joinable && all[key].key {
 			findings = append(findings, finding{child: child, key: key, score: model.alone(all.pair(child, key, contained)), contained: contained})
 		}
 	}

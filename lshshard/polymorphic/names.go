@@ -26,7 +26,8 @@ func typesAndIDs(table *catalog.Table) (pairs [][2]*catalog.Column) {
 		for i := range table.Columns {
 			id, words := &table.Columns[i], names.Tokens(table.Columns[i].Name)
 			subject := withoutID(words)
-			if i != k && !id.Withheld && id.Distinct > 0 && len(subject) > 0 && len(subject) < len(words) && !isTypeWord(subject[len(subject)-1]) &&
+			own := id.Unique() && i < k && len(subject) > 0 && slices.Contains(names.Tokens(names.TableStem(table.ID.Table)), subject[0])
+			if i != k && !own && !id.Withheld && id.Distinct > 0 && len(subject) > 0 && len(subject) < len(words) && !isTypeWord(subject[len(subject)-1]) &&
 				(subject[0] == typed[0] || len(subject) == 1 && isAnyThing(subject[0])) {
 				pairs = append(pairs, [2]*catalog.Column{kind, id})
 			}

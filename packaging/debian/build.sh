@@ -38,7 +38,7 @@ Version: $version
 Architecture: $arch
 Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size "$root" | cut -f 1)
-Depends: adduser, init-system-helpers (>= 1.54~)
+Depends: adduser, init-system-helpers (>= 1.54~), procps
 Recommends: ca-certificates
 Section: database
 Priority: optional

@@ -1,5 +1,10 @@
 package catalog
 
+import (
+	"slices"
+	"strings"
+)
+
 // SampleSize is how many of a column's smallest hashes its signature keeps.
 const SampleSize = 256
 
@@ -157,6 +162,11 @@ func (c *Column) Uniqueness() float64 {
 	return float64(c.Stored()) / float64(c.Values)
 }
 
+// RowsWithheld reports a table of which only names and types are shared.
+func (t *Table) RowsWithheld() bool {
+	return len(t.Columns) > 0 && !slices.ContainsFunc(t.Columns, func(c Column) bool { return !c.Withheld })
+}
+
 // DropSketches frees the bulky fields, which only edge building needs.
 func (t *Table) DropSketches() {
 	for i := range t.Columns {
@@ -168,4 +178,10 @@ func (t *Table) DropSketches() {
 type Problem struct {
 	TableID
 	Message string `msgpack:"Message"`
+}
+
+// Concerns reports whether the problem is with a table, or with a source, a folder or a file that holds it.
+func (p Problem) Concerns(id TableID) bool {
+	rest, within := strings.CutPrefix(id.Table, p.Table)
+	return p.Site == id.Site && p.Source == id.Source && within && (p.Table == "" || rest == "" || rest[0] == '/' || rest[0] == '#')
 }

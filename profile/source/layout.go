@@ -9,6 +9,8 @@ type Layout struct {
 	Separator string `msgpack:"Separator,omitempty"`
 	Quote     string `msgpack:"Quote,omitempty"`
 	Backslash bool   `msgpack:"Backslash,omitempty"`
+	// Padded says that the spaces after a separator are not part of a cell.
+	Padded bool `msgpack:"Padded,omitempty"`
 	// Skip counts the lines above the header or, without one, above the first row. Width counts the cells of a row.
 	Skip   int  `msgpack:"Skip,omitempty"`
 	Header bool `msgpack:"Header,omitempty"`

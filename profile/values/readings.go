@@ -32,6 +32,8 @@ type Readings struct {
 	Weak bool
 	// Slashes marks a date such as 1/2/2024.
 	Slashes bool
+	// Disputed marks a date whose two-digit year may as well lie in another century.
+	Disputed bool
 	// Unit is the currency or percent sign beside a number, or zero.
 	Unit rune
 }

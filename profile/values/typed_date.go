@@ -7,8 +7,11 @@ import (
 )
 
 const (
-	// firstShortYear starts the century of two-digit years, as in POSIX. It is fixed, so that no result depends on the day.
-	firstShortYear = 1969
+	// FirstShortYear starts the century of two-digit years: records hold many more births than plans so far ahead.
+	// It is fixed, so that no result depends on the day.
+	FirstShortYear = 1940
+	// Programs disagree on the century of the two-digit years between these.
+	firstDisputedYear, lastDisputedYear = 30, 68
 	// A year outside these is as likely part of a code.
 	firstLikelyYear, lastLikelyYear = 1700, 2200
 	// minNameLetters is the shortest abbreviation of a month or a weekday.
@@ -37,6 +40,7 @@ func (r *Reader) date(text []byte) bool {
 		month, day = second, first
 	}
 	under, full := &r.readings.Under, fullYear(year)
+	r.readings.Disputed = len(year) == 2 && decimal(year) >= firstDisputedYear && decimal(year) <= lastDisputedYear
 	under[MonthFirst] = r.under[MonthFirst].typedMoment(full, monthOf(month), dayOf(day, named), clock)
 	if named || yearFirst {
 		under[DayFirst] = under[MonthFirst]
@@ -115,7 +119,7 @@ func dayOf(field []byte, ordinal bool) int {
 func fullYear(digits []byte) int {
 	switch len(digits) {
 	case 2:
-		return firstShortYear + (decimal(digits)+100-firstShortYear%100)%100
+		return FirstShortYear + (decimal(digits)+100-FirstShortYear%100)%100
 	case 4:
 		return decimal(digits)
 	}

@@ -44,7 +44,7 @@ func inDuckDB(table Table, columns []*catalog.Column) (relation, note string, er
 	switch {
 	case table.Inside != "" || packing != filetype.Unknown && (kind == filetype.Parquet || packed != ".gz" && packed != ".zst"):
 	case layout.Separator != "":
-		from, cell = readCSV(table, files), func(c *catalog.Column) (string, bool) { return quote.Name(c.Name), false }
+		from, cell = readCSV(table, files), func(c *catalog.Column) (string, bool) { return csvCell(table, c), false }
 	case (kind == filetype.JSON || kind == filetype.JSONLines) && layout.Encoding == "":
 		from, cell = readJSON(layout, files), func(c *catalog.Column) (string, bool) { return jsonCell(layout, c), false }
 	case kind == filetype.Parquet:
@@ -105,6 +105,11 @@ func readCSV(table Table, files string) string {
 			nulls = slices.DeleteFunc(nulls, func(marker string) bool { return marker == "NA" })
 		}
 	}
+	for _, marker := range nulls {
+		if layout.Padded {
+			nulls = append(nulls, " "+marker)
+		}
+	}
 	options := fmt.Sprintf("delim = %s, quote = %s, escape = %s, skip = %d, header = %t, null_padding = true, strict_mode = false, parallel = false,\n    nullstr = [%s]",
 		separatorOf(layout), quote.Text(layout.Quote), quote.Text(escape), layout.Skip, layout.Header, quote.List(nulls, func(text ...string) string { return quote.Text(text[0]) }))
 	if encoding := encodingOf(layout); encoding != "" {
@@ -118,6 +123,13 @@ func readCSV(table Table, files string) string {
 		names[i] = quote.Text(cmp.Or(name, fmt.Sprintf("unused column %d", i+1))) + ": 'VARCHAR'"
 	}
 	return "read_csv(" + files + ", " + options + ", auto_detect = false,\n    columns = {" + strings.Join(names, ", ") + "})"
+}
+
+func csvCell(table Table, c *catalog.Column) string {
+	if table.Storage.Layout.Padded && table.Storage.Columns[c.Name].Position > 0 {
+		return "ltrim(" + quote.Name(c.Name) + ", ' ')"
+	}
+	return quote.Name(c.Name)
 }
 
 func separatorOf(layout source.Layout) string {

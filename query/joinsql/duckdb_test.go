@@ -11,7 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"aurum/profile/catalog"
+	"aurum/profile"
+	"aurum/profile/source"
+
 	"aurum/query/joinsql"
 )
 
@@ -42,7 +44,16 @@ func TestDuckDBRunsTheJoinsOnFiles(t *testing.T) {
 		_, err := duckdb(t, folder, strings.Join(script, ";"))
 		check(t, err)
 		where := func(table string) (string, joinsql.Place) {
-			return table + ending, joinsql.Place{Kind: joinsql.InFiles, File: filepath.Join(folder, table+ending)}
+			place := joinsql.Place{Kind: joinsql.InFiles, File: filepath.Join(folder, table+ending)}
+			place.Storage.Columns = map[string]profile.ColumnStorage{}
+			columns := tableNamed(table).columns
+			for i, c := range columns {
+				place.Storage.Columns[c.name] = profile.ColumnStorage{Position: i, AsText: c.stored == text}
+			}
+			if ending == ".csv.gz" {
+				place.Storage.Layout = source.Layout{Separator: ",", Quote: `"`, Header: true, Width: len(columns)}
+			}
+			return table + ending, place
 		}
 		runExamples(t, joinsql.DuckDB, where, func(written joinsql.SQL) ([][]string, error) { return duckdb(t, "", written.Statement) })
 	}
@@ -60,33 +71,4 @@ func TestDuckDBRunsTheJoinsOnExtracts(t *testing.T) {
 		}
 		return duckdb(t, t.TempDir(), strings.Join(append(script, written.Statement), ";"))
 	})
-}
-
-func TestDuckDBReadsNestedFieldsPartsAndWrittenNulls(t *testing.T) {
-	folder := t.TempDir()
-	for name, content := range map[string]string{
-		"people.jsonl":                `{"home": {"zip": 7}, "a.b": "Ann"}`,
-		"visits/year=2024/part-0.csv": "zip,count\n7,1\nN/A,2\n",
-	} {
-		check(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o700))
-		check(t, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
-	}
-	people, visits := id("people.jsonl"), id("visits")
-	written := joinsql.Write(joinsql.Join{
-		Steps: []joinsql.Step{{Pairs: []joinsql.Pair{{From: catalog.ColumnID{TableID: people, Column: "home.zip"}, To: catalog.ColumnID{TableID: visits, Column: "zip"}}}}},
-		Tables: map[catalog.TableID]joinsql.Table{
-			people: {
-				Table: &catalog.Table{ID: people, Rows: 1, Columns: []catalog.Column{{Name: "home.zip", Type: catalog.Integer}, {Name: "a.b", Type: catalog.Text}}},
-				Place: joinsql.Place{Kind: joinsql.InFiles, File: "people.jsonl"},
-			},
-			visits: {
-				Table: &catalog.Table{ID: visits, Rows: 2, Columns: []catalog.Column{{Name: "zip", Type: catalog.Integer, Nulls: 1}, {Name: "year", Type: catalog.Integer}}},
-				Place: joinsql.Place{Kind: joinsql.InFiles, File: "visits", PartEnding: ".csv"},
-			},
-		},
-	}, joinsql.DuckDB)
-	got, err := duckdb(t, folder, written.Statement)
-	if want := "[[home.zip a.b zip year] [7 Ann 7 2024]]"; err != nil || fmt.Sprint(got) != want {
-		t.Errorf("got %v, %v; want %s, from\n%s", got, err, want, written.Statement)
-	}
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"aurum/profile/values"
+
 	"aurum/profile"
 	"aurum/profile/catalog"
 )
@@ -47,7 +49,10 @@ func fromText(cell string, c *catalog.Column, stored profile.ColumnStorage) stri
 		}
 		return fmt.Sprintf("TRY_CAST(if(regexp_matches(%[1]s, '[-(−–]'), '-', '') || replace(regexp_replace(%[1]s, '[^0-9%[2]s]', '', 'g'), ',', '.') AS %[3]s)", cell, mark, to)
 	case stored.ByHand:
-		cell = fmt.Sprintf("coalesce(try_strptime(regexp_replace(trim(%s), '[-./, ]+', ' ', 'g'), [%s]), TRY_CAST(%[1]s AS TIMESTAMP))", cell, dateFormats(c, stored))
+		// DuckDB starts the century of two-digit years later than Aurum does.
+		spaced := "regexp_replace(trim(" + cell + "), '[-./, ]+', ' ', 'g')"
+		cell = fmt.Sprintf("coalesce([if(year(t) > %d, t - INTERVAL 100 YEAR, t) FOR t IN [try_strptime(%s, [%s])]][1],\n    try_strptime(%[2]s, [%[4]s]), TRY_CAST(%[5]s AS TIMESTAMP))",
+			values.FirstShortYear+99, spaced, dateFormats(c, stored, "%y"), dateFormats(c, stored, "%Y"), cell)
 	case c.Type == catalog.Date:
 		cell = "TRY_CAST(" + cell + " AS TIMESTAMP)" // midnight may be written with a zone
 	}
@@ -55,7 +60,7 @@ func fromText(cell string, c *catalog.Column, stored profile.ColumnStorage) stri
 }
 
 // dateFormats lists the ways to type a date, with spaces for all its separators.
-func dateFormats(c *catalog.Column, stored profile.ColumnStorage) string {
+func dateFormats(c *catalog.Column, stored profile.ColumnStorage, year string) string {
 	order, clocks := "%m %d", []string{"", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"}
 	if stored.Second {
 		order = "%d %m"
@@ -63,8 +68,12 @@ func dateFormats(c *catalog.Column, stored profile.ColumnStorage) string {
 	if c.Type == catalog.Date {
 		clocks = clocks[:3]
 	}
+	dates := []string{order + " " + year, "%d %b " + year}
+	if year == "%Y" {
+		dates = append(dates, "%Y %m %d", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+	}
 	var formats []string
-	for _, date := range []string{order + " %y", order + " %Y", "%Y %m %d", "%d %b %y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"} {
+	for _, date := range dates {
 		for _, clock := range clocks {
 			formats = append(formats, "'"+date+clock+"'")
 		}

@@ -40,6 +40,10 @@ var tables = []table{
 		[][]string{{"1", "2024-01-01 00:00:00", "d1"}, {"1", "2024-01-02 00:00:00", "d2"}, {"2", "2024-01-02 09:30:00", "d3"}}},
 }
 
+func tableNamed(name string) table {
+	return tables[slices.IndexFunc(tables, func(t table) bool { return t.name == name })]
+}
+
 func id(table string) catalog.TableID {
 	return catalog.TableID{Site: "here", Source: "shop", Table: table}
 }

@@ -84,6 +84,8 @@ type Place struct {
 type SQL struct {
 	Dialect   Dialect
 	Statement string
+	// Counting gives the number of its rows.
+	Counting string
 	// Notes say where and how to run the statement.
 	Notes    []string
 	Extracts []Extract
@@ -164,7 +166,7 @@ func (p *plan) write(dialect Dialect) (SQL, error) {
 		}
 		lines = append(lines, "JOIN "+relation, "  ON "+strings.Join(tests, "\n  AND "))
 	}
-	written.Statement = strings.Join(lines, "\n")
+	written.Statement, written.Counting = strings.Join(lines, "\n"), "SELECT count(*)\n"+strings.Join(lines[1:], "\n")
 	return written, nil
 }
 

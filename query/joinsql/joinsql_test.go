@@ -37,15 +37,15 @@ func TestARefusalNamesWhatCanRunTheJoin(t *testing.T) {
 		dialect          joinsql.Dialect
 		problem, instead string
 	}{
-		{pairOf("a/x/s.t", "a/y/s.u", postgres), joinsql.Postgres, "joins a/x with a/y", "[aurum extracts]"},
-		{pairOf("a/x/s.t", "a/x/s.u", postgres), joinsql.MySQL, "a/x is not a MySQL database", "[aurum postgres extracts]"},
-		{pairOf("a/x/s.t", "a/x/s.u", postgres), joinsql.DuckDB, "a/x is a database", "[aurum postgres extracts]"},
+		{pairOf("a/x/s.t", "a/y/s.u", postgres), joinsql.Postgres, "joins a/x with a/y", "[extracts aurum]"},
+		{pairOf("a/x/s.t", "a/x/s.u", postgres), joinsql.MySQL, "a/x is not a MySQL database", "[postgres extracts aurum]"},
+		{pairOf("a/x/s.t", "a/x/s.u", postgres), joinsql.DuckDB, "a/x is a database", "[postgres extracts aurum]"},
 		{pairOf("a/x/s.t", "b/y/s.u", mapped), joinsql.Aurum, "joins a with b", "[trino extracts]"},
 		{pairOf("a/x/s.t", "b/y/s.u", mapped, remote), joinsql.Trino, "b/y has no Trino catalog", "[extracts]"},
 		{pairOf("a/x/s.t", "b/y/u.csv", mapped), joinsql.Trino, "b/y/u.csv holds no schema", "[extracts]"},
-		{pairOf("b/y/t.csv", "b/y/u.csv", remote), joinsql.Postgres, "not a PostgreSQL database", "[aurum extracts]"},
-		{pairOf("b/y/t.csv", "b/y/u.csv", remote), joinsql.DuckDB, "at another site", "[aurum extracts]"},
-		{pairOf("a/x/t.xml", "a/x/u.xml", joinsql.Place{Kind: joinsql.InFiles, File: "t.xml"}), joinsql.DuckDB, "none of these", "[aurum extracts]"},
+		{pairOf("b/y/t.csv", "b/y/u.csv", remote), joinsql.Postgres, "not a PostgreSQL database", "[extracts aurum]"},
+		{pairOf("b/y/t.csv", "b/y/u.csv", remote), joinsql.DuckDB, "at another site", "[extracts aurum]"},
+		{pairOf("a/x/t.xml", "a/x/u.xml", joinsql.Place{Kind: joinsql.InFiles, File: "t.xml"}), joinsql.DuckDB, "none of these", "[extracts aurum]"},
 		{lists, joinsql.Postgres, "a/x/s.u:key holds lists", "[]"},
 		{twins, joinsql.Trino, "letter case", "[aurum]"},
 		{joinsql.Join{}, joinsql.Aurum, "no join", "[]"},

@@ -38,7 +38,7 @@ func (l *lake) add(name, columns string, rows ...[]any) {
 	places := map[string]int{}
 	for i, column := range strings.Split(columns, ", ") {
 		name, kind, _ := strings.Cut(column, " ")
-		table.Columns, places[name] = append(table.Columns, Column{name, catalog.Type(kind)}), i
+		table.Columns, places[name] = append(table.Columns, Column{Name: name, Type: catalog.Type(kind)}), i
 	}
 	table.Read = func(_ context.Context, selection source.Selection, emit source.Emit) error {
 		l.mu.Lock()

@@ -47,7 +47,7 @@ func checkForm(statement string) ([]sqltoken.Token, error) {
 			return nil, &StatementError{ErrReadOnly}
 		}
 	}
-	return tokens, nil
+	return tokens, checkCasts(tokens)
 }
 
 // authorize lets a statement do nothing but select from its tables.
@@ -82,7 +82,7 @@ func (e *engine) prepare(tables Tables, statement string) ([]Column, error) {
 	}
 	var spellings []string
 	e.statement, spellings = quoteDotted(statement, tokens)
-	e.planning = true
+	e.statement, e.planning = quoteWide(e.statement), true
 	defer func() { e.planning = false }()
 	for {
 		for _, t := range e.tables {
@@ -121,9 +121,9 @@ func (e *engine) syntaxError(err error) error {
 	var located *sqlite3.Error
 	if errors.As(err, &located) && located.SQL() != "" && strings.HasSuffix(e.statement, located.SQL()) {
 		line := 1 + strings.Count(strings.TrimSuffix(e.statement, located.SQL()), "\n")
-		return statementErrorf("%s (line %d)", message, line)
+		return statementErrorf("%s (line %d)%s", message, line, adviceOn(e.statement))
 	}
-	return statementErrorf("%s", message)
+	return statementErrorf("%s%s", message, adviceOn(e.statement))
 }
 
 func (e *engine) addTable(tables Tables, name string, spellings []string) error {

@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"cmp"
 	"context"
 
 	"aurum/profile/catalog"
@@ -35,14 +36,14 @@ func (e *engine) stream(columns []Column, maxRows int64, sink Sink, summary *Sum
 	defer stmt.Close()
 	// The first row comes before the columns, so that most failures leave the sink untouched.
 	more := stmt.Step()
-	if err := stmt.Err(); err != nil {
+	if err := cmp.Or(e.failure, stmt.Err()); err != nil {
 		return e.runError(err)
 	}
 	if err := sink.Columns(columns); err != nil {
 		return err
 	}
 	row := make([]any, len(columns))
-	for ; more; more = stmt.Step() {
+	for ; more && e.failure == nil; more = stmt.Step() {
 		if maxRows > 0 && summary.Rows == maxRows {
 			summary.Truncated = true
 			return nil
@@ -55,7 +56,7 @@ func (e *engine) stream(columns []Column, maxRows int64, sink Sink, summary *Sum
 		}
 		summary.Rows++
 	}
-	if err := stmt.Err(); err != nil {
+	if err := cmp.Or(e.failure, stmt.Err()); err != nil {
 		return e.runError(err)
 	}
 	return nil

@@ -28,6 +28,8 @@ type Table struct {
 type Column struct {
 	Name string
 	Type catalog.Type
+	// Wide marks text that holds integers beyond 64 bits, and is ordered as they are.
+	Wide bool
 }
 
 // Limits bound one statement. Zero means no limit.

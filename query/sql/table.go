@@ -41,6 +41,8 @@ func (t *virtualTable) definition() string {
 		columns[i] = quote.Name(t.columnNames[i]) + " " + declaredTypes[column.Type]
 		if column.Type.Temporal() {
 			columns[i] += " COLLATE " + timeCollation
+		} else if column.Wide {
+			columns[i] += " COLLATE " + digitsCollation
 		}
 	}
 	return "(" + strings.Join(columns, ", ") + ")"

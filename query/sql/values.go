@@ -2,6 +2,7 @@ package sql
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"strconv"
 
@@ -39,19 +40,22 @@ func compareFolded() func(a, b []byte) int {
 	return func(a, b []byte) int { return bytes.Compare(left.Fold(a), right.Fold(b)) }
 }
 
-// timeCollation orders dates and timestamps, so that a date equals its midnight.
-const timeCollation = "moment"
+// digitsCollation orders integers that are held as text.
+const digitsCollation = "digits"
 
-func compareTimes(a, b []byte) int {
-	const day = len("2006-01-02")
-	if len(a) < day || len(b) < day || !bytes.Equal(a[:day], b[:day]) {
-		return bytes.Compare(a, b)
+func compareDigits(a, b []byte) int {
+	negative := func(text []byte) bool { return bytes.HasPrefix(text, []byte("-")) }
+	switch order := cmp.Or(cmp.Compare(len(a), len(b)), bytes.Compare(a, b)); {
+	case negative(a) && negative(b):
+		return -order
+	case negative(a):
+		return -1
+	case negative(b):
+		return 1
+	default:
+		return order
 	}
-	return bytes.Compare(clock(a[day:]), clock(b[day:]))
 }
-
-// clock is the time that follows a date, without the zeros at its end.
-func clock(rest []byte) []byte { return bytes.TrimRight(bytes.TrimLeft(rest, " T"), "0:.") }
 
 // setCell gives SQLite a cell that is not null. One that does not fit its column's type stays text.
 // A view's computed column has no type, and holds numbers where they are spelt as SQL would spell them.

@@ -15,7 +15,6 @@ import (
 	"aurum/federation/metalog"
 	"aurum/federation/peer"
 	"aurum/lshshard"
-	"aurum/query"
 	"aurum/query/gindex"
 )
 
@@ -51,7 +50,7 @@ func (s *peerServer) register() {
 	handle(c, methodEdges, s.edgesPage)
 	handle(c, methodRows, s.rowsPage)
 	handle(c, methodHistory, s.history)
-	handle(c, methodSearch, func(ctx context.Context, asker string, hashes []uint64) ([]query.ValueHit, error) {
+	handle(c, methodSearch, func(ctx context.Context, asker string, hashes []uint64) (member.SearchAnswer, error) {
 		return s.self.Search(ctx, asker, hashes)
 	})
 	handle(c, methodOverlaps, func(ctx context.Context, asker string, request member.OverlapRequest) (member.OverlapAnswer, error) {

@@ -120,11 +120,12 @@ func (r remote) Rows(ctx context.Context, part member.Part, partitions []uint32,
 	return rows, nil
 }
 
-func (r remote) Search(ctx context.Context, _ string, hashes []uint64) ([]query.ValueHit, error) {
-	hits, err := call[[]query.ValueHit](ctx, r, searchTicks, methodSearch, hashes)
-	return slices.DeleteFunc(hits, func(hit query.ValueHit) bool {
+func (r remote) Search(ctx context.Context, _ string, hashes []uint64) (member.SearchAnswer, error) {
+	answer, err := call[member.SearchAnswer](ctx, r, searchTicks, methodSearch, hashes)
+	answer.Hits = slices.DeleteFunc(answer.Hits, func(hit query.ValueHit) bool {
 		return hit.ID.Site != r.site || hit.Hash < 0 || hit.Hash >= len(hashes)
-	}), err
+	})
+	return answer, err
 }
 
 func (r remote) Overlaps(ctx context.Context, _ string, request member.OverlapRequest) (member.OverlapAnswer, error) {

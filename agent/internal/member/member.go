@@ -55,13 +55,20 @@ type GraphHolder interface {
 // ValueHolder answers from a site's private value index.
 type ValueHolder interface {
 	// Search finds the columns that hold the hashes, of those that the asking site may know about.
-	Search(ctx context.Context, asker string, hashes []uint64) ([]query.ValueHit, error)
+	Search(ctx context.Context, asker string, hashes []uint64) (SearchAnswer, error)
 	// Overlaps finds, among those columns, the ones that share the most values with a column or a sample.
 	Overlaps(ctx context.Context, asker string, request OverlapRequest) (OverlapAnswer, error)
 	// Shared counts the distinct values that two of the site's columns both hold.
 	Shared(ctx context.Context, asker string, request SharedRequest) (int64, error)
 	// Hashes returns a page of a column's full set of hashes, which another site gets only at the level exact.
 	Hashes(ctx context.Context, asker string, request HashesRequest) ([]uint64, error)
+}
+
+// SearchAnswer holds the columns that hold some values.
+type SearchAnswer struct {
+	Hits []query.ValueHit
+	// Changed names the searched tables that are known to have changed since they were read.
+	Changed []string
 }
 
 // OverlapRequest names a column of the site that is asked, or else holds the shared sample of another site's.

@@ -3,6 +3,7 @@ package rows
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -88,6 +89,11 @@ func (s *Scope) conclude(summary sql.Summary) wire.SQLEnd {
 	}
 	for _, scan := range summary.Scans {
 		end.Scans = append(end.Scans, wire.SQLScan{Table: wire.Table(scan.Table), Rows: scan.Rows})
+		for _, doubt := range s.service.options.Site.Store.Warnings(scan.Table.Source, scan.Table.Table) {
+			if warning := scan.Table.String() + ": " + doubt; !slices.Contains(end.Warnings, warning) {
+				end.Warnings = append(end.Warnings, warning)
+			}
+		}
 	}
 	s.concludeCache(&end)
 	return end

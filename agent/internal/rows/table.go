@@ -40,9 +40,9 @@ func (s *Scope) sourceTable(id catalog.TableID) (*sql.Table, error) {
 		return nil, unreadable(id, err)
 	}
 	table, private := &sql.Table{ID: id, Rows: stored.Count}, map[string]string{}
-	for _, column := range stored.Columns {
+	for i, column := range stored.Columns {
 		if decision, decided := decisions[column.Name]; decided && decision.Level != config.ShareNone {
-			table.Columns = append(table.Columns, sql.Column{Name: decision.SharedAs, Type: column.Type})
+			table.Columns = append(table.Columns, sql.Column{Name: decision.SharedAs, Type: column.Type, Wide: stored.IsWide(i)})
 			private[decision.SharedAs] = column.Name
 		}
 	}

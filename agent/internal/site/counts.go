@@ -61,8 +61,8 @@ func (v *Values) count(ctx context.Context, q member.JoinQuestion, peers Peers) 
 	index := v.sharing.Store.Index
 	if site := q.Key.Column.Site; site != id.Site {
 		return estimate(ctx, index, id, child, q, func(hashes []uint64, found func(int)) error {
-			hits, err := peers.Member(site).Search(ctx, id.Site, hashes)
-			for _, hit := range hits {
+			answer, err := peers.Member(site).Search(ctx, id.Site, hashes)
+			for _, hit := range answer.Hits {
 				if hit.ID == q.Key.Column && hit.Whole && hit.Hash >= 0 && hit.Hash < len(hashes) {
 					found(hit.Hash)
 				}

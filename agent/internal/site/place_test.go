@@ -17,17 +17,17 @@ func TestATablesNameLeadsToItsFile(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for _, c := range []struct{ source, table, file, inside, ending string }{
-		{"", "a#b.csv", "a#b.csv", "", ""},
-		{"", "base.xlsx#Sheet1", "base.xlsx", "Sheet1", ""},
-		{"", "events", "events", "", ".csv.gz"},
-		{"events", "events", "events", "", ".csv.gz"},
-		{"a#b.csv", "a#b.csv", "a#b.csv", "", ""},
-		{"base.xlsx", "Sheet1", "base.xlsx", "Sheet1", ""},
+	for _, c := range []struct{ source, table, file, inside string }{
+		{"", "a#b.csv", "a#b.csv", ""},
+		{"", "base.xlsx#Sheet1", "base.xlsx", "Sheet1"},
+		{"", "events", "events", ""},
+		{"events", "events", "events", ""},
+		{"a#b.csv", "a#b.csv", "a#b.csv", ""},
+		{"base.xlsx", "Sheet1", "base.xlsx", "Sheet1"},
 	} {
-		file, inside, ending := onDisk(filepath.Join(root, c.source), c.table)
-		if file != filepath.Join(root, c.file) || inside != c.inside || ending != c.ending {
-			t.Errorf("%+v: got %q, %q, %q", c, file, inside, ending)
+		file, inside := onDisk(filepath.Join(root, c.source), c.table)
+		if file != filepath.Join(root, c.file) || inside != c.inside {
+			t.Errorf("%+v: got %q, %q", c, file, inside)
 		}
 	}
 }

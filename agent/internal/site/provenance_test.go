@@ -33,7 +33,7 @@ func finds(t *testing.T, s *Site, asker, value string) bool {
 	t.Helper()
 	hits, err := s.Values.Search(t.Context(), asker, hashesOf(value))
 	check(t, err)
-	return len(hits) > 0
+	return len(hits.Hits) > 0
 }
 
 func each(count int, format string) (text string) {

@@ -83,21 +83,42 @@ func (s *Sharing) hidesProblem(problem catalog.Problem) bool {
 }
 
 // Describe returns a profile for this site's own API: the columns of the catalog, under its names, with all that
-// is known of them.
-func (s *Sharing) Describe(id catalog.TableID) (*catalog.Table, error) {
+// is known of them. Figures that are cells need one who mayRead the source: the commonest values always, and the exact
+// range of a column that a federation would not learn.
+func (s *Sharing) Describe(id catalog.TableID, mayRead func(config.Source) bool) (*catalog.Table, map[string]*catalog.Figures, error) {
 	table, err := s.Store.Profile(id.Source, id.Table)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	stored, err := s.Store.Figures(id.Source, id.Table)
+	if err != nil {
+		return nil, nil, err
+	}
+	views, policy := s.Views()
+	own, found := s.Settings().Source(id.Source)
+	reads, federated := found && own.SQL && mayRead(own), views.Extend(share.FederatedPolicy(s.Settings())).Decide(table)
 	var columns []catalog.Column
-	for i, decision := range s.Policy().Decide(table) {
-		if decision.Level != config.ShareNone {
-			columns = append(columns, table.Columns[i])
-			columns[len(columns)-1].Name = decision.SharedAs
+	shown := map[string]*catalog.Figures{}
+	for i, decision := range policy.Decide(table) {
+		if decision.Level == config.ShareNone {
+			continue
 		}
+		columns = append(columns, table.Columns[i])
+		columns[len(columns)-1].Name = decision.SharedAs
+		figures, counted := stored[decision.Column]
+		switch {
+		case !counted:
+			continue
+		case reads:
+		case federated[i].Level == config.ShareSignatures:
+			figures.Top = nil
+		default:
+			figures = catalog.Figures{Patterns: figures.Patterns, Shapes: figures.Shapes}
+		}
+		shown[decision.SharedAs] = &figures
 	}
 	table.Columns = columns
-	return table, nil
+	return table, shown, nil
 }
 
 // Decisions returns how each column of one of this site's tables is shared, by its private name. It must not be changed.

@@ -79,7 +79,7 @@ func TestSearchAndProbesFollowTheLevels(t *testing.T) {
 		hits, err := s.Values.Search(t.Context(), asker, hashes)
 		check(t, err)
 		var columns []string
-		for _, hit := range hits {
+		for _, hit := range hits.Hits {
 			columns = append(columns, hit.ID.Column)
 		}
 		if fmt.Sprint(columns) != want {

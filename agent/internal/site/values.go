@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -79,7 +80,8 @@ func unlessUnknown(err error) error {
 }
 
 // Search finds the columns that hold the hashes.
-func (v *Values) Search(ctx context.Context, asker string, hashes []uint64) (hits []query.ValueHit, err error) {
+func (v *Values) Search(ctx context.Context, asker string, hashes []uint64) (answer member.SearchAnswer, err error) {
+	var hits []query.ValueHit
 	err = v.answer(ctx, "value search", asker, len(hashes), func(own bool) (int, error) {
 		found, err := v.sharing.Store.Index.Search(ctx, hashes)
 		for _, hit := range found {
@@ -92,7 +94,17 @@ func (v *Values) Search(ctx context.Context, asker string, hashes []uint64) (hit
 		}
 		return len(hits), err
 	})
-	return hits, err
+	if err != nil {
+		return answer, err
+	}
+	for _, id := range v.sharing.Store.Changed() {
+		decided, _ := v.sharing.decisionsOn(id) // one that cannot be judged is not named
+		if slices.ContainsFunc(slices.Collect(maps.Values(decided.shown)), func(d share.Decision) bool { return maySearch(d, asker == id.Site) }) {
+			answer.Changed = append(answer.Changed, id.Source+"/"+id.Table)
+		}
+	}
+	answer.Hits = hits
+	return answer, nil
 }
 
 // Overlaps counts as a search for the sample's values, because a sample can test guesses.

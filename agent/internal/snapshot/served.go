@@ -2,7 +2,9 @@ package snapshot
 
 import (
 	"context"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -22,13 +24,16 @@ type Served struct {
 	// Intact is false if this member should hold partitions of the snapshot, and cannot read them.
 	Intact bool
 
-	cluster    member.Cluster
-	owners     *lshshard.Owners
-	nodes      lshshard.Node
-	engine     *query.Engine
-	stale      map[catalog.TableID]bool
-	contacts   map[catalog.TableID]string // by site and source
-	problems   []catalog.Problem
+	cluster  member.Cluster
+	owners   *lshshard.Owners
+	nodes    lshshard.Node
+	engine   *query.Engine
+	stale    map[catalog.TableID]bool
+	contacts map[catalog.TableID]string // by site and source
+	problems []catalog.Problem
+	doubts   map[catalog.TableID][]string
+	// unsearched names, by site, the tables that could not be read, or not again.
+	unsearched map[string][]string
 	blobs      *blob.Store
 	signatures map[catalog.TableID]blob.Digest
 	readers    *atomic.Int32
@@ -37,7 +42,7 @@ type Served struct {
 
 func (s *Served) index(manifests []*inputs.Manifest) {
 	s.stale, s.contacts = map[catalog.TableID]bool{}, map[catalog.TableID]string{}
-	s.signatures = map[catalog.TableID]blob.Digest{}
+	s.signatures, s.doubts, s.unsearched = map[catalog.TableID]blob.Digest{}, map[catalog.TableID][]string{}, map[string][]string{}
 	for i, manifest := range manifests {
 		site := s.Plan.Sites[i].Name
 		for _, source := range manifest.Sources {
@@ -50,6 +55,13 @@ func (s *Served) index(manifests []*inputs.Manifest) {
 			}
 		}
 		s.problems = append(s.problems, manifest.Problems...)
+		for _, problem := range manifest.Problems {
+			if _, read := s.signatures[problem.TableID]; read && !s.stale[problem.TableID] {
+				s.doubts[problem.TableID] = append(s.doubts[problem.TableID], problem.Message)
+			} else if name := path.Join(problem.Source, problem.Table); !slices.Contains(s.unsearched[site][max(len(s.unsearched[site])-1, 0):], name) {
+				s.unsearched[site] = append(s.unsearched[site], name)
+			}
+		}
 	}
 }
 
@@ -60,6 +72,20 @@ func (s *Served) Engine() *query.Engine { return s.engine }
 func (s *Served) Stale(id catalog.TableID) bool {
 	return s.stale[id] || id.Site != s.cluster.Self() && !slices.Contains(s.cluster.Alive(), id.Site)
 }
+
+// WhyStale gives the cause as far as its site shares it, or nothing for a table that is not stale.
+func (s *Served) WhyStale(id catalog.TableID) string {
+	switch {
+	case !s.Stale(id):
+		return ""
+	case !s.stale[id]:
+		return "its site is offline"
+	}
+	return "its last read failed"
+}
+
+// Doubts says what a table's site shares of its doubts about it.
+func (s *Served) Doubts(id catalog.TableID) []string { return s.doubts[id] }
 
 // Contact says whom to ask for access to a table.
 func (s *Served) Contact(id catalog.TableID) string {
@@ -106,21 +132,38 @@ func (s *Served) Rows(ctx context.Context, holder string, partitions []uint32, r
 
 // Search implements query.ValueIndex, by asking every site at once.
 func (s *Served) Search(ctx context.Context, hashes []uint64) ([]query.ValueHit, []query.Gap, error) {
-	hits, failures := make([][]query.ValueHit, len(s.Plan.Sites)), make([]error, len(s.Plan.Sites))
+	hits, failures := make([]member.SearchAnswer, len(s.Plan.Sites)), make([]error, len(s.Plan.Sites))
 	var calls sync.WaitGroup
 	for i, site := range s.Plan.Sites {
 		calls.Go(func() { hits[i], failures[i] = s.cluster.Member(site.Name).Search(ctx, s.cluster.Self(), hashes) })
 	}
 	calls.Wait()
+	var all []query.ValueHit
 	var gaps []query.Gap
 	for i, err := range failures {
 		if err != nil {
 			gaps = append(gaps, query.Gap{Site: s.Plan.Sites[i].Name, Reason: "its values were not searched: " + err.Error()})
-		} else if site := s.Plan.Sites[i].Name; site != s.cluster.Self() && s.withholds(site) {
-			gaps = append(gaps, query.Gap{Site: site, Reason: "its columns at share: schema were not searched", Withheld: true})
+		} else if passed := s.passedOver(s.Plan.Sites[i].Name, hits[i].Changed); passed != "" {
+			gaps = append(gaps, query.Gap{Site: s.Plan.Sites[i].Name, Reason: passed, Withheld: true})
 		}
+		all = append(all, hits[i].Hits...)
 	}
-	return slices.Concat(hits...), gaps, ctx.Err()
+	return all, gaps, ctx.Err()
+}
+
+// passedOver says what a site's search for values has not looked at.
+func (s *Served) passedOver(site string, changed []string) string {
+	var reasons []string
+	if site != s.cluster.Self() && s.withholds(site) {
+		reasons = append(reasons, "its columns at share: schema were not searched")
+	}
+	if unread := s.unsearched[site]; len(unread) > 0 {
+		reasons = append(reasons, "the search lacks what could not be read: "+query.List(unread))
+	}
+	if len(changed) > 0 {
+		reasons = append(reasons, "the search lacks the latest changes to "+query.List(changed))
+	}
+	return strings.Join(reasons, "; ")
 }
 
 // withholds goes by the catalog, so it tells nothing of columns at the level none.

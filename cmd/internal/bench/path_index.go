@@ -135,11 +135,13 @@ type pathBackend struct {
 
 func (b pathBackend) Read(_ context.Context, use func(api.Snapshot) error) error { return use(b) }
 
-func (b pathBackend) Engine() *query.Engine        { return b.engine }
-func (pathBackend) Vocabulary() query.Vocabulary   { return query.Vocabulary{} }
-func (pathBackend) Stale(catalog.TableID) bool     { return false }
-func (pathBackend) Contact(catalog.TableID) string { return "" }
-func (pathBackend) Gaps() []query.Gap              { return nil }
+func (b pathBackend) Engine() *query.Engine         { return b.engine }
+func (pathBackend) Vocabulary() query.Vocabulary    { return query.Vocabulary{} }
+func (pathBackend) Stale(catalog.TableID) bool      { return false }
+func (pathBackend) WhyStale(catalog.TableID) string { return "" }
+func (pathBackend) Doubts(catalog.TableID) []string { return nil }
+func (pathBackend) Contact(catalog.TableID) string  { return "" }
+func (pathBackend) Gaps() []query.Gap               { return nil }
 
 // pathAPI asks for paths between columns by name, in SRQL, over loopback.
 type pathAPI struct {

@@ -16,6 +16,7 @@ import (
 const (
 	columnListWidth = 56
 	shownPatterns   = 2
+	shownValues     = 5
 	patternWidth    = 24
 )
 
@@ -25,7 +26,7 @@ func Tables(to io.Writer, answer *wire.Tables, expand bool) error {
 	tables, remarks := foldTables(answer.Results, expand)
 	for i, t := range tables {
 		name, columns := Names(answer.ShortNames).Table(t.Table)+remarks[i], runewidth.Truncate(strings.Join(t.Columns, ", "), columnListWidth, "…")
-		if err := list.Row(name, origin(t.Table), Count(t.Rows), columns, t.Contact, state(t.Stale, t.Role), briefNote(t.Note)); err != nil {
+		if err := list.Row(name, origin(t.Table), cmp.Or(label(t.RowsWithheld, "withheld"), Count(t.Rows)), columns, t.Contact, state(t.Stale, t.Role), briefNote(t.Note)); err != nil {
 			return err
 		}
 	}
@@ -43,7 +44,7 @@ func state(stale bool, role *wire.Role) string {
 // TablesCSV lists the catalog with full names.
 func TablesCSV(to io.Writer, tables *wire.Tables) error {
 	return csvOf(to, tables.Results, func(t wire.TableSummary) []string {
-		return []string{t.Site, t.Source, t.Table.Table, Exact(t.Rows), strings.Join(t.Columns, ", "), strconv.FormatBool(t.Stale), t.Contact}
+		return []string{t.Site, t.Source, t.Table.Table, label(!t.RowsWithheld, Exact(t.Rows)), strings.Join(t.Columns, ", "), strconv.FormatBool(t.Stale), t.Contact}
 	}, "site", "source", "table", "rows", "columns", "stale", "contact")
 }
 
@@ -60,10 +61,23 @@ func FilesCSV(to io.Writer, files *wire.Files) error {
 // Description lists a table's column profiles.
 func Description(to io.Writer, description *wire.Description) error {
 	table := description.Table
-	title := table.FullName() + ": " + Plural(table.Rows, "row") + label(table.Stale || table.Role != nil, ", "+state(table.Stale, table.Role)) +
+	title := table.FullName() + ": " + cmp.Or(label(table.RowsWithheld, "rows withheld"), Plural(table.Rows, "row")) +
+		label(table.Stale || table.Role != nil, ", "+state(table.Stale, table.Role)) +
 		label(table.Contact != "", ", contact "+table.Contact) + label(description.Comment != "", ". "+description.Comment)
-	if _, err := fmt.Fprintln(to, Escape(title)); err != nil {
-		return err
+	lines := []string{title}
+	if description.ReadAt != nil {
+		lines = append(lines, "Last read: "+description.ReadAt.Format(time.DateTime)+" UTC")
+	}
+	if description.StaleReason != "" {
+		lines = append(lines, "Stale: "+description.StaleReason)
+	}
+	for _, doubt := range description.Doubts {
+		lines = append(lines, "Doubt: "+doubt)
+	}
+	for _, line := range lines {
+		if _, err := fmt.Fprintln(to, Escape(line)); err != nil {
+			return err
+		}
 	}
 	if err := cmp.Or(writeNote(to, "On its source:", description.SourceNote), writeNote(to, "On the table:", table.Note)); err != nil {
 		return err
@@ -80,7 +94,7 @@ func Description(to io.Writer, description *wire.Description) error {
 	}
 	list := NewTable(to, Left("COLUMN"), Left("TYPE"), Right("NULLS"), Right("DISTINCT"), Left("KEY"), Left("LOOKS LIKE"), Left("COMMENT"))
 	for _, column := range description.Results {
-		if err := list.NotedRow(cells(column), columnNoteLines(column)); err != nil {
+		if err := list.NotedRow(cells(column), append(commonest(column), columnNoteLines(column)...)); err != nil {
 			return err
 		}
 	}
@@ -102,31 +116,39 @@ func uniqueKeys(to io.Writer, keys [][]string) error {
 // DescriptionCSV lists a table's column profiles with full names.
 func DescriptionCSV(to io.Writer, description *wire.Description) error {
 	return csvOf(to, description.Results, func(c wire.ColumnProfile) []string {
+		if c.Withheld {
+			return append(columnCells(c.Column), c.Type, "", "", "", "")
+		}
 		return append(columnCells(c.Column), c.Type, Exact(c.Rows), Exact(c.Nulls), Exact(c.Distinct), strconv.FormatBool(c.Unique))
 	}, "site", "source", "table", "column", "type", "rows", "nulls", "distinct", "unique")
 }
 
-// likeness is a column's shapes and its rounded range or, without either, its commonest patterns.
+// likeness is a column's shapes and its range or, without either, its commonest patterns.
 func likeness(column wire.ColumnProfile) string {
 	var parts []string
-	for _, shape := range column.Shapes {
-		parts = append(parts, fmt.Sprintf("%s (%d%%)", shape.Shape, shape.Percent))
+	share := func(name string, percent int) string {
+		return fmt.Sprintf("%s (%d%%%s)", name, percent, label(column.SharesOf != "rows", " of values"))
 	}
-	if n := len(column.Quantiles); n > 0 {
-		parts = append(parts, "about "+quantile(column.Type, column.Quantiles[0])+" to "+quantile(column.Type, column.Quantiles[n-1]))
+	for _, shape := range column.Shapes {
+		parts = append(parts, share(shape.Shape, shape.Percent))
+	}
+	if column.Range != nil {
+		parts = append(parts, column.Range.Text)
 	}
 	if len(parts) == 0 {
 		for _, pattern := range column.Patterns[:min(len(column.Patterns), shownPatterns)] {
-			parts = append(parts, fmt.Sprintf("%s (%d%%)", runewidth.Truncate(pattern.Pattern, patternWidth, "…"), pattern.Percent))
+			parts = append(parts, share(runewidth.Truncate(pattern.Pattern, patternWidth, "…"), pattern.Percent))
 		}
 	}
 	return strings.Join(parts, ", ")
 }
 
-func quantile(columnType string, value float64) string {
-	if columnType == "date" || columnType == "timestamp" {
-		return time.Unix(int64(value), 0).UTC().Format(time.DateOnly)
+// commonest lists a few values of a column in which some repeat.
+func commonest(column wire.ColumnProfile) []string {
+	if len(column.Top) == 0 || column.Unique {
+		return nil
 	}
-	const mostDigits = 12
-	return strconv.FormatFloat(value, 'g', mostDigits, 64)
+	return []string{"commonest: " + listOf(column.Top[:min(len(column.Top), shownValues)], ", ", func(found wire.Frequent) string {
+		return runewidth.Truncate(found.Value, patternWidth, "…") + " (" + Count(found.Rows) + ")"
+	})}
 }

@@ -154,6 +154,7 @@ func (c *Column) addNewCell(s *scratch, cell []byte, raw uint64) class {
 	default:
 	}
 	c.fields.AddText(cell)
+	c.evidence.noteDigits(value)
 	canonical := bytes.Equal(value.Text, cell)
 	if value.Kind == values.Text || !canonical {
 		c.noteSpelling(cell, value.Kind, canonical)

@@ -2,6 +2,7 @@ package sketch
 
 import (
 	"bytes"
+	"strconv"
 
 	"aurum/profile/values"
 )
@@ -27,11 +28,25 @@ type evidence struct {
 	typed          bool // some cell is not as machines write it
 	differs        bool // some cell has two different readings
 	slashes        bool
+	disputed       bool // some year may lie in another century
+	worded         bool // some text is more than digits
+	wide           bool // some integer is beyond 64 bits
 	bare           bool // some number has no unit
 	unit           rune
 }
 
 func (e *evidence) noteNumber() { e.numbers, e.firm, e.bare = true, true, true }
+
+// noteDigits notes what keeps a cell from being an integer of 64 bits.
+func (e *evidence) noteDigits(value values.Value) {
+	const safeDigits = 18
+	if value.Kind == values.Text && !e.worded {
+		e.worded = !values.AllDigits(value.Text)
+	} else if value.Kind == values.Integer && len(value.Text) > safeDigits && !e.wide {
+		_, err := strconv.ParseInt(string(value.Text), 10, 64)
+		e.wide = err != nil
+	}
+}
 
 // notePlain notes a cell that has one reading.
 func (e *evidence) notePlain(cell []byte, kind values.Kind) {
@@ -57,6 +72,7 @@ func (e *evidence) noteReadings(r *values.Readings) {
 	}
 	e.numbers, e.dates = e.numbers || !r.Temporal, e.dates || r.Temporal
 	e.firm, e.typed, e.slashes = e.firm || !r.Weak, e.typed || !r.Plain, e.slashes || r.Slashes
+	e.disputed = e.disputed || r.Disputed
 	e.differs = e.differs || !bytes.Equal(r.Under[0].Text, r.Under[1].Text)
 	switch {
 	case r.Unit == 0:

@@ -3,6 +3,9 @@ package sketch
 import (
 	"fmt"
 
+	"aurum/profile/catalog"
+	"aurum/profile/values"
+
 	"aurum/config"
 	"aurum/profile/source"
 )
@@ -94,4 +97,44 @@ func (c *Column) doubt(name string) string {
 		order = "the day first"
 	}
 	return fmt.Sprintf(form, name, "both day-first and month-first dates", order, "date_order", config.DayFirst, config.MonthFirst)
+}
+
+// A column of text was meant to hold numbers or dates if this share of its values are, and it has enough to tell.
+const (
+	mostlyTyped   = 0.95
+	minDoubtedSet = 20
+)
+
+// doubtOfType words the warning for a column whose cells left its type or its century open. It quotes no cell.
+func (c *Column) doubtOfType(schema source.Column, found catalog.Type) string {
+	if found.Temporal() && c.evidence.disputed {
+		return fmt.Sprintf("column %q has two-digit years, which were read as %d to %d; write them in full if they are not", schema.Name, values.FirstShortYear, values.FirstShortYear+99)
+	}
+	if found != catalog.Text || schema.Hint != source.HintNone || !c.evidence.worded || len(c.sample.values) < minDoubtedSet {
+		return ""
+	}
+	var s scratch
+	counts := map[string]float64{}
+	for _, text := range c.sample.texts() {
+		value := s.cell.Normalize(text)
+		if readings := s.reader.Read(text, value); readings != nil && !readings.Weak {
+			value = readings.Under[0]
+			if value.Kind == values.Null {
+				value = readings.Under[1]
+			}
+		}
+		switch value.Kind {
+		case values.Integer, values.Number:
+			counts["numbers"]++
+		case values.Date, values.Timestamp:
+			counts["dates"]++
+		default:
+		}
+	}
+	for kind, count := range counts {
+		if count >= mostlyTyped*float64(len(c.sample.values)) {
+			return fmt.Sprintf("column %q holds %s, but is read as text, because a few of its cells are something else or written another way", schema.Name, kind)
+		}
+	}
+	return ""
 }

@@ -64,7 +64,7 @@ func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64, k
 	})
 	if err == nil && signature.Distinct > 0 {
 		c.describe(&signature, known)
-		c.Figures = c.figures(&signature, rowsOf, known)
+		c.Figures, c.Doubt = c.figures(&signature, rowsOf, known), c.doubtOfType(schema, signature.Type)
 	}
 	c.common, c.sizes = common{}, sizes{}
 	return signature, err
@@ -77,6 +77,8 @@ type finished struct {
 	// Spelled says that some text is not written as it is normalised.
 	Spelled bool
 	Figures catalog.Figures
+	// Doubt is a warning about the column's type, or empty.
+	Doubt string
 }
 
 func countSpellings(entries []hashset.Entry) int {

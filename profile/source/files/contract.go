@@ -94,6 +94,8 @@ type Format struct {
 	Streams bool
 	// NeedsPath means that the format opens File.Path, so that a file which is packed or elsewhere is copied first.
 	NeedsPath bool
+	// Companion is the ending of a file that belongs beside one whose path is needed, and is copied with it.
+	Companion string
 	// Revision is quick evidence of a change that the size and time of a file on disk miss. It may be nil.
 	Revision func(file *File) string
 }

@@ -122,11 +122,15 @@ func wholeFile(entry Entry, format *Format) findings {
 	return findings{tables: []table{{Table: listed, file: part{entry, format}}}}
 }
 
-// revision returns the format's own evidence of change. Only a plain file on disk has any, since no other is changed in place.
+// revision returns the format's own evidence of change. Only a plain file on disk is changed in place, but any may have a companion.
 func (l *lister) revision(ctx context.Context, name string, format *Format) (revision string) {
-	_, onDisk := l.store.(Disk)
-	if _, packed := splitCodec(name); !onDisk || packed != nil || format == nil || format.Revision == nil {
+	if format == nil || format.Revision == nil {
 		return ""
+	}
+	_, onDisk := l.store.(Disk)
+	if _, packed := splitCodec(name); !onDisk || packed != nil {
+		companion, _ := companionOf(ctx, l.store, name, format)
+		return companion.Version
 	}
 	if err := use(ctx, l.store, name, format, func(file *File) error { revision = format.Revision(file); return nil }); err != nil {
 		return err.Error()

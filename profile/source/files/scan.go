@@ -41,7 +41,7 @@ func readStable(ctx context.Context, store Store, name string, format *Format, d
 	}
 	defer file.Close()
 	isolated := false
-	err = adapt(ctx, file, format, func(adapted *File) error {
+	err = adapt(ctx, store, file, format, func(adapted *File) error {
 		isolated = format.Isolated && adapted == file // a copy was made without the format's guard
 		return do(adapted)
 	})

@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
+	"time"
 )
 
 // use opens a file, and hands it over unpacked and in the shape that a format needs.
@@ -18,10 +20,10 @@ func use(ctx context.Context, store Store, name string, format *Format, do func(
 		return err
 	}
 	defer file.Close()
-	return adapt(ctx, file, format, do)
+	return adapt(ctx, store, file, format, do)
 }
 
-func adapt(ctx context.Context, file *File, format *Format, do func(*File) error) (err error) {
+func adapt(ctx context.Context, store Store, file *File, format *Format, do func(*File) error) (err error) {
 	defer catchPanic(&err)
 	entry := file.Entry
 	var open codec
@@ -39,7 +41,15 @@ func adapt(ctx context.Context, file *File, format *Format, do func(*File) error
 		content.Reader = cancellable{ctx, unpacked}
 	}
 	if !format.Streams {
-		return useCopy(entry, content, format.NeedsPath, do)
+		return useCopy(entry, content, format.NeedsPath, func(copied *File) error {
+			if companion, found := companionOf(ctx, store, file.Name, format); found {
+				defer func() { _ = os.Remove(copied.Path + format.Companion) }()
+				if err := copyTo(ctx, store, companion.Name, copied.Path+format.Companion); err != nil {
+					return fmt.Errorf("its %s file: %w", format.Companion, err)
+				}
+			}
+			return do(copied)
+		})
 	}
 	var head bytes.Buffer
 	if _, err := head.ReadFrom(io.LimitReader(content, HeadBytes+1)); err != nil {
@@ -86,6 +96,33 @@ func useCopy(entry Entry, content *counter, needsPath bool, do func(*File) error
 		return cmp.Or(content.err, fmt.Errorf(advice, cause(err)))
 	}
 	return do(file)
+}
+
+// companionOf finds the file that belongs beside another, packed as that is or not at all.
+func companionOf(ctx context.Context, store Store, name string, format *Format) (Entry, bool) {
+	if format.Companion == "" {
+		return Entry{}, false
+	}
+	plain, _ := splitCodec(name)
+	for _, ending := range slices.Compact([]string{name[len(plain):], ""}) {
+		if entry, err := store.Stat(ctx, plain+format.Companion+ending); err == nil {
+			entry.Name = plain + format.Companion + ending
+			return entry, true
+		}
+	}
+	return Entry{}, false
+}
+
+// copyTo unpacks a file to a path. The copy has a fixed time, so that it does not pass for a change.
+func copyTo(ctx context.Context, store Store, name, path string) error {
+	return use(ctx, store, name, &Format{Streams: true}, func(file *File) error {
+		copied, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if err != nil {
+			return cause(err)
+		}
+		_, err = io.Copy(copied, file)
+		return errors.Join(err, copied.Close(), os.Chtimes(path, time.Time{}, time.Unix(1, 0)))
+	})
 }
 
 // stream is a file that can be read only in order, but for its head.

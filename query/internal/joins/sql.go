@@ -1,7 +1,10 @@
 package joins
 
 import (
+	"context"
 	"fmt"
+	"strings"
+	"time"
 
 	"aurum/profile/catalog"
 	"aurum/query/joinsql"
@@ -43,5 +46,48 @@ func SQLWriter(c *catalog.Catalog, sites Sites, dialect joinsql.Dialect, mayRun 
 			}
 		}
 		return joinsql.Write(join, dialect, mayRun)
+	}
+}
+
+// A join is counted in full only within these bounds. It would be no service to load a database for it.
+const (
+	maxCountedCells = 5_000_000
+	maxCountedRows  = 2_000_000
+	countTimeLimit  = 2 * time.Second
+)
+
+// CountRows runs a path's statement for its rows. An estimate takes each table's keys to be independent, which they
+// seldom are where some may be null. If the count fails, the estimate stands.
+func CountRows(ctx context.Context, c *catalog.Catalog, sites Sites, path *Path, count func(context.Context, string) (int64, error)) {
+	if path.Rows == nil || path.RowsExact || *path.Rows > maxCountedRows {
+		return
+	}
+	cells, seen := int64(0), map[catalog.TableID]bool{}
+	for _, id := range path.Visited() {
+		number, _ := c.FindTable(id)
+		if place := sites.Place(id); !place.SQL || place.Kind != joinsql.InFiles || strings.HasPrefix(place.File, "s3://") {
+			return
+		}
+		if table := c.Tables[number]; !seen[id] {
+			cells, seen[id] = cells+table.Rows*int64(len(table.Columns)), true
+		}
+	}
+	written := SQLWriter(c, sites, joinsql.Aurum, true)(*path)
+	if cells > maxCountedCells || written.Counting == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, countTimeLimit)
+	defer cancel()
+	if rows, err := count(ctx, written.Counting); err == nil {
+		path.setRows(rows)
+	}
+}
+
+func (p *Path) setRows(rows int64) {
+	p.Rows, p.RowsExact = &rows, true
+	for i := range p.Warnings {
+		if p.Warnings[i].Kind == Multiplies {
+			p.Warnings[i].Rows = rows
+		}
 	}
 }

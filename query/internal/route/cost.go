@@ -11,7 +11,8 @@ import (
 
 // Costs are in hops: a route of one more hop costs 1 more.
 const (
-	// doubtCost is for each halving of a key's weight, and guessCost for a key that is not believed at all.
+	// doubtCost is for each halving of a key's weight, and guessCost for a key that is not believed at all,
+	// shared among its columns.
 	doubtCost, guessCost = 1.0, 2.0
 	// lossCost is for each of a join's two tables that keeps no more than leastKept of its rows. All the rows lost in
 	// a hop weigh less than another hop, which only rarely means the same.
@@ -42,7 +43,7 @@ func KeyCost(s *snapshot.Snapshot, key joins.Key) float64 {
 	for _, end := range [...]joins.End{size.From, size.To} {
 		cost += lossCost * math.Log(max(end.Kept(), leastKept)) / math.Log(leastKept)
 	}
-	return cost + when(isGuess(key), guessCost) + when(key.Flags&lshshard.KeyUnique == 0, repeatCost) +
+	return cost + when(isGuess(key), guessCost/float64(1+len(key.Pairs))) + when(key.Flags&lshshard.KeyUnique == 0, repeatCost) +
 		when(key.Condition != nil, conditionCost) + when(key.Flags&lshshard.SameSource == 0, crossingCost)
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"aurum/lshshard"
-	"aurum/query/gindex"
 	"aurum/query/internal/joins"
 	"aurum/query/internal/snapshot"
 )
@@ -14,6 +13,8 @@ import (
 const (
 	// maxRead is how many tables' keys one search reads.
 	maxRead = 50_000
+	// nearlyBelieved is the weight from which a composite key is always followed: its combinations do match.
+	nearlyBelieved = 0.4
 	// maxVia is how many tables a key may pass over.
 	maxVia = 2
 )
@@ -28,7 +29,8 @@ type arc struct {
 // graph holds the keys of the tables that a search has read.
 type graph struct {
 	*snapshot.Reader
-	relation gindex.Relation
+	// guessing follows unlikely keys and overlaps too.
+	guessing bool
 	asked    map[uint32]bool
 	edges    map[uint32][]lshshard.Edge // by each table that was read
 	cut      bool
@@ -50,9 +52,14 @@ func (g *graph) read(ctx context.Context, tables []uint32) error {
 	if len(unread) == 0 {
 		return nil
 	}
-	return g.Expand(ctx, g.Columns(unread...), g.relation, func(edge lshshard.Edge) error {
-		from := g.Catalog.TableOf(edge.From)
-		g.edges[from] = append(g.edges[from], edge)
+	relation := snapshot.Relation(new(nearlyBelieved), lshshard.PKFK)
+	if g.guessing {
+		relation = snapshot.Relation(new(0.0), lshshard.PKFK, lshshard.Overlap)
+	}
+	return g.Expand(ctx, g.Columns(unread...), relation, func(edge lshshard.Edge) error {
+		if from := g.Catalog.TableOf(edge.From); g.guessing || edge.Weight >= lshshard.BelievedKey || edge.Flags&lshshard.Composite != 0 {
+			g.edges[from] = append(g.edges[from], edge)
+		}
 		return nil
 	})
 }

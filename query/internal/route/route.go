@@ -10,7 +10,6 @@ import (
 	"aurum/lshshard"
 	"aurum/profile/catalog"
 	"aurum/profile/names"
-	"aurum/query/gindex"
 	"aurum/query/internal/joins"
 	"aurum/query/internal/snapshot"
 	"aurum/query/srql"
@@ -64,8 +63,8 @@ type Route struct {
 // believed keys give no route.
 func Find(ctx context.Context, r *snapshot.Reader, request Request) (routes []Route, cut bool, err error) {
 	var trees []*tree
-	for _, relation := range []gindex.Relation{snapshot.Relation(nil, lshshard.PKFK), snapshot.Relation(new(0.0), lshshard.PKFK, lshshard.Overlap)} {
-		g := &graph{Reader: r, relation: relation, asked: map[uint32]bool{}, edges: map[uint32][]lshshard.Edge{}}
+	for _, guessing := range []bool{false, true} {
+		g := &graph{Reader: r, guessing: guessing, asked: map[uint32]bool{}, edges: map[uint32][]lshshard.Edge{}}
 		for _, table := range request.Tables {
 			g.asked[table] = true
 		}

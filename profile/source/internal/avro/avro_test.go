@@ -127,6 +127,8 @@ func TestUncommonSchemas(t *testing.T) {
 		map[string]string{"value": "30313233-3435-3637-3839-616263646566"})
 	expect(t, raw(`{"type":"record","name":"r","fields":[{"name":"v","type":["int","string"],"default":null}]}`, 2, long(0)+long(5)+long(1)+sized("x")),
 		map[string]string{"v": "5|x"})
+	expect(t, raw(`{"type":"record","name":"r","namespace":"","fields":[{"name":"a","type":{"type":"fixed","name":"f","namespace":"","size":1}},{"name":"b","type":"f"}]}`, 1, "xy"),
+		map[string]string{"a": "x", "b": "y"})
 	expect(t, raw(chain, 1, long(1)+long(1)+long(2)+long(0)), map[string]string{"n": "1", "next.n": "2", "next.next": ""})
 }
 

@@ -14,6 +14,9 @@ import (
 // maxSchemaDepth allows each level of values its record, list of fields, field and union.
 const maxSchemaDepth = 4 * nested.MaxDepth
 
+// noNamespace stands for the empty namespace, which the library refuses.
+const noNamespace = "_"
+
 // Many writers allow any column name, and the library can only be told so for the whole program.
 func init() { avro.SkipNameValidation = true }
 
@@ -22,30 +25,34 @@ func parseSchema(text []byte) (root avro.Schema, hasMaps bool, err error) {
 	if json.Unmarshal(text, &tree) != nil {
 		return nil, false, damaged("its schema is not JSON")
 	}
-	if !dropDefaults(tree, 0) {
+	if !tidy(tree, 0) {
 		return nil, false, nested.ErrDepth
 	}
 	if text, err = json.Marshal(tree); err != nil {
 		return nil, false, err
 	}
-	if root, err = avro.ParseBytesWithCache(text, "", &avro.SchemaCache{}); err != nil {
+	if root, err = avro.ParseBytesWithCache(text, noNamespace, &avro.SchemaCache{}); err != nil {
 		return nil, false, fmt.Errorf("the file's schema is not valid: %.200q", err.Error())
 	}
 	return root, bytes.Contains(text, []byte(`"type":"map"`)), nil
 }
 
-// dropDefaults removes what reading never needs and writers often get wrong. It fails on a schema that is too deep.
-func dropDefaults(tree any, depth int) bool {
+// tidy removes defaults, which reading never needs and writers often get wrong, and names the empty namespace.
+// It fails on a schema that is too deep.
+func tidy(tree any, depth int) bool {
 	ok := depth <= maxSchemaDepth
 	switch tree := tree.(type) {
 	case map[string]any:
 		delete(tree, "default")
+		if namespace, set := tree["namespace"]; set && (namespace == "" || namespace == nil) {
+			tree["namespace"] = noNamespace
+		}
 		for _, part := range tree {
-			ok = ok && dropDefaults(part, depth+1)
+			ok = ok && tidy(part, depth+1)
 		}
 	case []any:
 		for _, part := range tree {
-			ok = ok && dropDefaults(part, depth+1)
+			ok = ok && tidy(part, depth+1)
 		}
 	}
 	return ok

@@ -74,7 +74,7 @@ func Scan(ctx context.Context, text io.Reader, size int64, reading config.Readin
 	layout := &schema.Layout
 	layout.Skip, layout.Encoding = layout.Skip+skipped, decoded.Encoding()
 	layout.Separator, layout.Quote, layout.Backslash = string(cmp.Or(found.delimiter, unusedDelimiter)), string(found.quote), found.backslash
-	if found.aligned {
+	if layout.Padded = r.padded; found.aligned {
 		layout.Peculiar = "its cells are set apart by runs of spaces"
 	}
 	schema.Warnings = slices.Concat(decoded.Warnings(), r.warnings(), schema.Warnings)

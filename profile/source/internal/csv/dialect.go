@@ -32,6 +32,8 @@ type dialect struct {
 type sampleRow struct {
 	width, filled, numbers, words, quoted, spaced int
 	stray, afterGap                               bool
+	// padded and tight count the cells that follow a separator with a space, and without one.
+	padded, tight int
 }
 
 // trial is the start of a file as one dialect reads it.
@@ -155,7 +157,7 @@ func try(head []byte, d dialect) trial {
 
 func describeRow(batch *source.Batch, quote byte) sampleRow {
 	r := sampleRow{width: batch.Width}
-	for _, cell := range batch.Cells {
+	for i, cell := range batch.Cells {
 		text := bytes.TrimSpace(batch.Data[cell.Start:cell.End])
 		if len(text) == 0 {
 			continue
@@ -164,10 +166,16 @@ func describeRow(batch *source.Batch, quote byte) sampleRow {
 		if !slices.ContainsFunc(text, func(c byte) bool { return c > '9' }) && strings.IndexByte("0123456789", text[len(text)-1]) >= 0 {
 			r.numbers++
 		}
+		lead := cell.Start
 		if cell.Start > 0 && batch.Data[cell.Start-1] == quote {
-			r.quoted++
+			r.quoted, lead = r.quoted+1, max(lead, 2)-2
 		} else if batch.Data[cell.Start] == ' ' {
 			r.spaced++
+		}
+		if i > 0 && batch.Data[lead] == ' ' {
+			r.padded++
+		} else if i > 0 {
+			r.tight++
 		}
 	}
 	return r
@@ -194,6 +202,14 @@ func (t trial) beats(other trial) bool {
 		return other.width == 0 || score(t) > score(other)
 	}
 	return other.delimiter == '|' && t.width > other.width
+}
+
+// padded reports whether a space follows every separator, and so belongs to it. The header may do without.
+func (t trial) padded() bool {
+	if t.delimiter == ' ' || len(t.rows) < 2 || slices.ContainsFunc(t.rows[1:], func(r sampleRow) bool { return r.tight > 0 }) {
+		return false
+	}
+	return slices.ContainsFunc(t.rows[1:], func(r sampleRow) bool { return r.padded > 0 }) && (t.rows[0].tight == 0 || t.width > 2)
 }
 
 // even reports whether there are several rows, all split alike.

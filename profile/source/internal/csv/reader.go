@@ -29,6 +29,7 @@ type reader struct {
 	strayLine   int  // the first line with a stray quote
 	swallowLine int  // the first with a quoted cell that seems to hold rows
 	maybeSpaced bool
+	padded      bool // spaces after a separator are not part of a cell
 }
 
 func newReader(text io.Reader, size int64) *reader {
@@ -93,10 +94,22 @@ func (r *reader) next(ctx context.Context, maxRows int) (*source.Batch, error) {
 			batch.Release()
 			continue
 		}
+		if r.padded {
+			dropPadding(batch, r.parser.delimiter)
+		}
 		r.parser.unescape(batch)
 		// A window of about maxRows rows leaves little to copy.
 		r.window = int(min(max(int64(used)*int64(maxRows)/int64(batch.Rows), minWindow), source.BatchBytes))
 		return batch, nil
+	}
+}
+
+// dropPadding leaves alone the spaces inside quotes.
+func dropPadding(batch *source.Batch, delimiter byte) {
+	for i, cell := range batch.Cells {
+		if cell.Start > 0 && batch.Data[cell.Start-1] == delimiter {
+			batch.Cells[i].Start = cell.End - uint32(len(bytes.TrimLeft(batch.Data[cell.Start:cell.End], " ")))
+		}
 	}
 }
 

@@ -45,7 +45,7 @@ func (r *reader) sniff(reading config.Reading) (trial, error) {
 		return trial{}, err
 	}
 	r.parser = parser{dialect: found.dialect, width: 1, comments: comments > 0}
-	r.maybeSpaced = found.maybeSpaced
+	r.maybeSpaced, r.padded = found.maybeSpaced, found.padded()
 	if found.aligned {
 		s := &squeezer{text: r.text}
 		r.text, r.batch.Data = s, s.squeeze(r.batch.Data)

@@ -18,9 +18,11 @@ var errDamaged = errors.New("a document is not valid BSON")
 
 // flattener gives raw documents to a builder.
 type flattener struct {
-	b       *nested.Builder
-	scratch []byte
-	damaged bool
+	b        *nested.Builder
+	scratch  []byte
+	damaged  bool
+	uuids    uuidOrder
+	warnings []string
 }
 
 func (f *flattener) row(document []byte) error {
@@ -72,10 +74,13 @@ func (f *flattener) value(v bson.RawValue) {
 		return
 	}
 	var hint source.Hint
-	switch f.scratch, hint = appendValue(f.scratch[:0], v); hint {
+	switch f.scratch, hint = appendValue(f.scratch[:0], v, f.uuids); hint {
 	case source.HintNumber:
 		f.b.Number(f.scratch)
 	case source.HintBinary:
+		if subtype, _, _ := v.BinaryOK(); subtype == bson.TypeBinaryUUIDOld && f.warnings == nil {
+			f.warnings = []string{unorderedUUIDs}
+		}
 		f.b.Bytes(f.scratch)
 	case source.HintNone, source.HintText:
 		f.b.Text(f.scratch)
@@ -83,7 +88,7 @@ func (f *flattener) value(v bson.RawValue) {
 }
 
 // appendValue spells a value that is neither a document nor an array.
-func appendValue(text []byte, v bson.RawValue) (_ []byte, hint source.Hint) {
+func appendValue(text []byte, v bson.RawValue, uuids uuidOrder) (_ []byte, hint source.Hint) {
 	switch v.Type {
 	case bson.TypeString, bson.TypeSymbol, bson.TypeJavaScript:
 		if len(v.Value) > 4 {
@@ -106,8 +111,10 @@ func appendValue(text []byte, v bson.RawValue) (_ []byte, hint source.Hint) {
 		text = time.Unix(int64(seconds), 0).UTC().AppendFormat(text, time.RFC3339)
 	case bson.TypeBinary:
 		subtype, data, _ := v.BinaryOK()
-		if len(data) == 16 && (subtype == bson.TypeBinaryUUID || subtype == bson.TypeBinaryUUIDOld) {
+		if len(data) == 16 && subtype == bson.TypeBinaryUUID {
 			text = spell.UUID(text, data)
+		} else if len(data) == 16 && subtype == bson.TypeBinaryUUIDOld && uuids != nil {
+			text = uuids.spell(text, data)
 		} else {
 			text, hint = append(text, data...), source.HintBinary
 		}

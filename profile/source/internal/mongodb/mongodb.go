@@ -27,6 +27,7 @@ type database struct {
 	cfg     config.Source
 	name    string
 	secrets []string
+	uuids   uuidOrder
 
 	lock     sync.Mutex
 	client   *mongo.Client
@@ -52,6 +53,10 @@ func Open(cfg config.Source) (source.Source, error) {
 	for option := range strings.SplitSeq(query, "&") {
 		if key, value, _ := strings.Cut(option, "="); strings.Contains(strings.ToLower(key), "password") || strings.EqualFold(key, "authMechanismProperties") {
 			d.addSecret(value)
+		} else if strings.EqualFold(key, "uuidRepresentation") {
+			if d.uuids, err = uuidOrderNamed(value); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return d, nil

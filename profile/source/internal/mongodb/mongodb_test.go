@@ -145,3 +145,19 @@ func TestErrorsHoldNoPassword(t *testing.T) {
 	address.User = url.UserPassword("nobody", "hunter2")
 	refused(address.String())
 }
+
+func TestALegacyUUIDIsReadInTheOrderThatTheURLNames(t *testing.T) {
+	db, address := newDatabase(t)
+	_, err := db.Collection("c").InsertOne(t.Context(), bson.M{"_id": bson.Binary{Subtype: bson.TypeBinaryUUIDOld, Data: []byte("0123456789abcdef")}})
+	must(t, err)
+	for order, want := range map[string]string{
+		"standard": "0123456789abcdef", "pythonLegacy": "30313233-3435-3637-3839-616263646566",
+		"javaLegacy": "37363534-3332-3130-6665-646362613938", "csharpLegacy": "33323130-3534-3736-3839-616263646566",
+	} {
+		table, schema, err := sourcetest.Read(t.Context(), open(t, config.Source{URL: address.String() + "?uuidRepresentation=" + order}), source.Table{Name: "c"})
+		must(t, err)
+		if table.Rows[0][0] != want || (len(schema.Warnings) > 0) != (order == "standard") {
+			t.Errorf("%s: got %q, %q", order, table.Rows, schema.Warnings)
+		}
+	}
+}

@@ -56,7 +56,7 @@ func (d *database) Sample(ctx context.Context, table source.Table, options sourc
 		{Key: "cursor", Value: bson.D{}},
 	}
 	schema, err := nested.Read(ctx, emit, func(b *nested.Builder) error {
-		f, drawn := flattener{b: b}, map[uint64]bool{}
+		f, drawn := flattener{b: b, uuids: d.uuids}, map[uint64]bool{}
 		err := d.walk(ctx, db, command, d.cfg.RowsPerSecond, nil, func(document []byte) error {
 			drawn[idOf(document)] = true
 			return f.row(document)

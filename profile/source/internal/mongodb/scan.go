@@ -31,9 +31,10 @@ func (d *database) Scan(ctx context.Context, table source.Table, _ source.ScanOp
 	if d.cfg.RowsPerSecond > 0 {
 		pace = rate.NewLimiter(rate.Limit(d.cfg.RowsPerSecond), d.cfg.RowsPerSecond)
 	}
+	f := flattener{uuids: d.uuids}
 	schema, err := nested.Read(ctx, emit, func(b *nested.Builder) error {
 		defer func() { pace = nil }()
-		f := flattener{b: b}
+		f.b = b
 		return d.walk(ctx, db, bson.D{{Key: "find", Value: table.Name}}, d.cfg.RowsPerSecond, pace, f.row)
 	})
 	if err != nil {
@@ -44,7 +45,7 @@ func (d *database) Scan(ctx context.Context, table source.Table, _ source.ScanOp
 	if err != nil {
 		return source.Schema{}, err
 	}
-	schema.PrimaryKey = primaryKey(kind, schema)
+	schema.PrimaryKey, schema.Warnings = primaryKey(kind, schema), f.warnings
 	return schema, nil
 }
 

@@ -37,7 +37,7 @@ func (d *database) Select(ctx context.Context, table source.Table, selection sou
 	if all := conditions(selection.Filters); len(all) > 0 {
 		command = append(command, bson.E{Key: "filter", Value: bson.M{"$and": all}})
 	}
-	p := picker{batch: source.NewBatch(len(selection.Columns)), empty: make([]bool, len(selection.Columns))}
+	p := picker{uuids: d.uuids, batch: source.NewBatch(len(selection.Columns)), empty: make([]bool, len(selection.Columns))}
 	err = d.walk(ctx, db, command, d.cfg.RowsPerSecond, nil, func(document []byte) error {
 		if err := p.row(root, document); err != nil || !p.batch.Full() && len(p.batch.Items) < source.BatchCells {
 			return err
@@ -81,6 +81,7 @@ type picker struct {
 	batch   *source.Batch
 	empty   []bool // the columns in which the row has empty text
 	scratch []byte
+	uuids   uuidOrder
 }
 
 func (p *picker) row(root *path, document []byte) error {
@@ -125,7 +126,7 @@ func (p *picker) put(columns []int, v bson.RawValue) {
 		return
 	}
 	var hint source.Hint
-	p.scratch, hint = appendValue(p.scratch[:0], v)
+	p.scratch, hint = appendValue(p.scratch[:0], v, p.uuids)
 	b := p.batch
 	for _, column := range columns {
 		if hint == source.HintBinary {

@@ -60,12 +60,16 @@ func (s *session) begin(ctx context.Context, name string) (statement relational.
 	if statement.Columns, flags, err = s.columns(ctx, table); err != nil {
 		return statement, schema, flags, err
 	}
-	comments, err := s.catalogRows(ctx, table, "TABLE_COMMENT, TABLE_TYPE", "TABLES", "TABLE_NAME")
+	comments, err := s.catalogRows(ctx, table, "TABLE_COMMENT, TABLE_TYPE, ENGINE", "TABLES", "TABLE_NAME")
 	if err != nil {
 		return statement, schema, flags, err
 	}
 	if len(comments) > 0 && comments[0][1] != "VIEW" { // a view's comment is always "VIEW"
 		schema.Comment = comments[0][0]
+	}
+	// Other engines lock the whole table until its last row is sent, unless the server buffers the rows. A view may rest on one.
+	if s.paced && len(comments) > 0 && !slices.Contains([]string{"InnoDB", "ROCKSDB", "ndbcluster"}, comments[0][2]) {
+		statement.Modifier = "SQL_BUFFER_RESULT "
 	}
 	if schema.PrimaryKey, schema.ForeignKeys, err = s.keys(ctx, table, statement); err != nil {
 		return statement, schema, flags, err

@@ -3,7 +3,9 @@ package mysql
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
+	"os"
 	"reflect"
 	"testing"
 
@@ -16,8 +18,20 @@ import (
 	"aurum/profile/source/sourcetest"
 )
 
+var serverVariable string
+
+// TestMain runs every test on MariaDB, and then on MySQL, which takes only TLS.
+func TestMain(m *testing.M) {
+	for _, serverVariable = range []string{"AURUM_TEST_MYSQL", "AURUM_TEST_ORACLE_MYSQL"} {
+		if status := m.Run(); status != 0 {
+			fmt.Println("the server was that of", serverVariable)
+			os.Exit(status)
+		}
+	}
+}
+
 func newServer(t *testing.T) relationaltest.Server {
-	address, err := url.Parse(sourcetest.Server(t, "AURUM_TEST_MYSQL"))
+	address, err := url.Parse(sourcetest.Server(t, serverVariable))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -133,4 +147,52 @@ func TestRequiredTLSIsNeverSkipped(t *testing.T) {
 	if !errors.Is(err, relational.ErrNoTLS) && !errors.Is(err, relational.ErrCertificate) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAPacedReadDoesNotHoldUpTheWritersOfMyISAM(t *testing.T) {
+	s := newServer(t)
+	s.Exec("CREATE TABLE wide (n int, filler text) ENGINE = MyISAM")
+	// Far more than the sockets hold, so that the server is still sending.
+	s.Exec("INSERT INTO wide WITH RECURSIVE up (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM up WHERE i < 900) SELECT i, repeat('x', 60000) FROM up")
+	written := false
+	_, err := s.Source(config.Source{Limits: config.Limits{RowsPerSecond: 10}}).Scan(t.Context(), source.Table{Name: "wide"}, source.ScanOptions{}, func(*source.Batch) error {
+		if !written {
+			s.Exec("UPDATE wide SET n = 0 WHERE n = 1")
+		}
+		written = true
+		return nil
+	})
+	if err != nil || !written {
+		t.Errorf("written: %t, %v", written, err)
+	}
+}
+
+func TestClosingKillsOnlyTheSessionsOwnQuery(t *testing.T) {
+	s := newServer(t)
+	settings, err := driverSettings(&s.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	opened, err := connect(t.Context(), settings, config.Source{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ours, ended := opened.(*session), make(chan error, 1)
+	go func() { _, err := ours.ask(t.Context(), "SELECT SLEEP(60)"); ended <- err }()
+	s.Await(s.Running, "1")
+	closeOneMarked := func(mark string) {
+		conn, err := dial(t.Context(), ours.connector)
+		if err != nil {
+			t.Fatal(err)
+		}
+		(&session{connector: ours.connector, conn: conn, mark: mark, running: true}).Close()
+	}
+	closeOneMarked("/* a query on another server */ ")
+	if running := s.Exec(s.Running); running != "1" {
+		t.Errorf("%s queries still run", running)
+	}
+	closeOneMarked(ours.mark)
+	<-ended
+	s.Await(s.Running, "0")
+	ours.Close()
 }

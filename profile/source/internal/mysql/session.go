@@ -3,6 +3,7 @@ package mysql
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"database/sql/driver"
 	"errors"
 	"fmt"
@@ -30,7 +31,8 @@ type connection interface {
 type session struct {
 	connector driver.Connector
 	conn      connection
-	id        string // on the server
+	mark      string // starts each of its queries, and is no other session's
+	paced     bool
 	running   bool   // a query may not have ended
 	database  string // empty for all
 	views     bool
@@ -49,7 +51,7 @@ func connect(ctx context.Context, settings *mysqldriver.Config, cfg config.Sourc
 	if err != nil {
 		return nil, relational.ErrURL
 	}
-	s := &session{connector: connector, database: settings.DBName, views: cfg.Views}
+	s := &session{connector: connector, database: settings.DBName, views: cfg.Views, mark: "/* " + relational.ClientName + " " + rand.Text() + " */ ", paced: cfg.RowsPerSecond > 0}
 	if s.conn, err = dial(ctx, connector); err != nil {
 		return nil, err
 	}
@@ -61,11 +63,10 @@ func connect(ctx context.Context, settings *mysqldriver.Config, cfg config.Sourc
 }
 
 func (s *session) configure(ctx context.Context, timeout time.Duration) error {
-	rows, err := s.ask(ctx, "SELECT VERSION(), CONNECTION_ID() LIMIT 1")
+	rows, err := s.ask(ctx, "SELECT VERSION() LIMIT 1")
 	if err != nil || len(rows) == 0 {
 		return cmp.Or(err, io.ErrUnexpectedEOF)
 	}
-	s.id = rows[0][1]
 	milliseconds := min(max(timeout.Milliseconds(), 1), math.MaxInt32)
 	limit := fmt.Sprintf("max_execution_time = %d", milliseconds)
 	if strings.Contains(rows[0][0], "MariaDB") {
@@ -94,7 +95,7 @@ func (s *session) stream(ctx context.Context, row func([][]byte) error, query st
 		named[i] = driver.NamedValue{Ordinal: i + 1, Value: argument}
 	}
 	s.running = true
-	result, err := s.conn.QueryContext(ctx, query, named)
+	result, err := s.conn.QueryContext(ctx, s.mark+query, named)
 	if err != nil {
 		return s.failed(ctx, err)
 	}
@@ -127,8 +128,7 @@ func (s *session) stream(ctx context.Context, row func([][]byte) error, query st
 	}
 }
 
-// failed marks only a cancelled query for KILL. After any other error the server may have restarted,
-// and given the session's id to another client.
+// failed marks only a cancelled query for KILL. Any other has ended.
 func (s *session) failed(ctx context.Context, err error) error {
 	s.running = ctx.Err() != nil
 	return err
@@ -159,6 +159,7 @@ func (s *session) Scan(ctx context.Context, name string, rows *relational.Writer
 func (s *session) Ping(ctx context.Context) error { return s.conn.Ping(ctx) }
 
 // Close kills a running query from a second connection, since the server would go on until it next writes.
+// That connection may reach another server, where the same id is someone else's, so it looks for the query's mark.
 func (s *session) Close() {
 	_ = s.conn.Close()
 	if !s.running {
@@ -171,5 +172,11 @@ func (s *session) Close() {
 		return // the statement timeout still ends it
 	}
 	defer func() { _ = killer.Close() }()
-	_, _ = killer.ExecContext(ctx, "KILL "+s.id, nil)
+	other := &session{conn: killer}
+	found, _ := other.ask(ctx, "SELECT ID FROM information_schema.PROCESSLIST WHERE LOCATE(?, INFO) = 1", s.mark)
+	for _, row := range found {
+		if id, err := strconv.ParseUint(row[0], 10, 64); err == nil {
+			_ = other.exec(ctx, fmt.Sprint("KILL ", id))
+		}
+	}
 }

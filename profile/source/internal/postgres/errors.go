@@ -36,6 +36,8 @@ func faultOf(state string) relational.SafeError {
 		return relational.ErrNoDatabase
 	case "42P01", "3F000":
 		return relational.ErrNoTable
+	case "42704", "22023":
+		return "the server does not know a setting or an object that was named; check the parameters of the URL"
 	case "42703":
 		return relational.ErrChanged
 	case "42501":

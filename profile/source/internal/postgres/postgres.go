@@ -43,6 +43,9 @@ func connect(ctx context.Context, cfg config.Source) (relational.Session, error)
 	} else if err != nil {
 		return nil, relational.ErrURL + "; also check its parameters, such as sslmode"
 	}
+	if err := applyLibpq(settings); err != nil {
+		return nil, err
+	}
 	settings.RuntimeParams["application_name"] = cmp.Or(settings.RuntimeParams["application_name"], relational.ClientName)
 	settings.RuntimeParams["client_encoding"] = "UTF8"
 	conn, err := pgconn.ConnectConfig(ctx, settings)

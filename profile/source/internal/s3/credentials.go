@@ -2,10 +2,16 @@ package s3
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"net/http"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+
+	"gopkg.in/ini.v1"
 
 	"github.com/minio/minio-go/v7/pkg/credentials"
 )
@@ -44,6 +50,8 @@ func (c *chain) steps() []step {
 	}
 	if os.Getenv("AWS_PROFILE") != "" {
 		profile.failure = credentialsError("the profile in AWS_PROFILE gave no credentials; it needs keys, a credential_process or a current SSO login")
+	} else if hasDefaultIdentity() {
+		profile.failure = credentialsError("the default AWS profile gave no credentials; it needs keys, a credential_process or a current SSO login")
 	}
 	steps := []step{environment, profile}
 	// The provider picks among its three services by the same variables. Those on this host are never asked through a proxy.
@@ -61,6 +69,21 @@ func (c *chain) steps() []step {
 	role.Client.Timeout = instanceTimeout
 	role.Endpoint = strings.TrimSuffix(os.Getenv("AWS_EC2_METADATA_SERVICE_ENDPOINT"), "/")
 	return append(steps, step{provider: role})
+}
+
+// hasDefaultIdentity reports whether the default profile names an identity, and not just a region.
+func hasDefaultIdentity() bool {
+	home, _ := os.UserHomeDir()
+	files, err := ini.LoadSources(ini.LoadOptions{Loose: true, AllowNestedValues: true, SkipUnrecognizableLines: true},
+		cmp.Or(os.Getenv("AWS_CONFIG_FILE"), filepath.Join(home, ".aws", "config")),
+		cmp.Or(os.Getenv("AWS_SHARED_CREDENTIALS_FILE"), filepath.Join(home, ".aws", "credentials")))
+	if err != nil {
+		return !errors.Is(err, fs.ErrPermission) // a service's home may be closed to it
+	}
+	keys := slices.Concat(files.Section("default").KeyStrings(), files.Section("profile default").KeyStrings())
+	return slices.ContainsFunc(keys, func(key string) bool {
+		return strings.HasPrefix(key, "sso_") || slices.Contains([]string{"aws_access_key_id", "aws_secret_access_key", "credential_process", "role_arn", "login_session"}, key)
+	})
 }
 
 func (c *chain) RetrieveWithCredContext(cc *credentials.CredContext) (credentials.Value, error) {

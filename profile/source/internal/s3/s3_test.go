@@ -60,6 +60,8 @@ func TestCredentialChain(t *testing.T) {
 	defer mock.Close()
 	shared := filepath.Join(t.TempDir(), "credentials")
 	must(t, os.WriteFile(shared, []byte("[team]\naws_access_key_id=profile\naws_secret_access_key=s\n"), 0o600))
+	broken := filepath.Join(t.TempDir(), "credentials")
+	must(t, os.WriteFile(broken, []byte("[default]\naws_access_key_id=half\n"), 0o600))
 	for name, value := range map[string]string{
 		"AWS_ACCESS_KEY_ID": "", "AWS_SECRET_ACCESS_KEY": "", "AWS_SHARED_CREDENTIALS_FILE": shared,
 		"AWS_EC2_METADATA_SERVICE_ENDPOINT": mock.URL, "AWS_ENDPOINT_URL_STS": mock.URL,
@@ -75,6 +77,8 @@ func TestCredentialChain(t *testing.T) {
 		{"AWS_EC2_METADATA_DISABLED", "true", string(errNoCredentials)},
 		{"AWS_CONTAINER_CREDENTIALS_FULL_URI", mock.URL + "/container", "container"},
 		{"AWS_WEB_IDENTITY_TOKEN_FILE", shared, "web"},
+		{"AWS_SHARED_CREDENTIALS_FILE", broken, "the default AWS profile"},
+		{"AWS_SHARED_CREDENTIALS_FILE", shared, "web"},
 		{"AWS_PROFILE", "typo", "the profile in AWS_PROFILE"},
 		{"AWS_PROFILE", "team", "profile"},
 		{"AWS_ACCESS_KEY_ID", "environment", "AWS_ACCESS_KEY_ID is set, but"},

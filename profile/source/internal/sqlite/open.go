@@ -21,6 +21,9 @@ const (
 	MaxMemoryBytes = 1 << 30         // for SQLite itself, which holds one whole row
 )
 
+// logEnding names the file beside a database that holds its latest commits.
+const logEnding = "-wal"
+
 // Places in the file's header.
 const (
 	magic           = "SQLite format 3\x00"
@@ -45,9 +48,9 @@ func read(ctx context.Context, file *files.File, use func(*database) error) erro
 	if err != nil {
 		return err
 	}
-	mainVersion, logVersion := versionOf(file.Path), versionOf(file.Path+"-wal")
-	// To lock a WAL database that nobody has open, SQLite would create files beside it.
-	unlocked := header[readVersionAt] == walReadVersion && (!exists(file.Path+"-wal") || !exists(file.Path+"-shm"))
+	mainVersion, logVersion, logStart := versionOf(file.Path), versionOf(file.Path+logEnding), logHeader(file.Path)
+	// To lock a WAL database, SQLite writes to the -shm file. It would create that if nobody has the database open.
+	unlocked := header[readVersionAt] == walReadVersion && (!exists(file.Path+logEnding) || !writable(file.Path+"-shm"))
 	options := "mode=ro"
 	if unlocked && logVersion == "" {
 		options += "&immutable=1"
@@ -61,7 +64,8 @@ func read(ctx context.Context, file *files.File, use func(*database) error) erro
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case unlocked && (versionOf(file.Path) != mainVersion || versionOf(file.Path+"-wal") != logVersion):
+	case unlocked && (versionOf(file.Path) != mainVersion || logVersion != "" && logHeader(file.Path) != logStart):
+		// Commits only add to the log. A checkpoint changes the database, and a new log has a new header.
 		return files.ErrChanged
 	}
 	return err
@@ -116,4 +120,18 @@ func versionOf(path string) string {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
+}
+
+func writable(path string) bool {
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	return err == nil && file.Close() == nil
+}
+
+// logHeader is zero for a log that cannot be read.
+func logHeader(path string) (header [32]byte) {
+	if file, err := os.Open(path + logEnding); err == nil {
+		defer file.Close()
+		_, _ = file.ReadAt(header[:], 0)
+	}
+	return header
 }

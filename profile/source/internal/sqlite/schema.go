@@ -1,23 +1,44 @@
 package sqlite
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/ncruces/go-sqlite3"
 
 	"aurum/profile/source"
 )
 
+// innerTables are the endings of the tables in which each kind of virtual table keeps its index.
+var innerTables = map[string][]string{
+	"fts3": {"content", "segdir", "segments", "stat"}, "fts4": {"content", "docsize", "segdir", "segments", "stat"},
+	"fts5":  {"config", "content", "data", "docsize", "idx"},
+	"rtree": {"node", "parent", "rowid"}, "rtree_i32": {"node", "parent", "rowid"}, "geopoly": {"node", "parent", "rowid"},
+}
+
+var (
+	moduleClause  = regexp.MustCompile(`(?is)\busing\s+["'\[]?(\w+)(.*)`)
+	contentOption = regexp.MustCompile(`(?i)\bcontent\s*=`)
+)
+
 // tableNames leaves out views, SQLite's own tables, and those in which full-text and R-tree tables keep their indexes.
 func (db *database) tableNames() ([]string, error) {
-	return db.column(`
-		WITH virtual AS MATERIALIZED (SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage = 0)
-		SELECT name FROM sqlite_schema AS t
-		WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\' AND NOT EXISTS (
-			SELECT 1 FROM virtual AS v
-			WHERE substr(t.name, 1, length(v.name)) = v.name AND substr(t.name, length(v.name) + 1) IN (
-				'_config', '_content', '_data', '_docsize', '_idx', '_segdir', '_segments', '_stat', '_node', '_parent', '_rowid'))
-		ORDER BY name`)
+	virtual, err := db.query(`SELECT name, sql FROM sqlite_schema WHERE type = 'table' AND rootpage = 0`)
+	if err != nil {
+		return nil, err
+	}
+	inner := map[string]bool{}
+	for _, row := range virtual {
+		if clause := moduleClause.FindStringSubmatch(row[1]); clause != nil {
+			for _, ending := range innerTables[strings.ToLower(clause[1])] {
+				// With the content option the text lies in a table of the user's, or nowhere.
+				inner[row[0]+"_"+ending] = ending != "content" || !contentOption.MatchString(clause[2])
+			}
+		}
+	}
+	names, err := db.column(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY name`)
+	return slices.DeleteFunc(names, func(name string) bool { return inner[name] }), err
 }
 
 func (db *database) addKeys(table string, schema *source.Schema) (err error) {

@@ -21,13 +21,14 @@ func Format() files.Format {
 		Select:     selectRows,
 		Isolated:   true,
 		NeedsPath:  true,
+		Companion:  logEnding,
 		Revision:   revision,
 	}
 }
 
 func revision(file *files.File) string {
 	header, _ := readHeader(file) // reading the tables reports the error
-	return fmt.Sprintf("%x/%s", header, versionOf(file.Path+"-wal"))
+	return fmt.Sprintf("%x/%s", header, versionOf(file.Path+logEnding))
 }
 
 func tables(ctx context.Context, file *files.File) ([]source.Table, error) {

@@ -1,9 +1,15 @@
 package sqlite
 
 import (
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -131,6 +137,59 @@ func TestLeavesAWALDatabaseAlone(t *testing.T) {
 		if entries, _ := os.ReadDir(folder); len(table.Rows) != 2 || len(entries) != want {
 			t.Errorf("rows %q, files %v", table.Rows, entries)
 		}
+	}
+}
+
+func TestAPackedDatabaseIsReadWithItsLog(t *testing.T) {
+	live, packed := t.TempDir(), t.TempDir()
+	create(t, filepath.Join(live, "a.db"), "CREATE TABLE t (a); INSERT INTO t VALUES (1); PRAGMA journal_mode = WAL; INSERT INTO t VALUES (2), (3)")
+	var zipped bytes.Buffer
+	archive := zip.NewWriter(&zipped)
+	must(t, errors.Join(archive.AddFS(os.DirFS(live)), archive.Close()))
+	must(t, os.WriteFile(filepath.Join(packed, "b.zip"), zipped.Bytes(), 0o600))
+	for _, name := range []string{"a.db", "a.db-wal"} {
+		content, err := os.ReadFile(filepath.Join(live, name))
+		must(t, err)
+		var small bytes.Buffer
+		w := gzip.NewWriter(&small)
+		_, err = w.Write(content)
+		must(t, errors.Join(err, w.Close()))
+		must(t, os.WriteFile(filepath.Join(packed, name+".gz"), small.Bytes(), 0o600))
+	}
+	listed := sourcetest.List(t, open(packed))
+	for name := range listed {
+		if table, _ := readTable(t, packed, name); len(table.Rows) != 3 {
+			t.Errorf("%s: rows %q", name, table.Rows)
+		}
+	}
+	if again := sourcetest.List(t, open(packed)); len(listed) != 2 || !reflect.DeepEqual(again, listed) {
+		t.Errorf("listed %v, and then %v", listed, again)
+	}
+}
+
+func TestALiveDatabaseIsReadWithoutWritingToItsIndex(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "a.db")
+	conn := create(t, path, "PRAGMA journal_mode = WAL; CREATE TABLE t (a); INSERT INTO t VALUES (1), (2)")
+	// Not even root can open a folder for writing. The writer keeps the file that it has open.
+	must(t, errors.Join(os.Remove(path+"-shm"), os.Mkdir(path+"-shm", 0o500)))
+	for meanwhile, want := range map[string]error{
+		"INSERT INTO t VALUES (3)": nil,
+		"INSERT INTO t VALUES (zeroblob(9000)); PRAGMA wal_checkpoint(RESTART); INSERT INTO t VALUES (4)": files.ErrChanged,
+	} {
+		_, err := open(folder).Scan(t.Context(), source.Table{Name: "a.db#t"}, source.ScanOptions{}, func(*source.Batch) error { return conn.Exec(meanwhile) })
+		if !errors.Is(err, want) {
+			t.Errorf("%s: got %v", meanwhile, err)
+		}
+	}
+}
+
+func TestOnlyAnIndexsOwnTablesAreLeftOut(t *testing.T) {
+	folder := t.TempDir()
+	create(t, filepath.Join(folder, "a.db"), `CREATE TABLE docs_parent (a); CREATE TABLE docs_content (a); CREATE TABLE docs_idx (a); PRAGMA writable_schema = ON;
+		INSERT INTO sqlite_schema VALUES ('table', 'docs', 'docs', 0, 'CREATE VIRTUAL TABLE docs USING FTS5(a, content = docs_content)')`)
+	if got := slices.Sorted(maps.Keys(sourcetest.List(t, open(folder)))); !slices.Equal(got, []string{"a.db#docs", "a.db#docs_content", "a.db#docs_parent"}) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -13,7 +13,7 @@ const unlockedVFSName = "aurum-unlocked"
 
 func init() { vfs.Register(unlockedVFSName, unlockedVFS{vfs.Find("os")}) }
 
-// unlockedVFS reads a database with its log but without a -shm file, as a copy or a backup has them.
+// unlockedVFS reads a database with its log but without a -shm file that may be written to.
 // It grants every lock without taking it, which lets SQLite keep the log's index in memory, and it refuses every write.
 type unlockedVFS struct{ vfs.VFS }
 

@@ -26,6 +26,9 @@ type element struct {
 	repeats  bool  // within one parent
 	values   int64 // texts and attributes, here and below
 	text     bool
+	// resumed says that text follows a child in some element, and lastChildIn is the count when a child was last seen.
+	resumed     bool
+	lastChildIn int64
 	// attributes holds the prefix of each local name, or a colon if it has several.
 	attributes map[string]string
 	record     bool
@@ -74,7 +77,7 @@ func outline(t *tokens) (*element, error) {
 			at = at.parent
 		case stdxml.CharData:
 			if len(bytes.TrimSpace(token)) > 0 {
-				at.text = true
+				at.text, at.resumed = true, at.resumed || at.lastChildIn == at.count
 				at.values++
 			}
 		}
@@ -93,6 +96,7 @@ func (e *element) add(name stdxml.Name) {
 }
 
 func (e *element) see(attributes []stdxml.Attr) {
+	e.parent.lastChildIn = e.parent.count
 	e.repeats = e.repeats || e.seenIn == e.parent.count
 	e.count, e.seenIn, e.values = e.count+1, e.parent.count, e.values+int64(len(attributes))
 	if e.attributes == nil && len(attributes) > 0 {
@@ -112,6 +116,13 @@ func (e *element) sum() int64 {
 		e.values += child.sum()
 	}
 	return e.values
+}
+
+// mixed reports whether the element's children are markup within its text, as in H<sub>2</sub>O.
+func (e *element) mixed() bool {
+	return e.resumed || e.text && slices.ContainsFunc(e.children, func(child *element) bool {
+		return isOneOf(child.name.Local, "sub", "sup", "em", "strong", "italic", "bold", "span", "i", "u")
+	})
 }
 
 func (e *element) hasFields() bool { return len(e.children) > 0 || len(e.attributes) > 0 }

@@ -6,6 +6,9 @@ import (
 	"context"
 	stdxml "encoding/xml"
 	"io"
+	"strings"
+
+	"aurum/profile/catalog"
 
 	"aurum/config"
 	"aurum/profile/filetype"
@@ -34,12 +37,14 @@ func scan(ctx context.Context, file io.ReaderAt, settings config.Reading, emit s
 		return source.Schema{}, err
 	}
 	warnings := document.markRecords(settings.Records)
+	r := &reader{mixed: map[string]bool{}}
 	schema, err := nested.Read(ctx, emit, func(b *nested.Builder) error {
 		t, err := newTokens(ctx, file, settings.Encoding)
 		if err != nil {
 			return err
 		}
-		reader{t, b}.search(document)
+		r.tokens, r.b = t, b
+		r.search(document)
 		return t.err
 	})
 	if err != nil {
@@ -47,6 +52,9 @@ func scan(ctx context.Context, file io.ReaderAt, settings config.Reading, emit s
 	}
 	for i := range schema.Columns {
 		schema.Columns[i].Hint = source.HintNone // XML has only text, so that says nothing
+	}
+	if len(r.mixed) > 0 {
+		r.traceMixed(schema.Columns)
 	}
 	schema.Warnings = append(warnings, first.text.Warnings()...)
 	return schema, nil
@@ -56,10 +64,30 @@ func scan(ctx context.Context, file io.ReaderAt, settings config.Reading, emit s
 type reader struct {
 	*tokens
 	b *nested.Builder
+	// prose holds the text so far of each open element with mixed content.
+	prose []*[]byte
+	// mixed has the names of those elements, and whether one is a record.
+	mixed map[string]bool
+}
+
+// traceMixed notes that the text of mixed content holds that of the columns below it.
+func (r *reader) traceMixed(columns []source.Column) {
+	for i, column := range columns {
+		for name, record := range r.mixed {
+			if record && strings.HasPrefix(column.Name, name) {
+				columns[i].Trace(catalog.Provenance{AnyColumn: true})
+			}
+		}
+		for _, inner := range columns {
+			if strings.HasPrefix(inner.Name, column.Name+".") {
+				columns[i].Trace(catalog.Provenance{Before: []string{inner.Name}})
+			}
+		}
+	}
 }
 
 // enter finds an element in the outline.
-func (r reader) enter(parent *element, start stdxml.StartElement) (*element, []stdxml.Attr) {
+func (r *reader) enter(parent *element, start stdxml.StartElement) (*element, []stdxml.Attr) {
 	name, attributes := identify(start)
 	child := parent.byName[name]
 	if child == nil {
@@ -69,7 +97,7 @@ func (r reader) enter(parent *element, start stdxml.StartElement) (*element, []s
 	return child, attributes
 }
 
-func (r reader) search(at *element) {
+func (r *reader) search(at *element) {
 	for {
 		switch token := r.next().(type) {
 		case nil, stdxml.EndElement:
@@ -87,9 +115,13 @@ func (r reader) search(at *element) {
 	}
 }
 
-func (r reader) flatten(at *element, attributes []stdxml.Attr) {
+func (r *reader) flatten(at *element, attributes []stdxml.Attr) {
 	// The text of an element without children comes first, so that price stands before price.currency.
 	var text []byte
+	if at.mixed() {
+		r.prose, r.mixed[at.name.Local] = append(r.prose, &text), at.record || r.mixed[at.name.Local]
+		defer func() { r.prose = r.prose[:len(r.prose)-1] }()
+	}
 	token := r.gather(&text)
 	if at.text && len(at.children) == 0 {
 		r.ownText(at, text)
@@ -119,24 +151,33 @@ func (r reader) flatten(at *element, attributes []stdxml.Attr) {
 }
 
 // gather adds to an element's text, and returns the tag that ends it.
-func (r reader) gather(text *[]byte) stdxml.Token {
+func (r *reader) gather(text *[]byte) stdxml.Token {
 	for {
 		token := r.next()
 		data, isText := token.(stdxml.CharData)
 		if !isText {
 			return token
 		}
-		if len(*text) == 0 {
-			data = bytes.TrimLeft(data, " \t\r\n")
-		}
-		if *text = append(*text, data...); len(*text) > nested.MaxCellBytes {
-			r.fail(nested.ErrCell)
+		r.extend(text, data)
+		for _, outer := range r.prose {
+			if outer != text {
+				r.extend(outer, data)
+			}
 		}
 	}
 }
 
+func (r *reader) extend(text *[]byte, data []byte) {
+	if len(*text) == 0 {
+		data = bytes.TrimLeft(data, " \t\r\n")
+	}
+	if *text = append(*text, data...); len(*text) > nested.MaxCellBytes {
+		r.fail(nested.ErrCell)
+	}
+}
+
 // ownText adds an element's text. That of a record goes in a column named after the element.
-func (r reader) ownText(at *element, text []byte) {
+func (r *reader) ownText(at *element, text []byte) {
 	if at.record {
 		r.b.BeginObject()
 		r.b.KeyString(at.name.Local)

@@ -124,3 +124,13 @@ func FuzzScan(f *testing.F) {
 		}
 	})
 }
+
+func TestMarkupStaysInItsTextWhichIsTracedToIt(t *testing.T) {
+	got, schema := read(t, "<l><r><f>H<sub>2</sub>O</f><g>CO<sub>2</sub></g></r><r><f>salt</f><g>air</g></r></l>", "")
+	if want := "f.sub,f,g.sub,g | 2,H2O,2,CO2 | ,salt,,air"; got != want {
+		t.Fatalf("got %s, want %s", got, want)
+	}
+	if from := schema.Columns[1].Provenance; from == nil || len(from.Before) != 1 || from.Before[0] != "f.sub" {
+		t.Errorf("got %+v", from)
+	}
+}

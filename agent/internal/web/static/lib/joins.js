@@ -5,6 +5,7 @@ import { badge, fullColumn } from "./ui.js";
 /** @typedef {{from: import("./ui.js").Column, to: import("./ui.js").Column}} Pair */
 /**
  * @typedef {Pair & {kind: string, weight: number, declared: boolean, confirmed?: boolean, also?: Pair[],
+ *   condition?: string, reversed?: boolean, ignores_case?: boolean, via?: import("./ui.js").Table[],
  *   cardinality?: string, basis: string, weight_text: string, match_text?: string, note?: {text?: string, author: string}}} Hop
  */
 
@@ -13,6 +14,7 @@ export const TRUST = {
   declared: "A foreign key in the database",
   inferred: "Found from the columns' values and names",
   confirmed: "A curator vouches for it",
+  guess: "Less likely than not",
 };
 
 /** @type {Record<string, "good" | "warn">} */
@@ -42,6 +44,8 @@ export function hopFacts(hop) {
   return h("div", { class: "row facts" },
     h("span", { title: TRUST[hop.basis] }, badge(`${hop.basis} ${KINDS[hop.kind] ?? hop.kind}`, TONES[hop.basis])),
     hop.cardinality && h("span", {}, CARDINALITIES[hop.cardinality]),
-    hop.match_text && h("span", { title: "The share of the referring column's distinct values that are in the key" }, `${hop.match_text} match`),
+    hop.match_text && h("span", { title: "The share of the referring rows that find a match" }, `${hop.match_text} match`),
+    hop.ignores_case && h("span", {}, "ignoring case and outer spaces"),
+    hop.condition && h("span", {}, `where ${hop.condition}`),
     h("span", { title: "How sure this join is, from 0 to 1" }, `weight ${hop.weight_text}`));
 }

@@ -9,17 +9,17 @@ let pickers = 0;
 /**
  * A labelled combobox. Its input is a form field called `name`, and holds a full name once a table is picked.
  * The arrow keys choose, Enter picks, and Escape closes; with nothing chosen, Enter submits the form.
- * @param {{label: string, name: string, value?: string, autofocus?: boolean, onpick?: (name: string) => void}} options
+ * @param {{label: string, name: string, value?: string, autofocus?: boolean, required?: boolean, onpick?: (name: string) => void}} options
  * @returns {HTMLElement}
  */
-export function tablePicker({ label, name, value = "", autofocus = false, onpick }) {
+export function tablePicker({ label, name, value = "", autofocus = false, required = true, onpick }) {
   const id = `picker-${++pickers}`;
   const list = h("ul", { id: `${id}-list`, role: "listbox", "aria-label": "Tables" });
   const status = h("p", { class: "muted", role: "status" });
   // Without preventDefault, a press would take the focus from the input and close the list before the click.
   const popup = h("div", { class: "suggestions", hidden: true, onmousedown: (event) => event.preventDefault() }, list, status);
   const input = h("input", {
-    id, name, value, autofocus, required: true, role: "combobox", placeholder: "Type a table's name", autocomplete: "off", spellcheck: "false",
+    id, name, value, autofocus, required, role: "combobox", placeholder: "Type a table's name", autocomplete: "off", spellcheck: "false",
     "aria-autocomplete": "list", "aria-controls": list.id, "aria-expanded": "false", oninput: suggest, onclick: suggest, onblur: close, onkeydown,
   });
   const picker = h("div", { class: "picker" }, h("label", { for: id }, label), input, popup);

@@ -3,7 +3,7 @@ import { ApiError } from "./api.js";
 import { h, href } from "./dom.js";
 
 /** @typedef {import("./dom.js").Child} Child */
-/** @typedef {{site: string, source: string, table: string, stale?: boolean}} Table */
+/** @typedef {{site: string, source: string, table: string, stale?: boolean, role?: {kind: string, verdict?: string, text: string}}} Table */
 /** @typedef {Table & {column: string}} Column */
 /** @typedef {{complete: boolean, missing: string[], truncated: boolean, warnings?: string[]}} Answer */
 
@@ -51,9 +51,19 @@ export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, 
 export const staleBadge = (table) =>
   table.stale ? h("span", { class: "badge warn", title: "Its last read failed, or its site is offline" }, "stale") : null;
 
+/** @type {(table: Table) => HTMLElement | undefined} */
+export const roleBadge = ({ role }) =>
+  role && badge(role.text, role.verdict === "certified" ? "good" : role.verdict || role.kind !== "lookup" ? "warn" : "");
+
+/** @type {(table: Table) => HTMLElement} */
+export const sourceOf = (table) => h("span", { class: "source" }, siteBadge(table.site), " ", h("span", { class: "muted name" }, table.source));
+
+/** @type {(table: {rows: number, rows_withheld?: boolean}) => string} */
+export const rowsOf = (table) => (table.rows_withheld ? "rows withheld" : counted(table.rows, "row"));
+
 /** @type {(table: Table) => HTMLElement} */
 export const tableLink = (table) =>
-  h("span", {}, h("a", { class: "name", href: href("table", { name: fullName(table) }), title: fullName(table) }, table.table), staleBadge(table));
+  h("span", {}, h("a", { class: "name", href: href("table", { name: fullName(table) }), title: fullName(table) }, table.table), staleBadge(table), roleBadge(table));
 
 /** @type {(column: Column) => HTMLElement} */
 export const columnLink = (column) =>

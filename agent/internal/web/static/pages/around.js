@@ -4,7 +4,7 @@ import { Diagram } from "../lib/diagram.js";
 import { h, href } from "../lib/dom.js";
 import { columnPairs, hopFacts, hopKey } from "../lib/joins.js";
 import { tablePicker } from "../lib/picker.js";
-import { caveats, columnLink, count, dataTable, empty, failure, fullName, notice, siteBadge, staleBadge, tableLink } from "../lib/ui.js";
+import { caveats, columnLink, count, dataTable, empty, failure, fullName, notice, sourceOf, staleBadge, tableLink } from "../lib/ui.js";
 
 /** @typedef {import("../lib/ui.js").Table} Table */
 /** @typedef {import("../lib/joins.js").Hop} Hop */
@@ -39,7 +39,7 @@ export async function render(params, signal) {
   if (centre.hops.length === 0) {
     if (!centre.answer.complete) return page(title, h("div", {}, caveats(centre.answer), empty("No join was found in the part of the graph that could be read.")));
     return page(title, h("div", {}, caveats(centre.answer), h("div", { class: "card no-path" },
-      h("h2", {}, "No key joins this table to another"),
+      h("h2", {}, "No key joins this table to any"),
       h("p", {}, "The page of ", tableLink(centre.table), " shows what resembles it. If you know of a join, record it with ", h("code", {}, "aurumctl link"), "."))));
   }
   const opened = await Promise.all(params.getAll("open").slice(0, MAX_EXPANDED).map((other) => neighbourhood(other, signal).catch(unlessUnknown)));
@@ -130,7 +130,7 @@ function explorer(centre, opened, listed, signal) {
         [...expanded].map(([name, one]) =>
           h("button", { type: "button", title: name, "aria-pressed": String(name === listed), onclick: () => expand(name) }, one.table.table))),
       h("div", { class: "row heading" },
-        h("h2", { tabindex: -1, class: "name" }, `Joins of ${table.table}`), siteBadge(table.site), staleBadge(table),
+        h("h2", { tabindex: -1, class: "name" }, `Joins of ${table.table}`), sourceOf(table), staleBadge(table),
         h("span", { class: "row actions" },
           h("a", { class: "button", href: href("table", { name: listed }) }, "Open its page"),
           listed !== root && [
@@ -142,7 +142,7 @@ function explorer(centre, opened, listed, signal) {
         `The diagram leaves out ${count(undrawn)} of ${answer.truncated ? "the first" : "these"} ${count(hops.length)} joins. Expand a table to add it.`),
       dataTable(hops, [
         { title: "Table", cell: (hop) => tableLink(hop.to) },
-        { title: "Site", cell: (hop) => siteBadge(hop.to.site) },
+        { title: "Source", cell: (hop) => sourceOf(hop.to) },
         { title: "On", cell: (hop) => columnPairs(hop).map(({ from, to }) => h("div", {}, from.column, " = ", columnLink({ ...to, stale: false }))) },
         { title: "Evidence", cell: hopFacts },
         { title: "Its joins", cell: ({ to }) => {
@@ -153,7 +153,7 @@ function explorer(centre, opened, listed, signal) {
   }
 
   show();
-  return h("div", {}, messages, diagram.element, h("p", { class: "muted small" }, "Click a table to expand it. Drag to move the diagram."), list);
+  return h("div", {}, messages, diagram.element, h("p", { class: "muted small" }, "Click a table to expand it."), list);
 }
 
 /**
@@ -178,27 +178,13 @@ function arrange(centre, expanded) {
     }
   }
 
-  /** @type {(branches: Branch[]) => number} */
-  const leaves = (branches) => branches.reduce((sum, branch) => sum + Math.max(1, leaves(branch.branches)), 0);
-  /** @type {(table: Table, column: number, row: number) => import("../lib/diagram.js").Box} */
-  const box = (table, column, row) => {
+  /** @type {(branch: Branch, depth: number) => import("../lib/diagram.js").Box[]} */
+  const boxesOf = ({ table, side, branches }, depth) => {
     const { hops = [], answer } = expanded.get(fullName(table)) ?? {};
     const more = new Set(hops.map((hop) => fullName(hop.to)).filter((name) => !placed.has(name))).size;
-    const caption = [table.site, table.stale && "stale", more > 0 && `${count(more)}${answer?.truncated ? "+" : ""} more`].filter(Boolean).join(" · ");
-    return { table, column, row, caption };
+    const remark = [table.stale && "stale", more > 0 && `${count(more)}${answer?.truncated ? "+" : ""} more`].filter(Boolean).join(" · ");
+    return [{ table, column: depth * side, remark }, ...branches.flatMap((branch) => boxesOf(branch, depth + 1))];
   };
-  const boxes = [box(root.table, 0, 0)];
-  /** @type {(branches: Branch[], depth: number, middle: number) => void} */
-  const spread = (branches, depth, middle) => {
-    let top = middle - leaves(branches) / 2;
-    for (const branch of branches) {
-      const height = leaves([branch]);
-      boxes.push(box(branch.table, depth * branch.side, top + height / 2));
-      spread(branch.branches, depth + 1, top + height / 2);
-      top += height;
-    }
-  };
-  for (const side of [-1, 1]) spread(ofRoot(side), 1, 0);
   const hops = [...expanded.values()].flatMap((one) => one.hops);
-  return { boxes, hops: hops.filter((hop) => fullName(hop.from) !== fullName(hop.to) && placed.has(fullName(hop.from)) && placed.has(fullName(hop.to))) };
+  return { boxes: boxesOf(root, 0), hops: hops.filter((hop) => placed.has(fullName(hop.from)) && placed.has(fullName(hop.to))) };
 }

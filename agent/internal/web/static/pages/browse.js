@@ -74,7 +74,7 @@ function tableOf(tables) {
     { title: "Table", cell: (table) => [tableLink(table), h("div", { class: "muted name gist" }, gist(table))] },
     { title: "Site", cell: (table) => siteBadge(table.site) },
     { title: "Source", cell: ({ site, source }) => h("a", { class: "muted", href: href("browse", { site, source }) }, source) },
-    { title: "Rows", number: true, cell: (table) => count(table.rows) },
+    { title: "Rows", number: true, cell: (table) => (table.rows_withheld ? "withheld" : count(table.rows)) },
     { title: "Columns", number: true, cell: (table) => count(table.column_count) },
   ]));
 }

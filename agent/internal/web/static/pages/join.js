@@ -1,4 +1,4 @@
-// How two tables join: the paths between them, the evidence for each hop, and the SQL.
+// How tables join: the routes between them, the evidence for each hop, and the SQL.
 import { ApiError, post } from "../lib/api.js";
 import { Diagram } from "../lib/diagram.js";
 import { h, href } from "../lib/dom.js";
@@ -8,18 +8,23 @@ import { tablePicker } from "../lib/picker.js";
 import { badge, caveats, columnLink, counted, empty, failure, fullName, later, notice } from "../lib/ui.js";
 
 /** @typedef {import("../lib/ui.js").Table} Table */
-/** @typedef {{from: string, to: string, hops: number, via: string}} Question */
+/** @typedef {{from: string, to: string, also: string[], hops: number}} Question */
 /**
  * @typedef {{score_text: string, hops: import("../lib/joins.js").Hop[], contacts?: string[], stale?: boolean,
+ *   rows_text?: string, doubt?: string,
  *   warnings?: {kind: string, hop: number, message: string}[], why: {evidence: {text: string}[]},
  *   sql: import("../lib/joinsql.js").JoinSQL}} Path
  */
 
-const DEFAULT_HOPS = 4;
-const MAX_HOPS = 8;
+const DEFAULT_HOPS = 6;
+const MAX_HOPS = 10;
 const MAX_PATHS = 10;
-const ROW_SPACING = 1.2;
-const FIRST_DIALECT = "aurum";
+/** How many routes are drawn beside the chosen one. */
+const MAX_DRAWN = 3;
+const FIRST_DIALECT = "auto";
+
+/** @type {Record<string, string>} */
+const WARNINGS = { loses: "Loses rows", multiplies: "Multiplies rows", crosses: "Crosses rows", folds: "Ignores case" };
 
 /** @type {(path: Path) => Table[]} */
 const tablesOn = (path) => [path.hops[0].from, ...path.hops.map((hop) => hop.to)];
@@ -28,7 +33,10 @@ const tablesOn = (path) => [path.hops[0].from, ...path.hops.map((hop) => hop.to)
 const pathKey = (path) => path.hops.map((hop) => hop.kind + hopKey(hop)).join();
 
 /** @type {(question: Question, options: {limit: number, sql?: string}, signal: AbortSignal) => Promise<any>} */
-const findPaths = ({ from, to, hops, via }, options, signal) => post("paths", { from, to, hops, overlaps: Boolean(via), ...options }, signal);
+const findPaths = ({ from, to, also, hops }, options, signal) => post("join", { tables: [from, to, ...also], hops, why: true, ...options }, signal);
+
+/** @type {(question: Question, choice?: Record<string, string | number | null>) => string} */
+const urlOf = ({ also, ...rest }, choice = {}) => href("join", { ...rest, ...choice }) + also.map((name) => `&${new URLSearchParams({ also: name })}`).join("");
 
 /**
  * @param {URLSearchParams} params
@@ -39,7 +47,7 @@ export async function render(params, signal) {
     from: params.get("from") ?? "",
     to: params.get("to") ?? "",
     hops: Math.min(MAX_HOPS, Math.max(1, parseInt(params.get("hops") ?? "") || DEFAULT_HOPS)),
-    via: params.get("via") === "overlap" ? "overlap" : "",
+    also: params.getAll("also").filter(Boolean),
   };
   const dialect = Object.keys(DIALECTS).find((known) => known === params.get("dialect")) ?? "";
   const asked = question.from && question.to;
@@ -48,10 +56,10 @@ export async function render(params, signal) {
       if (error instanceof ApiError && ["name", "time_limit"].includes(error.code)) return failure(error);
       throw error;
     })
-    : empty("Pick two tables, from any sites. Aurum finds the keys that lead from one to the other, and writes the SQL.");
+    : empty("Pick two tables or more, from any sites, or one table twice. Aurum finds the keys between them, and writes the SQL.");
   return {
     title: asked ? `Join ${question.from} to ${question.to}` : "Join",
-    content: h("div", { class: "join" }, h("h1", {}, "How do these two join?"), questionForm(question), body),
+    content: h("div", { class: "join" }, h("h1", {}, "How do these tables join?"), questionForm(question), body),
   };
 }
 
@@ -59,10 +67,11 @@ export async function render(params, signal) {
  * @param {Question} question
  * @returns {HTMLElement}
  */
-function questionForm({ from, to, hops, via }) {
+function questionForm({ from, to, also, hops }) {
   const ask = (/** @type {boolean} */ swap) => {
-    const given = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
-    location.hash = href("join", swap ? { ...given, from: given.to, to: given.from } : given);
+    const given = new FormData(form);
+    const [first, second] = (swap ? ["to", "from"] : ["from", "to"]).map((name) => String(given.get(name)));
+    location.hash = urlOf({ from: first, to: second, also: given.getAll("also").map(String).filter(Boolean), hops: Number(given.get("hops")) });
   };
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
@@ -72,11 +81,10 @@ function questionForm({ from, to, hops, via }) {
     tablePicker({ label: "From", name: "from", value: from, autofocus: !from }),
     h("button", { type: "button", class: "quiet", "aria-label": "Swap the tables", title: "Swap the tables", onclick: () => ask(true) }, "⇄"),
     tablePicker({ label: "To", name: "to", value: to, autofocus: Boolean(from) && !to }),
-    h("label", {}, "Follow", h("select", { name: "via" },
-      h("option", { value: "" }, "keys"), h("option", { value: "overlap", selected: Boolean(via) }, "keys and overlaps"))),
+    [...also, ""].map((name) => tablePicker({ label: name ? "And" : "And (optional)", name: "also", value: name, required: false })),
     h("label", {}, "Up to", h("select", { name: "hops" },
       Array.from({ length: MAX_HOPS }, (_, i) => h("option", { value: i + 1, selected: i + 1 === hops }, counted(i + 1, "hop"))))),
-    h("button", { class: "primary" }, "Find paths"));
+    h("button", { class: "primary" }, "Find routes"));
   return form;
 }
 
@@ -89,7 +97,7 @@ function questionForm({ from, to, hops, via }) {
 async function answer(question, choice, signal) {
   const first = await findPaths(question, { limit: MAX_PATHS, sql: choice.dialect || FIRST_DIALECT }, signal);
   if (first.results.length === 0) {
-    return h("div", {}, caveats(first), first.complete ? noPath(question, first, signal) : empty("No path was found in the part of the graph that could be read."));
+    return h("div", {}, caveats(first), first.complete ? noPath(question, first.tables, signal) : empty("No path was found in the part of the graph that could be read."));
   }
 
   /** @type {Path[]} */
@@ -106,7 +114,7 @@ async function answer(question, choice, signal) {
   };
 
   const diagram = new Diagram({
-    label: "The paths between the two tables, which are also listed below",
+    label: "The routes between the tables, which are also listed below",
     signal,
     onTable: (name) => (location.hash = href("table", { name })),
     onJoin: (key) => choose([chosen, ...paths].find((path) => path.hops.some((hop) => hopKey(hop) === key)) ?? chosen, dialect),
@@ -118,12 +126,13 @@ async function answer(question, choice, signal) {
 
   const show = () => {
     const [path, asked] = [chosen, dialect];
+    const drawn = [path, ...paths.filter((other) => other !== path).slice(0, MAX_DRAWN)];
+    diagram.draw({ boxes: arrange(drawn), hops: drawn.flatMap((one) => one.hops) });
     diagram.highlight({ tables: tablesOn(path).map(fullName), joins: path.hops.map(hopKey), fadeOthers: true });
     buttons.forEach((button, i) => (button.ariaPressed = String(paths[i] === path)));
     evidencePlace.replaceChildren(evidence(path));
     sqlPlace.replaceChildren(later(async () => {
-      let sql = await sqlOf(path, asked || FIRST_DIALECT);
-      if (!asked && sql.instead?.length) sql = await sqlOf(path, sql.instead[0]);
+      const sql = await sqlOf(path, asked || FIRST_DIALECT);
       if (path === chosen && asked === dialect) dialects.value = sql.dialect;
       return joinSQL(sql, (other) => {
         choose(path, other);
@@ -133,17 +142,16 @@ async function answer(question, choice, signal) {
   };
   const choose = (/** @type {Path} */ path, /** @type {string} */ newDialect) => {
     [chosen, dialect] = [path, newDialect];
-    history.replaceState(null, "", href("join", { ...question, path: path === paths[0] ? null : paths.indexOf(path) + 1, dialect }));
+    history.replaceState(null, "", urlOf(question, { path: path === paths[0] ? null : paths.indexOf(path) + 1, dialect }));
     show();
   };
-  diagram.draw({ boxes: arrange(paths), hops: paths.flatMap((path) => path.hops) });
   show();
 
   return h("div", {},
     caveats(first),
     diagram.element,
     paths.length > 1 && h("section", {},
-      h("h2", {}, `${counted(paths.length, "path")}, shortest first`),
+      h("h2", {}, `${counted(paths.length, "route")}, best first`),
       h("ol", { class: "paths" }, buttons.map((button) => h("li", {}, button)))),
     h("div", { class: "halves" },
       evidencePlace,
@@ -152,24 +160,17 @@ async function answer(question, choice, signal) {
 }
 
 /**
- * Places tables from left to right. The best path runs straight, and each other one takes the nearest free row.
+ * Orders tables from left to right, as the first route that has them meets them.
  * @param {Path[]} paths
  * @returns {import("../lib/diagram.js").Box[]}
  */
 function arrange(paths) {
-  const last = Math.max(...paths.map((path) => path.hops.length));
   /** @type {Map<string, import("../lib/diagram.js").Box>} */
   const boxes = new Map();
   for (const path of paths) {
-    const added = tablesOn(path)
-      .map((table, i) => ({ table, column: Math.round((i * last) / path.hops.length) }))
-      .filter(({ table }) => !boxes.has(fullName(table)));
-    const taken = [...boxes.values()].filter((box) => added.some(({ column }) => column === box.column)).map((box) => box.row);
-    let row = path === paths[0] ? 0 : 1;
-    while (taken.includes(row)) row = row > 0 ? -row : 1 - row;
-    for (const box of added) boxes.set(fullName(box.table), { ...box, row });
+    tablesOn(path).forEach((table, i) => boxes.has(fullName(table)) || boxes.set(fullName(table), { table, column: i / path.hops.length }));
   }
-  return [...boxes.values()].map((box) => ({ ...box, row: box.row * ROW_SPACING }));
+  return [...boxes.values()];
 }
 
 /**
@@ -178,12 +179,18 @@ function arrange(paths) {
  * @returns {HTMLElement}
  */
 function pathButton(path, onclick) {
+  const named = (/** @type {Table} */ table) => [h("span", { class: "muted" }, `${table.source}/`), table.table];
   const kinds = [...new Set(path.warnings?.map((warning) => warning.kind))].sort();
   return h("button", { type: "button", class: "row", onclick },
     h("span", { class: "route name" },
-      path.hops.map(({ from }) => [from.table, h("span", { class: "muted" }, ` (${from.column}) → `)]), tablesOn(path).at(-1)?.table),
+      path.hops.map((hop, i) => [
+        fullName(hop.from) !== fullName(path.hops[i - 1]?.to ?? {}) && [i > 0 && "; ", ...named(hop.from)],
+        h("span", { class: "muted" }, ` (${columnPairs(hop).map(({ from }) => from.column).join(" + ")}) → `), named(hop.to),
+      ].flat())),
+    path.doubt && badge("a guess", "bad"),
     path.stale && badge("stale", "warn"),
-    kinds.map((kind) => badge(`${kind} rows`, "warn")),
+    kinds.map((kind) => badge(WARNINGS[kind].toLowerCase(), "warn")),
+    path.rows_text && h("span", { class: "small" }, path.rows_text),
     h("span", { class: "muted small" }, `certainty ${path.score_text}`));
 }
 
@@ -194,7 +201,8 @@ function pathButton(path, onclick) {
 function evidence(path) {
   return h("div", {},
     h("div", { class: "row heading" },
-      h("h2", {}, "Evidence"), h("span", { class: "muted" }, `${counted(path.hops.length, "hop")}, certainty ${path.score_text}`)),
+      h("h2", {}, "Evidence"), h("span", { class: "muted" }, [counted(path.hops.length, "hop"), `certainty ${path.score_text}`, path.rows_text].filter(Boolean).join(", "))),
+    path.doubt && notice("warn", h("strong", {}, "Only a guess: "), `${path.doubt}.`),
     path.stale && notice("warn", "A table on this path is stale: its last read failed, or its site is offline."),
     h("ol", { class: "hops" }, path.hops.map((hop, i) =>
       h("li", {},
@@ -203,34 +211,28 @@ function evidence(path) {
         h("p", { class: "muted small" }, path.why.evidence[i].text),
         hop.note?.text && h("p", { class: "small" }, `${hop.note.author}: ${hop.note.text}`),
         path.warnings?.filter((warning) => warning.hop === i + 1).map(({ kind, message }) =>
-          h("p", { class: "small warning" }, h("strong", {}, kind === "loses" ? "Loses rows: " : "Multiplies rows: "), message))))),
+          h("p", { class: "small warning" }, h("strong", {}, `${WARNINGS[kind]}: `), message))))),
     path.contacts && h("p", { class: "small name" }, h("span", { class: "muted" }, "Ask for access: "), path.contacts.join(", ")));
 }
 
 /**
  * Says that there is no path, and offers a wider search only if it finds one.
  * @param {Question} question
- * @param {{from: Table, to: Table}} ends
+ * @param {Table[]} tables
  * @param {AbortSignal} signal
  * @returns {HTMLElement}
  */
-function noPath(question, { from, to }, signal) {
+function noPath(question, tables, signal) {
   const around = (/** @type {Table} */ table) => h("a", { class: "button", href: href("around", { name: fullName(table) }) }, `Explore around ${table.table}`);
-  if (fullName(from) === fullName(to)) {
-    return h("div", { class: "card no-path" }, h("h2", {}, "These are the same table"), h("p", {}, "Pick another, or see what joins this one."), around(from));
-  }
+  const distinct = [...new Map(tables.map((table) => [fullName(table), table])).values()];
   const widen = async () => {
-    for (const via of new Set([question.via, "overlap"])) {
-      const [path] = (await findPaths({ ...question, via, hops: MAX_HOPS }, { limit: 1 }, signal)).results;
-      if (!path) continue;
-      const hops = Math.max(path.hops.length, question.hops);
-      return h("p", {}, `There is one of ${counted(path.hops.length, "hop")}${via && ", through columns whose values overlap"}. `,
-        h("a", { href: href("join", { ...question, via, hops }) }, "Show it"));
-    }
+    const [path] = question.hops < MAX_HOPS ? (await findPaths({ ...question, hops: MAX_HOPS }, { limit: 1 }, signal)).results : [];
+    if (path) return h("p", {}, `There is one of ${counted(path.hops.length, "hop")}. `, h("a", { href: urlOf({ ...question, hops: MAX_HOPS }) }, "Show it"));
     return h("p", {}, `Keys and overlapping values give none within ${MAX_HOPS} hops. If you know how they join, record it with `, h("code", {}, "aurumctl link"), ".");
   };
+  const subject = distinct.length === 1 ? `from ${distinct[0].table} to itself` : `between ${distinct.map((table) => table.table).join(" and ")}`;
   return h("div", { class: "card no-path" },
-    h("h2", { class: "name" }, `No path from ${from.table} to ${to.table} within ${counted(question.hops, "hop")}`),
+    h("h2", { class: "name" }, `No route ${subject} within ${counted(question.hops, "hop")}`),
     later(widen),
-    h("div", { class: "row" }, around(from), around(to)));
+    h("div", { class: "row" }, distinct.map(around)));
 }

@@ -2,7 +2,7 @@
 import { post } from "../lib/api.js";
 import { h, href } from "../lib/dom.js";
 import { facet, facets, pagedCaveats, pageNumber, pager } from "../lib/listing.js";
-import { badge, count, counted, empty, fullName, siteBadge, tableLink } from "../lib/ui.js";
+import { badge, count, counted, empty, fullName, rowsOf, siteBadge, tableLink } from "../lib/ui.js";
 
 /** @typedef {{kind: string, column?: string, text?: string, words?: string[], whole?: boolean}} Match */
 /** @typedef {import("../lib/listing.js").ListedTable & {matches: Match[], match_count: number}} Found */
@@ -64,7 +64,7 @@ function hit(table) {
     h("div", { class: "row" },
       h("h2", {}, tableLink(table)), siteBadge(table.site),
       h("a", { class: "name muted", href: href("browse", { site: table.site, source: table.source }) }, table.source),
-      h("span", { class: "tally" }, `${counted(table.rows, "row")} · ${counted(table.column_count, "column")}`)),
+      h("span", { class: "tally" }, `${rowsOf(table)} · ${counted(table.column_count, "column")}`)),
     table.about && !described ? h("p", { class: "muted name" }, table.about) : null,
     h("ul", { class: "matches" },
       table.matches.map((match) => h("li", {}, badge(KINDS[match.kind]), h("span", { class: "name" }, evidence(table, match)))),

@@ -1,7 +1,7 @@
 // One table: what it holds, what people say of it, and how it relates to others.
 import { ApiError, get } from "../lib/api.js";
 import { h, href } from "../lib/dom.js";
-import { caveats, counted, empty, failure, fullName, later, notice, section, siteBadge, staleBadge } from "../lib/ui.js";
+import { caveats, counted, empty, failure, fullName, later, notice, roleBadge, rowsOf, section, siteBadge, staleBadge } from "../lib/ui.js";
 import { columnList } from "./table/columns.js";
 import { joins } from "./table/joins.js";
 import { editableNote, noteView } from "./table/notes.js";
@@ -36,7 +36,8 @@ export async function render(params, signal) {
   const content = h("article", { class: "table-page" },
     heading(description, caller.sql && table.site === status.site),
     caveats(description),
-    table.stale && notice("warn", h("strong", {}, "Stale: "), "its site is offline, or its last read failed. This is what was last known."),
+    table.stale && notice("warn", h("strong", {}, "Stale: "), `${description.stale_reason}. This is what was last known.`),
+    description.doubts && notice("warn", description.doubts.map((/** @type {string} */ doubt) => h("p", {}, h("strong", {}, "Doubt: "), doubt))),
     about(description, curates),
     contents(parts),
     parts.slice(0, 2),
@@ -49,19 +50,20 @@ export async function render(params, signal) {
  * @param {boolean} readable whether SQL may read its rows through this agent
  * @returns {HTMLElement}
  */
-function heading({ table, sql_name: sqlName }, readable) {
+function heading({ table, sql_name: sqlName, read_at: readAt }, readable) {
   const name = fullName(table);
   const statement = `SELECT *\nFROM ${sqlName}\nLIMIT ${PREVIEW_ROWS}`;
   const facts = [
-    counted(table.rows, "row"),
+    rowsOf(table),
     counted(table.columns.length, "column"),
     table.family && `one of ${table.family.size} like ${table.family.name}`,
+    readAt && `last read ${new Date(readAt).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" })}`,
     table.contact && `contact ${table.contact}`,
   ];
   return h("header", {},
     h("div", {},
       h("div", { class: "row" }, siteBadge(table.site), h("a", { class: "name", href: href("browse", { site: table.site, source: table.source }) }, table.source)),
-      h("h1", {}, h("span", { class: "name" }, table.table), staleBadge(table)),
+      h("h1", {}, h("span", { class: "name" }, table.table), staleBadge(table), roleBadge(table)),
       h("div", { class: "muted name" }, facts.filter(Boolean).join(" · "))),
     h("div", { class: "row" },
       h("a", { class: "button", href: href("around", { name }) }, "Neighbourhood"),

@@ -83,16 +83,19 @@ function row(column, chosen, curates) {
  * @param {any} column
  * @returns {HTMLElement[]}
  */
-function profile({ rows, nulls, nulls_text: nullsText, distinct, quantiles, type, shapes = [], patterns = [] }) {
+function profile({ rows, nulls, nulls_text: nullsText, distinct, range, histogram, top = [], shares_of: sharesOf, shapes = [], patterns = [] }) {
   const share = (/** @type {number} */ part) => part / Math.max(rows, 1);
   const forms = [
     ...shapes.map((/** @type {any} */ found) => form(badge(found.shape, "good"), found.percent)),
-    ...(quantiles || shapes.length > 0 ? [] : patterns).map((/** @type {any} */ found) => form(h("code", { title: `${found.pattern}: A is a letter, 9 a digit` }, found.pattern), found.percent)),
+    ...(range || shapes.length > 0 ? [] : patterns).map((/** @type {any} */ found) => form(h("code", { title: `${found.pattern}: A is a letter, 9 a digit` }, found.pattern), found.percent)),
   ];
   return [
     h("td", { class: "figure", "data-label": "Nulls", title: `${count(nulls)} of ${counted(rows, "row")}` }, nullsText, meter(share(nulls), "warn")),
     h("td", { class: "figure", "data-label": "Distinct" }, count(distinct), meter(share(distinct))),
-    h("td", { class: "values wide" }, quantiles && distribution(quantiles, type), forms),
+    h("td", { class: "values wide" }, range && distribution({ range, histogram }), forms,
+      forms.length > 0 && sharesOf !== "rows" && h("div", { class: "byline" }, "of its distinct values"),
+      top.length > 0 && h("details", { class: "top" }, h("summary", {}, "Commonest values"), top.map((/** @type {any} */ found) =>
+        h("div", { class: "form" }, h("code", { title: found.value }, found.value), meter(share(found.rows)), h("span", { class: "muted" }, count(found.rows)))))),
   ];
 }
 

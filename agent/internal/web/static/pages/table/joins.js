@@ -2,7 +2,7 @@
 import { get, post } from "../../lib/api.js";
 import { h, href } from "../../lib/dom.js";
 import { TONES, columnPairs } from "../../lib/joins.js";
-import { badge, caveats, columnLink, counted, dataTable, empty, failure, fullColumn, fullName, later, notice, siteBadge, staleBadge } from "../../lib/ui.js";
+import { badge, caveats, columnLink, counted, dataTable, empty, failure, fullColumn, fullName, later, notice, sourceOf, staleBadge } from "../../lib/ui.js";
 
 const MAX_JOINS = 500;
 
@@ -85,11 +85,13 @@ function joinTable(hops, decide) {
     { title: "Relation", cell: (hop) => h("span", { class: "muted" }, `${hop.reversed ? "← key for" : "→ refers to"} (${hop.cardinality})`) },
     { title: "Other column", cell: (hop) => [
       ...columnPairs(hop).map(({ to }) => h("div", {}, columnLink(to))),
+      hop.condition && h("div", { class: "byline" }, `where ${hop.condition}`),
+      hop.ignores_case && h("div", { class: "byline" }, "ignoring case and outer spaces"),
       hop.note?.text && h("div", { class: "prose byline" }, hop.note.text),
     ] },
-    { title: "Site", cell: (hop) => siteBadge(hop.to.site) },
+    { title: "Source", cell: (hop) => sourceOf(hop.to) },
     { title: "Basis", cell: (hop) => [badge(hop.confirmed || hop.declared ? hop.basis : `${hop.basis} ${hop.weight_text}`, TONES[hop.basis]), staleBadge(hop)] },
-    { title: "Values matched", number: true, cell: (hop) => hop.match_text ?? "unknown" },
+    { title: "Rows matched", number: true, cell: (hop) => hop.match_text ?? "unknown" },
     { title: "Decide", number: true, cell: (hop) => [!hop.confirmed && button(hop, "link", "Confirm"), " ", button(hop, "unlink", "Remove")] },
   ]);
 }
