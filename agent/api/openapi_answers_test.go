@@ -188,7 +188,7 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 		{"query", `{"query":"path(\"payments\", \"products\", pkfkCandidate(), hops=4)","sql":"extracts"}`},
 		{"query", `{"query":"viewSearch(\"email\", \"city\")","sql":"postgres"}`},
 		{"query", `{"query":"schemaSearch(\"absent\")"}`},
-		{"paths", `{"from":"payments","to":"customers","hops":3,"limit":2,"overlaps":true,"sql":"duckdb"}`},
+		{"join", `{"tables":["payments","customers","products"],"hops":4,"limit":2,"why":true,"sql":"duckdb"}`},
 		{"search", `{"text":"status"}`},
 		{"search", `{"text":"absent"}`},
 		{"sql", `{"sql":"SELECT sku, list_price, NULL, x'00' FROM products LIMIT 2"}`},
@@ -199,7 +199,7 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 		ok(post[0], post[1])
 	}
 	for _, route := range []string{
-		"openapi.json", "status?members=1", "tables", "topics", "other-files", "describe?table=states", "describe?table=orders",
+		"openapi.json", "status?members=1", "tables", "topics", "other-files", "describe?table=states", "describe?table=orders&assistant=true",
 		"history?table=orders", "lineage?target=states&direction=upstream", "edges?kind=name&kind=pkfk&min=0.5&classes=true&labels=true",
 		"joins?table=orders&guesses=true&offset=0&limit=2", "similar?table=customers", "copies?table=customers",
 		"members", "proposals?doubtful=3", "decisions", "notes", "notes?target=orders:status&history=true", "notes?target=orders:customer_id&to=customers:id&source=false",
@@ -220,9 +220,9 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 	ok("cache/drop", `{"table":"products"}`)
 	ok("views/drop", `{"name":"states"}`)
 	d.ask(http.StatusBadRequest, "query", `{"query":"schemaSerch(\"id\")"}`)
-	d.ask(http.StatusBadRequest, "paths", `{"from":"payments","to":"customers","hops":15}`)
-	d.ask(http.StatusBadRequest, "paths", `{"from":"payments","to":"customers","sql":"cobol"}`)
-	d.ask(http.StatusNotFound, "paths", `{"from":"payments","to":"orders:status"}`)
+	d.ask(http.StatusBadRequest, "join", `{"tables":["payments","customers"],"hops":15}`)
+	d.ask(http.StatusBadRequest, "join", `{"tables":["payments","customers"],"sql":"cobol"}`)
+	d.ask(http.StatusNotFound, "join", `{"tables":["payments","orders:status"]}`)
 	d.ask(http.StatusConflict, "members/remove", `{"site":"local"}`)
 	d.ask(http.StatusConflict, "recover", `{}`)
 	if len(d.unseen) > 0 {

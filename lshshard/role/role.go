@@ -119,6 +119,9 @@ func isLookup(table *catalog.Table) bool {
 	}
 	keys, named := 0, false
 	for i := range table.Columns {
+		if table.Columns[i].Type == catalog.Number {
+			return false // it measures something
+		}
 		if c := &table.Columns[i]; c.Stored() == table.Rows {
 			keys, named = keys+1, named || c.Type == catalog.Text
 		}

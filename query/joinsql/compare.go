@@ -102,6 +102,9 @@ func (d Dialect) text(o operand) string {
 // fold disregards letter case and outer spaces. Aurum counts tabs, line ends and no-break spaces among those.
 func (d Dialect) fold(o operand) string {
 	text := d.text(o)
+	if d == Postgres && o.stored.Type.Collation != "" {
+		text += ` COLLATE "default"` // two others would clash, and some know only the case of ASCII
+	}
 	switch {
 	case o.Spelling&catalog.HasOuterSpaces == 0:
 	case d == Postgres:

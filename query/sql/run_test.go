@@ -70,7 +70,7 @@ func TestWideIntegersKeepTheirDigits(t *testing.T) {
 func TestDescribeReadsNothing(t *testing.T) {
 	l := shop()
 	columns, used, err := Describe(t.Context(), l.find, `SELECT day, paid AS p, 1 AS n FROM (SELECT * FROM orders) JOIN customers USING (id) JOIN orders.csv x USING (day, paid)`)
-	want := []Column{{"day", catalog.Date}, {"p", catalog.Boolean}, {"n", ""}}
+	want := []Column{{Name: "day", Type: catalog.Date}, {Name: "p", Type: catalog.Boolean}, {Name: "n"}}
 	if err != nil || !slices.Equal(columns, want) || len(used) != 2 || len(l.selections) != 0 {
 		t.Errorf("got %v, %v, %v after reading %v", columns, used, err, l.selections)
 	}

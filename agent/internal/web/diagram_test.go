@@ -16,15 +16,13 @@ import (
 	"aurum/config"
 )
 
-// graph is the Cytoscape instance of the page's diagram.
-const graph = `document.querySelector(".diagram .canvas")._cyreg.cy`
-
-// draws waits until the elements that match a Cytoscape selector have just these labels.
+// draws waits until the shapes that match a selector have just these labels: a table its name, and a join its tip.
 func (b *tab) draws(selector string, labels ...string) {
 	b.t.Helper()
 	slices.Sort(labels)
 	eventually(b.t, func() error {
-		drawn := evaluate[[]string](b, graph+`.$(%s).map((e) => e.data("label")).sort()`, selector)
+		drawn := evaluate[[]string](b, `[...document.querySelectorAll(%s)].map((e) => (e.querySelector(".label") ?? e.querySelector("title")).textContent).sort()`,
+			".diagram .canvas "+selector)
 		if !slices.Equal(drawn, labels) {
 			return fmt.Errorf("%s draws %q, not %q", selector, drawn, labels)
 		}
@@ -35,11 +33,11 @@ func (b *tab) draws(selector string, labels ...string) {
 // tap clicks a table in the diagram.
 func (b *tab) tap(label string) {
 	b.t.Helper()
-	at := evaluate[[]float64](b, `((cy) => {
-		cy.container().scrollIntoView();
-		const box = cy.container().getBoundingClientRect(), at = cy.$(".table").filter((e) => e.data("label") === %s).renderedPosition();
-		return [box.x + at.x, box.y + at.y];
-	})(`+graph+`)`, label)
+	at := evaluate[[]float64](b, `((name) => {
+		name.scrollIntoView({ block: "center", inline: "center" });
+		const box = name.getBoundingClientRect();
+		return [box.x + box.width / 2, box.y + box.height / 2];
+	})([...document.querySelectorAll(".diagram .label")].find((e) => e.textContent === %s))`, label)
 	b.settle()
 	b.do(chromedp.MouseClickXY(at[0], at[1]))
 	b.settle()
@@ -60,44 +58,59 @@ func TestJoinShowsPathEvidenceAndSQL(t *testing.T) {
 	b.sees("main", "finance@wholesale.example, sales@wholesale.example")
 	b.sees(".sql", `ON "invoices"."order_ref" = "orders"."order_id"`, "Extracts to ask for")
 	b.draws(".table.chosen", "payments.csv", "invoices.csv", "orders.csv", "order_lines.csv", "products.csv")
-	b.draws("edge.inferred", "invoice_no", "order_ref\n= order_id", "order_id", "sku")
-	b.until(`new Set(` + graph + `.$(".table").map((e) => e.style("border-color"))).size === 2`)
+	b.draws(".join-line.inferred", "payments.csv:invoice_no = invoices.csv:invoice_no", "invoices.csv:order_ref = orders.csv:order_id",
+		"orders.csv:order_id = order_lines.csv:order_id", "order_lines.csv:sku = products.csv:sku")
+	b.sees(".diagram .caption", "finance / exports")
+	b.until(`new Set([...document.querySelectorAll(".diagram .table rect")].map((e) => getComputedStyle(e).stroke)).size >= 2`)
 	b.screenshots("join")
 
-	ink := graph + `.$(".table").style("color")`
+	ink := `getComputedStyle(document.querySelector(".diagram .label")).fill`
 	before := evaluate[string](b, ink)
 	b.click("#theme", "")
 	b.until(ink+` !== %s`, before)
 
-	evaluate[bool](b, `window.left = `+graph+`, true`)
 	b.tap("orders.csv")
-	b.until(`location.hash === %s && left.destroyed()`, pageURL("table", "name", "sales/exports/orders.csv"))
+	b.until(`location.hash === %s`, pageURL("table", "name", "sales/exports/orders.csv"))
 }
 
 func TestJoinKeepsItsPathAndDialectInTheURL(t *testing.T) {
-	b := visit(t, shared(t).sales, pageURL("join", "from", "tickets", "to", "orders", "via", "overlap", "hops", "2", "dialect", "aurum"))
+	b := visit(t, shared(t).sales, pageURL("join", "from", "tickets", "to", "orders", "hops", "2", "dialect", "aurum"))
 	b.draws(".table.chosen", "tickets.csv", "customers.csv", "orders.csv")
 	b.sees(".hops", "inferred key")
 	b.sees(".sql", "No SQL for Aurum")
 	b.click(".sql button", "Use DuckDB over extracts")
-	b.enter(".paths li:nth-child(2) button")
-	for range 2 {
-		b.draws(".table.chosen", "tickets.csv", "customers_copy.csv", "orders.csv")
-		b.sees(".hops", "inferred overlap", "Loses rows")
-		b.sees(".sql pre", `"customers_copy"."custID"`)
-		b.open(evaluate[string](b, "location.hash"))
-	}
+	b.open(evaluate[string](b, "location.hash")).sees(".sql pre", "read_csv(")
 	b.open(pageURL("join", "from", "orders", "to", "customers"))
 	b.sees(".sql pre", `FROM "sales/exports/orders.csv"`)
 }
 
+func TestJoinOffersEachRouteAndJoinsThreeTables(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "air.db")
+	db := must(sql.Open("sqlite3", path))
+	must(db.Exec(`CREATE TABLE ports (code TEXT PRIMARY KEY); CREATE TABLE planes (tail TEXT PRIMARY KEY);
+		CREATE TABLE legs (origin TEXT REFERENCES ports, dest TEXT REFERENCES ports, tail TEXT REFERENCES planes);
+		INSERT INTO ports VALUES ('LYS'), ('GRZ'); INSERT INTO planes VALUES ('N1');
+		INSERT INTO legs VALUES ('LYS', 'GRZ', 'N1'), ('GRZ', 'LYS', 'N1'), ('GRZ', NULL, 'N1')`))
+	check(t, db.Close())
+	air := ownSites(t, config.Config{Site: "air", Sources: []config.Source{{Name: "ops", Path: path}}})[0]
+	b := visit(t, air, pageURL("join", "from", "legs", "to", "ports"))
+	b.draws(".join-line.chosen", "legs:origin = ports:code")
+	b.enter(".paths li:nth-child(2) button")
+	for range 2 {
+		b.draws(".join-line.chosen", "legs:dest = ports:code")
+		b.sees(".sql pre", `"legs"."dest" =`)
+		b.open(evaluate[string](b, "location.hash"))
+	}
+	b.open(pageURL("join", "from", "planes", "to", "ports", "also", "legs")).draws(".table.chosen", "legs", "planes", "ports")
+}
+
 func TestJoinWithoutAPath(t *testing.T) {
 	b := visit(t, shared(t).finance, pageURL("join", "from", "payments", "to", "products", "hops", "2"))
-	b.sees("main", "No path from payments.csv to products.csv within 2 hops", "There is one of 4 hops")
+	b.sees("main", "No route between payments.csv and products.csv within 2 hops", "There is one of 4 hops")
 	b.screenshots("join-none")
 	b.click("a", "Show it")
-	b.sees("main", "4 hops, certainty")
-	b.open(pageURL("join", "from", "orders", "to", "orders.csv")).sees("main", "the same table")
+	b.sees("main", "4 hops")
+	b.open(pageURL("join", "from", "orders", "to", "orders.csv")).sees("main", "No route")
 	b.open(pageURL("join", "from", "ordrs", "to", "products")).sees("main:has(form) [role=alert]", "ordrs")
 }
 
@@ -119,9 +132,10 @@ func TestAroundExpandsAndCollapses(t *testing.T) {
 	b.draws(".table", "invoices.csv", "payments.csv", "orders.csv", "customers.csv", "order_lines.csv", "products.csv")
 	b.screenshots("around")
 
-	zoom := evaluate[float64](b, graph+`.zoom()`)
+	const width = `document.querySelector(".diagram .canvas svg").clientWidth`
+	zoom := evaluate[float64](b, width)
 	b.enter(`[aria-label="Zoom out"]`)
-	b.until(graph+`.zoom() < %s`, zoom)
+	b.until(width+` < %s`, zoom)
 
 	b.click(".expanded button", "orders.csv")
 	b.click("button", "Collapse")
@@ -147,15 +161,16 @@ func TestAroundBoundsAHubAndTellsJoinsApart(t *testing.T) {
 
 	b := visit(t, bank, pageURL("around", "name", "accounts"))
 	b.sees("main", "Cut short", "The diagram leaves out 188")
-	b.until(graph + `.$(".table").length === 13`)
-	b.draws("edge.confirmed", "keeper\n= badge")
-	b.until(`((cy) => cy.$(".declared").style("line-style") === "solid" && cy.$(".confirmed").width() > cy.$(".declared").width())(` + graph + `)`)
+	b.until(`document.querySelectorAll(".diagram .table").length === 13`)
+	b.draws(".join-line.confirmed", "bank.db#accounts:keeper = bank.db#managers:badge")
+	b.until(`((line) => line("declared").strokeDasharray === "none" && parseFloat(line("confirmed").strokeWidth) > parseFloat(line("declared").strokeWidth))(
+		(basis) => getComputedStyle(document.querySelector(".canvas ." + basis + " .line")))`)
 	b.screenshots("around-hub")
 	b.enter(`[aria-label$="ledger_050"]`)
-	b.until(graph + `.$(".table").length === 14`)
+	b.until(`document.querySelectorAll(".diagram .table").length === 14`)
 
 	b.open(pageURL("around", "name", "island")).sees("main", "No key joins this table")
-	b.open(pageURL("join", "from", "island", "to", "zones")).sees("main", "give none within 8 hops")
+	b.open(pageURL("join", "from", "island", "to", "zones")).sees("main", "No route between")
 }
 
 func TestDiagramsMarkStaleTables(t *testing.T) {

@@ -19,7 +19,7 @@ func TestATablePageShowsProfilesAndRelations(t *testing.T) {
 	b := visit(t, shared(t).finance, pageURL("table", "name", "customers", "column", "EMAIL"))
 	b.sees(".table-page > header", "sales", "exports", "customers.csv", "120 rows", "6 columns", "sales@wholesale.example")
 	b.sees("tr.chosen:focus", "email", "100%")
-	b.until(`document.querySelector(".distribution svg").ariaLabel.startsWith("About 20")`)
+	b.sees(".columns", "rounded")
 	b.sees(".joins tr", "orders.csv:customer_id", "tickets.csv:customer_id", "key for (1:N)", "inferred")
 	b.sees(".halves", "customers_copy.csv", "First seen", "It is not a view")
 	if resembles := b.text(".halves section:first-child"); strings.Contains(resembles, "payroll") {
@@ -34,6 +34,7 @@ func TestATablePageShowsProfilesAndRelations(t *testing.T) {
 		b.until(`[...document.querySelectorAll("a.button")].some((a) => a.hash === %s)`, link)
 	}
 
+	b.open(pageURL("table", "name", "payments")).sees(".distribution", "median")
 	b.open(pageURL("table", "name", "ordres")).sees("main [role=alert]", "did you mean")
 	b.open(pageURL("table", "name", "orders", "column", "gone")).sees(".notice", "no column named “gone”")
 }
@@ -53,7 +54,7 @@ func TestACuratorEditsNotesThatViewsInherit(t *testing.T) {
 	s := ownSites(t, example("sales"))[0]
 	must(s.CreateView(t.Context(), wire.ViewRequest{Name: "states", SQL: "SELECT status FROM orders"}))
 	b := visit(t, s, pageURL("table", "name", "orders", "column", "status"))
-	b.press(kb.Tab + kb.Enter + "Set by the shop" + kb.Tab + "ana" + kb.Tab + "core, daily" + kb.Enter)
+	b.press(kb.Tab + kb.Tab + kb.Enter + "Set by the shop" + kb.Tab + "ana" + kb.Tab + "core, daily" + kb.Enter)
 	b.sees("tr.chosen .note", "Set by the shop", "Owner ana", "core", "daily")
 	b.press(kb.Enter)
 	b.fill("[name=tags]", "daily, pii"+kb.Enter)
@@ -109,7 +110,7 @@ func TestACuratorDecidesOnJoins(t *testing.T) {
 	b.fill("[name=key]", "products:skew"+kb.Enter)
 	b.sees(".joins [role=alert]", "skew")
 	b.fill("[name=key]", "products:sku"+kb.Enter)
-	b.sees(".joins tr", "products.csv:sku", "unknown")
+	b.sees(".joins tr", "products.csv:sku", "0%")
 }
 
 func TestDeclaredKeysAndWithheldColumns(t *testing.T) {
@@ -129,7 +130,7 @@ func TestDeclaredKeysAndWithheldColumns(t *testing.T) {
 	}
 	b.screenshots("table-withheld")
 	b.open(pageURL("around", "name", "staff")).sees(".around tbody", "boss = ", "mentor = ", "declared key")
-	b.draws("edge")
+	b.draws(".join-line", "staff:boss = staff:id", "staff:mentor = staff:id")
 	b.screenshots("around-self")
 }
 

@@ -40,7 +40,11 @@ func measurePaths(ctx context.Context, env Env) ([]Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	if env.Postgres == "" {
+	routes, err := measureRoutes(ctx, env, index)
+	if err != nil {
+		return nil, err
+	}
+	if figures = append(figures, routes...); env.Postgres == "" {
 		return figures, SkipError{"PostgreSQL"}
 	}
 	api, stop, err := servePathIndex(env.Dir, index)

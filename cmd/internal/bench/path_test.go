@@ -26,7 +26,7 @@ func TestPathsAgreeWithPostgres(t *testing.T) {
 
 func TestPathsWithoutPostgresStillSizeTheIndex(t *testing.T) {
 	figures, err := measurePaths(t.Context(), Env{Dir: t.TempDir(), Scale: 0.005, Runs: 1, Progress: io.Discard})
-	if _, skipped := errors.AsType[SkipError](err); !skipped || len(figures) != 2 || !figures[1].Holds {
+	if _, skipped := errors.AsType[SkipError](err); !skipped || len(figures) != 4 || !figures[1].Holds {
 		t.Fatalf("got %+v, %v", figures, err)
 	}
 }

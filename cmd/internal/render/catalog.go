@@ -35,7 +35,7 @@ func Tables(to io.Writer, answer *wire.Tables, expand bool) error {
 
 // state says what to know of a table before using it.
 func state(stale bool, role *wire.Role) string {
-	if role == nil {
+	if role == nil || role.Kind == "lookup" && role.Verdict == "" { // a lookup needs no care
 		return label(stale, "stale")
 	}
 	return label(stale, "stale, ") + role.Text
@@ -62,7 +62,7 @@ func FilesCSV(to io.Writer, files *wire.Files) error {
 func Description(to io.Writer, description *wire.Description) error {
 	table := description.Table
 	title := table.FullName() + ": " + cmp.Or(label(table.RowsWithheld, "rows withheld"), Plural(table.Rows, "row")) +
-		label(table.Stale || table.Role != nil, ", "+state(table.Stale, table.Role)) +
+		label(state(table.Stale, table.Role) != "", ", "+state(table.Stale, table.Role)) +
 		label(table.Contact != "", ", contact "+table.Contact) + label(description.Comment != "", ". "+description.Comment)
 	lines := []string{title}
 	if description.ReadAt != nil {

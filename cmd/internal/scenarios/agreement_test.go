@@ -71,13 +71,14 @@ func TestTheTerminalMCPAndThePageSayTheSameOfAJoin(t *testing.T) {
 		})
 	}
 	for ends, want := range map[[2]string][]string{
-		{"parcels", "customers"}: {toLine, toOrder, toCustomer},
-		{"parcels", "products"}:  {toLine, toProduct},
-		{"lines", "staff"}:       {toOrder, toClerk},
+		{"lines", "customers"}:  {toOrder, toCustomer},
+		{"parcels", "products"}: {toLine, toProduct},
+		{"lines", "staff"}:      {toOrder, toClerk},
 	} {
-		program := fmt.Sprintf("path(%q, %q, pkfkCandidate(), limit=1)", ends[0], ends[1])
+		program := fmt.Sprintf("route(%q, %q, limit=1)", ends[0], ends[1])
 		agree(t, program, want, map[string][]string{
 			"aurumctl query": hopsInText(s.terminal("query", program)),
+			"aurumctl join":  hopsInText(s.terminal("join", ends[0], ends[1], "--limit", "1")),
 			"MCP join_paths": s.assistant("join_paths", map[string]any{"from": ends[0], "to": ends[1], "limit": 1}),
 			"MCP srql":       s.assistant("srql", map[string]any{"query": program}),
 			"the Join page":  s.page("join?from="+ends[0]+"&to="+ends[1], ".hops li", pathStep),

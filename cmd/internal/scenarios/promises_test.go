@@ -58,6 +58,9 @@ func messyFiles() map[string]string {
 			return f(`{"found": {"diagnosis_code": "%d.1%s"}, "a.b": %d}`, 200+i%100/2, strings.Repeat("0", i%2), i%2)
 		}),
 
+		"birthdays.csv": "birth_day,sign\n" + lines(140, func(i int) string { d, m := day(i); return f("1955-%02d-%02d,z%d", m, d, m) }),
+		"pupils.csv":    "class,birth_day\n" + lines(280, func(i int) string { d, m := day(i % 140); return f("c%d,%02d/%02d/55", i%11, d, m) }),
+
 		"devices.csv":                       "device_id,model\n" + lines(50, func(i int) string { return f("%05d,d%d", 7*i, i%4) }),
 		"pings/year=2023/part-0.csv":        "device_id,signal\n" + lines(100, func(i int) string { return f("%05d,%d", 7*(i%50), i%2) }),
 		"pings/year=2024/part-0.csv":        "device_id,signal\n" + lines(150, func(i int) string { return f("%05d,N/A", 7*(i%50)) }),
@@ -84,6 +87,7 @@ func TestTheSQLOfMessyFilesGivesTheRowsThatItPromises(t *testing.T) {
 	keepsPromises(t, folder, "duckdb", func(statement string) (int64, error) { return countInDuckDB(t, "", statement) }, map[string]int64{
 		"postings.csv accounts.csv": 600, "sales.csv products.csv": 400, "readings.csv days.csv": 280, "stores.csv towns.csv": 180,
 		"cases.jsonl diagnoses.json": 300, "pings devices.csv": 250, "loans.csv patrons.csv": 600, "clicks.csv links.csv": 360,
+		"pupils.csv birthdays.csv": 280,
 	})
 }
 
@@ -111,7 +115,7 @@ func TestTheSQLOfAMessyPostgresGivesTheRowsThatItPromises(t *testing.T) {
 	keepsPromises(t, address, "postgres", count, map[string]int64{
 		"visits members": 600, "bookings slots": 600, "postings accounts": 600, "cases diagnoses": 600, "sales products": 600,
 		"pings devices": 600, "comments posts": 450, "comments photos": 150,
-	})
+	}, wire.JoinNames{From: "bookings:slot_time", To: "slots:slot_time"})
 }
 
 func TestTheSQLOfAMessyMySQLGivesTheRowsThatItPromises(t *testing.T) {
@@ -176,7 +180,7 @@ func countInDuckDB(t *testing.T, folder, statement string) (int64, error) {
 
 // keepsPromises runs every believed join of a source in its own engine, in the built-in one, and on extracts.
 // Each must give the rows that it promises, and the wanted joins must be among them.
-func keepsPromises(t *testing.T, source, native string, count func(string) (int64, error), want map[string]int64) {
+func keepsPromises(t *testing.T, source, native string, count func(string) (int64, error), want map[string]int64, links ...wire.JoinNames) {
 	settings, err := config.ForPaths([]string{source})
 	must(t, err)
 	settings.Sources[0].SQL = true
@@ -189,6 +193,10 @@ func keepsPromises(t *testing.T, source, native string, count func(string) (int6
 	must(t, err)
 	_, err = c.Wait(t.Context(), client.WaitOptions{})
 	must(t, err)
+	for _, link := range links {
+		_, err := c.Link(t.Context(), wire.JoinRequest{Pairs: []wire.JoinNames{link}})
+		must(t, err)
+	}
 
 	engines := map[string]func(*wire.JoinSQL) (int64, error){
 		native: func(written *wire.JoinSQL) (int64, error) { return count(written.Statement) },

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// maxRead is how many tables' keys one search reads.
-	maxRead = 50_000
+	// maxRead is how many tables' keys one search reads, and readBatch how many at once. It also stops at maxEdges keys.
+	maxRead, readBatch, maxEdges = 50_000, 2000, 500_000
 	// nearlyBelieved is the weight from which a composite key is always followed: its combinations do match.
 	nearlyBelieved = 0.4
 	// maxVia is how many tables a key may pass over.
@@ -33,105 +33,97 @@ type graph struct {
 	guessing bool
 	asked    map[uint32]bool
 	edges    map[uint32][]lshshard.Edge // by each table that was read
+	count    int                        // of those edges
 	cut      bool
 }
 
-// read fetches the keys of the tables that have not been read, in one batch.
+// read fetches the keys of the tables that have not been read.
 func (g *graph) read(ctx context.Context, tables []uint32) error {
-	var unread []uint32
-	for _, table := range tables {
-		if _, known := g.edges[table]; known {
-			continue
-		}
-		if len(g.edges) == maxRead {
-			g.cut = true
-			break
-		}
-		g.edges[table], unread = nil, append(unread, table)
-	}
-	if len(unread) == 0 {
-		return nil
-	}
 	relation := snapshot.Relation(new(nearlyBelieved), lshshard.PKFK)
 	if g.guessing {
 		relation = snapshot.Relation(new(0.0), lshshard.PKFK, lshshard.Overlap)
 	}
-	return g.Expand(ctx, g.Columns(unread...), relation, func(edge lshshard.Edge) error {
-		if from := g.Catalog.TableOf(edge.From); g.guessing || edge.Weight >= lshshard.BelievedKey || edge.Flags&lshshard.Composite != 0 {
-			g.edges[from] = append(g.edges[from], edge)
+	unread := slices.DeleteFunc(slices.Clone(tables), func(table uint32) bool { _, known := g.edges[table]; return known })
+	for batch := range slices.Chunk(unread, readBatch) {
+		if len(g.edges) >= maxRead || g.count >= maxEdges {
+			g.cut = true
+			break
 		}
-		return nil
-	})
-}
-
-// ball is the tables within some hops of one.
-type ball struct {
-	depth    map[uint32]int
-	frontier []uint32
-	radius   int
-}
-
-func newBall(table uint32) *ball {
-	return &ball{depth: map[uint32]int{table: 0}, frontier: []uint32{table}}
-}
-
-// span grows balls around two tables. Every path between them of up to as many hops as their radii add up to is then known.
-type span struct {
-	from, to *ball
-	shortest int // zero until they meet
-}
-
-func (s *span) reach() int { return s.from.radius + s.to.radius }
-
-// grow widens the ball with the smaller frontier. It reports false if either has ended, as all paths are then known.
-func (g *graph) grow(ctx context.Context, s *span) (bool, error) {
-	near, far := s.from, s.to
-	if len(near.frontier) == 0 || len(far.frontier) == 0 {
-		return false, nil
-	}
-	if len(far.frontier) < len(near.frontier) {
-		near, far = far, near
-	}
-	if err := g.read(ctx, near.frontier); err != nil {
-		return false, err
-	}
-	var next []uint32
-	near.radius++
-	for _, table := range near.frontier {
-		for _, edge := range g.edges[table] {
-			to := g.Catalog.TableOf(edge.To)
-			if depth, met := far.depth[to]; met && s.shortest == 0 {
-				s.shortest = near.radius + depth
+		found := make([]lshshard.Edge, 0, g.expected(len(batch))*9/8)
+		err := g.Expand(ctx, g.Columns(batch...), relation, func(edge lshshard.Edge) error {
+			if g.guessing || edge.Weight >= lshshard.BelievedKey || edge.Flags&lshshard.Composite != 0 {
+				found = append(found, edge)
 			}
-			if _, known := near.depth[to]; !known {
-				near.depth[to], next = near.radius, append(next, to)
-			}
+			return nil
+		})
+		if err != nil {
+			return err
 		}
+		for _, table := range batch {
+			g.edges[table] = nil
+		}
+		g.count += len(found)
+		g.file(found)
 	}
-	near.frontier = next
-	return true, nil
+	return nil
 }
+
+// file puts each run of a table's edges under that table.
+func (g *graph) file(found []lshshard.Edge) {
+	for len(found) > 0 {
+		table, run := g.Catalog.TableOf(found[0].From), 1
+		for first, end := g.Catalog.ColumnsOf(table); run < len(found) && found[run].From >= first && found[run].From < end; {
+			run++
+		}
+		if g.edges[table] == nil {
+			g.edges[table] = found[:run:run]
+		} else {
+			g.edges[table] = append(g.edges[table], found[:run]...)
+		}
+		found = found[run:]
+	}
+}
+
+// expected is how many keys so many more tables would have, to judge by those that were read.
+func (g *graph) expected(tables int) int { return min(tables*g.count/max(len(g.edges), 1), maxEdges) }
 
 // arcs returns the keys of each table that may lie between two that were asked for. A table that was not read has
 // those that lead to it.
-func (g *graph) arcs() map[uint32][]*arc {
+func (g *graph) arcs(spans []*span) map[uint32][]*arc {
+	// Every route within reach passes only through tables that were read, or that lie in a span's listed ball.
+	between := newColumnSet(g.Catalog)
+	for table := range g.edges {
+		between.add(table)
+	}
+	for _, s := range spans {
+		for _, b := range [...]*ball{s.from, s.to} {
+			for _, table := range b.frontier {
+				between.add(table)
+			}
+		}
+	}
+	kept := map[uint32][]lshshard.Edge{}
 	neighbour, linking := map[uint32]uint32{}, map[uint32]bool{}
 	for from, edges := range g.edges {
 		for _, edge := range edges {
+			if !between.has(edge.To) {
+				continue
+			}
 			to := g.Catalog.TableOf(edge.To)
 			if first, seen := neighbour[to]; !seen {
 				neighbour[to] = from
 			} else if first != from || g.asked[from] {
 				linking[to] = true
 			}
+			kept[from] = append(kept[from], edge)
 		}
 	}
 	keys := map[uint32][]joins.Key{}
-	for _, from := range slices.Sorted(maps.Keys(g.edges)) {
-		for _, edge := range g.edges[from] {
+	for _, from := range slices.Sorted(maps.Keys(kept)) {
+		for _, edge := range kept[from] {
 			to := g.Catalog.TableOf(edge.To)
 			_, read := g.edges[to]
-			if !read && !linking[to] && !g.asked[to] || edge.Kind != lshshard.PKFK && hasKey(g.edges[from], edge) {
+			if !g.asked[to] && !linking[to] && (!read || len(kept[to]) < 2) || !g.asked[from] && len(kept[from]) < 2 || edge.Kind != lshshard.PKFK && hasKey(g.edges[from], edge) {
 				continue
 			}
 			key := joins.KeyOf(g.Snapshot, edge)

@@ -25,10 +25,11 @@ const (
 const beam = 10
 
 // A search looks for routes of up to detour hops more than the shortest path, but only while they could come first
-// or fewer than smallGraph tables have been read.
+// or fewer than smallGraph tables have been read. It prefers the routes that it has to reading more than detourKeys keys.
 const (
 	detour     = 3
 	smallGraph = 200
+	detourKeys = 20_000
 )
 
 // Request asks how tables join. A table may be named twice.
@@ -71,6 +72,10 @@ func Find(ctx context.Context, r *snapshot.Reader, request Request) (routes []Ro
 		if trees, err = g.find(ctx, request); err != nil {
 			return nil, false, err
 		}
+		if guessing && len(request.Tables) == 2 && request.Tables[0] == request.Tables[1] {
+			// Guesses always make some ring, which says nothing of how a table refers to itself.
+			trees = slices.DeleteFunc(trees, func(t *tree) bool { return len(t.arcs) > 1 })
+		}
 		if cut = cut || g.cut; len(trees) > 0 {
 			break
 		}
@@ -86,13 +91,16 @@ func (g *graph) find(ctx context.Context, request Request) (trees []*tree, err e
 	var spans []*span
 	for i, table := range request.Tables {
 		for _, other := range request.Tables[:i] {
-			spans = append(spans, &span{from: newBall(other), to: newBall(table)})
+			spans = append(spans, &span{from: g.newBall(other), to: g.newBall(table)})
 		}
 	}
 	for extra := 1; extra <= detour; extra++ {
 		grown, reach := false, 0
 		for _, s := range spans {
 			for s.reach() < request.Hops && (s.shortest == 0 || s.reach() < s.shortest+extra || len(g.edges) < smallGraph && s.reach() < s.shortest+detour) {
+				if s.shortest > 0 && (extra == 1 || len(trees) > 0) && g.count+g.nextKeys(s) > detourKeys {
+					break
+				}
 				more, err := g.grow(ctx, s)
 				if grown = grown || more; err != nil {
 					return nil, err
@@ -105,7 +113,7 @@ func (g *graph) find(ctx context.Context, request Request) (trees []*tree, err e
 		if !grown {
 			break
 		}
-		s := &search{g, g.arcs(), map[uint32]map[uint32]float64{}, request.Hops, max(request.Limit, min(len(request.Tables)-2, 1)*beam)}
+		s := &search{g, g.arcs(spans), map[uint32]map[uint32]float64{}, request.Hops, max(request.Limit, min(len(request.Tables)-2, 1)*beam)}
 		if trees = s.best(request.Tables); len(trees) > 0 && trees[0].cost < float64((reach+1)*(len(request.Tables)-1)) {
 			break
 		}

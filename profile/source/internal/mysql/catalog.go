@@ -67,9 +67,11 @@ func (s *session) begin(ctx context.Context, name string) (statement relational.
 	if len(comments) > 0 && comments[0][1] != "VIEW" { // a view's comment is always "VIEW"
 		schema.Comment = comments[0][0]
 	}
-	// Other engines lock the whole table until its last row is sent, unless the server buffers the rows. A view may rest on one.
-	if s.paced && len(comments) > 0 && !slices.Contains([]string{"InnoDB", "ROCKSDB", "ndbcluster"}, comments[0][2]) {
-		statement.Modifier = "SQL_BUFFER_RESULT "
+	// Other engines keep writers out until the last row is sent. A view has no engine, and may rest on any.
+	s.locking = len(comments) > 0 && !slices.Contains([]string{"InnoDB", "ROCKSDB", "ndbcluster"}, comments[0][2])
+	// MySQL leaves the columns that may not be read out of a key, and what is left is no key.
+	if _, err := s.ask(ctx, "SELECT * FROM "+statement.From+" LIMIT 0"); err != nil {
+		return statement, schema, flags, ctx.Err()
 	}
 	if schema.PrimaryKey, schema.ForeignKeys, err = s.keys(ctx, table, statement); err != nil {
 		return statement, schema, flags, err

@@ -154,16 +154,16 @@ func TestAPacedReadDoesNotHoldUpTheWritersOfMyISAM(t *testing.T) {
 	s.Exec("CREATE TABLE wide (n int, filler text) ENGINE = MyISAM")
 	// Far more than the sockets hold, so that the server is still sending.
 	s.Exec("INSERT INTO wide WITH RECURSIVE up (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM up WHERE i < 900) SELECT i, repeat('x', 60000) FROM up")
-	written := false
-	_, err := s.Source(config.Source{Limits: config.Limits{RowsPerSecond: 10}}).Scan(t.Context(), source.Table{Name: "wide"}, source.ScanOptions{}, func(*source.Batch) error {
-		if !written {
+	written, rows := false, 0
+	_, err := s.Source(config.Source{Limits: config.Limits{RowsPerSecond: 10}}).Scan(t.Context(), source.Table{Name: "wide"}, source.ScanOptions{}, func(batch *source.Batch) error {
+		if rows += batch.Rows; !written {
 			s.Exec("UPDATE wide SET n = 0 WHERE n = 1")
 		}
 		written = true
 		return nil
 	})
-	if err != nil || !written {
-		t.Errorf("written: %t, %v", written, err)
+	if err != nil || rows != 900 {
+		t.Errorf("got %d rows, %v", rows, err)
 	}
 }
 

@@ -47,7 +47,7 @@ func (s *session) Sample(ctx context.Context, name string, options source.Sample
 	schema.Columns = statement.Described()
 	rows.Start(statement.Columns)
 	var found int64
-	err = s.stream(ctx, func(cells [][]byte) error {
+	err = s.read(ctx, func(cells [][]byte) error {
 		if found++; found > options.Rows {
 			return nil
 		}

@@ -32,7 +32,7 @@ func (s *session) Select(ctx context.Context, name string, selection source.Sele
 		query, where = statement.SQL(), relational.Where{}
 	}
 	rows.Start(statement.Columns)
-	if err := s.stream(ctx, rows.Row, query, where.Arguments...); err != nil {
+	if err := s.read(ctx, rows.Row, query, where.Arguments...); err != nil {
 		return err
 	}
 	return s.exec(ctx, "ROLLBACK")

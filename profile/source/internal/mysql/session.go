@@ -35,6 +35,7 @@ type session struct {
 	paced     bool
 	running   bool   // a query may not have ended
 	database  string // empty for all
+	locking   bool   // reading the present table holds up its writers
 	views     bool
 }
 
@@ -150,7 +151,7 @@ func (s *session) Scan(ctx context.Context, name string, rows *relational.Writer
 	}
 	schema.Columns = statement.Described()
 	rows.Start(statement.Columns)
-	if err := s.stream(ctx, rows.Row, statement.SQL()); err != nil {
+	if err := s.read(ctx, rows.Row, statement.SQL()); err != nil {
 		return schema, err
 	}
 	return schema, s.exec(ctx, "ROLLBACK")

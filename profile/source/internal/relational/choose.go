@@ -42,7 +42,7 @@ func (s Select) Column(name string) (Column, bool) {
 // Narrow returns the statement that reads a selection's columns, in their order, and the conditions
 // that push makes of its filters.
 func (s Select) Narrow(selection source.Selection, push func(*Where, Column, source.Filter)) (narrowed Select, where Where, err error) {
-	narrowed.From, narrowed.Modifier = s.From, s.Modifier
+	narrowed.From = s.From
 	for _, name := range selection.Columns {
 		column, found := s.Column(name)
 		if !found {

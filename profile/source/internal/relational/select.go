@@ -27,8 +27,6 @@ type Splitter func(list []byte, item func([]byte))
 type Select struct {
 	From    string // the table's name in SQL
 	Columns []Column
-	// Modifier follows the word SELECT.
-	Modifier string
 }
 
 // SQL returns the statement.
@@ -37,7 +35,7 @@ func (s Select) SQL() string {
 	for i, column := range s.Columns {
 		expressions[i] = column.Expression
 	}
-	return "SELECT " + s.Modifier + cmp.Or(strings.Join(expressions, ", "), "1") + " FROM " + s.From
+	return "SELECT " + cmp.Or(strings.Join(expressions, ", "), "1") + " FROM " + s.From
 }
 
 // Described returns the columns as a schema has them.
