@@ -19,7 +19,7 @@ import (
 
 const (
 	// memoryBudget bounds the hashes and caches of all tables being read. What does not fit goes to disk.
-	memoryBudget = 96 << 20
+	memoryBudget = 192 << 20
 	// maxTablesAtOnce bounds the open files and database connections of a refresh.
 	maxTablesAtOnce = 16
 )

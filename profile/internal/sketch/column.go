@@ -21,6 +21,7 @@ type Column struct {
 	lock         sync.Mutex
 	recent       counter
 	cells, items tally // items are a list's values after its first
+	flushedRows  int64 // of those, the ones that recent no longer counts
 	evidence     evidence
 	fields       source.Fields // of cells that hold nested values as text
 	// sides holds the values that count only under some outcomes, by the set of those.
@@ -45,6 +46,7 @@ type scratch struct {
 	hashes     [strideHashes]uint64
 	found      [strideHashes]uint32
 	words      [][]byte
+	slot       uint32 // of the new cell, in its column's counter
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -84,7 +86,7 @@ func (c *Column) addCells(s *scratch, data []byte, binary bool, counts *tally) {
 			i := bits.TrailingZeros64(others)
 			at, known := c.recent.find(hashes[i])
 			if !known {
-				c.recent.filled++
+				c.recent.filled, s.slot = c.recent.filled+1, uint32(at)
 				c.recent.store(at, hashes[i], c.addNewCell(s, data[stride[i].Start:stride[i].End], hashes[i]))
 			}
 			counts[c.recent.classAt(at)]++
@@ -107,9 +109,12 @@ func (c *Column) notice(at, raw, rows uint64, cell []byte) {
 
 // makeRoom grows the counter of recent cells, or else empties it.
 func (c *Column) makeRoom() {
-	most := maxCounterSlots
+	most, rows := maxCounterSlots, c.cells[present]+c.items[present]-c.flushedRows
+	repeats := 2*rows > 3*int64(c.recent.filled)
 	if c.kinds&(1<<values.Text) != 0 {
 		most = maxTextSlots
+	} else if len(c.recent.slots) == maxCounterSlots && repeats {
+		most = 2 * maxCounterSlots
 	}
 	larger, ok := c.recent.larger(most, c.space)
 	if !ok {
@@ -117,9 +122,7 @@ func (c *Column) makeRoom() {
 		return
 	}
 	for g := range c.all {
-		for _, p := range g.pending {
-			larger.adopt(&c.recent, p.cell)
-		}
+		larger.adopt(&c.recent, g.pending)
 	}
 	c.recent = larger
 }
@@ -130,6 +133,7 @@ func (c *Column) flushCounts() {
 		g.flushPending(&c.recent)
 	}
 	c.recent.reset()
+	c.flushedRows = c.cells[present] + c.items[present]
 }
 
 // all yields what is certain, and then the sides.

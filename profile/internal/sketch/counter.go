@@ -1,6 +1,10 @@
 package sketch
 
-import "aurum/profile/internal/hashset"
+import (
+	"slices"
+
+	"aurum/profile/internal/hashset"
+)
 
 // Sizes of a counter, in slots.
 const (
@@ -92,10 +96,9 @@ func (t *counter) carry(at, hash uint64) {
 	t.slots[at] -= carriedRows * oneRow
 }
 
-// rows returns the rows of a known hash.
-func (t *counter) rows(hash uint64) int64 {
-	at, _ := t.find(hash)
-	rows := int64(t.slots[at] & rowsMask / oneRow)
+// rows returns the rows of a hash, given what its slot holds.
+func (t *counter) rows(slot, hash uint64) int64 {
+	rows := int64(slot & rowsMask / oneRow)
 	if rows >= carriedRows {
 		rows += t.carried[hash]
 	}
@@ -118,11 +121,19 @@ func (t *counter) larger(most int, space *hashset.Space) (counter, bool) {
 	return counter{buckets: buckets{slots: make([]uint64, size)}, filled: t.filled, carried: t.carried}, true
 }
 
-// adopt copies a known hash's slot from a smaller counter.
-func (t *counter) adopt(from *counter, hash uint64) {
-	was, _ := from.find(hash)
-	at, _ := t.find(hash)
-	t.slots[at] = from.slots[was]&^(bucketSlots-1) | at%bucketSlots
+// adopt copies the slots of pending values from a smaller counter.
+func (t *counter) adopt(from *counter, all []pending) {
+	var cells, slots [strideHashes]uint64
+	for stride := range slices.Chunk(all, strideHashes) {
+		for i, p := range stride {
+			cells[i], slots[i] = p.cell, from.slots[p.slot]
+		}
+		t.prefetch(cells[:len(stride)])
+		for i := range stride {
+			at, _ := t.find(cells[i])
+			t.slots[at], stride[i].slot = slots[i]&^(bucketSlots-1)|at%bucketSlots, uint32(at)
+		}
+	}
 }
 
 func (t *counter) reset() {

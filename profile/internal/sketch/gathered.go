@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"sync"
 
@@ -13,10 +14,10 @@ import (
 
 // pending is a value whose cell is still being counted.
 type pending struct {
-	cell, value uint64 // hashes
-	size        float64
+	cell, value uint64  // hashes
+	size        float64 // NaN if it has none
 	spelling    uint32
-	hasSize     bool
+	slot        uint32 // the cell's, in the counter
 }
 
 const pendingBytes = 32
@@ -45,15 +46,17 @@ func newGathered(key values.Key, space *hashset.Space) gathered {
 
 // add takes in a value with its words or its size. Its rows will be those counted for the cell with the raw hash.
 func (g *gathered) add(s *scratch, raw, hash uint64, spelling uint32, value values.Value) {
+	size := math.NaN()
 	if value.Kind == values.Text {
 		g.addWords(s, value.Text)
 	} else if hasSize(value.Kind) {
+		size = value.Magnitude
 		g.sizes.note(value.Magnitude, value.Text)
 	}
 	if len(g.pending) == cap(g.pending) {
-		g.pending = slices.Grow(g.pending, len(g.pending)) // append's smaller steps would copy more
+		g.pending = append(make([]pending, 0, max(4*len(g.pending), 16)), g.pending...) // append's smaller steps would copy more
 	}
-	g.pending = append(g.pending, pending{raw, hash, value.Magnitude, spelling, hasSize(value.Kind)})
+	g.pending = append(g.pending, pending{raw, hash, size, spelling, s.slot})
 	g.note(hash, value)
 }
 
@@ -61,18 +64,17 @@ var pointBuffers = sync.Pool{New: func() any { return new([]point) }}
 
 // flushPending moves the pending values into the set. Looked up together, their cache misses overlap.
 func (g *gathered) flushPending(recent *counter) {
-	var cells [strideHashes]uint64
+	var slots [strideHashes]uint64
 	room := pointBuffers.Get().(*[]point)
 	defer pointBuffers.Put(room)
 	points, sized := (*room)[:0], g.kinds&(1<<values.Text) == 0
 	for stride := range slices.Chunk(g.pending, strideHashes) {
 		for i, p := range stride {
-			cells[i] = p.cell
+			slots[i] = recent.slots[p.slot]
 		}
-		recent.prefetch(cells[:len(stride)])
-		for _, p := range stride {
-			rows := recent.rows(p.cell)
-			if g.Values.Add(p.value, p.spelling, rows); p.hasSize && sized {
+		for i, p := range stride {
+			rows := recent.rows(slots[i], p.cell)
+			if g.Values.Add(p.value, p.spelling, rows); sized && !math.IsNaN(p.size) {
 				points = append(points, point{p.size, rows})
 			}
 		}

@@ -37,7 +37,17 @@ func (c *Column) noteSpelling(cell []byte, kind values.Kind, canonical bool) {
 			c.spelling |= catalog.HasCapitals
 		}
 	}
-	if c.spelling&catalog.HasSmallLetters == 0 && bytes.ContainsFunc(cell, unicode.IsLower) {
+	if c.spelling&catalog.HasSmallLetters == 0 && hasSmallLetter(cell) {
 		c.spelling |= catalog.HasSmallLetters
 	}
+}
+
+// hasSmallLetter runs on every new cell of a column of capitals, so it decodes only what is not ASCII.
+func hasSmallLetter(cell []byte) bool {
+	for i, c := range cell {
+		if c >= 'a' {
+			return bytes.ContainsFunc(cell[i:], unicode.IsLower)
+		}
+	}
+	return false
 }
