@@ -248,3 +248,18 @@ func TestRewriteQuotesDottedNamesWithDigits(t *testing.T) {
 		}
 	}
 }
+
+// Pair by pair, this would be ten thousand million comparisons, which the test's own limit does not allow.
+func TestAFoldedJoinUsesAnIndex(t *testing.T) {
+	var upper, lower [][]any
+	for i := range 100_000 {
+		upper, lower = append(upper, []any{fmt.Sprint("É", i)}), append(lower, []any{fmt.Sprint(" é", i)})
+	}
+	l := newLake()
+	l.add("a", "x text", upper...)
+	l.add("b", "y text", lower...)
+	got, _, err := l.run(t, "SELECT count(*) FROM a JOIN b ON x = y COLLATE folded", Limits{TempDir: t.TempDir(), Time: time.Minute})
+	if err != nil || got.rows[0][0] != int64(len(upper)) {
+		t.Errorf("got %v, %v", got.rows, err)
+	}
+}

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"fmt"
-	"net/http/httptest"
 	"net/url"
 	"os"
 	"os/exec"
@@ -17,10 +16,8 @@ import (
 	"github.com/go-sql-driver/mysql"
 	_ "github.com/jackc/pgx/v5/stdlib"
 
-	"aurum/agent"
 	"aurum/agent/client"
 	"aurum/agent/wire"
-	"aurum/config"
 	"aurum/profile/source/sourcetest"
 )
 
@@ -181,18 +178,7 @@ func countInDuckDB(t *testing.T, folder, statement string) (int64, error) {
 // keepsPromises runs every believed join of a source in its own engine, in the built-in one, and on extracts.
 // Each must give the rows that it promises, and the wanted joins must be among them.
 func keepsPromises(t *testing.T, source, native string, count func(string) (int64, error), want map[string]int64, links ...wire.JoinNames) {
-	settings, err := config.ForPaths([]string{source})
-	must(t, err)
-	settings.Sources[0].SQL = true
-	running, err := agent.Start(t.Context(), settings, agent.Options{Ephemeral: true})
-	must(t, err)
-	defer running.Close()
-	server := httptest.NewServer(running.Handler())
-	defer server.Close()
-	c, err := client.New(server.URL, client.Options{})
-	must(t, err)
-	_, err = c.Wait(t.Context(), client.WaitOptions{})
-	must(t, err)
+	c, address := serve(t, source)
 	for _, link := range links {
 		_, err := c.Link(t.Context(), wire.JoinRequest{Pairs: []wire.JoinNames{link}})
 		must(t, err)
@@ -210,7 +196,7 @@ func keepsPromises(t *testing.T, source, native string, count func(string) (int6
 		"extracts": func(written *wire.JoinSQL) (int64, error) {
 			folder := t.TempDir()
 			for _, extract := range written.Extracts {
-				rows, err := exec.CommandContext(t.Context(), "aurumctl", "sql", "--format", "csv", "--addr", server.URL, extract.Statement).Output()
+				rows, err := exec.CommandContext(t.Context(), "aurumctl", "sql", "--format", "csv", "--addr", address, extract.Statement).Output()
 				must(t, err)
 				must(t, os.WriteFile(filepath.Join(folder, extract.File), rows, 0o600))
 			}
@@ -218,7 +204,7 @@ func keepsPromises(t *testing.T, source, native string, count func(string) (int6
 		},
 	}
 	believed := map[string]bool{}
-	_, err = c.Edges(t.Context(), client.EdgeFilter{Kinds: []string{"pkfk"}}, func(edge client.EdgeItem) error {
+	_, err := c.Edges(t.Context(), client.EdgeFilter{Kinds: []string{"pkfk"}}, func(edge client.EdgeItem) error {
 		believed[strings.ReplaceAll(edge.From.Table+" "+edge.To.Table, "public.", "")] = true
 		return nil
 	})
