@@ -33,7 +33,7 @@ func (d Dialect) equality(child, key operand, folded, declared bool) ([2]string,
 		return both("%s"), nil
 	}
 	for _, o := range []operand{child, key} {
-		if server && o.stored.ByHand && !(child.stored.ByHand && key.stored.ByHand) {
+		if server && o.stored.ByHand && child.stored.ByHand != key.stored.ByHand {
 			return [2]string{}, fmt.Errorf("%s holds numbers or dates as people type them, which this engine does not read", o.id)
 		}
 	}

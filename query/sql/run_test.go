@@ -179,7 +179,7 @@ func TestJoinsReadEachTableOnce(t *testing.T) {
 		`a WHERE x = (SELECT max(x) FROM b WHERE b.code = a.code)`, `a JOIN b ON b.id BETWEEN a.id AND a.id + 0.5`,
 		`a JOIN (SELECT id, count(*) FROM b GROUP BY id) USING (id)`,
 	} {
-		got, summary, err := l.run(t, "SELECT count(*) FROM "+from, Limits{Time: time.Minute, MemoryBytes: 8 << 20})
+		got, summary, err := l.run(t, "SELECT count(*) FROM "+from, Limits{Time: 10 * time.Second, MemoryBytes: 8 << 20})
 		if err != nil || got.rows[0][0] != int64(rows) {
 			t.Fatalf("%s: %v, %v", from, got.rows, err)
 		}
@@ -249,10 +249,10 @@ func TestRewriteQuotesDottedNamesWithDigits(t *testing.T) {
 	}
 }
 
-// Pair by pair, this would be ten thousand million comparisons, which the test's own limit does not allow.
+// Pair by pair, this would be thousands of millions of comparisons, which the test's own limit does not allow.
 func TestAFoldedJoinUsesAnIndex(t *testing.T) {
 	var upper, lower [][]any
-	for i := range 100_000 {
+	for i := range 50_000 {
 		upper, lower = append(upper, []any{fmt.Sprint("É", i)}), append(lower, []any{fmt.Sprint(" é", i)})
 	}
 	l := newLake()

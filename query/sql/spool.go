@@ -102,10 +102,13 @@ func (e *engine) spool(t *virtualTable) error {
 	} else {
 		steps = append(steps, fmt.Sprintf("INSERT INTO %s (%s) SELECT NULL FROM %s", name, t.list([]int{0}), origin))
 	}
-	keys := t.needs.keys[:min(len(t.needs.keys), maxIndexes)]
+	var keys []string
+	for _, key := range t.needs.keys[:min(len(t.needs.keys), maxIndexes)] {
+		keys = append(keys, t.list([]int{key.column})+" COLLATE "+quote.Name(key.collation))
+	}
 	for i, key := range keys {
 		// The other keys follow, for a join on several columns.
-		columns := t.list(slices.Concat([]int{key}, keys[:i], keys[i+1:]))
+		columns := strings.Join(slices.Concat([]string{key}, keys[:i], keys[i+1:]), ", ")
 		steps = append(steps, fmt.Sprintf("CREATE INDEX %s ON %s (%s)", e.unusedName("index"), name, columns))
 	}
 	steps = append(steps, "ANALYZE main."+name)

@@ -31,7 +31,13 @@ type needs struct {
 	columns uint64
 	filters []source.Filter
 	// keys are the columns by which rows are looked up for a row of another table.
-	keys []int
+	keys []key
+}
+
+// key is a column as one comparison orders it.
+type key struct {
+	column    int
+	collation string
 }
 
 // definition is the list of columns in CREATE TABLE.
@@ -78,8 +84,8 @@ func (t *virtualTable) BestIndex(info *sqlite3.IndexInfo) error {
 		}
 		constant, err := info.RHSValue(i)
 		if err != nil {
-			if !slices.Contains(t.needs.keys, constraint.Column) {
-				t.needs.keys = append(t.needs.keys, constraint.Column)
+			if used := (key{constraint.Column, info.Collation(i)}); !slices.Contains(t.needs.keys, used) {
+				t.needs.keys = append(t.needs.keys, used)
 			}
 		} else if ok && constraint.Usable {
 			column := t.Columns[constraint.Column]

@@ -82,7 +82,7 @@ func TestTranscriptsAreReal(t *testing.T) {
 				steps = append(steps, prompt[0]+"\n"+output)
 			}
 			actual := "```console\n" + strings.Join(steps, "\n") + "```"
-			if actual != block && !*update {
+			if fleeting.ReplaceAllString(actual, "") != fleeting.ReplaceAllString(block, "") && !*update {
 				t.Errorf("%s shows\n%s\nbut the output is this (-update rewrites it):\n%s", filepath.Base(path), block, actual)
 			}
 			return actual

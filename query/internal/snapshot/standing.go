@@ -33,7 +33,7 @@ func verdicts(notes knowledge.Annotations) map[knowledge.Place]Verdict {
 	found := map[knowledge.Place]Verdict{}
 	for _, note := range notes.All() {
 		for _, tag := range note.Tags {
-			verdict, on := Verdict(strings.ToLower(tag)), note.Target.On
+			verdict, on := Verdict(strings.ToLower(tag)), note.On
 			if on.Column == "" && (verdict == Deprecated || verdict == Certified && found[on] == "") {
 				found[on] = verdict
 			}
