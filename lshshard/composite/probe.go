@@ -3,7 +3,10 @@ package composite
 import (
 	"context"
 	"maps"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"aurum/lshshard/role"
 	"aurum/profile/catalog"
@@ -35,7 +38,10 @@ type Reference struct {
 	Strength      int             `msgpack:"Strength"`
 }
 
-// Reader reads a site's own tables.
+// maxReads bounds the tables that are read at once.
+const maxReads = 4
+
+// Reader reads a site's own tables, several at once.
 type Reader interface {
 	// Tuples returns the signatures of those of the wanted lists of columns that can be read and shared.
 	Tuples(ctx context.Context, table catalog.TableID, wanted [][]string) []catalog.Tuple
@@ -60,14 +66,19 @@ func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, site st
 			references[table] = append(references[table], Reference{namesOf(cat, c.child), key.ID, namesOf(cat, c.key), c.strength})
 		}
 	}
-	probes := &Probes{Version: ProbesVersion, Site: site}
-	for _, table := range slices.Sorted(maps.Keys(wanted)) {
-		id := cat.Tables[table].ID
-		tuples := reader.Tuples(ctx, id, wanted[table])
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		probes.Tables = append(probes.Tables, TableProbes{id.Source, id.Table, tuples, references[table]})
+	probes := &Probes{Version: ProbesVersion, Site: site, Tables: slices.Grow([]TableProbes(nil), len(wanted))[:len(wanted)]}
+	var reads errgroup.Group
+	reads.SetLimit(min(runtime.GOMAXPROCS(0), maxReads))
+	for i, table := range slices.Sorted(maps.Keys(wanted)) {
+		reads.Go(func() error {
+			if id := cat.Tables[table].ID; ctx.Err() == nil {
+				probes.Tables[i] = TableProbes{id.Source, id.Table, reader.Tuples(ctx, id, wanted[table]), references[table]}
+			}
+			return ctx.Err()
+		})
+	}
+	if err := reads.Wait(); err != nil {
+		return nil, err
 	}
 	return probes, nil
 }

@@ -3,6 +3,7 @@ package site
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"aurum/config"
 	"aurum/profile"
@@ -15,6 +16,7 @@ import (
 type TupleReader struct {
 	site     *Site
 	settings *config.Config
+	lock     sync.Mutex
 	listed   map[string]*listedSource
 	opened   []source.Source
 }
@@ -82,6 +84,8 @@ func (r *TupleReader) Groups(ctx context.Context, id catalog.TableID, by, of str
 // locate opens and lists a source when the first of its tables has to be read.
 func (r *TupleReader) locate(ctx context.Context, own config.Source, name string) profile.Locate {
 	return func() (source.Source, source.Table, error) {
+		r.lock.Lock()
+		defer r.lock.Unlock()
 		if r.listed[own.Name] == nil {
 			r.listed[own.Name] = r.list(ctx, own)
 		}
