@@ -14,10 +14,10 @@ func TestPathsAgreeWithPostgres(t *testing.T) {
 		t.Skip("AURUM_TEST_POSTGRES is not set")
 	}
 	figures, err := measurePaths(t.Context(), Env{Dir: t.TempDir(), Postgres: url, Scale: 0.005, Runs: 1, Progress: io.Discard})
-	if err != nil || len(figures) != 6 {
+	if err != nil || len(figures) != 8 {
 		t.Fatalf("got %d figures: %v", len(figures), err)
 	}
-	for _, figure := range figures[2:] {
+	for _, figure := range figures[4:] {
 		if figure.Values["paths"] < 1 {
 			t.Errorf("%s: no paths were compared", figure.Work)
 		}
