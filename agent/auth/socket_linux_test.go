@@ -2,6 +2,7 @@ package auth
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -62,6 +63,11 @@ func TestAListenerIsNotTakenForASocketThatIsGone(t *testing.T) {
 	check(t, client.SetLinger(0))
 	check(t, client.Close())
 	listener, err := net.Listen("tcp", client.LocalAddr().String())
+	for errors.Is(err, unix.EADDRINUSE) { // another connection may have the same port
+		client, server = connect(t, "127.0.0.1")
+		check(t, errors.Join(client.SetLinger(0), client.Close()))
+		listener, err = net.Listen("tcp", client.LocalAddr().String())
+	}
 	check(t, err)
 	defer listener.Close()
 	if uid, err := ownerAt(server); err == nil {

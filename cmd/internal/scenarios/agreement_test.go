@@ -71,9 +71,9 @@ func TestTheTerminalMCPAndThePageSayTheSameOfAJoin(t *testing.T) {
 		})
 	}
 	for ends, want := range map[[2]string][]string{
-		{"lines", "customers"}:  {toOrder, toCustomer},
-		{"parcels", "products"}: {toLine, toProduct},
-		{"lines", "staff"}:      {toOrder, toClerk},
+		{"parcels", "customers"}: {toLine, toOrder, toCustomer},
+		{"parcels", "products"}:  {toLine, toProduct},
+		{"lines", "staff"}:       {toOrder, toClerk},
 	} {
 		program := fmt.Sprintf("route(%q, %q, limit=1)", ends[0], ends[1])
 		agree(t, program, want, map[string][]string{

@@ -82,7 +82,7 @@ func (g *graph) turn(a, b *arc) (turn, bool) {
 			a, b = b, a
 		}
 		// The key that follows from these two does without the table.
-		if _, follows := a.Reverse().Onward(g.Catalog, b.Key); follows && len(a.Via)+len(b.Via) < maxVia {
+		if _, follows := g.onward(a.Reverse(), b.Key); follows && len(a.Via)+len(b.Via) < maxVia {
 			return turn{}, false
 		}
 	}

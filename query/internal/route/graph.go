@@ -5,6 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"aurum/lshshard/composite"
+	"aurum/query/internal/overlay"
+
 	"aurum/lshshard"
 	"aurum/query/internal/joins"
 	"aurum/query/internal/snapshot"
@@ -30,11 +33,12 @@ type arc struct {
 type graph struct {
 	*snapshot.Reader
 	// guessing follows unlikely keys and overlaps too.
-	guessing bool
-	asked    map[uint32]bool
-	edges    map[uint32][]lshshard.Edge // by each table that was read
-	count    int                        // of those edges
-	cut      bool
+	guessing  bool
+	asked     map[uint32]bool
+	edges     map[uint32][]lshshard.Edge // by each table that was read
+	count     int                        // of those edges
+	decisions func() []overlay.Decision
+	cut       bool
 }
 
 // read fetches the keys of the tables that have not been read.
@@ -178,7 +182,7 @@ func (g *graph) addImplied(keys map[uint32][]joins.Key) {
 				if !climbs(next) || len(next.Via) > 0 {
 					continue
 				}
-				implied, follows := key.Onward(g.Catalog, next)
+				implied, follows := g.onward(key, next)
 				if follows && !slices.ContainsFunc(keys[table], func(k joins.Key) bool { return k.From == implied.From && k.To == implied.To && !isGuess(k) }) {
 					parent := g.Catalog.TableOf(implied.To)
 					keys[table], keys[parent] = append(keys[table], implied), append(keys[parent], implied.Reverse())
@@ -186,4 +190,14 @@ func (g *graph) addImplied(keys map[uint32][]joins.Key) {
 			}
 		}
 	}
+}
+
+// onward returns the key that follows from two, unless a curator has removed that join.
+func (g *graph) onward(first, next joins.Key) (joins.Key, bool) {
+	implied, follows := first.Onward(g.Catalog, next)
+	return implied, follows && !slices.ContainsFunc(g.decisions(), func(d overlay.Decision) bool {
+		return d.Unlink && len(d.Pairs) == 1+len(implied.Pairs) && !slices.ContainsFunc(implied.Columns(), func(p composite.Pair) bool {
+			return !slices.Contains(d.Pairs, p) && !slices.Contains(d.Pairs, composite.Pair{Child: p.Key, Key: p.Child})
+		})
+	})
 }

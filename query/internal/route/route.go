@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+
+	"aurum/query/internal/overlay"
 
 	"aurum/lshshard"
 	"aurum/profile/catalog"
@@ -64,8 +67,9 @@ type Route struct {
 // believed keys give no route.
 func Find(ctx context.Context, r *snapshot.Reader, request Request) (routes []Route, cut bool, err error) {
 	var trees []*tree
+	decisions := sync.OnceValue(func() []overlay.Decision { return overlay.Decisions(r.Snapshot) })
 	for _, guessing := range []bool{false, true} {
-		g := &graph{Reader: r, guessing: guessing, asked: map[uint32]bool{}, edges: map[uint32][]lshshard.Edge{}}
+		g := &graph{Reader: r, guessing: guessing, decisions: decisions, asked: map[uint32]bool{}, edges: map[uint32][]lshshard.Edge{}}
 		for _, table := range request.Tables {
 			g.asked[table] = true
 		}
