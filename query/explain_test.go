@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"aurum/lshshard"
+	"aurum/lshshard/composite"
 	"aurum/query/gindex"
 	"aurum/query/internal/joins"
 )
@@ -92,5 +93,15 @@ func TestWarnings(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s\n got %s\nwant %s", name, got, c.want)
 		}
+	}
+}
+
+func TestACompositeKeyWithRepeatsMayMultiplyRows(t *testing.T) {
+	engine, edge := joinedShop(dirtyKey)
+	edge.Contained, edge.Flags = lshshard.FullWeight, lshshard.Composite
+	engine.built.Further = composite.Further{{Child: edge.From, Key: edge.To}: {Pairs: []composite.Pair{{Child: edge.From - 1, Key: edge.To + 1}}}}
+	warnings := joins.PathOf(engine.built, joins.Chain{edge}, 1).Warnings
+	if got, want := fmt.Sprintf("%d %s: %s", len(warnings), warnings[0].Kind, warnings[0].Message), "1 multiplies: a row of orders may match many in customers.id + email"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
