@@ -79,6 +79,9 @@ func (d Doubt) String() string {
 	return doubtTexts[d]
 }
 
+// StandInShare is the weight of a key that gives way to another, as a share of that one's. It is never believed.
+const StandInShare = 0.45
+
 // StandsIn reports whether the key would serve as well as the believed one.
 func (d Doubt) StandsIn() bool { return d == DerivedKey || d == SameValues }
 

@@ -5,13 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"aurum/query/sql"
-
 	"aurum/agent/auth"
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
 	"aurum/query"
 	"aurum/query/joinsql"
+	"aurum/query/sql"
 )
 
 func listJoins(ctx context.Context, snapshot Snapshot, values params) (*wire.Joins, error) {

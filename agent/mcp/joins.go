@@ -117,7 +117,6 @@ func (s *server) joinPaths(ctx context.Context, in joinInput) (*joinAnswer, erro
 	answer.Paths = best(&answer.caveats, found.Results, found.Truncated, in.Limit, answer.pathOf)
 	if len(found.Results) == 0 {
 		answer.notice("No path of keys is known within hops=%d. Raise hops, or look for shared values with srql: joinable(\"table:column\").", in.Hops)
-
 	}
 	return answer, nil
 }

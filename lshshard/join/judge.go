@@ -10,12 +10,8 @@ import (
 	"aurum/profile/catalog"
 )
 
-const (
-	// standInShare is the weight of a key that could stand in for a child's parent, as a share of the parent's.
-	standInShare = 0.45
-	// copyChance is the weight of the edge from a copy's key to its original's.
-	copyChance = 0.95
-)
+// copyChance is the weight of the edge from a copy's key to its original's.
+const copyChance = 0.95
 
 // judge applies what tables are to each other, which no weight may outvote.
 type judge struct {
@@ -150,9 +146,9 @@ func (j *judge) weigh(rivals, standIns []finding) []finding {
 		case j.copiesKey(*f):
 			f.chance, doubt, copying[f.child] = copyChance, lshshard.NoDoubt, true
 		case best.chance > 0 && j.roles.Original(j.all[best.key].table) == j.roles.Original(j.all[f.key].table):
-			f.chance = standInShare * best.chance
+			f.chance = lshshard.StandInShare * best.chance
 		default:
-			f.chance = standInShare * max(1-best.chance, standInShare) * chanceAlone(f.score)
+			f.chance = lshshard.StandInShare * max(1-best.chance, lshshard.StandInShare) * chanceAlone(f.score)
 		}
 		f.grounds = lshshard.GroundsOf(j.all.pair(f.child, f.key, f.contained).names(), doubt)
 	}
@@ -180,7 +176,7 @@ func (j *judge) poolRelated(ranked []finding, first []finding) {
 	}
 	for _, f := range related {
 		if f.score > 0 {
-			f.chance = standInShare * min(best.chance, chanceAlone(f.score))
+			f.chance = lshshard.StandInShare * min(best.chance, chanceAlone(f.score))
 			f.grounds = lshshard.GroundsOf(f.grounds.Names(), lshshard.SameValues)
 		}
 	}

@@ -76,10 +76,12 @@ type folder struct {
 	tables    []*catalog.Table
 	spellings map[uint64][]spelling
 	words     map[uint32]bool
+	// lookups holds the meanings in each table of types, which many columns refer to.
+	lookups map[*catalog.Table]map[uint64][]meaning
 }
 
 func newFolder(site Site, tables []*catalog.Table) *folder {
-	f := &folder{site, tables, map[uint64][]spelling{}, map[uint32]bool{}}
+	f := &folder{site, tables, map[uint64][]spelling{}, map[uint32]bool{}, map[*catalog.Table]map[uint64][]meaning{}}
 	for _, table := range tables {
 		if join.PrimaryColumn(table) < 0 {
 			continue
@@ -147,7 +149,10 @@ func (f *folder) lookupFor(ctx context.Context, kind *catalog.Column) map[uint64
 			}
 		}
 		if named >= 0 {
-			return f.readLookup(ctx, table, table.Columns[primary].Name, table.Columns[named].Name)
+			if f.lookups[table] == nil {
+				f.lookups[table] = f.readLookup(ctx, table, table.Columns[primary].Name, table.Columns[named].Name)
+			}
+			return f.lookups[table]
 		}
 	}
 	return nil

@@ -10,7 +10,7 @@ import (
 
 // Folder names the part of a source that holds a table: its folder, its schema or its file of several tables.
 func Folder(id catalog.TableID) catalog.TableID {
-	id.Table = id.Table[:max(strings.LastIndex(id.Table, names.TableStem(id.Table)), 0)]
+	id.Table = names.Outer(id.Table)
 	return id
 }
 

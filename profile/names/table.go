@@ -52,10 +52,13 @@ func Spellings(table string) []string {
 	return all
 }
 
+// Outer returns what stands before a table's own name: its folder, its schema or its file of several tables.
+func Outer(table string) string { return table[:max(strings.LastIndex(table, TableStem(table)), 0)] }
+
 // Schemas returns the folders, schemas and files of several tables that hold a table, innermost first.
 // Each is the start of the table's name up to and with a separator, as archive/ or public. is.
 func Schemas(table string) (schemas []string) {
-	outer := table[:max(strings.LastIndex(table, TableStem(table)), 0)]
+	outer := Outer(table)
 	for end := len(outer); end > 0; end-- {
 		if IsSchema(outer[:end]) && (outer[end-1] != '.' || end == len(outer)) {
 			schemas = append(schemas, outer[:end])

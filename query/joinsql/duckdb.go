@@ -56,7 +56,7 @@ func inDuckDB(table Table, columns []*catalog.Column) (relation, note string, er
 	selected := make([]string, len(columns))
 	for i, column := range columns {
 		sql, typed := cell(column)
-		if !typed && column.Values+column.Nulls <= table.Rows {
+		if !typed && !table.holdsLists(column) {
 			sql = fromText(sql, column, table.Storage.Columns[column.Name])
 		}
 		if selected[i] = sql; sql != quote.Name(column.Name) {
@@ -183,7 +183,7 @@ func readParquet(layout source.Layout, files string, columns []*catalog.Column) 
 
 func parquetCell(table Table, c *catalog.Column) (sql string, typed bool) {
 	text := table.Storage.Columns[c.Name].AsText || isPartitionKey(table.Storage.Layout, c.Name)
-	if sql = quote.Name(c.Name); !text && c.Type == catalog.Text && c.Values+c.Nulls <= table.Rows {
+	if sql = quote.Name(c.Name); !text && c.Type == catalog.Text && !table.holdsLists(c) {
 		sql = "CAST(" + sql + " AS VARCHAR)" // such as a UUID
 	} else if !text && c.Type == catalog.Timestamp {
 		sql = "make_timestamp(epoch_us(" + sql + "))" // in UTC, whatever the session's zone

@@ -13,7 +13,6 @@ import (
 
 	"aurum/profile"
 	"aurum/profile/source"
-
 	"aurum/query/joinsql"
 )
 

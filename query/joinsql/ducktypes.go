@@ -5,10 +5,9 @@ import (
 	"math"
 	"strings"
 
-	"aurum/profile/values"
-
 	"aurum/profile"
 	"aurum/profile/catalog"
+	"aurum/profile/values"
 )
 
 // The most digits that DuckDB's two types of integer always hold.

@@ -39,7 +39,7 @@ func (p *plan) extracts(written *SQL) (relations []string) {
 }
 
 func extractType(table Table, c *catalog.Column) string {
-	if c.Values+c.Nulls > table.Rows {
+	if table.holdsLists(c) {
 		return "VARCHAR" // a list is written as JSON
 	}
 	return duckType(c)

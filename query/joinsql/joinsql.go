@@ -51,6 +51,8 @@ type Table struct {
 	Contact string
 }
 
+func (t Table) holdsLists(c *catalog.Column) bool { return c.Values+c.Nulls > t.Rows }
+
 // Kind is a kind of source.
 type Kind int
 

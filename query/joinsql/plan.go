@@ -165,7 +165,7 @@ func (p *plan) resolve(join *Join, at int, given *composite.Condition, aliases u
 
 func (p *plan) key(at int, id catalog.ColumnID) (field, error) {
 	f, err := p.field(at, id.Column)
-	if err == nil && f.Values+f.Nulls > p.uses[at].Rows {
+	if err == nil && p.uses[at].holdsLists(f.Column) {
 		err = fmt.Errorf("%s holds lists, which must be unnested by hand before they join", id)
 	}
 	return f, err

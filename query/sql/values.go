@@ -2,7 +2,6 @@ package sql
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"strconv"
 
@@ -42,20 +41,6 @@ func compareFolded() func(a, b []byte) int {
 
 // digitsCollation orders integers that are held as text.
 const digitsCollation = "digits"
-
-func compareDigits(a, b []byte) int {
-	negative := func(text []byte) bool { return bytes.HasPrefix(text, []byte("-")) }
-	switch order := cmp.Or(cmp.Compare(len(a), len(b)), bytes.Compare(a, b)); {
-	case negative(a) && negative(b):
-		return -order
-	case negative(a):
-		return -1
-	case negative(b):
-		return 1
-	default:
-		return order
-	}
-}
 
 // setCell gives SQLite a cell that is not null. One that does not fit its column's type stays text.
 // A view's computed column has no type, and holds numbers where they are spelt as SQL would spell them.

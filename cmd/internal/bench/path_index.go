@@ -138,7 +138,6 @@ func (b pathBackend) Read(_ context.Context, use func(api.Snapshot) error) error
 func (b pathBackend) Engine() *query.Engine         { return b.engine }
 func (pathBackend) Vocabulary() query.Vocabulary    { return query.Vocabulary{} }
 func (pathBackend) Stale(catalog.TableID) bool      { return false }
-func (pathBackend) WhyStale(catalog.TableID) string { return "" }
 func (pathBackend) Doubts(catalog.TableID) []string { return nil }
 func (pathBackend) Contact(catalog.TableID) string  { return "" }
 func (pathBackend) Gaps() []query.Gap               { return nil }

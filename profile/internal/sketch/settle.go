@@ -3,11 +3,10 @@ package sketch
 import (
 	"fmt"
 
-	"aurum/profile/catalog"
-	"aurum/profile/values"
-
 	"aurum/config"
+	"aurum/profile/catalog"
 	"aurum/profile/source"
+	"aurum/profile/values"
 )
 
 // tableEvidence is what a table's columns show of how its numbers, or its dates, are written.

@@ -1,8 +1,6 @@
 package sketch
 
 import (
-	"bytes"
-	"cmp"
 	"math"
 	"slices"
 
@@ -41,23 +39,12 @@ func newSizes() sizes {
 }
 
 func (s *sizes) note(size float64, text []byte) {
-	if size <= s.least.size && (size < s.least.size || compareDigits(text, s.least.text) < 0) {
+	if size <= s.least.size && (size < s.least.size || values.CompareNumbers(text, s.least.text) < 0) {
 		s.least = bound{size, append(s.least.text[:0], text...)}
 	}
-	if size >= s.greatest.size && (size > s.greatest.size || compareDigits(text, s.greatest.text) > 0) {
+	if size >= s.greatest.size && (size > s.greatest.size || values.CompareNumbers(text, s.greatest.text) > 0) {
 		s.greatest = bound{size, append(s.greatest.text[:0], text...)}
 	}
-}
-
-// compareDigits orders two normalised values whose sizes are equal as floats.
-func compareDigits(a, b []byte) int {
-	wholeA, _, _ := bytes.Cut(a, []byte("."))
-	wholeB, _, _ := bytes.Cut(b, []byte("."))
-	order := cmp.Or(cmp.Compare(len(wholeA), len(wholeB)), bytes.Compare(a, b))
-	if len(a) > 0 && a[0] == '-' {
-		return -order
-	}
-	return order
 }
 
 // add takes in points. Of too many it keeps a sample, in which the common ones stay exact.

@@ -12,9 +12,6 @@ import (
 	"aurum/query/internal/snapshot"
 )
 
-// yieldingShare is what is left of the weight of a key that gives way to another table.
-const yieldingShare = 0.45
-
 // verdictGraph moves keys from deprecated tables, and to certified ones, where a table could stand in for another.
 // Which keys move depends on the graph, so it is worked out at the first read.
 type verdictGraph struct {
@@ -107,7 +104,7 @@ func (g *verdictGraph) moveKey(amended *amendedGraph, edges []lshshard.Edge) {
 		return
 	}
 	best.Weight, best.Grounds = believed.Weight, lshshard.GroundsOf(best.Grounds.Names(), lshshard.NoDoubt)
-	believed.Weight = lshshard.WeightOf(yieldingShare * believed.Weight.Float())
+	believed.Weight = lshshard.WeightOf(lshshard.StandInShare * believed.Weight.Float())
 	believed.Grounds = lshshard.GroundsOf(believed.Grounds.Names(), lshshard.Overruled)
 	for _, e := range []lshshard.Edge{best, believed} {
 		amended.amend(e.From, amendment{link: e.Link, replace: true})

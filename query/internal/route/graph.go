@@ -5,11 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"aurum/lshshard/composite"
-	"aurum/query/internal/overlay"
-
 	"aurum/lshshard"
+	"aurum/lshshard/composite"
 	"aurum/query/internal/joins"
+	"aurum/query/internal/overlay"
 	"aurum/query/internal/snapshot"
 )
 

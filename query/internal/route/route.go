@@ -8,12 +8,11 @@ import (
 	"strings"
 	"sync"
 
-	"aurum/query/internal/overlay"
-
 	"aurum/lshshard"
 	"aurum/profile/catalog"
 	"aurum/profile/names"
 	"aurum/query/internal/joins"
+	"aurum/query/internal/overlay"
 	"aurum/query/internal/snapshot"
 	"aurum/query/srql"
 )

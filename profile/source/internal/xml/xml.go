@@ -8,9 +8,8 @@ import (
 	"io"
 	"strings"
 
-	"aurum/profile/catalog"
-
 	"aurum/config"
+	"aurum/profile/catalog"
 	"aurum/profile/filetype"
 	"aurum/profile/source"
 	"aurum/profile/source/files"
