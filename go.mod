@@ -2,7 +2,11 @@ module aurum
 
 go 1.26.0
 
-require golang.org/x/sys v0.51.0
+require (
+	github.com/biter777/countries v1.7.5
+	github.com/tidwall/gjson v1.22.1
+	golang.org/x/sys v0.51.0
+)
 
 require (
 	github.com/beorn7/perks v1.0.1 // indirect
@@ -10,6 +14,8 @@ require (
 	github.com/prometheus/client_model v0.6.3 // indirect
 	github.com/prometheus/common v0.72.0 // indirect
 	github.com/prometheus/procfs v0.22.0 // indirect
+	github.com/tidwall/match v1.2.2 // indirect
+	github.com/tidwall/pretty v1.3.2 // indirect
 )
 
 require (

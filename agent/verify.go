@@ -42,9 +42,9 @@ func (v apiSnapshot) addExamples(ctx context.Context, table catalog.TableID, bre
 	}
 	header, found, err := v.agent.rows.Examples(ctx, table, func() (suspects []profile.Suspect, err error) {
 		for _, breach := range own {
-			suspect := profile.Suspect{Column: breach.Column.Column}
+			suspect := profile.Suspect{Column: breach.Forms.Child.On(breach.Column.Column)}
 			if breach.Key != nil {
-				if suspect.Hashes, err = v.engine.OrphanHashes(ctx, breach.Column, *breach.Key, profile.MaxExamples); err != nil {
+				if suspect.Hashes, err = v.engine.OrphanHashes(ctx, breach.Column.Under(breach.Forms.Child), breach.Key.Under(breach.Forms.Key), profile.MaxExamples); err != nil {
 					return nil, err
 				}
 			}

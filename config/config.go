@@ -84,7 +84,9 @@ type Source struct {
 	// Assistants lets its commonest values be shown to an assistant whose token may read them. It too changes nothing that is read.
 	Assistants bool `mapstructure:"assistants" json:"-"`
 	// Views includes a database's views.
-	Views   bool `mapstructure:"views"`
+	Views bool `mapstructure:"views"`
+	// Forms, unless it is false, lets its columns join keys that are spelled otherwise.
+	Forms   *bool `mapstructure:"forms"`
 	Reading `mapstructure:",squash"`
 	Limits  `mapstructure:",squash"`
 }

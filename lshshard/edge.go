@@ -69,6 +69,7 @@ const (
 	SameSource
 	Composite // further column pairs, or a condition, belong to the join
 	Confirmed // a curator vouches for it; never stored, but laid over a snapshot
+	Reduced   // it holds between reduced forms of the columns
 )
 
 // Node is a column, by its number in the catalog, or a class, numbered after the last column.

@@ -123,10 +123,10 @@ func (x *Index) withValues(column catalog.ColumnID, use func(*valueindex.File, v
 
 func (x *Index) withColumn(column catalog.ColumnID, use func(*valueindex.File, *columnLists) error) error {
 	return x.store.withFile(tableName{column.Source, column.Table}, func(r *record, f *valueindex.File) error {
-		at := r.index(column.Column)
-		if at < 0 {
+		lists := r.lists(column.Column)
+		if lists == nil {
 			return fmt.Errorf("%s: %w", column, ErrUnknown)
 		}
-		return use(f, &r.Columns[at])
+		return use(f, lists)
 	})
 }

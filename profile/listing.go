@@ -66,7 +66,7 @@ func (r *refresh) listSource(ctx context.Context, src Source, known map[string]t
 		r.OtherFiles = append(r.OtherFiles, r.store.tableID(tableName{src.Name, name}))
 	}
 	for _, table := range listing.Tables {
-		r.jobs = append(r.jobs, job{tableName{src.Name, table.Name}, src.Source, table, settings, src.Config.Reading, src.Config.SQL, known[table.Name]})
+		r.jobs = append(r.jobs, job{tableName{src.Name, table.Name}, src.Source, table, settings, src.Config.Reading, src.Config.SQL, src.Config.Forms != nil && !*src.Config.Forms, known[table.Name]})
 		delete(known, table.Name)
 	}
 	r.lock.Unlock()

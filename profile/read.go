@@ -33,6 +33,7 @@ func (r *refresh) read(ctx context.Context, j job) (*record, error) {
 	space := hashset.NewSpace(r.budget, r.store.dir)
 	defer space.Close()
 	table := sketch.NewTable(r.store.options.Key, space)
+	table.Formless = j.formless
 
 	var work sync.WaitGroup
 	schema, err := j.source.Scan(ctx, j.table, source.ScanOptions{Concurrent: true}, func(batch *source.Batch) error {
@@ -123,6 +124,13 @@ func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch
 		lists := columnLists{Name: signature.Name, Position: i, Stored: schema.Columns[i].Stored, Hint: schema.Columns[i].Hint, Reading: column.Reading(), Derived: slices.Contains(schema.Derived, signature.Name)}
 		if err := lists.write(w, column); err != nil {
 			return nil, err
+		}
+		for _, reduced := range column.Reduced {
+			under := columnLists{Name: reduced.Signature.Form.On(signature.Name)}
+			if err := under.write(w, reduced.Column); err != nil {
+				return nil, err
+			}
+			next.Reduced = append(next.Reduced, under)
 		}
 		if column.Doubt != "" {
 			next.Warnings = append(next.Warnings, column.Doubt)

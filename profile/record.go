@@ -44,6 +44,8 @@ type record struct {
 	Rows     int64         `msgpack:"Rows"`
 	Warnings []string      `msgpack:"Warnings"`
 	Columns  []columnLists `msgpack:"Columns"`
+	// Reduced holds the columns' values under their forms. No search looks there.
+	Reduced []columnLists `msgpack:"Reduced,omitempty"`
 	// Traced is clear in a record from before columns had a provenance. Its table is read again.
 	Traced bool          `msgpack:"Traced"`
 	Layout source.Layout `msgpack:"Layout"`
@@ -114,9 +116,19 @@ func (r *record) index(column string) int {
 	return slices.IndexFunc(r.Columns, func(c columnLists) bool { return c.Name == column })
 }
 
+// lists finds a column, or its values under a form.
+func (r *record) lists(name string) *columnLists {
+	for _, all := range [...][]columnLists{r.Columns, r.Reduced} {
+		if at := slices.IndexFunc(all, func(c columnLists) bool { return c.Name == name }); at >= 0 {
+			return &all[at]
+		}
+	}
+	return nil
+}
+
 // verify reads all of a table's hashes.
 func (r *record) verify(ctx context.Context, f *valueindex.File) error {
-	for _, column := range r.Columns {
+	for _, column := range slices.Concat(r.Columns, r.Reduced) {
 		for _, list := range []valueindex.List{column.Values, column.Rows.List, column.Spellings.List, column.Words} {
 			if err := f.Each(ctx, list, func([]uint64) {}); err != nil {
 				return err

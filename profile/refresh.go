@@ -47,6 +47,7 @@ type job struct {
 	reading  config.Reading
 	// keepsCells says that the source has SQL, and so may have its commonest values stored.
 	keepsCells bool
+	formless   bool
 	known      tableState // without a record if the table is new
 }
 

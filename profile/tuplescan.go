@@ -8,6 +8,7 @@ import (
 
 	"aurum/config"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/profile/source"
 	"aurum/profile/values"
 )
@@ -24,6 +25,7 @@ var errColumnsMoved = errors.New("its columns have changed since it was profiled
 type tupleColumn struct {
 	*catalog.Column
 	position int
+	reducer  *form.Reducer // if it is wanted under a form
 	// A number or date that fits both conventions is read with the one that other cells prove, or else the usual one.
 	proven, seen [2]bool
 	guessed      bool
@@ -53,11 +55,15 @@ func newTupleScan(key values.Key, reading config.Reading, profile *catalog.Table
 	for i, names := range wanted {
 		for _, name := range names {
 			if byName[name] == nil {
-				at := slices.IndexFunc(profile.Columns, func(c catalog.Column) bool { return c.Name == name })
+				column, f := form.Cut(name)
+				at := slices.IndexFunc(profile.Columns, func(c catalog.Column) bool { return c.Name == column })
 				if at < 0 {
 					return nil, errColumnsMoved
 				}
 				byName[name] = &tupleColumn{Column: &profile.Columns[at], position: at}
+				if f != "" {
+					byName[name].reducer = form.NewReducer(f.Steps())
+				}
 				s.columns = append(s.columns, byName[name])
 			}
 			s.tuples[i] = append(s.tuples[i], byName[name])
@@ -124,6 +130,11 @@ func (s *tupleScan) hashOf(c *tupleColumn, cell []byte) hashedCell {
 	hashed, known := c.known[string(cell)]
 	if !known {
 		value := s.valueOf(c, cell)
+		if c.reducer != nil && value.Kind != values.Null {
+			if value = (values.Value{Text: c.reducer.Reduce(cell)}); len(value.Text) > 0 {
+				value.Kind = values.Text
+			}
+		}
 		hashed = hashedCell{s.key.Hash(value.Text), value.Kind == values.Null}
 		if len(c.known) < maxKnownCells && len(cell) <= maxKnownCellBytes {
 			c.known[string(cell)] = hashed

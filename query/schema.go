@@ -19,9 +19,6 @@ func (e *Engine) Schema(ctx context.Context, filter EdgeFilter, sites joins.Site
 	joined := map[catalog.TableID]bool{}
 	filter.Kinds = []lshshard.Kind{lshshard.PKFK}
 	gaps, err := e.Edges(ctx, filter, func(hop Hop) error {
-		if hop.Condition != nil {
-			return nil // no format can say that a key holds for some rows only
-		}
 		hops, joined[hop.From.TableID], joined[hop.To.TableID] = append(hops, hop), true, true
 		return nil
 	})
@@ -36,6 +33,11 @@ func (e *Engine) Schema(ctx context.Context, filter EdgeFilter, sites joins.Site
 		join := export.Join{
 			Child: tables[hop.From.TableID], Parent: tables[hop.To.TableID],
 			Basis: string(hop.Basis), Declared: hop.Declared, Confirmed: hop.Confirmed, Note: exportedNote(hop.Note, ""),
+		}
+		if hop.Condition != nil {
+			join.Proviso = "where " + hop.Condition.String()
+		} else if spelling := hop.Spelling(); spelling != "" {
+			join.Proviso = "with " + spelling
 		}
 		if !hop.Declared && !hop.Confirmed {
 			join.Basis += " " + hop.WeightText()

@@ -52,6 +52,7 @@ type (
 
 	Verification   = verify.Verification
 	Breach         = verify.Breach
+	Pair           = joins.Pair
 	UncountedError = verify.UncountedError
 )
 
@@ -109,3 +110,6 @@ func BinText(columnType catalog.Type, bin catalog.Bin, sampled bool) string {
 
 // List writes the first few names, and counts the rest.
 func List(names []string) string { return figure.List(names) }
+
+// SpellingOf says in words what the forms of a join's pairs do.
+func SpellingOf(pairs []Pair) string { return joins.SpellingOf(pairs) }

@@ -9,6 +9,7 @@ import (
 	"aurum/agent/auth"
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/query"
 	"aurum/query/knowledge"
 )
@@ -55,14 +56,20 @@ func (c curation) decide(ctx context.Context, request wire.JoinRequest, unlink b
 func resolveJoin(engine *query.Engine, names []wire.JoinNames) (pairs []knowledge.JoinPair, _ error) {
 	for _, pair := range names {
 		var places [2]knowledge.Place
+		var forms [2]form.Form
 		for i, name := range [...]string{pair.From, pair.To} {
 			column, err := engine.Names().Column(name)
 			if err != nil {
 				return nil, err
 			}
 			places[i] = knowledge.ColumnPlace(engine.Catalog().ColumnID(column))
+			steps, err := form.Parse([...]string{pair.FromForm, pair.ToForm}[i])
+			if err != nil {
+				return nil, refuse(wire.CodeBadRequest, "%s: %v", name, err)
+			}
+			forms[i] = form.Of(steps...)
 		}
-		pairs = append(pairs, knowledge.JoinPair{From: places[0], To: places[1]})
+		pairs = append(pairs, knowledge.JoinPair{From: places[0], To: places[1], Forms: form.Pair{Child: forms[0], Key: forms[1]}})
 	}
 	return pairs, nil
 }
@@ -128,13 +135,15 @@ func decisionsIn(engine *query.Engine) []wire.Decision {
 }
 
 func decisionOf(state knowledge.DecisionState) wire.Decision {
+	var named []query.Pair
 	var pairs []wire.ColumnPair
-	for _, pair := range state.Pairs {
-		pairs = append(pairs, wire.ColumnPair{From: columnOf(pair.From.ColumnID()), To: columnOf(pair.To.ColumnID())})
+	for i, pair := range state.Pairs {
+		named = append(named, query.Pair{From: pair.From.ColumnID(), To: pair.To.ColumnID(), FromForm: pair.Forms.Child, ToForm: pair.Forms.Key})
+		pairs = append(pairs, pairOf(named[i]))
 	}
 	decision := wire.Decision{
 		ID: state.Entry.ID, Act: actOf(state.Entry), State: string(state.Status),
-		From: pairs[0].From, To: pairs[0].To, Also: pairs[1:], Reason: state.Reason,
+		From: pairs[0].From, To: pairs[0].To, Forms: pairs[0].Forms, Also: pairs[1:], Spelling: query.SpellingOf(named), Reason: state.Reason,
 	}
 	for _, entry := range state.Reviews {
 		decision.Reviews = append(decision.Reviews, actOf(entry))

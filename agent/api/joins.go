@@ -140,15 +140,19 @@ func labelsOf(hop query.Hop) wire.Labels {
 func edgeOf(hop query.Hop) wire.Edge {
 	edge := wire.Edge{
 		From: columnOf(hop.From), To: columnOf(hop.To), Kind: hop.Kind.String(), Weight: hop.Weight,
-		Declared: hop.Declared, Confirmed: hop.Confirmed, Note: noteOf(hop.Note),
+		Declared: hop.Declared, Confirmed: hop.Confirmed, Note: noteOf(hop.Note), Forms: pairOf(hop.Pair).Forms, Spelling: hop.Spelling(),
 	}
 	for _, pair := range hop.Also {
-		edge.Also = append(edge.Also, wire.ColumnPair{From: columnOf(pair.From), To: columnOf(pair.To)})
+		edge.Also = append(edge.Also, pairOf(pair))
 	}
 	if hop.Condition != nil {
 		edge.Condition = hop.Condition.String()
 	}
 	return edge
+}
+
+func pairOf(pair query.Pair) wire.ColumnPair {
+	return wire.ColumnPair{From: columnOf(pair.From), To: columnOf(pair.To), Forms: wire.Forms{FromForm: string(pair.FromForm), ToForm: string(pair.ToForm)}}
 }
 
 func joinSQLOf(written joinsql.SQL) *wire.JoinSQL {

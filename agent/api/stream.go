@@ -73,20 +73,30 @@ func appendEdge(b []byte, edge wire.Edge) []byte {
 	opening := `,"also":[{"from":`
 	for _, pair := range edge.Also {
 		b = appendColumn(append(b, opening...), pair.From)
-		b = append(appendColumn(append(b, `,"to":`...), pair.To), '}')
+		b = append(appendForms(appendColumn(append(b, `,"to":`...), pair.To), pair.Forms), '}')
 		opening = `,{"from":`
 	}
 	if len(edge.Also) > 0 {
 		b = append(b, ']')
 	}
-	if edge.Condition != "" {
-		b = appendString(append(b, `,"condition":`...), edge.Condition)
-	}
+	b = appendUnlessEmpty(b, `,"condition":`, edge.Condition)
+	b = appendUnlessEmpty(appendForms(b, edge.Forms), `,"spelling":`, edge.Spelling)
 	if edge.Note != nil {
 		note, _ := json.Marshal(edge.Note) // strings and a time from the clock always encode
 		b = append(append(b, `,"note":`...), note...)
 	}
 	return append(b, '}')
+}
+
+func appendForms(b []byte, forms wire.Forms) []byte {
+	return appendUnlessEmpty(appendUnlessEmpty(b, `,"from_form":`, forms.FromForm), `,"to_form":`, forms.ToForm)
+}
+
+func appendUnlessEmpty(b []byte, opening, text string) []byte {
+	if text == "" {
+		return b
+	}
+	return appendString(append(b, opening...), text)
 }
 
 func appendColumn(b []byte, column wire.Column) []byte {

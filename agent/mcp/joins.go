@@ -71,6 +71,7 @@ type path struct {
 
 type hop struct {
 	On           []pair   `json:"on" jsonschema:"a join needs all of these pairs"`
+	Spelling     string   `json:"spelling,omitempty" jsonschema:"the columns are not equal as they are stored: the join holds only after this, so use its SQL"`
 	Where        string   `json:"where,omitempty" jsonschema:"for a polymorphic key: the join needs this test on the referring table too"`
 	Kind         string   `json:"kind"`
 	Basis        string   `json:"basis" jsonschema:"confirmed, declared, inferred or guess"`
@@ -144,7 +145,7 @@ func (s *caveats) pathOf(found wire.Path) path {
 func hopOf(found wire.Hop) hop {
 	h := hop{
 		On: []pair{{found.From.FullName(), found.To.FullName()}}, Kind: found.Kind, Basis: found.Basis, Weight: found.Weight,
-		Cardinality: found.Cardinality, MatchRate: found.MatchRate, RowMatchRate: found.RowMatchRate, Where: found.Condition, Match: found.MatchText, Note: noteOf(found.Note),
+		Cardinality: found.Cardinality, MatchRate: found.MatchRate, RowMatchRate: found.RowMatchRate, Where: found.Condition, Spelling: found.Spelling, Match: found.MatchText, Note: noteOf(found.Note),
 	}
 	for _, also := range found.Also {
 		h.On = append(h.On, pair{also.From.FullName(), also.To.FullName()})

@@ -12,6 +12,7 @@ type JoinRequest struct {
 type JoinNames struct {
 	From string `json:"from"`
 	To   string `json:"to"`
+	Forms
 }
 
 // ReviewRequest names the proposal or decision to accept, reject or undo.
@@ -33,11 +34,14 @@ type Decision struct {
 	ID string `json:"id"`
 	Act
 	// State is proposed, active, superseded, rejected or undone.
-	State  string       `json:"state"`
-	From   Column       `json:"from"`
-	To     Column       `json:"to"`
-	Also   []ColumnPair `json:"also,omitempty"`
-	Reason string       `json:"reason,omitempty"`
+	State string `json:"state"`
+	From  Column `json:"from"`
+	To    Column `json:"to"`
+	Forms
+	Also []ColumnPair `json:"also,omitempty"`
+	// Spelling says in words what the forms do.
+	Spelling string `json:"spelling,omitempty"`
+	Reason   string `json:"reason,omitempty"`
 	// Dormant says that one of its columns is not in the snapshot.
 	Dormant bool `json:"dormant,omitempty"`
 	// Reviews also lists those who made the same proposal or decision, since equal ones are one.

@@ -47,10 +47,22 @@ type DisclosedColumn struct {
 	MeanLength int       `json:"mean_length,omitempty"`
 	// Dense marks integers that fill much of their range.
 	Dense bool `json:"dense,omitempty"`
+	// Forms are the reduced spellings of its values that have hashes of their own, and Codes the well-known lists whose codes it holds.
+	Forms []DisclosedForm `json:"forms,omitempty"`
+	Codes []string        `json:"codes,omitempty"`
 
 	// Guessable is true when a member could recover values by testing guesses against the hashes.
 	Guessable    bool     `json:"guessable"`
 	GuessableWhy []string `json:"guessable_why,omitempty"`
+}
+
+// DisclosedForm is a column's values under a form. With Distinct, their counts, patterns and length leave as a column's do.
+type DisclosedForm struct {
+	Form      string    `json:"form"`
+	Words     string    `json:"words"`
+	Hashes    int       `json:"hashes"`
+	Distinct  int64     `json:"distinct,omitempty"`
+	Quantiles []float64 `json:"quantiles,omitempty"`
 }
 
 // DisclosedCounts are a column's exact counts.

@@ -13,7 +13,16 @@ type Edge struct {
 	Also []ColumnPair `json:"also,omitempty"`
 	// Condition is set for a polymorphic key. Only the referring table's rows that meet it take part in the join.
 	Condition string `json:"condition,omitempty"`
-	Note      *Note  `json:"note,omitempty"`
+	Forms
+	// Spelling says in words what the forms of all its pairs do.
+	Spelling string `json:"spelling,omitempty"`
+	Note     *Note  `json:"note,omitempty"`
+}
+
+// Forms reduce two columns before they are compared, as "drop 5, integer" makes 1042 of CUST-001042.
+type Forms struct {
+	FromForm string `json:"from_form,omitempty"`
+	ToForm   string `json:"to_form,omitempty"`
 }
 
 // Labels are the words and figures to show for an edge, so that no client rounds or judges for itself.
@@ -35,6 +44,7 @@ type StreamLabels struct {
 type ColumnPair struct {
 	From Column `json:"from"`
 	To   Column `json:"to"`
+	Forms
 }
 
 // Class is a set of columns that are equal in what one kind scores.

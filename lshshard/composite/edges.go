@@ -15,6 +15,8 @@ const (
 	// single keys explain.
 	confidence = 0.95
 	doubt      = 0.45
+	// splitConfidence is the same for a key that is one column here and two there.
+	splitConfidence = 0.9
 	// copiedShare is how much of a column another must hold to be where it was copied from.
 	copiedShare = 0.95
 	// flagValues is how many values a yes-or-no column has. Any two such columns agree, so that shows nothing.
@@ -37,11 +39,21 @@ func Merge(cat *catalog.Catalog, singles []lshshard.Edge, joins []Join) []lshsha
 	}
 	var edges []lshshard.Edge
 	replaced, polymorphic := map[Pair]bool{}, map[uint32]bool{}
+	carried := FurtherOf(joins)
+	// Two columns have one Rest, and a reduced key is the one that yields.
+	singles = slices.DeleteFunc(slices.Clone(singles), func(e lshshard.Edge) bool {
+		_, taken := carried[Pair{e.From, e.To}]
+		return taken && e.Flags&lshshard.Reduced != 0
+	})
 	for _, j := range joins {
 		first, weight := j.Pairs[0], confidence*j.Contained
 		_, believed := fixed[first]
 		_, opposed := fixed[Pair{first.Key, first.Child}]
 		switch {
+		case j.Forms != nil && j.joinedAlready(cat, parents):
+			continue
+		case j.Forms != nil:
+			weight = splitConfidence * j.Contained
 		case j.Declared:
 			weight = 1
 		case fixed[first] || opposed: // a table's details repeat its columns, but are not its parent
@@ -64,6 +76,15 @@ func Merge(cat *catalog.Catalog, singles []lshshard.Edge, joins []Join) []lshsha
 		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.To, b.To))
 	})
 	return edges
+}
+
+// joinedAlready reports a believed key between the two tables, or one that the whole column has as it is.
+func (j Join) joinedAlready(cat *catalog.Catalog, parents map[uint32][]Pair) bool {
+	child, key := cat.TableOf(j.Pairs[0].Child), cat.TableOf(j.Pairs[0].Key)
+	return slices.ContainsFunc(parents[key], func(k Pair) bool { return cat.TableOf(k.Key) == child }) ||
+		slices.ContainsFunc(parents[child], func(k Pair) bool {
+			return cat.TableOf(k.Key) == key || k.Child == j.Pairs[0].Child && k.Child == j.Pairs[1].Child
+		})
 }
 
 // explained reports whether the child's single keys account for the join: they lead to the same parent already,
@@ -114,7 +135,7 @@ func (j Join) edge(cat *catalog.Catalog, weight float64) lshshard.Edge {
 		Grounds: lshshard.GroundsOf(lshshard.NamesOf(child.Column, key.Column), lshshard.NoDoubt),
 	}
 	for flag, set := range map[lshshard.Flags]bool{
-		lshshard.Declared: j.Declared, lshshard.ChildUnique: j.ChildUnique, lshshard.KeyUnique: j.KeyUnique,
+		lshshard.Declared: j.Declared, lshshard.ChildUnique: j.ChildUnique, lshshard.KeyUnique: j.KeyUnique, lshshard.Reduced: j.Forms != nil,
 		lshshard.SameSource: child.Site == key.Site && child.Source == key.Source,
 	} {
 		if set {

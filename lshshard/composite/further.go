@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"aurum/lshshard"
+	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/profile/names"
 )
 
@@ -12,8 +14,27 @@ type Rest struct {
 	Pairs []Pair
 	// Condition is set for a polymorphic key.
 	Condition *Condition
+	// Forms is empty, or has an entry for the edge's pair and then for each of Pairs.
+	Forms []form.Pair
 	// Child and Key are zero if the join was not measured.
 	Child, Key Size
+}
+
+// FormsAt returns the forms of a pair, counted from the one that carries the edge.
+func (r Rest) FormsAt(pair int) form.Pair {
+	if r.Forms == nil {
+		return form.Pair{}
+	}
+	return r.Forms[pair]
+}
+
+// RestUnder is the rest of a join of two columns under forms. It is measured if both have signatures.
+func RestUnder(cat *catalog.Catalog, pair Pair, forms form.Pair) Rest {
+	rest := Rest{Forms: []form.Pair{forms}}
+	if child, key := cat.Column(pair.Child).Under(forms.Child), cat.Column(pair.Key).Under(forms.Key); child != nil && key != nil {
+		rest.Child, rest.Key = Size{child.Values, child.Distinct}, Size{key.Values, key.Distinct}
+	}
+	return rest
 }
 
 // Size counts the rows that take part in a join at one of its ends, and their distinct combinations.
@@ -29,7 +50,7 @@ type Further map[Pair]Rest
 func FurtherOf(joins []Join) Further {
 	further := make(Further, len(joins))
 	for _, j := range joins {
-		further[j.Pairs[0]] = Rest{j.Pairs[1:], j.Condition, j.Child, j.Key}
+		further[j.Pairs[0]] = Rest{j.Pairs[1:], j.Condition, j.Forms, j.Child, j.Key}
 	}
 	return further
 }
@@ -37,7 +58,7 @@ func FurtherOf(joins []Join) Further {
 // Of returns the rest of an edge that is seen from either end. Its pairs still run from the child to the key.
 func (f Further) Of(edge lshshard.Edge) Rest {
 	switch {
-	case edge.Flags&lshshard.Composite == 0:
+	case edge.Flags&(lshshard.Composite|lshshard.Reduced) == 0:
 		return Rest{}
 	case edge.Flags&lshshard.Reversed != 0:
 		return f[Pair{edge.To, edge.From}]

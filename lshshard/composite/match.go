@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 )
 
 const (
@@ -31,6 +32,8 @@ type Join struct {
 	ChildUnique, KeyUnique bool
 	Child, Key             Size
 	Condition              *Condition
+	// Forms follows Pairs, for a key that is one column on one side and two on the other.
+	Forms []form.Pair
 }
 
 type match struct {
@@ -50,9 +53,15 @@ func Match(cat *catalog.Catalog, probes []*Probes, polymorphic []Join) ([]Join, 
 		}
 	}
 	matches := map[catalog.TableID][]match{}
+	var splits []Join
 	for _, p := range probes {
 		for _, t := range p.Tables {
 			id := catalog.TableID{Site: p.Site, Source: t.Source, Table: t.Table}
+			for _, r := range t.Splits {
+				if j, found := measureSplit(cat, tuples, id, r); found {
+					splits = append(splits, j)
+				}
+			}
 			for _, r := range t.References {
 				m, found := measure(cat, tuples, id, r)
 				key := tupleOf(tuples[r.Parent], r.ParentColumns)
@@ -80,7 +89,7 @@ func Match(cat *catalog.Catalog, probes []*Probes, polymorphic []Join) ([]Join, 
 			}
 		}
 	}
-	return joins, nil
+	return append(joins, chooseSplits(splits, taken)...), nil
 }
 
 func tupleOf(tuples []catalog.Tuple, columns []string) *catalog.Tuple {
@@ -109,16 +118,21 @@ func measure(cat *catalog.Catalog, tuples map[catalog.TableID][]catalog.Tuple, t
 		return cat.Column(p.Key).Distinct
 	}
 	slices.SortStableFunc(m.Pairs, func(a, b Pair) int { return cmp.Compare(selectivity(b), selectivity(a)) })
-	child, key := tupleOf(tuples[table], r.Columns), tupleOf(tuples[r.Parent], r.ParentColumns)
-	if child != nil && key != nil && child.Distinct > 0 && key.Distinct > 0 {
-		m.Child, m.Key = Size{child.Rows, child.Distinct}, Size{key.Rows, key.Distinct}
-		m.ChildUnique, m.KeyUnique = child.Distinct == child.Rows, key.Distinct == key.Rows
-		if held, witnesses := key.Holds(child.Sample); witnesses >= minWitnesses {
-			m.Contained = float64(held) / float64(witnesses)
-			m.Covered = min(1, m.Contained*float64(child.Distinct)/float64(key.Distinct))
-		}
-	}
+	m.weigh(tupleOf(tuples[table], r.Columns), tupleOf(tuples[r.Parent], r.ParentColumns))
 	return m, selectivity(m.Pairs[0]) >= 0
+}
+
+// weigh compares the two sides' tuples, if both were read.
+func (j *Join) weigh(child, key *catalog.Tuple) {
+	if child == nil || key == nil || child.Distinct == 0 || key.Distinct == 0 {
+		return
+	}
+	j.Child, j.Key = Size{child.Rows, child.Distinct}, Size{key.Rows, key.Distinct}
+	j.ChildUnique, j.KeyUnique = child.Distinct == child.Rows, key.Distinct == key.Rows
+	if held, witnesses := key.Holds(child.Sample); witnesses >= minWitnesses {
+		j.Contained = float64(held) / float64(witnesses)
+		j.Covered = min(1, j.Contained*float64(child.Distinct)/float64(key.Distinct))
+	}
 }
 
 // needsAll reports whether a tuple is a key, and resolves most of the repeats that each of its columns has alone.

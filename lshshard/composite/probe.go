@@ -28,6 +28,8 @@ type TableProbes struct {
 	Table      string          `msgpack:"Table"`
 	Tuples     []catalog.Tuple `msgpack:"Tuples"`
 	References []Reference     `msgpack:"References"`
+	// Splits lead from the two parts of one of its columns. Either end may turn out to be the key.
+	Splits []Reference `msgpack:"Splits,omitempty"`
 }
 
 // Reference is a candidate, as its child's site records it.
@@ -53,14 +55,21 @@ func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, site st
 	if err != nil {
 		return nil, err
 	}
-	wanted, references := map[uint32][][]string{}, map[uint32][]Reference{}
-	for _, c := range candidates {
-		for _, columns := range [...][]uint32{c.child, c.key} {
-			table, names := cat.TableOf(columns[0]), namesOf(cat, columns)
-			if cat.Tables[table].ID.Site == site && !slices.ContainsFunc(wanted[table], func(other []string) bool { return slices.Equal(other, names) }) {
-				wanted[table] = append(wanted[table], names)
-			}
+	wanted, references, splits := map[uint32][][]string{}, map[uint32][]Reference{}, map[uint32][]Reference{}
+	want := func(column uint32, names []string) {
+		if table := cat.TableOf(column); cat.Tables[table].ID.Site == site && !slices.ContainsFunc(wanted[table], func(other []string) bool { return slices.Equal(other, names) }) {
+			wanted[table] = append(wanted[table], names)
 		}
+	}
+	for _, s := range proposeSplits(cat, roles) {
+		whole, parts := s.names(cat)
+		want(s.whole, whole)
+		want(s.parts[0], parts)
+		splits[cat.TableOf(s.whole)] = append(splits[cat.TableOf(s.whole)], Reference{Columns: whole, Parent: cat.ColumnID(s.parts[0]).TableID, ParentColumns: parts})
+	}
+	for _, c := range candidates {
+		want(c.child[0], namesOf(cat, c.child))
+		want(c.key[0], namesOf(cat, c.key))
 		if child, key := c.tables(cat); child.ID.Site == site {
 			table := cat.TableOf(c.child[0])
 			references[table] = append(references[table], Reference{namesOf(cat, c.child), key.ID, namesOf(cat, c.key), c.strength})
@@ -72,7 +81,7 @@ func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, site st
 	for i, table := range slices.Sorted(maps.Keys(wanted)) {
 		reads.Go(func() error {
 			if id := cat.Tables[table].ID; ctx.Err() == nil {
-				probes.Tables[i] = TableProbes{id.Source, id.Table, reader.Tuples(ctx, id, wanted[table]), references[table]}
+				probes.Tables[i] = TableProbes{id.Source, id.Table, reader.Tuples(ctx, id, wanted[table]), references[table], splits[table]}
 			}
 			return ctx.Err()
 		})

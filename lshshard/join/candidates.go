@@ -129,7 +129,7 @@ func (s *sourceKeys) nearest(list *keyList, child uint32) []uint32 {
 	if len(list.byPlace) <= uncrowded {
 		return list.byPlace
 	}
-	at := sort.Search(len(list.byPlace), func(i int) bool { return s.keys[list.byPlace[i]] >= child })
+	at := sort.Search(len(list.byPlace), func(i int) bool { return s.all[s.keys[list.byPlace[i]]].whole >= s.all[child].whole })
 	return list.byPlace[max(at-reach, 0):min(at+reach, len(list.byPlace))]
 }
 

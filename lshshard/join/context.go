@@ -63,9 +63,13 @@ var contextSignals = []signal[*setting]{
 
 // byChild yields each child's findings, from a list sorted by child.
 func byChild(findings []finding) iter.Seq[[]finding] {
+	return runs(findings, func(a, b finding) bool { return a.child == b.child })
+}
+
+func runs(findings []finding, together func(a, b finding) bool) iter.Seq[[]finding] {
 	return func(yield func([]finding) bool) {
 		for start, end := 0, 0; start < len(findings); start = end {
-			for end < len(findings) && findings[end].child == findings[start].child {
+			for end < len(findings) && together(findings[start], findings[end]) {
 				end++
 			}
 			if !yield(findings[start:end]) {
@@ -115,7 +119,7 @@ func newSurvey(all facts, findings []finding) *survey {
 		sharing: map[namesakes]int{}, namedTo: map[namesakesKey]float64{}, namedAny: map[namesakes]float64{},
 	}
 	for i := range all {
-		if c := &all[i]; c.hasNamesakes() && c.joinable && !c.primary {
+		if c := &all[i]; c.hasNamesakes() && c.joinable && !c.primary && (c.form == "" || c.form.Field() != "") {
 			s.sharing[c.namesakes()]++
 		}
 	}
@@ -227,10 +231,10 @@ func (s *setting) namesakeShare(toKey bool) float64 {
 // neighbourChance is the chance that a column beside the child is a reference, since those stand together.
 func (s *setting) neighbourChance() (chance float64) {
 	if s.child.position > 0 {
-		chance = s.best[s.found.child-1].chance
+		chance = s.best[s.child.whole-1].chance
 	}
 	if s.child.position+1 < s.child.width {
-		chance = max(chance, s.best[s.found.child+1].chance)
+		chance = max(chance, s.best[s.child.whole+1].chance)
 	}
 	return chance
 }

@@ -32,7 +32,9 @@ func Edges(ctx context.Context, cat *catalog.Catalog, probes []*Probes) ([]lshsh
 		}
 		derived = append(derived, p.Derived...)
 	}
-	j, columns := newJudge(cat, role.New(cat, derived)), newFinder(cat)
+	j := newJudge(cat, role.New(cat, derived))
+	j.all = j.all.withForms(cat)
+	columns := j.all.newFinder(cat)
 	var findings []finding
 	for _, p := range probes {
 		findings = p.appendFindings(findings, columns, j.all, fitted)
@@ -46,6 +48,8 @@ func Edges(ctx context.Context, cat *catalog.Catalog, probes []*Probes) ([]lshsh
 // edges takes findings that are ranked by the first round.
 func (j *judge) edges(model *Model, findings []finding, declared map[uint32][]uint32) (edges []lshshard.Edge) {
 	all := j.all
+	reduced := slices.DeleteFunc(slices.Clone(findings), func(f finding) bool { return !all.reduces(f) })
+	findings = slices.DeleteFunc(findings, all.reduces)
 	for _, f := range findings {
 		if child, key := all[f.child].Column, all[f.key].Column; MayOverlap(child, key) {
 			f.grounds = lshshard.GroundsOf(all.pair(f.child, f.key, f.contained).names(), lshshard.NoDoubt)
@@ -53,6 +57,7 @@ func (j *judge) edges(model *Model, findings []finding, declared map[uint32][]ui
 		}
 	}
 	rivals, standIns := j.sift(findings)
+	alone := slices.Clone(rivals)
 	model.reweigh(newSurvey(all, rivals), rivals)
 	rivals = dropBackwards(rivals)
 	weights := j.weigh(rivals, standIns)
@@ -69,7 +74,7 @@ func (j *judge) edges(model *Model, findings []finding, declared map[uint32][]ui
 		}
 	}
 	slices.SortFunc(edges, compareEdges)
-	return onePerPair(edges)
+	return onePerPair(j.addReduced(model, onePerPair(edges), alone, reduced))
 }
 
 func compareEdges(a, b lshshard.Edge) int {
@@ -147,9 +152,9 @@ func declaredFinding(findings []finding, child, key uint32) finding {
 
 func (all facts) edge(f finding, kind lshshard.Kind, weight lshshard.Weight) lshshard.Edge {
 	child, key := &all[f.child], &all[f.key]
-	link := lshshard.Link{To: f.key, Kind: kind, Weight: weight, Contained: f.contained, Grounds: f.grounds}
+	link := lshshard.Link{To: key.whole, Kind: kind, Weight: weight, Contained: f.contained, Grounds: f.grounds}
 	link.Covered = percent(min(f.contained.Float()*float64(child.Distinct)/float64(max(key.Distinct, 1)), 1))
-	if child.Unique() {
+	if child.Unique() && (child.Variants == 0 || !all.reduces(f)) {
 		link.Flags |= lshshard.ChildUnique
 	}
 	if key.Unique() {
@@ -158,7 +163,10 @@ func (all facts) edge(f finding, kind lshshard.Kind, weight lshshard.Weight) lsh
 	if child.source == key.source {
 		link.Flags |= lshshard.SameSource
 	}
-	return lshshard.Edge{From: f.child, Link: link}
+	if all.reduces(f) {
+		link.Flags |= lshshard.Reduced
+	}
+	return lshshard.Edge{From: child.whole, Link: link}
 }
 
 func percent(fraction float64) uint8 { return uint8(math.Round(100 * fraction)) }

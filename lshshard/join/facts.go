@@ -7,6 +7,7 @@ import (
 
 	"aurum/lshshard/role"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/profile/names"
 	"aurum/profile/share"
 )
@@ -33,6 +34,9 @@ const (
 type column struct {
 	*catalog.Column
 	label, tableLabel *label
+	labels            *labeller
+	form              form.Form // under which its values are taken
+	whole             uint32    // its number in the catalog
 	table, source     uint32
 	folder            uint32 // a source, or one of its folders or schemas
 	position, width   int
@@ -79,6 +83,7 @@ func newFacts(cat *catalog.Catalog, roles *role.Roles) facts {
 			tableLabel: readers[source].tableLabel(tokens.of(stem)), table: uint32(t), source: source, width: len(table.Columns),
 			folder: placeOf(table.ID, role.Folder(table.ID).Table),
 		}
+		shared.labels, shared.whole = readers[source], first
 		shared.derived = roles.Derived(uint32(t))
 		describeColumns(all[first:end], table, shared, readers[source].columnLabels(table))
 	}
@@ -126,6 +131,7 @@ func describeColumns(columns []column, table *catalog.Table, shared column, labe
 		c := &columns[i]
 		*c = shared
 		c.Column, c.label, c.position, c.primary = &table.Columns[i], labels[i], i, i == primary
+		c.whole += uint32(i)
 		c.domain, c.nameless = domainOf(c.Column), named && c.label.blank()
 		c.joinable = canJoin(c.Column) || isFractionalCode(c.Column, c.label)
 		c.own = c.label.mentions(c.tableLabel, nil, nil)

@@ -23,7 +23,8 @@ const (
 	// firstHashCount is how many hashes of each child look for keys. They miss a key that holds half of the child once in 256 times.
 	firstHashCount = 8
 	// maxKeysPerChild is how many of its best keys a child keeps in each of its own folder, the rest of its source,
-	// other sources, and copies and summaries, so that none of these can crowd out another. A key keeps all its children.
+	// other sources, and copies and summaries, so that none of these can crowd out another; and as many
+	// reduced keys. A key keeps all its children.
 	maxKeysPerChild = 16
 	// hopeless is the score below which a pair that chance explains is dropped.
 	hopeless score = -6 * scoreUnit
@@ -53,25 +54,30 @@ type prober struct {
 // Probe tests the keys of one site against every column of the catalog, which must still have its samples.
 // Each source is searched on its own, so the edges do not depend on which sources share a site.
 func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, site string, index KeyIndex) (*Probes, error) {
-	p := &prober{cat: cat, all: newFacts(cat, roles), index: index, model: fitted}
+	p := &prober{cat: cat, all: newFacts(cat, roles).withForms(cat), index: index, model: fitted}
 	findings, err := p.probe(ctx, site)
+	if err == nil {
+		findings, err = p.bestForms(ctx, p.all.keepBest(findings))
+	}
 	if err != nil {
 		return nil, err
 	}
-	probes := newProbes(cat, site, p.all.keepBest(findings))
+	probes := p.all.newProbes(cat, site, findings)
 	probes.Derived = roles.At(site)
 	return probes, nil
 }
 
 func (p *prober) probe(ctx context.Context, site string) ([]finding, error) {
 	cat := p.cat
-	p.declared = declaredKeys(cat, newFinder(cat))
+	p.declared = declaredKeys(cat, p.all.newFinder(cat))
 	keysBySource := map[uint32][]uint32{}
-	for c := range cat.ColumnCount() {
+	for c := range uint32(len(p.all)) {
 		column := &p.all[c]
 		p.firstHashes = append(p.firstHashes, firstHashesOf(column)...)
 		if column.key && cat.Tables[column.table].ID.Site == site {
-			keysBySource[column.source] = append(keysBySource[column.source], c)
+			// Reduced keys are searched apart, so that they crowd out no other.
+			group := 2*column.source + uint32(is(column.form != ""))
+			keysBySource[group] = append(keysBySource[group], c)
 		}
 	}
 	slices.Sort(p.firstHashes)
@@ -126,26 +132,32 @@ func (p *prober) probeSource(ctx context.Context, keys []uint32) ([]finding, err
 	return slices.Concat(found...), err
 }
 
-// testKey measures how much of each child's whole sample the key holds.
-func (p *prober) testKey(ctx context.Context, key uint32, children []uint32) ([]finding, error) {
-	var findings []finding
+// testKey returns the children that a key holds enough of.
+func (p *prober) testKey(ctx context.Context, key uint32, children []uint32) (findings []finding, _ error) {
+	err := p.measure(ctx, key, children, func(child uint32, contained lshshard.Weight) {
+		if contained < MinContained {
+			return
+		}
+		if score, kept := p.weigh(child, key, contained); kept || slices.Contains(p.declared[child], key) {
+			findings = append(findings, finding{child: child, key: key, score: score, contained: contained})
+		}
+	})
+	return findings, err
+}
+
+// measure tells how much of each child's whole sample the key holds.
+func (p *prober) measure(ctx context.Context, key uint32, children []uint32, tell func(child uint32, contained lshshard.Weight)) error {
 	for batch := range slices.Chunk(children, childrenPerCall) {
 		held, err := p.heldHashes(ctx, key, batch)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, child := range batch {
 			sample := p.all[child].Sample
-			contained := lshshard.WeightOf(float64(countShared(held, sample)) / float64(len(sample)))
-			if contained < MinContained {
-				continue
-			}
-			if score, kept := p.weigh(child, key, contained); kept || slices.Contains(p.declared[child], key) {
-				findings = append(findings, finding{child: child, key: key, score: score, contained: contained})
-			}
+			tell(child, lshshard.WeightOf(float64(countShared(held, sample))/float64(max(len(sample), 1))))
 		}
 	}
-	return findings, nil
+	return nil
 }
 
 // weigh scores a pair, and reports whether it may give an edge.
@@ -154,6 +166,9 @@ func (p *prober) weigh(child, key uint32, contained lshshard.Weight) (score, boo
 		return 0, true
 	}
 	pair := p.all.pair(child, key, contained)
+	if pair.child.form != "" || pair.key.form != "" {
+		return p.model.reduced(pair)
+	}
 	weighed := p.model.alone(pair)
 	return weighed, weighed >= hopeless || MayOverlap(pair.child.Column, pair.key.Column)
 }
@@ -189,8 +204,9 @@ func (p *prober) heldFirstHashes(ctx context.Context, key uint32) (held []uint32
 }
 
 func (p *prober) intersect(ctx context.Context, key uint32, hashes []uint64, found func(index int)) error {
-	if err := p.index.Intersect(ctx, p.cat.ColumnID(key), hashes, found); err != nil {
-		return fmt.Errorf("probe key %s: %w", p.cat.ColumnID(key), err)
+	id := p.cat.ColumnID(p.all[key].whole).Under(p.all[key].form)
+	if err := p.index.Intersect(ctx, id, hashes, found); err != nil {
+		return fmt.Errorf("probe key %s: %w", id, err)
 	}
 	return nil
 }
@@ -227,16 +243,18 @@ func (all facts) keepBest(findings []finding) []finding {
 	slices.SortFunc(findings, compareFindings)
 	kept := findings[:0]
 	for ranked := range byChild(findings) {
-		first, inFolder, inSource, away, derived := len(kept), 0, 0, 0, 0
+		first, counts := len(kept), [2][4]int{}
 		for _, f := range ranked {
-			count := &away
-			switch child, key := &all[f.child], &all[f.key]; {
+			child, key := &all[f.child], &all[f.key]
+			places := &counts[int(is(key.form != ""))]
+			count := &places[0]
+			switch {
 			case key.derived && child.table != key.table:
-				count = &derived
+				count = &places[1]
 			case child.folder == key.folder:
-				count = &inFolder
+				count = &places[2]
 			case child.source == key.source:
-				count = &inSource
+				count = &places[3]
 			}
 			if *count < maxKeysPerChild && !slices.ContainsFunc(kept[first:], func(k finding) bool { return k.key == f.key }) {
 				kept = append(kept, f)

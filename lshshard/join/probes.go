@@ -18,7 +18,7 @@ type Probes struct {
 	Version int               `msgpack:"Version"`
 	Site    string            `msgpack:"Site"`
 	Tables  []catalog.TableID `msgpack:"Tables"`
-	// A column is an index into these two: its table in Tables, and its name.
+	// A column is an index into these two: its table in Tables, and its name, with any form as form.Form.On writes it.
 	ColumnTables []uint32 `msgpack:"ColumnTables"`
 	ColumnNames  []string `msgpack:"ColumnNames"`
 	// A finding is an index into these three: two columns, and the share of the child's sample that the key holds.
@@ -38,19 +38,19 @@ type finding struct {
 	chance     float64 // that this is the child's key
 }
 
-func newProbes(cat *catalog.Catalog, site string, findings []finding) *Probes {
+func (all facts) newProbes(cat *catalog.Catalog, site string, findings []finding) *Probes {
 	p := &Probes{Version: ProbesVersion, Site: site}
 	tables, columns := map[uint32]uint32{}, map[uint32]uint32{}
 	indexOf := func(column uint32) uint32 {
 		if _, listed := columns[column]; !listed {
-			table := cat.TableOf(column)
+			table := all[column].table
 			if _, listed := tables[table]; !listed {
 				tables[table] = uint32(len(p.Tables))
 				p.Tables = append(p.Tables, cat.Tables[table].ID)
 			}
 			columns[column] = uint32(len(p.ColumnNames))
 			p.ColumnTables = append(p.ColumnTables, tables[table])
-			p.ColumnNames = append(p.ColumnNames, cat.Column(column).Name)
+			p.ColumnNames = append(p.ColumnNames, all[column].form.On(all[column].Name))
 		}
 		return columns[column]
 	}
@@ -120,10 +120,10 @@ type columnName struct {
 	name  string
 }
 
-func newFinder(cat *catalog.Catalog) *finder {
-	f := &finder{cat, make(map[columnName]uint32, cat.ColumnCount())}
-	for c := range cat.ColumnCount() {
-		f.numbers[columnName{cat.TableOf(c), cat.Column(c).Name}] = c
+func (all facts) newFinder(cat *catalog.Catalog) *finder {
+	f := &finder{cat, make(map[columnName]uint32, len(all))}
+	for c := range all {
+		f.numbers[columnName{all[c].table, all[c].form.On(all[c].Name)}] = uint32(c)
 	}
 	return f
 }

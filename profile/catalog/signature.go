@@ -3,6 +3,8 @@ package catalog
 import (
 	"slices"
 	"strings"
+
+	"aurum/profile/form"
 )
 
 // SampleSize is how many of a column's smallest hashes its signature keeps.
@@ -46,7 +48,10 @@ type ColumnID struct {
 	Column string `msgpack:"Column"`
 }
 
-func (id ColumnID) String() string { return id.TableID.String() + ":" + id.Column }
+func (id ColumnID) String() string {
+	column, _ := form.Cut(id.Column)
+	return id.TableID.String() + ":" + column
+}
 
 // Table is the signature of one version of a table. It holds no cell.
 type Table struct {
@@ -106,6 +111,12 @@ type Column struct {
 	CardNumbers bool `msgpack:"CardNumbers,omitempty"`
 	// Provenance is nil for a column that holds only its own cells.
 	Provenance *Provenance `msgpack:"Provenance,omitempty" json:",omitempty"`
+
+	// Forms are the column's values as other systems may spell them, and Splits as they may part them.
+	Forms  []Reduced `msgpack:"Forms,omitempty" json:",omitempty"`
+	Splits []Split   `msgpack:"Splits,omitempty" json:",omitempty"`
+	// Codes names the well-known lists whose codes it holds.
+	Codes []string `msgpack:"Codes,omitempty" json:",omitempty"`
 
 	// Sample holds the SampleSize smallest hashes, ascending. A served catalog drops it.
 	Sample []uint64 `msgpack:"Sample"`
@@ -170,7 +181,11 @@ func (t *Table) RowsWithheld() bool {
 // DropSketches frees the bulky fields, which only edge building needs.
 func (t *Table) DropSketches() {
 	for i := range t.Columns {
-		t.Columns[i].Sample, t.Columns[i].Terms = nil, nil
+		c := &t.Columns[i]
+		c.Sample, c.Terms, c.Splits, c.Forms = nil, nil, nil, slices.Clone(c.Forms)
+		for f := range c.Forms {
+			c.Forms[f].Sample, c.Forms[f].Patterns = nil, nil
+		}
 	}
 }
 

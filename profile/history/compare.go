@@ -21,7 +21,7 @@ const (
 func baseline(private *catalog.Table) *catalog.Table {
 	kept := &catalog.Table{ID: private.ID, Rows: private.Rows, DoubtfulNames: share.DoubtfulNames(private)}
 	for _, column := range private.Columns {
-		column.Comment, column.Terms = "", nil
+		column.Comment, column.Terms, column.Forms, column.Splits, column.Codes = "", nil, nil, nil, nil
 		if from := column.Provenance; from != nil && len(from.Fields) > 0 {
 			column.Provenance = from.Merge(&catalog.Provenance{AnyField: true}) // keys may be cells, which no backup holds
 		}
@@ -38,6 +38,7 @@ func tableSubject(table *catalog.Table) catalog.Subject {
 func columnSubject(table *catalog.Table, position int) catalog.Subject {
 	subject, column := tableSubject(table), table.Columns[position]
 	column.Sample, column.Content, column.Quantiles = nil, 0, nil
+	column.Forms, column.Splits, column.Codes = nil, nil, nil
 	subject.Column = &column
 	return subject
 }

@@ -9,6 +9,7 @@ import (
 	"aurum/config"
 	"aurum/profile/catalog"
 	"aurum/profile/filetype"
+	"aurum/profile/form"
 )
 
 // Decision is how one column is shared.
@@ -20,6 +21,17 @@ type Decision struct {
 	// Exact marks the level exact: all that the level signatures gives, and the full set of hashes on request.
 	// Level is then signatures.
 	Exact bool
+	// Forms are those of the column's forms and parts whose hashes may leave.
+	Forms []form.Form
+}
+
+// Under returns the decision on a column's values under a form, which are shared as the column is or not at all.
+func (d Decision) Under(f form.Form) Decision {
+	if f != "" && !slices.Contains(d.Forms, f) {
+		return Decision{Level: config.ShareNone}
+	}
+	d.Column = f.On(d.Column)
+	return d
 }
 
 // Effective is the level, with exact told apart.
@@ -47,10 +59,27 @@ func (p *Policy) Decide(private *catalog.Table) []Decision {
 		default:
 			d.Reason += "; its name may be data"
 		}
+		if d.Level == config.ShareSignatures {
+			d.Forms = p.openForms(&private.Columns[i], set)
+		}
 		decisions[i] = d
 	}
 	nameByPosition(decisions)
 	return decisions
+}
+
+// openForms holds back, under the cautious defaults, a form that brings sensitive values or a name that may be data to light.
+func (p *Policy) openForms(private *catalog.Column, set setting) (open []form.Form) {
+	for i := range private.Forms {
+		reduced := &private.Forms[i]
+		if !p.cautious || set.explicit || sensitiveKind(nil, &reduced.Column) == "" && !looksLikeValue(reduced.Name) {
+			open = append(open, reduced.Form)
+		}
+	}
+	for _, split := range private.Splits {
+		open = append(open, split[0].Form, split[1].Form)
+	}
+	return open
 }
 
 // DecideByName is Decide by the columns' names at the site. A nil profile has no columns.

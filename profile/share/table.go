@@ -20,7 +20,13 @@ func (p *Policy) Table(private *catalog.Table) (*catalog.Table, []Decision) {
 	for i, d := range decisions {
 		switch column := &private.Columns[i]; d.Level {
 		case config.ShareSignatures:
-			shared.Columns, open[d.Column] = append(shared.Columns, p.signature(column, d.SharedAs)), d.SharedAs
+			signature := p.signature(column, d.SharedAs)
+			for _, reduced := range column.Forms {
+				if slices.Contains(d.Forms, reduced.Form) {
+					signature.Forms = append(signature.Forms, catalog.Reduced{Form: reduced.Form, Column: p.signature(&reduced.Column, reduced.Name)})
+				}
+			}
+			shared.Columns, open[d.Column] = append(shared.Columns, signature), d.SharedAs
 		case config.ShareSchema:
 			shared.Columns = append(shared.Columns, catalog.Column{Name: d.SharedAs, Type: column.Type, Withheld: true})
 		default:
@@ -51,6 +57,7 @@ func (p *Policy) signature(private *catalog.Column, name string) catalog.Column 
 		Name: name, Type: private.Type, Comment: private.Comment,
 		Nulls: private.Nulls, Values: private.Values, Distinct: private.Distinct, Dense: private.Dense,
 		Variants: private.Variants, Spelling: private.Spelling, Content: private.Content, Sample: private.Sample, Terms: private.Terms,
+		Splits: private.Splits, Codes: private.Codes,
 	}
 	if !p.cautious || private.Distinct >= MinDescribed {
 		shared.MeanLength, shared.Quantiles, shared.Patterns = private.MeanLength, private.Quantiles, private.Patterns

@@ -30,6 +30,8 @@ type Join struct {
 	Basis               string // why it is believed, in words
 	Declared, Confirmed bool
 	Note                string
+	// Proviso is set if the columns are not simply equal. It is a condition, or what their forms do.
+	Proviso string
 }
 
 // Document is a file's text. Warnings say what the format could not hold.
@@ -70,11 +72,28 @@ func Write(schema Schema, format string, dialect joinsql.Dialect) (Document, err
 	case Mermaid:
 		return writeMermaid(schema), nil
 	case DBML:
-		return writeDBML(schema), nil
+		return withoutProvisos(schema, "//", writeDBML), nil
 	case DBT:
-		return writeDBT(schema, dialect), nil
+		return withoutProvisos(schema, "#", func(schema Schema) Document { return writeDBT(schema, dialect) }), nil
 	}
 	return writeSQL(schema, dialect)
+}
+
+// withoutProvisos writes a format that can only say that columns are equal, and lists the other joins in comments.
+func withoutProvisos(schema Schema, comment string, write func(Schema) Document) Document {
+	var left strings.Builder
+	schema.Joins = slices.DeleteFunc(slices.Clone(schema.Joins), func(join Join) bool {
+		if join.Proviso != "" {
+			fmt.Fprintf(&left, "%s Left out, as it holds only %s: %s\n", comment, oneLine(join.Proviso), oneLine(join.String()))
+		}
+		return join.Proviso != ""
+	})
+	document := write(schema)
+	if left.Len() > 0 {
+		document.Text += left.String()
+		document.Warnings = append(document.Warnings, "this format cannot express some joins: see the comments that start with \"Left out\"")
+	}
+	return document
 }
 
 func (t *Table) dialect(asked joinsql.Dialect) joinsql.Dialect {

@@ -54,6 +54,9 @@ func writeMermaid(schema Schema) Document {
 			parent = "o|"
 		}
 		label := fmt.Sprintf("%s → %s (%s)", strings.Join(join.From, ", "), strings.Join(join.To, ", "), join.remark())
+		if join.Proviso != "" {
+			label += ", " + join.Proviso
+		}
 		fmt.Fprintf(&out, "  %s %s%s%s %s : %s\n", entities[join.Child], child, line, parent, entities[join.Parent], mermaidText(label))
 	}
 	document := Document{Text: out.String()}

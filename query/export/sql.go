@@ -91,6 +91,8 @@ func (j Join) inKeyOrder() Join {
 func (j Join) whyNoConstraint() string {
 	key := j.Parent.column(j.To[0])
 	switch {
+	case j.Proviso != "":
+		return "it holds only " + oneLine(j.Proviso)
 	case j.Child.Source() != j.Parent.Source():
 		return "it spans two sources"
 	case j.typesDiffer():

@@ -9,6 +9,7 @@ import (
 	"aurum/lshshard/composite"
 	"aurum/profile"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/profile/source/quote"
 )
 
@@ -21,6 +22,7 @@ type operand struct {
 	id  catalog.ColumnID
 	*catalog.Column
 	stored profile.ColumnStorage
+	form   form.Form
 }
 
 func (o operand) in(format string) string { return fmt.Sprintf(format, o.sql) }
@@ -28,6 +30,9 @@ func (o operand) in(format string) string { return fmt.Sprintf(format, o.sql) }
 // equality returns the two sides of a comparison that matches the rows that were counted.
 func (d Dialect) equality(child, key operand, folded, declared bool) ([2]string, error) {
 	both := func(format string) [2]string { return [2]string{child.in(format), key.in(format)} }
+	if child.form != "" || key.form != "" {
+		return d.reducedEquality(child, key)
+	}
 	server := d == Postgres || d == MySQL || d == Trino
 	if declared && server || child.Type == catalog.Binary {
 		return both("%s"), nil

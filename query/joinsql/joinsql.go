@@ -11,6 +11,8 @@ import (
 	"aurum/lshshard/composite"
 	"aurum/profile"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
+	"aurum/query/internal/unique"
 )
 
 // Join is tables and the equalities between them.
@@ -42,6 +44,8 @@ type Pair struct {
 	From, To catalog.ColumnID
 	// Folded disregards letter case and outer spaces.
 	Folded bool
+	// Forms reduce the two sides.
+	Forms form.Pair
 }
 
 // Table is a table's signature, and where it lies.
@@ -147,34 +151,54 @@ func (p *plan) write(dialect Dialect) (SQL, error) {
 	}
 	lines := []string{"SELECT\n  " + strings.Join(selected, ",\n  ")}
 	for i, u := range p.uses[:p.joined] {
-		relation := relations[i] + " AS " + dialect.Quote(u.alias)
 		if i == 0 {
-			lines = append(lines, "FROM "+relation)
+			lines = append(lines, "FROM "+relations[i]+" AS "+dialect.Quote(u.alias))
 			continue
 		}
-		var tests []string
-		for _, e := range u.on {
-			test, err := dialect.equality(p.operand(dialect, e.child), p.operand(dialect, e.key), e.folded, u.declared)
-			if err != nil {
-				return SQL{}, err
-			}
-			if u.reversed {
-				slices.Reverse(test[:])
-			}
-			tests = append(tests, test[0]+" = "+test[1])
+		clause, err := p.joinClause(dialect, u, relations[i], relations)
+		if err != nil {
+			return SQL{}, err
 		}
-		if u.condition != nil {
-			tests = append(tests, p.condition(dialect, u.condition, relations))
-		}
-		lines = append(lines, "JOIN "+relation, "  ON "+strings.Join(tests, "\n  AND "))
+		lines = append(lines, clause)
 	}
 	written.Statement, written.Counting = strings.Join(lines, "\n"), "SELECT count(*)\n"+strings.Join(lines[1:], "\n")
 	return written, nil
 }
 
+func (p *plan) joinClause(dialect Dialect, u use, relation string, relations []string) (string, error) {
+	var tests, keys []string
+	taken := unique.Names{}
+	for _, column := range u.Columns {
+		claim(taken, column.Name)
+	}
+	for _, e := range u.on {
+		child, key := p.operand(dialect, e.child), p.operand(dialect, e.key)
+		child.form, key.form = e.forms.Child, e.forms.Key
+		test, err := dialect.equality(child, key, e.folded, u.declared)
+		if err != nil {
+			return "", err
+		}
+		if u.reversed {
+			slices.Reverse(test[:])
+		}
+		if dialect == Aurum && e.forms.Reduces() {
+			name := claim(taken, "join_key")
+			keys, test[1] = append(keys, test[1]+" AS "+dialect.Quote(name)), dialect.Quote(u.alias, name)
+		}
+		tests = append(tests, test[0]+" = "+test[1])
+	}
+	if u.condition != nil {
+		tests = append(tests, p.condition(dialect, u.condition, relations))
+	}
+	if keys != nil {
+		relation = p.withKeys(u, relation, keys)
+	}
+	return "JOIN " + relation + " AS " + dialect.Quote(u.alias) + "\n  ON " + strings.Join(tests, "\n  AND "), nil
+}
+
 func (p *plan) operand(dialect Dialect, f field) operand {
 	u := p.uses[f.use]
-	return operand{dialect.Quote(u.alias, f.Name), catalog.ColumnID{TableID: u.ID, Column: f.Name}, f.Column, u.Storage.Columns[f.Name]}
+	return operand{dialect.Quote(u.alias, f.Name), catalog.ColumnID{TableID: u.ID, Column: f.Name}, f.Column, u.Storage.Columns[f.Name], ""}
 }
 
 func (p *plan) condition(dialect Dialect, c *condition, relations []string) string {

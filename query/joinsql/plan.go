@@ -8,6 +8,7 @@ import (
 
 	"aurum/lshshard/composite"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/query/internal/unique"
 )
 
@@ -32,6 +33,7 @@ type use struct {
 type equality struct {
 	child, key field
 	folded     bool
+	forms      form.Pair
 }
 
 // condition is a composite.Condition with its names resolved.
@@ -124,13 +126,13 @@ func (p *plan) link(from int, step Step) error {
 		if err := cmp.Or(leftErr, rightErr); err != nil {
 			return err
 		}
-		if (left.Type == catalog.Binary) != (right.Type == catalog.Binary) {
+		if (left.Type == catalog.Binary) != (right.Type == catalog.Binary) && !pair.Forms.Reduces() {
 			return fmt.Errorf("only one of %s and %s holds bytes, so no cast makes them equal", pair.From, pair.To)
 		}
 		if step.Reversed {
 			left, right = right, left
 		}
-		p.uses[to].on = append(p.uses[to].on, equality{left, right, pair.Folded})
+		p.uses[to].on = append(p.uses[to].on, equality{left, right, pair.Folded, pair.Forms})
 	}
 	return nil
 }

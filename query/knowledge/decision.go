@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"aurum/profile/form"
 )
 
 // Limits on a decision.
@@ -17,6 +19,8 @@ const (
 type JoinPair struct {
 	From Place `msgpack:"From"`
 	To   Place `msgpack:"To"`
+	// Forms reduce the two sides. Without any, a link keeps those that were found.
+	Forms form.Pair `msgpack:"Forms,omitempty" json:",omitzero"`
 }
 
 // Decision says that a join is true, or that it is false.
@@ -38,8 +42,14 @@ func (d *Decision) Check() error {
 		return fmt.Errorf("the reason has %d bytes, over the limit of %d", len(d.Reason), MaxReasonBytes)
 	}
 	for i, pair := range d.Pairs {
-		repeats := func(other JoinPair) bool { return other.From == pair.From || other.To == pair.To }
+		// A column may stand for two, each under its own form.
+		repeats := func(other JoinPair) bool {
+			from, to := other.From == pair.From, other.To == pair.To
+			return from && to || !d.Unlink && (from && other.Forms.Child == pair.Forms.Child || to && other.Forms.Key == pair.Forms.Key)
+		}
 		switch {
+		case slices.ContainsFunc([]form.Form{pair.Forms.Child, pair.Forms.Key}, func(f form.Form) bool { return f != "" && !f.Valid() }):
+			return fmt.Errorf("pair %d of the join has a form that cannot be read", i+1)
 		case pair.From.Column == "" || pair.To.Column == "":
 			return fmt.Errorf("pair %d of the join does not name two columns", i+1)
 		case pair.From == pair.To:
@@ -66,7 +76,7 @@ func (d *Decision) Subject() string {
 
 // agrees reports whether a decision on the same subject says the same.
 func (d *Decision) agrees(other *Decision) bool {
-	return d.Unlink == other.Unlink && (d.Unlink || slices.Contains(d.Pairs, other.Pairs[0]))
+	return d.Unlink == other.Unlink && (d.Unlink || !slices.ContainsFunc(other.Pairs, func(pair JoinPair) bool { return !slices.Contains(d.Pairs, pair) }))
 }
 
 // Action is what a curator does to a proposal or a decision.

@@ -119,7 +119,7 @@ func (d *decisions) follow(rename *Rename) {
 		}
 		before := state.Subject()
 		for i, pair := range state.Pairs {
-			state.Pairs[i] = JoinPair{rename.Follow(pair.From), rename.Follow(pair.To)}
+			state.Pairs[i] = JoinPair{rename.Follow(pair.From), rename.Follow(pair.To), pair.Forms}
 		}
 		d.bySubject[before] = slices.DeleteFunc(d.bySubject[before], func(other *DecisionState) bool { return other == state })
 		d.bySubject[state.Subject()] = append(d.bySubject[state.Subject()], state)

@@ -15,7 +15,7 @@ func joinOf(names ...string) *Decision {
 	}
 	decision := &Decision{}
 	for pair := range slices.Chunk(names, 2) {
-		decision.Pairs = append(decision.Pairs, JoinPair{place(pair[0]), place(pair[1])})
+		decision.Pairs = append(decision.Pairs, JoinPair{From: place(pair[0]), To: place(pair[1])})
 	}
 	return decision
 }
@@ -40,7 +40,7 @@ func TestBadDecisionsAreRefused(t *testing.T) {
 }
 
 func TestDecisionsFollowLaterRenamesOnly(t *testing.T) {
-	rename := func(from, to string) *Rename { return (*Rename)(&joinOf(from, to).Pairs[0]) }
+	rename := func(from, to string) *Rename { pair := joinOf(from, to).Pairs[0]; return &Rename{pair.From, pair.To} }
 	base := Base{Entries: []Entry{
 		{ID: "1", Decision: joinOf("a:x", "b:x")},
 		{ID: "2", Rename: rename("a", "c")},

@@ -6,6 +6,7 @@ import (
 
 	"aurum/lshshard"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 )
 
 // MaxCounts is how many counts one entry holds, which keeps the log's records small.
@@ -15,6 +16,8 @@ const MaxCounts = 256
 type Exact struct {
 	Tables []Stamped `msgpack:"Tables"`
 	Counts []Count   `msgpack:"Counts"`
+	// Forms is empty, or has for each count the forms under which it was made.
+	Forms []form.Pair `msgpack:"Forms,omitempty" json:",omitempty"`
 }
 
 // Stamped is one version of a table. Counts on it lapse when its signature has another stamp.
@@ -39,7 +42,7 @@ func (e *Exact) ends(c Count) (from, to Place) {
 }
 
 func (e *Exact) check() error {
-	if len(e.Counts) == 0 || len(e.Counts) > MaxCounts || len(e.Tables) > 2*len(e.Counts) {
+	if len(e.Counts) == 0 || len(e.Counts) > MaxCounts || len(e.Tables) > 2*len(e.Counts) || e.Forms != nil && len(e.Forms) != len(e.Counts) {
 		return fmt.Errorf("an entry of exact figures holds from 1 to %d counts, and only their tables", MaxCounts)
 	}
 	for _, c := range e.Counts {

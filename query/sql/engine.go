@@ -83,7 +83,7 @@ func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (er
 	settings := fmt.Sprintf("PRAGMA journal_mode=OFF; PRAGMA analysis_limit=10000; PRAGMA cache_size=-%d", min(memory/cacheShare, maxCacheBytes)>>10)
 	if err := errors.Join(e.db.Exec(settings), e.db.CreateCollation(timeCollation, e.compareTimes()), e.db.CreateCollation(foldedCollation, compareFolded()),
 		e.db.CreateCollation(digitsCollation, values.CompareNumbers), e.db.CreateFunction("date_trunc", 2, sqlite3.DETERMINISTIC|sqlite3.INNOCUOUS, e.dateTrunc()),
-		e.db.SetAuthorizer(e.authorize)); err != nil {
+		e.db.CreateFunction("reduced", 2, sqlite3.DETERMINISTIC|sqlite3.INNOCUOUS, e.reduced()), e.db.SetAuthorizer(e.authorize)); err != nil {
 		return err
 	}
 	return job(e)

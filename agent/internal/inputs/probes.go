@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"context"
+	"maps"
 
 	"aurum/agent/internal/record"
 	"aurum/lshshard/composite"
@@ -39,6 +40,23 @@ func (l *Loader) Composites(ctx context.Context, cat *catalog.Catalog, sites []r
 		}
 	}
 	return composite.Match(cat, all, typed)
+}
+
+// Further returns what completes the edges of composite, polymorphic and reduced keys.
+func (l *Loader) Further(ctx context.Context, cat *catalog.Catalog, sites []record.Site) (composite.Further, error) {
+	probes, err := l.Probes(ctx, sites)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range probes {
+		if err := p.Validate(); err != nil {
+			return nil, err
+		}
+	}
+	further := join.Reduced(cat, probes)
+	composites, err := l.Composites(ctx, cat, sites)
+	maps.Copy(further, composite.FurtherOf(composites))
+	return further, err
 }
 
 // Roles returns what the sites' probe results say their tables are to the others.

@@ -10,6 +10,7 @@ import (
 	"aurum/agent/internal/member"
 	"aurum/profile"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/query"
 )
 
@@ -59,7 +60,11 @@ func (v *Values) count(ctx context.Context, q member.JoinQuestion, peers Peers) 
 		return nil, err
 	}
 	index := v.sharing.Store.Index
-	if site := q.Key.Column.Site; site != id.Site {
+	_, childForm := form.Cut(id.Column)
+	_, keyForm := form.Cut(q.Key.Column.Column)
+	if site := q.Key.Column.Site; site != id.Site && keyForm != "" {
+		return estimate(ctx, index, id, child, q, nil) // no search looks in a form
+	} else if site != id.Site {
 		return estimate(ctx, index, id, child, q, func(hashes []uint64, found func(int)) error {
 			answer, err := peers.Member(site).Search(ctx, id.Site, hashes)
 			for _, hit := range answer.Hits {
@@ -84,7 +89,9 @@ func (v *Values) count(ctx context.Context, q member.JoinQuestion, peers Peers) 
 	}
 	join, err := index.Join(ctx, id, keyID)
 	count, matches := &query.JoinCount{Spelled: true, Exact: !join.Unsure}, join.Stored
-	if join.Folded.From > join.Stored.From && !key.CaseMatters() {
+	if childForm != "" || keyForm != "" {
+		count.Exact, matches = true, join.Folded
+	} else if join.Folded.From > join.Stored.From && !key.CaseMatters() {
 		count.Folded, count.Exact, matches = true, true, join.Folded
 	}
 	count.Child, count.Key, count.Rows = matches.From, matches.To, matches.Rows
@@ -97,22 +104,25 @@ func (v *Values) column(id catalog.ColumnID) (*catalog.Column, error) {
 	if err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(private.Columns, func(c catalog.Column) bool { return c.Name == id.Column })
-	if at < 0 {
+	name, f := form.Cut(id.Column)
+	at := slices.IndexFunc(private.Columns, func(c catalog.Column) bool { return c.Name == name })
+	if at < 0 || private.Columns[at].Under(f) == nil {
 		return nil, profile.ErrUnknown
 	}
-	return &private.Columns[at], nil
+	return private.Columns[at].Under(f), nil
 }
 
-// estimate looks for a child's commonest values in the key. The other rows are taken to match as the other values do.
+// estimate looks for a child's commonest values in the key, if it can. The other rows are taken to match as the other values do.
 func estimate(ctx context.Context, index *profile.Index, id catalog.ColumnID, child *catalog.Column, q member.JoinQuestion,
 	lookFor func(hashes []uint64, found func(int)) error) (*query.JoinCount, error) {
 	if q.Contained <= 0 || q.Contained > 1 || q.KeyValues <= 0 || q.KeyDistinct <= 0 {
 		return nil, errors.New("the join was never measured")
 	}
 	matched, values := float64(child.Values), q.Contained*float64(child.Distinct)
-	whole := q.Contained == 1 && child.Distinct <= catalog.SampleSize
-	if !whole {
+	whole := q.Contained == 1 && child.Distinct <= int64(len(child.Sample))
+	if !whole && lookFor == nil {
+		matched *= q.Contained
+	} else if !whole {
 		common, err := index.Commonest(ctx, id, max(int64(commonShare*float64(child.Values)), 2))
 		if err != nil {
 			return nil, err

@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"aurum/agent/wire"
 	"aurum/config"
 	"aurum/profile"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/profile/share"
 )
 
@@ -81,8 +83,9 @@ func (s *Discloser) disclosedTuples(private *catalog.Table, decided []share.Deci
 	for _, tuple := range tuples {
 		listed := wire.DisclosedTuple{Hashes: len(tuple.Sample), Guessable: true}
 		for _, name := range tuple.Columns {
-			if at := slices.IndexFunc(decided, func(d share.Decision) bool { return d.Column == name && d.Level == config.ShareSignatures }); at >= 0 {
-				listed.Columns = append(listed.Columns, decided[at].SharedAs)
+			name, f := form.Cut(name)
+			if at := slices.IndexFunc(decided, func(d share.Decision) bool { return d.Column == name && d.Under(f).Level == config.ShareSignatures }); at >= 0 {
+				listed.Columns = append(listed.Columns, strings.TrimSpace(decided[at].SharedAs+" "+f.Words()))
 				listed.Guessable = listed.Guessable && len(share.Guessable(&private.Columns[at])) > 0
 			}
 		}
@@ -114,13 +117,20 @@ func appendColumns(columns []wire.DisclosedColumn, private, shared *catalog.Tabl
 		}
 		if d.Level == config.ShareSignatures {
 			column.GuessableWhy = share.Guessable(&private.Columns[i])
+			for _, reduced := range shared.Columns[next-1].Forms {
+				for _, why := range share.Guessable(private.Columns[i].Under(reduced.Form)) {
+					if !slices.Contains(column.GuessableWhy, why) {
+						column.GuessableWhy = append(column.GuessableWhy, reduced.Form.Words()+": "+why)
+					}
+				}
+			}
 			if d.Exact {
 				column.Level, column.ExactHashes = string(config.ShareExact), private.Columns[i].Distinct
 				if column.ExactHashes > int64(column.Hashes) {
 					column.GuessableWhy = append(column.GuessableWhy, "all its hashes leave on request")
 				}
 			}
-			if distinct := private.Columns[i].Distinct; distinct > int64(column.Hashes) {
+			if c := &private.Columns[i]; c.Values > c.Distinct {
 				column.AskedHashes = maxAskedValues
 			}
 			column.Guessable = len(column.GuessableWhy) > 0
@@ -140,6 +150,17 @@ func describe(column *wire.DisclosedColumn, shared *catalog.Column) {
 	if !shared.Withheld {
 		column.Counts = &wire.DisclosedCounts{Nulls: shared.Nulls, Values: shared.Values, Distinct: shared.Distinct, Variants: shared.Variants}
 		column.Spelling = shared.Spelling.Facts()
+	}
+	column.Codes = shared.Codes
+	for _, reduced := range shared.Forms {
+		column.Forms = append(column.Forms, wire.DisclosedForm{
+			Form: string(reduced.Form), Words: reduced.Form.Words(), Hashes: len(reduced.Sample), Distinct: reduced.Distinct, Quantiles: reduced.Quantiles,
+		})
+	}
+	for _, split := range shared.Splits {
+		for _, part := range split {
+			column.Forms = append(column.Forms, wire.DisclosedForm{Form: string(part.Form), Words: part.Form.Words(), Hashes: len(part.Sample)})
+		}
 	}
 	for _, pattern := range shared.Patterns {
 		column.Patterns = append(column.Patterns, wire.Pattern{Pattern: pattern.Label, Percent: int(pattern.Percent)})

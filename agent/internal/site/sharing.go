@@ -9,6 +9,7 @@ import (
 	"aurum/config"
 	"aurum/profile"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/profile/share"
 )
 
@@ -134,9 +135,10 @@ type decisions struct {
 	byName, shown map[string]share.Decision
 }
 
-// open finds a column that shares its signature, by its shared name.
+// open finds a column that shares its signature, or one of its forms, by its shared name.
 func (d decisions) open(sharedAs string) (share.Decision, bool) {
-	decision := d.shown[sharedAs]
+	column, f := form.Cut(sharedAs)
+	decision := d.shown[column].Under(f)
 	return decision, decision.Level == config.ShareSignatures
 }
 

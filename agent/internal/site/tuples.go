@@ -8,6 +8,7 @@ import (
 	"aurum/config"
 	"aurum/profile"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/profile/source"
 )
 
@@ -137,11 +138,12 @@ func (s *Site) Examples(ctx context.Context, id catalog.TableID, suspects []prof
 	}
 	suspects = slices.Clone(suspects)
 	for i := range suspects {
-		at := slices.Index(header, suspects[i].Column)
+		column, f := form.Cut(suspects[i].Column)
+		at := slices.Index(header, column)
 		if at < 0 {
 			return nil, nil, profile.ErrUnknown
 		}
-		suspects[i].Column = shown[at]
+		suspects[i].Column = f.On(shown[at])
 	}
 	reader := s.TupleReader()
 	defer reader.Close()

@@ -54,8 +54,8 @@ func (s *Served) countAt(ctx context.Context, site string, questions []query.Joi
 	for i, place := range places {
 		q := questions[place]
 		asked[i], local = member.JoinQuestion{Child: s.signed(q.Child), Key: s.signed(q.Key), Contained: q.Contained}, local && q.Key.Site == site
-		if key, found := cat.FindColumn(q.Key); found {
-			asked[i].KeyValues, asked[i].KeyDistinct = cat.Column(key).Values, cat.Column(key).Stored()
+		if key := cat.Signature(q.Key); key != nil {
+			asked[i].KeyValues, asked[i].KeyDistinct = key.Values, key.Stored()
 		}
 	}
 	if !local {

@@ -16,7 +16,6 @@ import (
 	"aurum/agent/internal/record"
 	"aurum/config/datadir"
 	"aurum/lshshard"
-	"aurum/lshshard/composite"
 	"aurum/profile/values"
 	"aurum/query"
 	"aurum/query/gindex"
@@ -79,7 +78,7 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 	if err != nil {
 		return err
 	}
-	composites, err := s.Inputs.Composites(ctx, cat, plan.Sites)
+	further, err := s.Inputs.Further(ctx, cat, plan.Sites)
 	if err != nil {
 		return err
 	}
@@ -100,7 +99,7 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 		Exact:      served,
 		Counter:    served,
 		Signatures: served,
-		Further:    composite.FurtherOf(composites),
+		Further:    further,
 		Roles:      roles,
 		Unprobed:   record.Unprobed(plan.Sites),
 	})

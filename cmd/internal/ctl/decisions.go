@@ -22,6 +22,7 @@ func unlinkCommand(a *app) *cobra.Command {
 
 func decideCommand(a *app, name, summary string, send func(*client.Client, context.Context, wire.JoinRequest) (*wire.Decisions, error)) *cobra.Command {
 	var reason string
+	var forms, keyForms []string
 	command := &cobra.Command{
 		Use:     name + " COLUMN KEY [COLUMN KEY]...",
 		Short:   summary,
@@ -34,13 +35,22 @@ func decideCommand(a *app, name, summary string, send func(*client.Client, conte
 		},
 		RunE: decisionsRequest(func(ctx context.Context, c *client.Client, args []string) (*wire.Decisions, error) {
 			join := wire.JoinRequest{Reason: reason}
-			for pair := range slices.Chunk(args, 2) {
-				join.Pairs = append(join.Pairs, wire.JoinNames{From: pair[0], To: pair[1]})
+			if pairs := len(args) / 2; max(len(forms), len(keyForms)) > pairs {
+				return nil, errors.New("give --form and --key-form at most once for each pair of columns")
+			}
+			at := func(given []string, i int) string { return append(slices.Clip(given), make([]string, len(args))...)[i] }
+			for i := range len(args) / 2 {
+				join.Pairs = append(join.Pairs, wire.JoinNames{From: args[2*i], To: args[2*i+1], Forms: wire.Forms{FromForm: at(forms, i), ToForm: at(keyForms, i)}})
 			}
 			return send(c, ctx, join)
 		}).on(a),
 	}
 	command.Flags().StringVar(&reason, "reason", "", "say why, in this `TEXT`")
+	if name == "link" {
+		command.Example += "\n  aurumctl link shipments:client customers:id --form 'drop 5, integer'"
+		command.Flags().StringArrayVar(&forms, "form", nil, "reduce the column by these `STEPS`; repeat it for each pair")
+		command.Flags().StringArrayVar(&keyForms, "key-form", nil, "reduce the key by these `STEPS`")
+	}
 	return command
 }
 

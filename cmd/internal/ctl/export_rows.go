@@ -19,7 +19,7 @@ var exportColumns = map[string]string{
 		"primary_key:boolean withheld:boolean stale:boolean comment note owner tags",
 	exportClasses: "class:integer kind site source table column",
 	exportEdges: "from_site from_source from_table from_column to_site to_source to_table to_column " +
-		"kind weight:number declared:boolean confirmed:boolean also note owner tags",
+		"kind weight:number declared:boolean confirmed:boolean also note owner tags condition spelling",
 }
 
 func (r *exportJob) writeRows(ctx context.Context, s *session, to io.Writer) (*wire.Answer, error) {
@@ -97,7 +97,7 @@ func (r *exportJob) eachRow(ctx context.Context, agent *client.Client, row func(
 			also = append(also, [2]string{pair.From.Column, pair.To.Column})
 		}
 		facts := []any{edge.Kind, edge.Weight, edge.Declared, edge.Confirmed, listCell(also)}
-		return row(placeCells(edge.From), placeCells(edge.To), facts, noteCells(edge.Note))
+		return row(placeCells(edge.From), placeCells(edge.To), facts, noteCells(edge.Note), []any{textCell(edge.Condition), textCell(edge.Spelling)})
 	})
 }
 

@@ -59,7 +59,7 @@ func ProposalsCSV(to io.Writer, proposals *wire.Proposals) error {
 }
 
 func joinOfDecision(d wire.Decision) wire.Edge {
-	return wire.Edge{From: d.From, To: d.To, Also: d.Also}
+	return wire.Edge{From: d.From, To: d.To, Also: d.Also, Spelling: d.Spelling}
 }
 
 func reviewsOf(d wire.Decision) string {

@@ -55,6 +55,9 @@ func pathLines(path wire.Path, names Names) (lines []string) {
 		if len(hop.Via) > 0 {
 			lines = append(lines, fmt.Sprintf("hop %d follows from the keys of %s", i+1, listOf(hop.Via, " and ", names.Table)))
 		}
+		if hop.Spelling != "" {
+			lines = append(lines, fmt.Sprintf("hop %d is spelled two ways: %s", i+1, hop.Spelling))
+		}
 		if hop.Note != nil {
 			lines = append(lines, fmt.Sprintf("note on hop %d: %s", i+1, briefNote(hop.Note)))
 		}
@@ -69,6 +72,7 @@ func explanationLines(explanation wire.Explanation, names Names) (lines []string
 	if why := explanation.Why; why != nil {
 		lines = append(lines, "why: from "+strings.Join(why.ShortInputs, ", "))
 		for _, evidence := range why.Evidence {
+			evidence.Spelling = "" // its text says so
 			from, to := joinEnds(evidence.Edge, names)
 			lines = append(lines, "  "+from+" → "+to+": "+evidence.Text)
 		}

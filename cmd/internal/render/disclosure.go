@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -53,6 +54,7 @@ func whatLeaves(c wire.DisclosedColumn) string {
 	add(c.MeanLength > 0, "length")
 	hashes := c.Hashes + c.TermHashes
 	add(hashes > 0, Count(hashes)+" hash"+label(hashes != 1, "es"))
+	add(len(c.Forms) > 0, Plural(len(c.Forms), "form"))
 	add(c.ExactHashes > 0, "on request every value's hash ("+Count(c.ExactHashes)+")")
 	return cmp.Or(strings.Join(parts, ", "), "nothing")
 }
@@ -83,6 +85,10 @@ func disclosureSummary(d *wire.Disclosure) []string {
 	}
 	if exact := levels["exact"]; exact > 0 {
 		lines = append(lines, fmt.Sprintf("For `verify` it %s the hash of every value of %s, with any member that asks.", verb, Plural(exact, "column")))
+	}
+	if reduced := len(slices.DeleteFunc(slices.Clone(d.Results), func(c wire.DisclosedColumn) bool { return c.Forms == nil })); reduced > 0 {
+		lines = append(lines, fmt.Sprintf("To find keys that are spelled otherwise it %s hashes of reduced forms of %s, which are easier to guess; `forms: false` prevents it.",
+			verb, Plural(reduced, "column")))
 	}
 	tuples := 0
 	for _, table := range d.Tables {

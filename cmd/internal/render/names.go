@@ -24,11 +24,15 @@ func joinEnds(edge wire.Edge, names Names) (from, to string) {
 	for _, pair := range edge.Also {
 		from, to = from+" + "+pair.From.Column, to+" + "+pair.To.Column
 	}
-	return from, to + label(edge.Condition != "", " where "+edge.Condition)
+	return from, to + label(edge.Condition != "", " where "+edge.Condition) + label(edge.Spelling != "", ", with "+edge.Spelling)
 }
 
-// furtherPairs writes the rest of a composite key in one cell: a = b; c = d. For a polymorphic key it is the condition.
+// furtherPairs writes the rest of a composite key in one cell: a = b; c = d. For a polymorphic key it is the condition,
+// and for a reduced one what its forms do.
 func furtherPairs(edge wire.Edge) string {
+	if edge.Spelling != "" {
+		return edge.Spelling
+	}
 	pairs := make([]string, len(edge.Also))
 	for i, pair := range edge.Also {
 		pairs[i] = pair.From.Column + " = " + pair.To.Column

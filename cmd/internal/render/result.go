@@ -69,6 +69,7 @@ func writePath(to io.Writer, number int, path wire.Path, names Names) error {
 }
 
 func hopCells(hop wire.Hop, names Names) []string {
+	hop.Spelling = "" // it has a line of its own
 	from, to := joinEnds(hop.Edge, names)
 	matched := cmp.Or(label(hop.MatchText != "", hop.MatchText+" match"+label(hop.IgnoresCase, ", ignoring case")), label(hop.Cardinality != "", "match unknown"))
 	return []string{"   " + from + " → " + to, hop.Kind + label(basis(hop.Labels) != "", " ("+hop.Basis+")"), hop.WeightText, hop.Cardinality, matched}

@@ -90,7 +90,7 @@ func TestTheSQLOfMessyFilesGivesTheRowsThatItPromises(t *testing.T) {
 
 func TestTheSQLOfAMessyPostgresGivesTheRowsThatItPromises(t *testing.T) {
 	server := sourcetest.Server(t, "AURUM_TEST_POSTGRES")
-	address, count := newDatabase(t, server, "pgx", func(u *url.URL) string { return u.String() + "?timezone=Asia/Tokyo" }, `
+	address, count := newDatabase(t, server, "pgx", postgresDSN, `
 		CREATE EXTENSION citext;
 		CREATE VIEW n AS SELECT generate_series(0, 599) AS i;
 		CREATE TABLE members AS SELECT ('User' || i || '@Example.org')::citext AS member_email, i % 3 AS tier FROM n WHERE i < 100;
@@ -116,12 +116,7 @@ func TestTheSQLOfAMessyPostgresGivesTheRowsThatItPromises(t *testing.T) {
 }
 
 func TestTheSQLOfAMessyMySQLGivesTheRowsThatItPromises(t *testing.T) {
-	address, count := newDatabase(t, sourcetest.Server(t, "AURUM_TEST_MYSQL"), "mysql", func(u *url.URL) string {
-		settings := mysql.NewConfig()
-		settings.Net, settings.Addr, settings.User, settings.DBName, settings.MultiStatements = "tcp", u.Host, u.User.Username(), strings.Trim(u.Path, "/"), true
-		settings.Passwd, _ = u.User.Password()
-		return settings.FormatDSN()
-	}, `
+	address, count := newDatabase(t, sourcetest.Server(t, "AURUM_TEST_MYSQL"), "mysql", mysqlDSN, `
 		CREATE VIEW n AS WITH RECURSIVE up (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM up WHERE i < 599) SELECT i FROM up;
 		CREATE TABLE towns (town_code varchar(20) COLLATE utf8mb4_unicode_ci) SELECT concat('Zürich-', i) AS town_code, i % 4 AS canton FROM n WHERE i < 60;
 		CREATE TABLE stores (town_code varchar(20) COLLATE utf8mb4_general_ci) SELECT concat('Zürich-', i % 60) AS town_code FROM n;
@@ -132,6 +127,16 @@ func TestTheSQLOfAMessyMySQLGivesTheRowsThatItPromises(t *testing.T) {
 		CREATE TABLE links SELECT concat(if(i % 2, 'a', 'A'), i DIV 2, 'q') AS link_id, i % 7 AS host FROM n WHERE i < 120;
 		CREATE TABLE clicks SELECT concat(if(i % 2, 'a', 'A'), i % 120 DIV 2, 'q') AS link_id FROM n`)
 	keepsPromises(t, address, "mysql", count, map[string]int64{"stores towns": 600, "postings accounts": 600, "sales products": 600, "clicks links": 600})
+}
+
+func postgresDSN(u *url.URL) string { return u.String() + "?timezone=Asia/Tokyo" }
+
+func mysqlDSN(u *url.URL) string {
+	settings := mysql.NewConfig()
+	settings.Net, settings.Addr, settings.User, settings.DBName, settings.MultiStatements = "tcp", u.Host, u.User.Username(), strings.Trim(u.Path, "/"), true
+	settings.Passwd, _ = u.User.Password()
+	settings.TLSConfig = "preferred"
+	return settings.FormatDSN()
 }
 
 func must(t *testing.T, err error) {

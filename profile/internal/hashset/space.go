@@ -47,6 +47,9 @@ func NewSpace(budget *Budget, dir string) *Space {
 	s.create = sync.OnceValues(func() (*os.File, error) {
 		var err error
 		s.file, err = os.CreateTemp(dir, "spill-*.tmp")
+		if err == nil {
+			_ = os.Remove(s.file.Name()) // a tape holds cells, which no crash may leave behind; Windows refuses until Close
+		}
 		return s.file, err
 	})
 	return s
@@ -105,15 +108,17 @@ func bytesOf(entries []Entry) []byte {
 }
 
 // extend writes entries at the end of a run, into room that was reserved.
-func (s *Space) extend(r *run, entries []Entry) error {
+func (s *Space) extend(r *run, entries []Entry) error { return s.extendBytes(r, bytesOf(entries)) }
+
+func (s *Space) extendBytes(r *run, data []byte) error {
 	file, err := s.create()
 	if err == nil {
-		_, err = file.WriteAt(bytesOf(entries), (r.start+r.count)*entryBytes)
+		_, err = file.WriteAt(data, (r.start+r.count)*entryBytes)
 	}
 	if err != nil {
 		return fmt.Errorf("spill hashes: %w", err)
 	}
-	r.count += int64(len(entries))
+	r.count += int64(len(data) / entryBytes)
 	return nil
 }
 

@@ -29,6 +29,7 @@ type Column struct {
 	outcome outcomes
 	keepsNA bool
 	common  common
+	kept    cells
 	// respelled says that some number is not written as it is normalised.
 	respelled bool
 	spelling  catalog.Spelling
@@ -51,8 +52,8 @@ type scratch struct {
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-func newColumn(key values.Key, space *hashset.Space) *Column {
-	return &Column{gathered: newGathered(key, space), evidence: evidence{open: anyOutcome}, outcome: asWritten, common: common{from: 1}}
+func newColumn(key values.Key, space *hashset.Space, formless bool) *Column {
+	return &Column{kept: newCells(space, formless), gathered: newGathered(key, space), evidence: evidence{open: anyOutcome}, outcome: asWritten, common: common{from: 1}}
 }
 
 // addCells adds the cells that the scratch's spans place in data.
@@ -67,6 +68,7 @@ func (c *Column) addCells(s *scratch, data []byte, binary bool, counts *tally) {
 		if binary {
 			for i, span := range stride {
 				c.addValue(hashes[i], values.Value{Kind: values.Binary, Text: data[span.Start:span.End]}, 1)
+				c.kept.add(hashes[i], data[span.Start:span.End], values.Binary)
 			}
 			counts[present] += int64(len(stride))
 			continue
@@ -132,6 +134,7 @@ func (c *Column) flushCounts() {
 	for g := range c.all {
 		g.flushPending(&c.recent)
 	}
+	c.kept.flush(&c.recent)
 	c.recent.reset()
 	c.flushedRows = c.cells[present] + c.items[present]
 }
@@ -158,6 +161,7 @@ func (c *Column) addNewCell(s *scratch, cell []byte, raw uint64) class {
 	default:
 	}
 	c.fields.AddText(cell)
+	c.kept.add(raw, cell, value.Kind)
 	c.evidence.noteDigits(value)
 	canonical := bytes.Equal(value.Text, cell)
 	if value.Kind == values.Text || !canonical {

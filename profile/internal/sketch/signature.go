@@ -51,11 +51,7 @@ func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64, k
 	}
 	rowsOf := c.newCensus(signature.Type)
 	err := c.Values.Each(func(spellings []hashset.Entry) {
-		hash := spellings[0].Hash
-		if signature.Distinct++; len(signature.Sample) < catalog.SampleSize {
-			signature.Sample = append(signature.Sample, hash)
-		}
-		signature.Content += hash
+		addHash(&signature, spellings[0].Hash, catalog.SampleSize)
 		if signature.Type == catalog.Text {
 			signature.Variants += int64(countSpellings(spellings) - 1)
 			c.Spelled = c.Spelled || spellings[len(spellings)-1].Spelling != 0
@@ -65,9 +61,21 @@ func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64, k
 	if err == nil && signature.Distinct > 0 {
 		c.describe(&signature, known)
 		c.Figures, c.Doubt = c.figures(&signature, rowsOf, known), c.doubtOfType(schema, signature.Type)
+		if signature.Type == catalog.Text {
+			signature.Terms, signature.Spelling = c.sample.terms(c.key), c.spelling
+		}
+		err = c.reduce(ctx, &signature, known)
 	}
-	c.common, c.sizes = common{}, sizes{}
+	c.common, c.sizes, c.kept = common{}, sizes{}, cells{}
 	return signature, err
+}
+
+// addHash takes in the next of a column's ascending hashes.
+func addHash(signature *catalog.Column, hash uint64, sampleSize int) {
+	if signature.Distinct++; len(signature.Sample) < sampleSize {
+		signature.Sample = append(signature.Sample, hash)
+	}
+	signature.Content += hash
 }
 
 // finished is what Finish leaves for storing a column.
@@ -79,6 +87,8 @@ type finished struct {
 	Figures catalog.Figures
 	// Doubt is a warning about the column's type, or empty.
 	Doubt string
+	// Reduced follows the signature's Forms.
+	Reduced []Reduced
 }
 
 func countSpellings(entries []hashset.Entry) int {
@@ -208,8 +218,6 @@ func (c *Column) describe(signature *catalog.Column, known shapes.Set) {
 		signature.Dense = signature.Type == catalog.Integer && exact && float64(signature.Distinct) >= denseShare*(c.sizes.greatest.size-c.sizes.least.size+1)
 	case signature.Type.Temporal():
 		signature.Quantiles = c.quantiles(c.roundMoment)
-	case signature.Type == catalog.Text:
-		signature.Terms, signature.Spelling = c.sample.terms(c.key), c.spelling
 	}
 }
 

@@ -16,6 +16,8 @@ import (
 type Table struct {
 	key   values.Key
 	space *hashset.Space
+	// Formless keeps its columns from choosing forms. It is set before the first batch.
+	Formless bool
 
 	lock    sync.Mutex
 	columns []*Column
@@ -37,7 +39,7 @@ func (t *Table) Columns(width int) []*Column {
 	t.lock.Lock()
 	defer t.lock.Unlock()
 	for len(t.columns) < width {
-		t.columns = append(t.columns, newColumn(t.key, t.space))
+		t.columns = append(t.columns, newColumn(t.key, t.space, t.Formless))
 	}
 	return t.columns[:width]
 }

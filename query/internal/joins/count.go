@@ -5,6 +5,7 @@ import (
 
 	"aurum/lshshard/composite"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/query/internal/snapshot"
 )
 
@@ -15,31 +16,39 @@ const (
 )
 
 // counts holds the rows of joins of two columns.
-type counts map[composite.Pair]*snapshot.JoinCount
+type counts map[question]*snapshot.JoinCount
+
+// question is two columns, each under its form.
+type question struct {
+	composite.Pair
+	forms form.Pair
+}
 
 // counter gathers the questions of one answer.
 type counter struct {
 	*snapshot.Snapshot
 	counts    counts
-	pairs     []composite.Pair
+	pairs     []question
 	questions []snapshot.JoinQuestion
 	values    int64
 }
 
-func (c *counter) ask(pair composite.Pair, contained float64) {
+func (c *counter) ask(pair question, contained float64) {
 	if _, asked := c.counts[pair]; asked || len(c.pairs) == maxCounted || c.values > maxCountedValues {
 		return
 	}
 	c.counts[pair], c.pairs, c.values = nil, append(c.pairs, pair), c.values+c.Catalog.Column(pair.Child).Distinct
-	c.questions = append(c.questions, snapshot.JoinQuestion{Child: c.Catalog.ColumnID(pair.Child), Key: c.Catalog.ColumnID(pair.Key), Contained: contained})
+	c.questions = append(c.questions, snapshot.JoinQuestion{
+		Child: c.Catalog.ColumnID(pair.Child).Under(pair.forms.Child), Key: c.Catalog.ColumnID(pair.Key).Under(pair.forms.Key), Contained: contained,
+	})
 }
 
 // askAbout asks of a composite key only how its text is spelled.
 func (c *counter) askAbout(hops []Hop) {
 	for i := 0; i < len(hops) && len(c.pairs) < maxCounted; i++ {
-		for _, pair := range hops[i].key().Columns() {
-			if hops[i].equates() && (hops[i].isPlain() || mayFold(c.Catalog, pair)) {
-				c.ask(pair, hops[i].containment())
+		for p, pair := range hops[i].key().Columns() {
+			if forms := hops[i].rest.FormsAt(p); hops[i].equates() && (hops[i].isPlain() || !forms.Reduces() && mayFold(c.Catalog, pair)) {
+				c.ask(question{pair, forms}, hops[i].containment())
 			}
 		}
 	}
@@ -67,7 +76,7 @@ func CountPaths(ctx context.Context, s *snapshot.Snapshot, paths []*Path) {
 	for _, path := range paths {
 		if c.askAbout(path.Hops); len(c.pairs) < maxCounted {
 			for _, s := range siblingsOf(path.Hops) {
-				c.ask(s.children, 0)
+				c.ask(question{Pair: s.children}, 0)
 			}
 		}
 	}
@@ -89,17 +98,17 @@ func (c counts) apply(hops []Hop) (changed bool) {
 		pairs := h.key().Columns()
 		for p, pair := range pairs {
 			folded := mayFold(h.catalog, pair)
-			if count := c[pair]; count != nil && count.Spelled {
+			if count := c[question{Pair: pair}]; count != nil && count.Spelled {
 				folded = count.Folded
 			} else if h.Declared {
 				folded = false
 			}
-			if folded {
+			if folded && !h.rest.FormsAt(p).Reduces() {
 				h.Folded = append(h.Folded, make([]bool, len(pairs)-len(h.Folded))...)
 				h.Folded[p], changed = true, true
 			}
 		}
-		if count, filled := c[pairs[0]], h.catalog.Column(pairs[0].Child).Values; count != nil && h.isPlain() && filled > 0 {
+		if count, filled := c[question{pairs[0], h.rest.FormsAt(0)}], h.key().filled(h.catalog); count != nil && h.isPlain() && filled > 0 {
 			h.count, changed = count, true
 			if h.Cardinality != "" {
 				h.RowMatchRate = new(min(float64(count.Child)/float64(filled), 1))
@@ -119,6 +128,9 @@ func (h *Hop) containment() float64 {
 	}
 	if !size.Known {
 		return 0
+	}
+	if h.rest.Forms != nil {
+		return h.MatchRate
 	}
 	return size.From.Matched / max(size.From.Filled, 1)
 }

@@ -48,6 +48,9 @@ func (h *Hop) joinEvidence() (parts []string) {
 	if h.Condition != nil {
 		parts = append(parts, "where "+h.Condition.String())
 	}
+	if spelling := h.Spelling(); spelling != "" {
+		parts = append(parts, "with "+spelling)
+	}
 	switch {
 	case measured && h.Reversed:
 		parts = append(parts, "it holds "+figure.Percent(h.MatchRate)+" of the values of "+h.farEnd())

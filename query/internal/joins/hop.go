@@ -5,10 +5,12 @@ package joins
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"aurum/lshshard"
 	"aurum/lshshard/composite"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/query/internal/figure"
 	"aurum/query/internal/snapshot"
 	"aurum/query/knowledge"
@@ -26,7 +28,11 @@ const (
 )
 
 // Pair is two columns that a join sets equal.
-type Pair struct{ From, To catalog.ColumnID }
+type Pair struct {
+	From, To catalog.ColumnID
+	// FromForm and ToForm reduce a side before the two are compared.
+	FromForm, ToForm form.Form
+}
 
 // Hop is an edge between two columns, in the direction of travel.
 type Hop struct {
@@ -66,7 +72,7 @@ func HopOf(s *snapshot.Snapshot, edge lshshard.Edge) Hop { return KeyOf(s, edge)
 func (k Key) Hop(s *snapshot.Snapshot) Hop {
 	edge := k.Edge
 	hop := Hop{
-		Pair: Pair{s.Catalog.ColumnID(edge.From), s.Catalog.ColumnID(edge.To)}, Also: k.further(s.Catalog), Condition: k.Condition,
+		Pair: k.named(s.Catalog, 0, k.first()), Also: k.further(s.Catalog), Condition: k.Condition,
 		Kind: edge.Kind, Weight: edge.Weight.Float(), Basis: basisOf(edge.Link),
 		Declared: edge.Flags&lshshard.Declared != 0, Confirmed: edge.Flags&lshshard.Confirmed != 0,
 		edge: edge, rest: k.Rest, catalog: s.Catalog,
@@ -117,6 +123,29 @@ func (h *Hop) MatchText() string {
 
 // IgnoresCase reports whether some pair is Folded.
 func (h *Hop) IgnoresCase() bool { return slices.Contains(h.Folded, true) }
+
+// Spelling says in words what the hop does to each side that it reduces, or nothing.
+func (h *Hop) Spelling() string {
+	if h.rest.Forms == nil {
+		return ""
+	}
+	return SpellingOf(h.Pairs())
+}
+
+// SpellingOf says what pairs set equal, as in: customer as a whole number = id. It is empty if none has a form.
+func SpellingOf(pairs []Pair) string {
+	side := func(column catalog.ColumnID, f form.Form) string {
+		return strings.TrimSuffix(column.Column+" "+f.Words(), " ")
+	}
+	said, reduces := make([]string, len(pairs)), false
+	for i, p := range pairs {
+		said[i], reduces = side(p.From, p.FromForm)+" = "+side(p.To, p.ToForm), reduces || p.FromForm+p.ToForm != ""
+	}
+	if !reduces {
+		return ""
+	}
+	return strings.Join(said, "; ")
+}
 
 // Child returns the table that refers.
 func (h *Hop) Child() catalog.TableID {

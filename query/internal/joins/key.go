@@ -35,21 +35,28 @@ func (k Key) Up() bool { return !reversed(k.Edge) }
 func (k Key) Unique() (from, to bool) { return uniqueEnds(k.Edge) }
 
 // Columns lists all its pairs, from the child to the key.
-func (k Key) Columns() []composite.Pair {
-	first := composite.Pair{Child: k.From, Key: k.To}
-	if !k.Up() {
-		first = composite.Pair{Child: k.To, Key: k.From}
+func (k Key) Columns() []composite.Pair { return append([]composite.Pair{k.first()}, k.Pairs...) }
+
+func (k Key) first() composite.Pair {
+	if k.Up() {
+		return composite.Pair{Child: k.From, Key: k.To}
 	}
-	return append([]composite.Pair{first}, k.Pairs...)
+	return composite.Pair{Child: k.To, Key: k.From}
 }
 
-// further returns the pairs after the first, in the edge's direction.
+// named returns one of its pairs in the edge's direction.
+func (k Key) named(c *catalog.Catalog, at int, p composite.Pair) Pair {
+	forms := k.FormsAt(at)
+	if k.Up() {
+		return Pair{c.ColumnID(p.Child), c.ColumnID(p.Key), forms.Child, forms.Key}
+	}
+	return Pair{c.ColumnID(p.Key), c.ColumnID(p.Child), forms.Key, forms.Child}
+}
+
+// further returns the pairs after the first.
 func (k Key) further(c *catalog.Catalog) (pairs []Pair) {
-	for _, p := range k.Pairs {
-		if !k.Up() {
-			p.Child, p.Key = p.Key, p.Child
-		}
-		pairs = append(pairs, Pair{c.ColumnID(p.Child), c.ColumnID(p.Key)})
+	for i, p := range k.Pairs {
+		pairs = append(pairs, k.named(c, i+1, p))
 	}
 	return pairs
 }
@@ -57,7 +64,7 @@ func (k Key) further(c *catalog.Catalog) (pairs []Pair) {
 // Onward returns the key that follows from two that lead up, if the second starts at columns where the first ends.
 // The child then joins its grandparent by itself.
 func (k Key) Onward(c *catalog.Catalog, next Key) (Key, bool) {
-	if k.Condition != nil || next.Condition != nil || len(next.Pairs) > len(k.Pairs) ||
+	if k.Condition != nil || next.Condition != nil || k.Forms != nil || next.Forms != nil || len(next.Pairs) > len(k.Pairs) ||
 		len(k.Pairs) == 0 && k.To != next.From || c.TableOf(k.From) == c.TableOf(next.To) {
 		return Key{}, false
 	}

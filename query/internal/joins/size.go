@@ -41,11 +41,23 @@ func (k Key) Size(c *catalog.Catalog) Size {
 	}
 	repeats := float64(keySize.Rows) / float64(max(keySize.Distinct, 1))
 	size.From = End{float64(c.Tables[c.TableOf(pair.Child)].Rows), float64(childSize.Rows), contained * float64(childSize.Rows)}
+	if k.Forms != nil && len(k.Pairs) == 0 {
+		size.From.Filled = float64(k.filled(c))
+	}
 	size.To = End{float64(c.Tables[c.TableOf(pair.Key)].Rows), float64(keySize.Rows), min(contained*float64(childSize.Distinct)*repeats, float64(keySize.Rows))}
 	if size.Rows = size.From.Matched * repeats; !k.Up() {
 		size.From, size.To = size.To, size.From
 	}
 	return size
+}
+
+// filled counts the rows with a value in a child of one column. One that its form makes nothing of still has a value,
+// and no match; but a JSON cell without the field has none.
+func (k Key) filled(c *catalog.Catalog) int64 {
+	if k.FormsAt(0).Child.Field() != "" && k.Child.Rows > 0 {
+		return k.Child.Rows
+	}
+	return c.Column(k.first().Child).Values
 }
 
 func (h *Hop) key() Key { return Key{Edge: h.edge, Rest: h.rest} }

@@ -29,7 +29,7 @@ func SQLWriter(c *catalog.Catalog, sites Sites, dialect joinsql.Dialect, mayRun 
 			}
 			step := joinsql.Step{Declared: hop.Declared, Reversed: hop.Reversed, Condition: hop.Condition}
 			for p, pair := range hop.Pairs() {
-				step.Pairs = append(step.Pairs, joinsql.Pair{From: pair.From, To: pair.To, Folded: p < len(hop.Folded) && hop.Folded[p]})
+				step.Pairs = append(step.Pairs, joinsql.Pair{From: pair.From, To: pair.To, Folded: p < len(hop.Folded) && hop.Folded[p], Forms: hop.rest.FormsAt(p)})
 			}
 			if lookup := hop.Child(); hop.Condition != nil && hop.Condition.Lookup != "" {
 				lookup.Table = hop.Condition.Lookup

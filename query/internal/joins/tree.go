@@ -50,7 +50,7 @@ func siblingsOf(hops []Hop) (found []siblings) {
 		first := map[uint32]branch{}
 		for _, b := range branches {
 			key := b.leaving(hops)
-			if unique, _ := key.Unique(); key.Up() || !unique || !hops[b.hop].isPlain() {
+			if unique, _ := key.Unique(); key.Up() || !unique || !hops[b.hop].isPlain() || key.Forms != nil {
 				continue
 			}
 			if other, met := first[key.From]; met {
@@ -81,7 +81,7 @@ func (p *Path) describe(counted counts) {
 	}
 	if len(counted) > 0 {
 		for _, s := range siblingsOf(p.Hops) {
-			if count, independent := counted[s.children], sizes[s.first].Rows*sizes[s.second].Rows/max(sizes[s.second].From.Rows, 1); count != nil && count.Exact && independent > 0 {
+			if count, independent := counted[question{Pair: s.children}], sizes[s.first].Rows*sizes[s.second].Rows/max(sizes[s.second].From.Rows, 1); count != nil && count.Exact && independent > 0 {
 				rows *= float64(count.Rows) * min(p.Hops[s.first].matchedShare(), p.Hops[s.second].matchedShare()) / independent
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"aurum/lshshard"
 	"aurum/lshshard/composite"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/query/internal/snapshot"
 	"aurum/query/knowledge"
 )
@@ -21,11 +22,15 @@ type Correction struct {
 	Drop bool
 	// EvidenceOnly leaves the weight as it is, and adds no edge that the snapshot lacks.
 	EvidenceOnly bool
+	// Forms are those under which a key was counted. It says nothing of the key under others.
+	Forms form.Pair
 }
 
 // Decision is an active decision on a join, by the numbers of its columns.
 type Decision struct {
-	Pairs  []composite.Pair
+	Pairs []composite.Pair
+	// Forms follows Pairs, unless none has one.
+	Forms  []form.Pair
 	Unlink bool
 }
 
@@ -38,7 +43,11 @@ func Decisions(s *snapshot.Snapshot) (decisions []Decision) {
 			key, hasKey := s.Catalog.FindColumn(pair.To.ColumnID())
 			if hasChild && hasKey && child != key {
 				decision.Pairs = append(decision.Pairs, composite.Pair{Child: child, Key: key})
+				decision.Forms = append(decision.Forms, pair.Forms)
 			}
+		}
+		if !slices.ContainsFunc(decision.Forms, form.Pair.Reduces) {
+			decision.Forms = nil
 		}
 		if state.Status == knowledge.Active && len(decision.Pairs) == len(state.Pairs) {
 			decisions = append(decisions, decision)
@@ -64,20 +73,20 @@ func Apply(s *snapshot.Snapshot, corrections []Correction) *snapshot.Snapshot {
 			o.correct(correction)
 		}
 	}
-	var links [][]composite.Pair
+	var links []Decision
 	for _, decision := range Decisions(s) {
 		if decision.Unlink {
 			o.unlink(decision.Pairs)
 			o.unlink(turned(decision.Pairs))
 		} else {
 			o.unlinkKey(turned(decision.Pairs))
-			links = append(links, decision.Pairs)
+			links = append(links, decision)
 		}
 	}
 	// A join is stored on one of its pairs. Joins with fewer pairs have less choice, so they choose first.
-	slices.SortStableFunc(links, func(a, b []composite.Pair) int { return cmp.Compare(len(a), len(b)) })
-	for _, pairs := range links {
-		o.link(pairs)
+	slices.SortStableFunc(links, func(a, b Decision) int { return cmp.Compare(len(a.Pairs), len(b.Pairs)) })
+	for _, link := range links {
+		o.link(link.Pairs, link.Forms)
 	}
 	// Match rates go last, so that the joins that curators added get theirs too.
 	for _, correction := range corrections {
@@ -105,7 +114,11 @@ func (o *edgeOverlay) correct(c Correction) {
 			return
 		}
 	}
-	if c.From != c.To {
+	rest, confirmed := o.confirmed[composite.Pair{Child: c.From, Key: c.To}]
+	if !confirmed {
+		rest = o.snapshot.Further[composite.Pair{Child: c.From, Key: c.To}]
+	}
+	if c.From != c.To && (c.Kind != lshshard.PKFK || c.Forms == rest.FormsAt(0)) {
 		o.amend(c.From, amendment{link: c.Link, drop: c.Drop, measure: c.EvidenceOnly})
 	}
 }
@@ -147,7 +160,7 @@ func (o *edgeOverlay) unlink(pairs []composite.Pair) {
 	o.drop(pairs[0], lshshard.Overlap)
 }
 
-func (o *edgeOverlay) link(pairs []composite.Pair) {
+func (o *edgeOverlay) link(pairs []composite.Pair, forms []form.Pair) {
 	free := func(pair composite.Pair) bool {
 		_, taken := o.confirmed[pair]
 		return !taken
@@ -157,13 +170,49 @@ func (o *edgeOverlay) link(pairs []composite.Pair) {
 	if replace {
 		at = max(0, slices.IndexFunc(pairs, free))
 	}
-	rest := composite.Rest{Pairs: slices.Delete(slices.Clone(pairs), at, at+1)}
-	if stored := o.snapshot.Further[pairs[at]]; !replace {
+	cat, stored := o.snapshot.Catalog, o.snapshot.Further[pairs[at]]
+	rest, flags := composite.Rest{Pairs: slices.Delete(slices.Clone(pairs), at, at+1)}, FlagsOf(cat, pairs...)
+	if forms != nil {
+		rest.Forms = append([]form.Pair{forms[at]}, slices.Delete(slices.Clone(forms), at, at+1)...)
+	}
+	switch {
+	case !replace && stored.Forms != nil && (forms == nil || sameForms(rest, stored)):
+		rest = stored
+	case forms != nil && len(pairs) == 1:
+		rest, replace = composite.RestUnder(cat, pairs[0], forms[0]), true
+	case forms != nil:
+		replace = true
+	case !replace:
 		rest.Condition, rest.Child, rest.Key = stored.Condition, stored.Child, stored.Key
 	}
+	if rest.Forms != nil {
+		flags = reducedFlags(flags, rest)
+	}
 	o.confirmed[pairs[at]] = rest
-	link := lshshard.Link{To: pairs[at].Key, Kind: lshshard.PKFK, Weight: lshshard.FullWeight, Flags: lshshard.Confirmed | FlagsOf(o.snapshot.Catalog, pairs...)}
+	link := lshshard.Link{To: pairs[at].Key, Kind: lshshard.PKFK, Weight: lshshard.FullWeight, Flags: lshshard.Confirmed | flags}
 	o.amend(pairs[at].Child, amendment{link: link, replace: replace})
+}
+
+// sameForms compares two rests of the same pairs, which may be in different orders.
+func sameForms(a, b composite.Rest) bool {
+	for i, pair := range a.Pairs {
+		if a.Forms[i+1] != b.Forms[slices.Index(b.Pairs, pair)+1] {
+			return false
+		}
+	}
+	return a.Forms[0] == b.Forms[0]
+}
+
+// reducedFlags goes by the reduced values, if they have been counted.
+func reducedFlags(flags lshshard.Flags, rest composite.Rest) lshshard.Flags {
+	for flag, size := range map[lshshard.Flags]composite.Size{lshshard.ChildUnique: rest.Child, lshshard.KeyUnique: rest.Key} {
+		if size.Rows > size.Distinct {
+			flags &^= flag
+		} else if size.Rows > 0 {
+			flags |= flag
+		}
+	}
+	return flags | lshshard.Reduced
 }
 
 // FlagsOf gives what the catalog can tell of a join. Several columns are unique if one of them is.

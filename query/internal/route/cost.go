@@ -21,6 +21,8 @@ const (
 	repeatCost = 0.3
 	// conditionCost keeps a log that points at everything from being the way between any two tables.
 	conditionCost = 1.5
+	// reducedCost outweighs all the rows that a key may lose, so that one which holds as it is written comes first.
+	reducedCost = 0.6
 	// impliedCost lets a key of the child's own come before one that follows from two others.
 	impliedCost = 0.05
 	// crossingCost is for a hop between two sources. detourCost is for a table in a source that holds none of those asked for.
@@ -44,7 +46,7 @@ func KeyCost(s *snapshot.Snapshot, key joins.Key) float64 {
 		cost += lossCost * math.Log(max(end.Kept(), leastKept)) / math.Log(leastKept)
 	}
 	return cost + when(isGuess(key), guessCost/float64(1+len(key.Pairs))) + when(key.Flags&lshshard.KeyUnique == 0, repeatCost) +
-		when(key.Condition != nil, conditionCost) + when(key.Flags&lshshard.SameSource == 0, crossingCost)
+		when(key.Condition != nil, conditionCost) + when(key.Forms != nil, reducedCost) + when(key.Flags&lshshard.SameSource == 0, crossingCost)
 }
 
 func isGuess(key joins.Key) bool {

@@ -13,6 +13,7 @@ import (
 	"aurum/lshshard/join"
 	"aurum/lshshard/score"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/query/internal/overlay"
 	"aurum/query/internal/snapshot"
 	"aurum/query/knowledge"
@@ -26,6 +27,7 @@ type counted struct {
 	from, to lshshard.Node
 	kind     lshshard.Kind
 	shared   int64
+	forms    form.Pair
 }
 
 // validCounts lists the knowledge base's counts whose two tables still have the signatures that were counted.
@@ -34,15 +36,19 @@ func validCounts(s *snapshot.Snapshot) (valid []counted) {
 		if entry.Exact == nil {
 			continue
 		}
-		find := func(table int, name string) (lshshard.Node, bool) {
+		find := func(table int, name string, f form.Form) (lshshard.Node, bool) {
 			stamped := entry.Exact.Tables[table]
 			column, found := s.Catalog.FindColumn(catalog.ColumnID{TableID: stamped.ID, Column: name})
-			return column, found && s.Exact.Stamp(stamped.ID) == stamped.Stamp
+			return column, found && s.Exact.Stamp(stamped.ID) == stamped.Stamp && s.Catalog.Column(column).Under(f) != nil
 		}
-		for _, count := range entry.Exact.Counts {
-			from, fromValid := find(count.FromTable, count.From)
-			if to, toValid := find(count.ToTable, count.To); fromValid && toValid {
-				valid = append(valid, counted{from, to, count.Kind, count.Shared})
+		for i, count := range entry.Exact.Counts {
+			var forms form.Pair
+			if entry.Exact.Forms != nil {
+				forms = entry.Exact.Forms[i]
+			}
+			from, fromValid := find(count.FromTable, count.From, forms.Child)
+			if to, toValid := find(count.ToTable, count.To, forms.Key); fromValid && toValid {
+				valid = append(valid, counted{from, to, count.Kind, count.Shared, forms})
 			}
 		}
 	}
@@ -59,8 +65,8 @@ func Corrections(s *snapshot.Snapshot) (all []overlay.Correction) {
 
 // correctionOf applies the thresholds that built the edges. A pkfk edge's weight is a confidence, which no count replaces.
 func correctionOf(c *catalog.Catalog, count counted) (fix overlay.Correction) {
-	fix.From, fix.To, fix.Kind = count.from, count.to, count.kind
-	from, to := c.Column(count.from), c.Column(count.to)
+	fix.From, fix.To, fix.Kind, fix.Forms = count.from, count.to, count.kind, count.forms
+	from, to := c.Column(count.from).Under(count.forms.Child), c.Column(count.to).Under(count.forms.Key)
 	if count.kind == lshshard.Jaccard {
 		jaccard := jaccardOf(from, to, count.shared)
 		fix.Weight, fix.Drop = exactWeight(jaccard), jaccard < score.LeastJaccard
@@ -119,6 +125,10 @@ func entriesFor(s *snapshot.Snapshot, counts []counted) (entries []knowledge.Ent
 				FromTable: place(count.from), ToTable: place(count.to), From: c.Column(count.from).Name, To: c.Column(count.to).Name,
 				Kind: count.kind, Shared: count.shared,
 			})
+			exact.Forms = append(exact.Forms, count.forms)
+		}
+		if !slices.ContainsFunc(exact.Forms, form.Pair.Reduces) {
+			exact.Forms = nil
 		}
 		digest := sha256.Sum256(fmt.Appendf(nil, "%#v", *exact))
 		entries = append(entries, knowledge.Entry{ID: strings.ToLower(base32.StdEncoding.EncodeToString(digest[:exactIDBytes])), Exact: exact})

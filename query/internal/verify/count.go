@@ -9,6 +9,7 @@ import (
 	"aurum/lshshard/join"
 	"aurum/lshshard/score"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/query/internal/related"
 	"aurum/query/internal/snapshot"
 )
@@ -17,16 +18,21 @@ import (
 const sampleSlack = 2
 
 // shared counts the values that an edge's ends both hold. Two columns of one site are counted there, and no hash moves.
-func (v *verifier) shared(ctx context.Context, edge lshshard.Edge) (count int64, err error) {
+func (v *verifier) shared(ctx context.Context, edge lshshard.Edge, forms form.Pair) (count int64, err error) {
+	c := v.Catalog
+	from, to := c.ColumnID(edge.From).Under(forms.Child), c.ColumnID(edge.To).Under(forms.Key)
 	if edge.Flags&lshshard.Composite != 0 {
 		return 0, &UncountedError{Reason: "a value index holds single columns, and this key is composite"}
+	} else if c.Signature(from) == nil || c.Signature(to) == nil {
+		return 0, &UncountedError{Reason: "a value index holds the forms that a column chose, and a curator gave this key another: run its SQL"}
 	}
-	pair := [2]lshshard.Node{min(edge.From, edge.To), max(edge.From, edge.To)}
+	pair := [2]catalog.ColumnID{from, to}
+	if edge.From > edge.To {
+		pair = [2]catalog.ColumnID{to, from}
+	}
 	if count, known := v.counts[pair]; known {
 		return count, nil
 	}
-	c := v.Catalog
-	from, to := c.ColumnID(edge.From), c.ColumnID(edge.To)
 	for _, site := range []string{from.Site, to.Site} {
 		if v.away[site] != nil {
 			return 0, v.away[site]
@@ -35,7 +41,7 @@ func (v *verifier) shared(ctx context.Context, edge lshshard.Edge) (count int64,
 	if from.Site == to.Site {
 		count, err = v.Exact.Shared(ctx, from, to)
 	} else {
-		count, err = v.sharedAcross(ctx, edge.From, edge.To)
+		count, err = v.sharedAcross(ctx, from, to)
 	}
 	if refusal, ok := errors.AsType[*UncountedError](err); ok && refusal.Away {
 		v.away[refusal.Site] = refusal
@@ -46,8 +52,8 @@ func (v *verifier) shared(ctx context.Context, edge lshshard.Edge) (count int64,
 	return count, err
 }
 
-func (v *verifier) sharedAcross(ctx context.Context, from, to lshshard.Node) (count int64, err error) {
-	for _, column := range []lshshard.Node{from, to} {
+func (v *verifier) sharedAcross(ctx context.Context, from, to catalog.ColumnID) (count int64, err error) {
+	for _, column := range []catalog.ColumnID{from, to} {
 		if v.refusals[column] != nil {
 			return 0, v.refusals[column]
 		}
@@ -66,12 +72,10 @@ func (v *verifier) sharedAcross(ctx context.Context, from, to lshshard.Node) (co
 
 // OrphanHashes returns the hashes of up to most of a column's values that a key lacks.
 func OrphanHashes(ctx context.Context, s *snapshot.Snapshot, column, key catalog.ColumnID, most int) (orphans []uint64, err error) {
-	child, childKnown := s.Catalog.FindColumn(column)
-	parent, parentKnown := s.Catalog.FindColumn(key)
-	if !childKnown || !parentKnown {
+	if s.Catalog.Signature(column) == nil || s.Catalog.Signature(key) == nil {
 		return nil, fmt.Errorf("%s or %s is not in the snapshot", column, key)
 	}
-	err = merge(ctx, hashesOf(s, child), hashesOf(s, parent), func(hash uint64, held bool) bool {
+	err = merge(ctx, hashesOf(s, column), hashesOf(s, key), func(hash uint64, held bool) bool {
 		if !held {
 			orphans = append(orphans, hash)
 		}
@@ -89,8 +93,8 @@ type hashCursor struct {
 	err         error
 }
 
-func hashesOf(s *snapshot.Snapshot, column lshshard.Node) *hashCursor {
-	return &hashCursor{index: s.Exact, column: s.Catalog.ColumnID(column), total: s.Catalog.Column(column).Distinct}
+func hashesOf(s *snapshot.Snapshot, column catalog.ColumnID) *hashCursor {
+	return &hashCursor{index: s.Exact, column: column, total: s.Catalog.Signature(column).Distinct}
 }
 
 // more reports whether page starts with the next hash.

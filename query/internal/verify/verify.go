@@ -12,6 +12,7 @@ import (
 	"aurum/lshshard/join"
 	"aurum/profile"
 	"aurum/profile/catalog"
+	"aurum/profile/form"
 	"aurum/query/internal/snapshot"
 	"aurum/query/knowledge"
 )
@@ -55,6 +56,8 @@ type Breach struct {
 	Column    catalog.ColumnID
 	Key       *catalog.ColumnID
 	Count, Of int64
+	// Forms are those under which the two were compared.
+	Forms form.Pair
 	// Header and Examples are rows, which only the column's own site fills in.
 	Header   []string
 	Examples []profile.Example
@@ -77,8 +80,8 @@ type Verification struct {
 type verifier struct {
 	*snapshot.Reader
 	Verification
-	counts   map[[2]lshshard.Node]int64
-	refusals map[lshshard.Node]*UncountedError // of columns whose hashes were asked for
+	counts   map[[2]catalog.ColumnID]int64
+	refusals map[catalog.ColumnID]*UncountedError // of columns whose hashes were asked for
 	away     map[string]*UncountedError
 	keys     map[lshshard.Node]bool // that a believed foreign key refers to
 	decided  decidedJoins
@@ -91,8 +94,8 @@ var errEnoughEdges = errors.New("enough edges")
 // table with this number, for which it also looks for missed ones. The snapshot must have no overlay.
 func Run(ctx context.Context, s *snapshot.Snapshot, table *uint32) (*Verification, error) {
 	v := &verifier{
-		Reader: s.NewReader(), counts: map[[2]lshshard.Node]int64{}, keys: map[lshshard.Node]bool{},
-		refusals: map[lshshard.Node]*UncountedError{}, away: map[string]*UncountedError{}, decided: decidedIn(s),
+		Reader: s.NewReader(), counts: map[[2]catalog.ColumnID]int64{}, keys: map[lshshard.Node]bool{},
+		refusals: map[catalog.ColumnID]*UncountedError{}, away: map[string]*UncountedError{}, decided: decidedIn(s),
 	}
 	first, end := uint32(0), s.Catalog.ColumnCount()
 	if table != nil {
@@ -169,7 +172,8 @@ func (v *verifier) check(ctx context.Context, edge lshshard.Edge, known bool) er
 			return nil
 		}
 	}
-	shared, err := v.shared(ctx, edge)
+	forms := v.formsOf(edge)
+	shared, err := v.shared(ctx, edge, forms)
 	if refusal, ok := errors.AsType[*UncountedError](err); ok {
 		check.Outcome, check.Reason = Unverified, refusal.Reason
 		v.Checks = append(v.Checks, check)
@@ -177,14 +181,14 @@ func (v *verifier) check(ctx context.Context, edge lshshard.Edge, known bool) er
 	} else if err != nil {
 		return err
 	}
-	count := counted{edge.From, edge.To, edge.Kind, shared}
+	count := counted{edge.From, edge.To, edge.Kind, shared, forms}
 	fix := correctionOf(c, count)
 	check.Shared, check.Exact = shared, fix.Weight
 	if edge.Kind == lshshard.PKFK {
 		linked := v.decided.confirms(edge)
 		check.Exact, fix.Drop = fix.Contained, fix.Drop && !linked && edge.Flags&lshshard.Declared == 0
 		if linked || (edge.Weight >= lshshard.BelievedKey && !fix.Drop) {
-			v.noteForeignKey(edge, shared)
+			v.noteForeignKey(edge, shared, forms)
 		}
 	}
 	switch {
@@ -204,12 +208,12 @@ func (v *verifier) check(ctx context.Context, edge lshshard.Edge, known bool) er
 	return nil
 }
 
-func (v *verifier) noteForeignKey(edge lshshard.Edge, shared int64) {
+func (v *verifier) noteForeignKey(edge lshshard.Edge, shared int64, forms form.Pair) {
 	c := v.Catalog
 	v.keys[edge.To] = true
-	if distinct := c.Column(edge.From).Distinct; shared < distinct {
+	if distinct := c.Column(edge.From).Under(forms.Child).Distinct; shared < distinct {
 		key := c.ColumnID(edge.To)
-		v.Breaches = append(v.Breaches, Breach{Column: c.ColumnID(edge.From), Key: &key, Count: distinct - shared, Of: distinct})
+		v.Breaches = append(v.Breaches, Breach{Column: c.ColumnID(edge.From), Key: &key, Count: distinct - shared, Of: distinct, Forms: forms})
 	}
 }
 

@@ -1,7 +1,7 @@
 // Draws tables with their key columns as rows, and each join from row to row. dagre places the tables.
 import { graphlib, layout } from "../third_party/dagre/dagre.esm.mjs";
 import { h, svg } from "./dom.js";
-import { TRUST, columnPairs, hopKey } from "./joins.js";
+import { TRUST, columnPairs, hopKey, proviso } from "./joins.js";
 import { fullName, siteBadge, siteColour } from "./ui.js";
 
 /** @typedef {import("./joins.js").Hop} Hop */
@@ -197,7 +197,7 @@ function joinShape(hop, boxes, bends, onJoin) {
   });
   const tip = columnPairs(hop).map(({ from, to }) => `${from.table}:${from.column} = ${to.table}:${to.column}`);
   return svg("g", { class: `join-line ${hop.basis}`, "data-key": hopKey(hop), onclick: onJoin && (() => onJoin(hopKey(hop))) },
-    svg("title", {}, [...tip, hop.condition && `where ${hop.condition}`].filter(Boolean).join("\n")), lines);
+    svg("title", {}, [...tip, proviso(hop)].filter(Boolean).join("\n")), lines);
 }
 
 /**

@@ -2,10 +2,10 @@
 import { h } from "./dom.js";
 import { badge, fullColumn } from "./ui.js";
 
-/** @typedef {{from: import("./ui.js").Column, to: import("./ui.js").Column}} Pair */
+/** @typedef {{from: import("./ui.js").Column, to: import("./ui.js").Column, from_form?: string, to_form?: string}} Pair */
 /**
  * @typedef {Pair & {kind: string, weight: number, declared: boolean, confirmed?: boolean, also?: Pair[],
- *   condition?: string, reversed?: boolean, ignores_case?: boolean, via?: import("./ui.js").Table[],
+ *   condition?: string, spelling?: string, reversed?: boolean, ignores_case?: boolean, via?: import("./ui.js").Table[],
  *   cardinality?: string, basis: string, weight_text: string, match_text?: string, note?: {text?: string, author: string}}} Hop
  */
 
@@ -22,6 +22,20 @@ export const TONES = { declared: "good", confirmed: "good", guess: "warn" };
 
 /** @type {(hop: Hop) => Pair[]} */
 export const columnPairs = (hop) => [hop, ...(hop.also ?? [])];
+
+/**
+ * A join as a decision names it, from the child to the key.
+ * @type {(hop: Hop) => object[]}
+ */
+export const decidedPairs = (hop) => columnPairs(hop).map(({ from, to, from_form, to_form }) => (hop.reversed
+  ? { from: fullColumn(to), to: fullColumn(from), from_form: to_form, to_form: from_form }
+  : { from: fullColumn(from), to: fullColumn(to), from_form, to_form }));
+
+/**
+ * What a join needs beyond its columns being equal.
+ * @type {(hop: Hop) => string | undefined}
+ */
+export const proviso = (hop) => (hop.condition ? `where ${hop.condition}` : hop.spelling && `with ${hop.spelling}`);
 
 /**
  * Identifies a join, whichever way it is travelled.
@@ -46,6 +60,6 @@ export function hopFacts(hop) {
     hop.cardinality && h("span", {}, CARDINALITIES[hop.cardinality]),
     hop.match_text && h("span", { title: "The share of the referring rows that find a match" }, `${hop.match_text} match`),
     hop.ignores_case && h("span", {}, "ignoring case and outer spaces"),
-    hop.condition && h("span", {}, `where ${hop.condition}`),
+    proviso(hop) && h("span", {}, proviso(hop)),
     h("span", { title: "How sure this join is, from 0 to 1" }, `weight ${hop.weight_text}`));
 }

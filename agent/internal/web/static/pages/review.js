@@ -1,9 +1,9 @@
 // The curator's queue: proposals, doubtful joins, and past decisions.
 import { get, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { TONES, columnPairs } from "../lib/joins.js";
+import { TONES, columnPairs, decidedPairs } from "../lib/joins.js";
 import { partLinks, returnTo } from "../lib/parts.js";
-import { badge, caveats, columnLink, count, empty, failure, fullColumn, notice, siteBadge } from "../lib/ui.js";
+import { badge, caveats, columnLink, count, empty, failure, notice, siteBadge } from "../lib/ui.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 /** @typedef {{from: import("../lib/ui.js").Column, to: import("../lib/ui.js").Column}} Pair */
@@ -97,7 +97,7 @@ const entry = (join, about, actions) => h("li", { tabindex: -1 },
  * @returns {HTMLElement}
  */
 function doubtful(hop, curator, action) {
-  const pairs = columnPairs(hop).map(({ from, to }) => ({ from: fullColumn(from), to: fullColumn(to) }));
+  const pairs = decidedPairs(hop);
   const reason = h("input", { name: JSON.stringify(pairs), "aria-label": "Reason", placeholder: "Reason (optional)", autocomplete: "off" });
   const body = () => ({ pairs, reason: reason.value.trim() });
   return entry(hop,
@@ -123,6 +123,7 @@ function decision(item, action) {
       badge(item.state, STATE_TONES[item.state]), item.dormant && badge("a column is missing", "warn"), " ",
       h("strong", {}, item.action === "link" ? "Confirm this join" : "Remove this join"), ` ${by(item)}`,
       (item.reviews ?? []).map((/** @type {any} */ review) => `; ${REVIEWED[review.action]} ${by(review)}`)),
+    item.spelling && h("p", { class: "reason" }, `With ${item.spelling}`),
     item.reason && h("p", {}, h("q", {}, item.reason))],
     !action || item.state === "undone" ? []
       : open ? [action("Accept", item, "proposals/accept", body, "Accepted"), action("Reject", item, "proposals/reject", body, "Rejected")]

@@ -1,13 +1,12 @@
 // What joins a table, and a reader's say on each join.
 import { get, post } from "../../lib/api.js";
 import { h, href } from "../../lib/dom.js";
-import { TONES, columnPairs } from "../../lib/joins.js";
+import { TONES, columnPairs, decidedPairs, proviso } from "../../lib/joins.js";
 import { badge, caveats, columnLink, counted, dataTable, empty, failure, fullColumn, fullName, later, notice, sourceOf, staleBadge } from "../../lib/ui.js";
 
 const MAX_JOINS = 500;
 
-/** @typedef {{from: string, to: string}} Pair */
-/** @typedef {(action: "link" | "unlink", pairs: Pair[]) => Promise<void>} Decide */
+/** @typedef {(action: "link" | "unlink", pairs: object[]) => Promise<void>} Decide */
 
 /**
  * @param {any} table
@@ -76,16 +75,15 @@ async function joinList(name, decide, signal) {
 function joinTable(hops, decide) {
   /** @type {(hop: any, action: "link" | "unlink", label: string) => HTMLElement} */
   const button = (hop, action, label) => {
-    const pairs = columnPairs(hop).map(({ from, to }) => ({ from: fullColumn(hop.reversed ? to : from), to: fullColumn(hop.reversed ? from : to) }));
     const spoken = `${label} the join of ${hop.from.column} to ${hop.to.table}:${hop.to.column}`;
-    return h("button", { type: "button", class: "small", "aria-label": spoken, onclick: () => decide(action, pairs) }, label);
+    return h("button", { type: "button", class: "small", "aria-label": spoken, onclick: () => decide(action, decidedPairs(hop)) }, label);
   };
   return dataTable(hops, [
     { title: "Column", cell: (hop) => columnPairs(hop).map(({ from }) => h("div", { class: "name" }, from.column)) },
     { title: "Relation", cell: (hop) => h("span", { class: "muted" }, `${hop.reversed ? "← key for" : "→ refers to"} (${hop.cardinality})`) },
     { title: "Other column", cell: (hop) => [
       ...columnPairs(hop).map(({ to }) => h("div", {}, columnLink(to))),
-      hop.condition && h("div", { class: "byline" }, `where ${hop.condition}`),
+      proviso(hop) && h("div", { class: "byline" }, proviso(hop)),
       hop.ignores_case && h("div", { class: "byline" }, "ignoring case and outer spaces"),
       hop.note?.text && h("div", { class: "prose byline" }, hop.note.text),
     ] },
@@ -104,10 +102,12 @@ function joinTable(hops, decide) {
 function linkForm(table, decide) {
   const column = h("select", {}, table.columns.map((/** @type {string} */ name) => h("option", { value: name }, name)));
   const key = h("input", { name: "key", required: true, placeholder: "table:column", autocomplete: "off" });
+  const [form, keyForm] = ["form", "key_form"].map((name) => h("input", { name, placeholder: "such as: drop 5, integer", autocomplete: "off" }));
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    decide("link", [{ from: fullColumn({ ...table, column: column.value }), to: key.value.trim() }]);
+    decide("link", [{ from: fullColumn({ ...table, column: column.value }), to: key.value.trim(), from_form: form.value, to_form: keyForm.value }]);
   };
   return h("details", {}, h("summary", {}, "Add a join"),
-    h("form", { class: "row link-form", onsubmit }, h("label", {}, "This column", column), h("label", {}, "refers to the key", key), h("button", {}, "Link")));
+    h("form", { class: "row link-form", onsubmit }, h("label", {}, "This column", column), h("label", {}, "refers to the key", key),
+      h("label", {}, "Column's form (optional)", form), h("label", {}, "Key's form (optional)", keyForm), h("button", {}, "Link")));
 }
