@@ -56,7 +56,7 @@ ask() {
 	shift 2
 	for word in "$@"; do
 		case $word in
-		*[!a-z-]*) printf " '%s'" "$word" ;;
+		*[!a-z0-9_-]*) printf " '%s'" "$word" ;;
 		*) printf ' %s' "$word" ;;
 		esac
 	done
@@ -78,6 +78,7 @@ done
 ask finance "which products was a payment for?" query 'path(table("payments"), table("products"), pkfkCandidate(), hops=4)'
 ask sales "which invoices went to customers who raised a ticket?" query 'path(table("tickets"), table("invoices"), pkfkCandidate())'
 ask support "what did the customers in our copy order?" query 'path(table("customers_copy"), table("order_lines"), pkfkCandidate())'
+ask sales "what credit does finance give our customers, whose numbers it spells its own way?" join customers credit_limits --limit 1
 ask support "who is in the federation, and who does the work?" members
 ask finance "what have you disclosed?" disclosure
 

@@ -88,8 +88,8 @@ func (p *pair) mayReduce() bool {
 	case childList != "" || keyList != "":
 		return childList == keyList || slices.Contains(key.Codes, childList) || slices.Contains(child.Codes, keyList)
 	}
-	// SH-0007 is in every counter.
-	return p.named() || !p.byChance && !child.Dense
+	// SH-0007 is in every counter, and so is a count.
+	return p.named() && !child.label.measure || !p.byChance && !child.Dense
 }
 
 // bestForms leaves two columns one reduced finding, and only if it holds more than they do as written.

@@ -312,3 +312,18 @@ func TestAViewOfEarlierDataIsNotLifted(t *testing.T) {
 		}
 	}
 }
+
+func TestAFormLeavesOnlyAsItsColumnDoes(t *testing.T) {
+	private := table("t", "ref")
+	plain, hidden := private.Columns[0], private.Columns[0]
+	plain.Name, hidden.Name, hidden.Patterns = "", "", []catalog.Fraction{{Label: "999-99-9999", Percent: 100}}
+	private.Columns[0].Forms = []catalog.Reduced{{Form: "drop 2, integer", Column: plain}, {Form: "drop 3", Column: hidden}}
+	for policy, want := range map[*share.Policy]int{
+		federated(config.ShareSchema): 0, federated(""): 1, federated("", rule("t:ref", config.ShareSignatures)): 2,
+	} {
+		shared, decisions := policy.Table(private)
+		if got := shared.Columns[0].Forms; len(got) != want || (decisions[0].Under("drop 3").Level == config.ShareSignatures) != (want == 2) {
+			t.Errorf("got %+v, want %d forms", got, want)
+		}
+	}
+}

@@ -42,6 +42,8 @@ type Env struct {
 	// Runs is how often a timed job runs; the quickest counts.
 	Runs     int
 	Progress io.Writer
+
+	forms *bool // the setting of a fleet's sources
 }
 
 // SkipError says which peer a workload lacks.

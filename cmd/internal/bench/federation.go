@@ -32,6 +32,7 @@ func federationWorkloads() []Workload {
 		{Name: "members", Summary: "the share of work and the traffic of 3, 9 and 27 members", run: func(ctx context.Context, env Env) ([]Figure, error) {
 			return measureMembers(ctx, env, 3, 9, 27)
 		}},
+		{Name: "forms", Summary: "what reduced forms of keys add to a first build", run: measureForms},
 		{Name: "hops", Summary: "the round trips of a 5-hop query over 9 distant members", run: measureHops},
 		{Name: "clients", Summary: "64 clients querying while epochs build", run: measureClients},
 	}
@@ -40,6 +41,7 @@ func federationWorkloads() []Workload {
 // fleet is a federation of real agents in this process. Members talk in memory, and clients over loopback.
 type fleet struct {
 	network   *memnet.Network
+	forms     *bool
 	lake      fleetLake
 	members   []*fleetMember
 	transport *http.Transport
@@ -60,7 +62,7 @@ func withFleet(ctx context.Context, env Env, size int, use func(context.Context,
 	if err != nil {
 		return err
 	}
-	f := &fleet{network: memnet.New(1), lake: fleetLake(filepath.Join(dir, "lake")), transport: &http.Transport{MaxIdleConnsPerHost: crowdSize}}
+	f := &fleet{network: memnet.New(1), forms: env.forms, lake: fleetLake(filepath.Join(dir, "lake")), transport: &http.Transport{MaxIdleConnsPerHost: crowdSize}}
 	defer func() { err = errors.Join(err, f.close()) }()
 	logger := slog.New(slog.NewTextHandler(env.Progress, &slog.HandlerOptions{Level: slog.LevelError}))
 	for n := range size {
@@ -93,7 +95,7 @@ func (f *fleet) add(ctx context.Context, dir string, n, size int, logger *slog.L
 		if err := os.MkdirAll(folder, 0o700); err != nil {
 			return errors.Join(err, listener.Close())
 		}
-		settings.Sources = append(settings.Sources, config.Source{Name: filepath.Base(folder), Path: folder})
+		settings.Sources = append(settings.Sources, config.Source{Name: filepath.Base(folder), Path: folder, Forms: f.forms})
 	}
 	running, err := agent.Start(ctx, settings, agent.Options{Network: m.trips, Logger: logger.With("member", m.site)})
 	if err != nil {
@@ -123,11 +125,22 @@ func (f *fleet) settle(ctx context.Context) (*wire.Status, error) {
 
 // load gives all members a new version of the lake at once, and waits for its graph.
 func (f *fleet) load(ctx context.Context, tables, version int) (*wire.Status, error) {
+	if err := f.write(tables, version); err != nil {
+		return nil, err
+	}
+	return f.build(ctx, tables)
+}
+
+func (f *fleet) write(tables, version int) error {
 	for table := range tables {
 		if err := f.lake.write(table, tables, version, version); err != nil {
-			return nil, err
+			return err
 		}
 	}
+	return nil
+}
+
+func (f *fleet) build(ctx context.Context, tables int) (*wire.Status, error) {
 	var refreshes errgroup.Group
 	for _, m := range f.members {
 		refreshes.Go(func() error {

@@ -47,9 +47,6 @@ func NewSpace(budget *Budget, dir string) *Space {
 	s.create = sync.OnceValues(func() (*os.File, error) {
 		var err error
 		s.file, err = os.CreateTemp(dir, "spill-*.tmp")
-		if err == nil {
-			_ = os.Remove(s.file.Name()) // a tape holds cells, which no crash may leave behind; Windows refuses until Close
-		}
 		return s.file, err
 	})
 	return s

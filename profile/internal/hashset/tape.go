@@ -3,6 +3,9 @@ package hashset
 import (
 	"bufio"
 	"bytes"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/rand"
 	"fmt"
 	"io"
 )
@@ -14,8 +17,11 @@ const (
 )
 
 // Tape is bytes that are written once and read again in order. What memory does not hold goes to the space's file.
+// It may hold cells, so that part is encrypted with a key that is never stored.
 type Tape struct {
 	space  *Space
+	key    cipher.Block
+	cipher cipher.Stream
 	buffer []byte
 	pieces []run
 	err    error
@@ -40,13 +46,20 @@ func (t *Tape) makeRoom() {
 		t.buffer = append(make([]byte, 0, size), t.buffer...)
 		return
 	}
+	if t.key == nil {
+		t.key, t.err = aes.NewCipher([]byte(rand.Text()[:24]))
+		t.cipher = t.keystream()
+	}
 	if t.err == nil {
+		t.cipher.XORKeyStream(t.buffer, t.buffer)
 		piece := t.space.reserve(int64(len(t.buffer) / entryBytes))
 		t.err = t.space.extendBytes(&piece, t.buffer)
 		t.pieces = append(t.pieces, piece)
 	}
 	t.buffer = t.buffer[:0]
 }
+
+func (t *Tape) keystream() cipher.Stream { return cipher.NewCTR(t.key, make([]byte, aes.BlockSize)) }
 
 // Read returns all that was added.
 func (t *Tape) Read() (*bufio.Reader, error) {
@@ -57,5 +70,9 @@ func (t *Tape) Read() (*bufio.Reader, error) {
 	for _, piece := range t.pieces {
 		parts = append(parts, io.NewSectionReader(t.space.file, piece.start*entryBytes, piece.count*entryBytes))
 	}
-	return bufio.NewReaderSize(io.MultiReader(append(parts, bytes.NewReader(t.buffer))...), min(len(t.buffer)+len(t.pieces)*freeTapeBytes, 1<<16)), nil
+	all := io.Reader(bytes.NewReader(t.buffer))
+	if parts != nil {
+		all = io.MultiReader(cipher.StreamReader{S: t.keystream(), R: io.MultiReader(parts...)}, all)
+	}
+	return bufio.NewReaderSize(all, min(len(t.buffer)+len(t.pieces)*freeTapeBytes, 1<<16)), nil
 }

@@ -155,3 +155,26 @@ func TestSignatureAgreesWithASetInAnyOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestAFormIsSignedAsTheColumnThatItGivesInAnyOrder(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(r, "seed"), 0))
+		spelling := rapid.SampledFrom([]string{"CUST-%06d", "[P%d]", "%09d"}).Draw(r, "spelling")
+		distinct := rapid.SampledFrom([]int{300, 100000}).Draw(r, "distinct")
+		var cells, plain []string
+		for range rapid.SampledFrom([]int{200, 4000}).Draw(r, "rows") {
+			number := random.IntN(distinct)
+			cells, plain = append(cells, fmt.Sprintf(spelling, number)), append(plain, fmt.Sprint(number))
+		}
+		got, want := sign(t, cells, len(cells), 1<<30), sign(t, plain, len(plain), 1<<30)
+		if !slices.ContainsFunc(got.Forms, func(f catalog.Reduced) bool {
+			return f.Distinct == want.Distinct && f.Values == want.Values && slices.Equal(f.Sample, want.Sample[:catalog.FormSampleSize])
+		}) {
+			r.Fatalf("the forms are %+v, want %+v", got.Forms, want)
+		}
+		random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
+		if spilled := sign(t, cells, 97, 0); !reflect.DeepEqual(got, spilled) {
+			r.Fatalf("got %+v, then %+v", got, spilled)
+		}
+	})
+}
