@@ -92,11 +92,13 @@ func (s *sourceKeys) candidates(child uint32) []uint32 {
 	column := &s.all[child]
 	var slots []uint32
 	var crowds []*keyList
-	for _, hash := range firstHashesOf(column) {
-		if list := s.holders[s.firstHashAt[hash]]; list != nil && list.bySize == nil {
-			slots = append(slots, list.byPlace...)
-		} else if list != nil {
+	for _, hash := range s.firstsOf[child] {
+		switch list := s.holders[hash]; {
+		case list == nil:
+		case list.bySize != nil:
 			crowds = append(crowds, list)
+		case !slices.Equal(slots, list.byPlace): // the same keys often hold them all
+			slots = append(slots, list.byPlace...)
 		}
 	}
 	if len(crowds) > 0 {

@@ -49,6 +49,7 @@ type prober struct {
 	// firstHashes holds the first hashes of every child's sample, ascending and distinct.
 	firstHashes []uint64
 	firstHashAt map[uint64]uint32
+	firstsOf    [][]uint32 // by child, as indexes into firstHashes
 }
 
 // Probe tests the keys of one site against every column of the catalog, which must still have its samples.
@@ -85,6 +86,12 @@ func (p *prober) probe(ctx context.Context, site string) ([]finding, error) {
 	p.firstHashAt = make(map[uint64]uint32, len(p.firstHashes))
 	for i, hash := range p.firstHashes {
 		p.firstHashAt[hash] = uint32(i)
+	}
+	p.firstsOf = make([][]uint32, len(p.all))
+	for c := range p.all {
+		for _, hash := range firstHashesOf(&p.all[c]) {
+			p.firstsOf[c] = append(p.firstsOf[c], p.firstHashAt[hash])
+		}
 	}
 
 	var findings []finding

@@ -86,7 +86,7 @@ func (s Sample) affix(few int, backwards bool) (common []rune) {
 	if backwards {
 		next, cut = utf8.DecodeLastRune, func(text []byte, size int) []byte { return text[:len(text)-size] }
 	}
-	var rest Sample
+	rest := make(Sample, 0, len(s))
 	for left := s; ; left, rest = rest, rest[:0] {
 		r, size := majority(left, next)
 		agree, runsOn := 0, false

@@ -48,12 +48,16 @@ func (s Sample) share(least float64, test func([]byte) bool) float64 {
 func (s Sample) fits(least float64, test func([]byte) bool) bool { return s.share(least, test) > 0 }
 
 // Under returns the values that some steps leave.
-func (s Sample) Under(steps ...Step) (reduced Sample) {
+func (s Sample) Under(steps ...Step) Sample {
 	r := NewReducer(steps)
-	var room []byte
+	size := 0
 	for _, text := range s {
+		size += len(text)
+	}
+	reduced, room := make(Sample, len(s)), make([]byte, 0, size)
+	for i, text := range s {
 		room = append(room, r.Reduce(text)...)
-		reduced, room = append(reduced, room), room[len(room):]
+		reduced[i], room = room, room[len(room):]
 	}
 	return reduced
 }
