@@ -13,6 +13,7 @@ import (
 
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/cluster"
+	"aurum/agent/internal/model"
 	"aurum/agent/internal/outbox"
 	"aurum/agent/internal/reconcile"
 	"aurum/agent/internal/rows"
@@ -55,6 +56,7 @@ type Agent struct {
 	rows        *rows.Service
 	reconcilers *reconcile.Runner
 	metrics     *metrics
+	model       *model.Keeper
 
 	vocabulary atomic.Pointer[query.Vocabulary]
 
@@ -96,6 +98,7 @@ func Start(ctx context.Context, settings *config.Config, options Options) (*Agen
 	})
 	a.reconcilers.Start(ctx, "read the sources", a.refreshOnSchedule)
 	a.reconcilers.Start(ctx, "prune the cache", a.rows.PruneCache)
+	a.reconcilers.Start(ctx, "run the sentence model", a.followModel)
 	a.reconcilers.Start(ctx, "move to another log", a.followMove)
 	return a, nil
 }
@@ -121,6 +124,7 @@ func (a *Agent) open() (err error) {
 	if a.entries, err = outbox.Open(entriesFile, a.config.Site, a.options.DiskFault); err != nil {
 		return err
 	}
+	a.model = &model.Keeper{Downloads: a.dir.Path("models"), File: a.dir.Path("vectors"), Logger: a.options.Logger}
 	a.blobs = blob.NewStore(a.dir.Path("signatures"))
 	a.site, err = site.Open(site.Options{
 		Config: a.config, Dir: a.dir.Path("profiles"), Key: a.key, Blobs: a.blobs, Changed: a.wake, Logger: a.options.Logger,

@@ -111,7 +111,11 @@ func (v apiSnapshot) Doubts(id catalog.TableID) []string {
 	return v.Served.Doubts(id)
 }
 
-func (v apiSnapshot) Vocabulary() query.Vocabulary { return *v.agent.vocabulary.Load() }
+func (v apiSnapshot) Vocabulary() query.Vocabulary {
+	vocabulary := *v.agent.vocabulary.Load()
+	vocabulary.Model, vocabulary.ModelDoubt = v.agent.model.Vectors(v.agent.modelName())
+	return vocabulary
+}
 
 func (v apiSnapshot) Place(id catalog.TableID) joinsql.Place { return v.agent.site.Place(id) }
 

@@ -54,6 +54,10 @@ func (b backend) Status(ctx context.Context, members int) wire.Status {
 		status.Problems = len(apiSnapshot{served, b.Agent, served.Engine()}.Problems()) // without the knowledge base, which is costly to lay over
 		status.Tables, status.Columns = len(cat.Tables), int(cat.ColumnCount())
 	}
+	waiting, failure := b.model.Status(b.modelName(), status.Snapshot)
+	if status.Waiting = cmp.Or(status.Waiting, waiting); failure != "" {
+		status.Warnings = append(status.Warnings, failure)
+	}
 	status.Ready = status.Waiting == ""
 	return status
 }

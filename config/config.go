@@ -14,6 +14,7 @@ type Config struct {
 	Federation *Federation `mapstructure:"federation"` // nil for a lone agent
 	Refresh    Refresh     `mapstructure:"refresh"`
 	SQL        SQL         `mapstructure:"sql"`
+	Search     Search      `mapstructure:"search"`
 	Sources    []Source    `mapstructure:"sources"`
 	// Glossary holds lists of words or phrases that mean the same.
 	Glossary [][]string `mapstructure:"glossary"`
@@ -56,6 +57,12 @@ type Federation struct {
 	RefuseValueSearch bool `mapstructure:"refuse_value_search"`
 	// ValueSearchRate is how many values another site may search for in a minute. Zero means the default.
 	ValueSearchRate int `mapstructure:"value_search_rate"`
+}
+
+// Search says how questions in plain words are answered.
+type Search struct {
+	// Model is a sentence model: its name on Hugging Face or, as an absolute path, its folder. Empty means none.
+	Model string `mapstructure:"model"`
 }
 
 // Refresh says when sources are checked for change.

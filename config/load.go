@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -91,6 +92,11 @@ func (c *Config) resolvePaths(folder string) {
 	}
 	resolve(&c.DataDir)
 	resolve(&c.Functions)
+	named := c.Search.Model
+	resolve(&c.Search.Model)
+	if _, err := os.Stat(c.Search.Model); err != nil && modelName.MatchString(named) {
+		c.Search.Model = named
+	}
 	resolve(&c.API.TLSCert)
 	resolve(&c.API.TLSKey)
 	if c.Federation != nil {
@@ -138,3 +144,6 @@ func withoutPath(err error) error {
 	}
 	return err
 }
+
+// modelName is an owner and a name on Hugging Face. A folder of that name comes first.
+var modelName = regexp.MustCompile(`^\w[\w.-]*/\w[\w.-]*$`)

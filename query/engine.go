@@ -13,6 +13,7 @@ import (
 	"aurum/query/internal/joins"
 	"aurum/query/internal/naming"
 	"aurum/query/internal/overlay"
+	"aurum/query/internal/rank"
 	"aurum/query/internal/search"
 	"aurum/query/internal/snapshot"
 	"aurum/query/internal/tables"
@@ -45,8 +46,9 @@ func New(built Snapshot) *Engine {
 		built.Roles = role.New(built.Catalog, nil)
 	}
 	s, unions := built.With(knowledge.Base{}), &lazy[*union.Index]{}
+	names := naming.New(s.Catalog)
 	indexes := eval.Indexes{
-		Snapshot: s, Names: naming.New(s.Catalog), Words: search.New(s.Catalog), Tables: tables.New(s.Catalog, s.Classes),
+		Snapshot: s, Names: names, Ranks: rank.New(s, names), Words: search.New(s.Catalog), Tables: tables.New(s.Catalog, s.Classes),
 		Unions: func(ctx context.Context) (*union.Index, error) {
 			return unions.get(ctx, func(ctx context.Context) (*union.Index, bool, error) {
 				index, err := union.NewIndex(ctx, s.Catalog, s.Signatures)
@@ -70,7 +72,7 @@ func (e *Engine) With(base knowledge.Base) *Engine {
 	next.built = e.built.With(base)
 	next.Curation = next.built.Curation
 	next.indexes.Snapshot = overlay.WithVerdicts(overlay.Apply(next.built, verify.Corrections(next.built)))
-	next.indexes.Words = e.indexes.Words.WithNotes(next.built)
+	next.indexes.Words, next.indexes.Ranks = e.indexes.Words.WithNotes(next.built), e.indexes.Ranks.WithNotes(next.built)
 	e.overlaid.Store(&next)
 	return &next
 }
@@ -101,21 +103,31 @@ func (e *Engine) Query(ctx context.Context, program string, options Options) (*R
 	return eval.Run(ctx, e.indexes, parsed, options)
 }
 
-// Search seeks a text in names, comments, notes and values at once.
-func (e *Engine) Search(ctx context.Context, request SearchRequest, vocabulary Vocabulary) (*search.Results, []Gap, error) {
+// Search ranks the tables that answer a question in plain words.
+func (e *Engine) Search(ctx context.Context, request SearchRequest, vocabulary Vocabulary) (*rank.Results, []Gap, error) {
 	r := e.indexes.Snapshot.NewReader()
-	found, err := e.indexes.Words.Tables(ctx, r, request, vocabulary.Glossary)
+	request.Glossary, request.Model = vocabulary.Glossary, vocabulary.Model
+	found, err := e.indexes.Ranks.Tables(ctx, r, request)
+	if err == nil && vocabulary.ModelDoubt != "" {
+		found.Warnings = append(found.Warnings, vocabulary.ModelDoubt)
+	}
 	return found, r.Gaps(), err
 }
 
-// Suggest keeps those of the tables whose name fits a text that may be half typed, the closest first.
-func (e *Engine) Suggest(among []uint32, text string) []uint32 {
-	return search.AsTyped(e.indexes.Snapshot, among, text)
+// List keeps those of the tables that a listing asks for. It reuses the slice.
+func (e *Engine) List(among []uint32, listing Listing) []uint32 {
+	return rank.List(e.indexes.Snapshot, among, listing)
 }
 
+// LabelsOf returns the tags and owners of a table, of its columns, and of its schemas and source.
+func (e *Engine) LabelsOf(table uint32) snapshot.Labels { return e.built.LabelsOf(table) }
+
+// Texts lists what a sentence model must read.
+func (e *Engine) Texts() []string { return e.indexes.Ranks.Texts() }
+
 // Similar lists the tables that hold the same kind of rows as one.
-func (e *Engine) Similar(ctx context.Context, table catalog.TableID) (*Result, error) {
-	result, err := e.Query(ctx, "unionable("+srql.Quote(table.String())+")", Options{})
+func (e *Engine) Similar(ctx context.Context, table catalog.TableID, options Options) (*Result, error) {
+	result, err := e.Query(ctx, "unionable("+srql.Quote(table.String())+")", options)
 	if err == nil {
 		result.Items = slices.DeleteFunc(result.Items, func(item Item) bool { return item.Score < union.MinSimilarity })
 	}
@@ -123,8 +135,8 @@ func (e *Engine) Similar(ctx context.Context, table catalog.TableID) (*Result, e
 }
 
 // Copies lists a table's copies and near copies.
-func (e *Engine) Copies(ctx context.Context, table catalog.TableID) (*Result, error) {
-	return e.Query(ctx, "duplicates("+srql.Quote(table.String())+")", Options{})
+func (e *Engine) Copies(ctx context.Context, table catalog.TableID, options Options) (*Result, error) {
+	return e.Query(ctx, "duplicates("+srql.Quote(table.String())+")", options)
 }
 
 // Topics returns the whole catalog as a topic without a label. It is shared, and must not be changed.
@@ -135,6 +147,14 @@ func (e *Engine) Topics(ctx context.Context) (Topic, []Gap, error) {
 		return groupedTopics{all, r.Gaps()}, !r.Unreachable, err
 	})
 	return grouped.all, slices.Clone(grouped.gaps), err
+}
+
+// Prepare builds the indexes that the first questions would wait for.
+func (e *Engine) Prepare(ctx context.Context) {
+	ctx = context.WithValue(ctx, unasked{}, true)
+	e.indexes.Ranks.Prepare()
+	_, _, _ = e.Topics(ctx) // what fails is built again when it is asked for
+	_, _ = e.indexes.Unions(ctx)
 }
 
 // Edges streams the edges between columns, kind by kind, each pair once. The To of a join is the key.

@@ -9,6 +9,9 @@ import (
 // abandonedWorkLimit is how long the building of an index goes on after its caller has left.
 const abandonedWorkLimit = 30 * time.Second
 
+// unasked marks the context of work that nobody waits for. It stops as soon as that ends.
+type unasked struct{}
+
 // lazy is an index that the first question to need it builds, and later ones reuse.
 type lazy[Index any] struct {
 	mutex sync.Mutex
@@ -21,7 +24,10 @@ func (l *lazy[Index]) get(ctx context.Context, build func(context.Context) (inde
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if !l.kept {
-		ctx, done := detach(ctx)
+		done := func() {}
+		if ctx.Value(unasked{}) == nil {
+			ctx, done = detach(ctx)
+		}
 		defer done()
 		l.index, l.kept, err = build(ctx)
 		l.kept = l.kept && err == nil

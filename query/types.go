@@ -8,9 +8,9 @@ import (
 	"aurum/query/internal/figure"
 	"aurum/query/internal/joins"
 	"aurum/query/internal/naming"
+	"aurum/query/internal/rank"
 	"aurum/query/internal/related"
 	"aurum/query/internal/route"
-	"aurum/query/internal/search"
 	"aurum/query/internal/snapshot"
 	"aurum/query/internal/topic"
 	"aurum/query/internal/verify"
@@ -40,9 +40,12 @@ type (
 	Path        = eval.Path
 	Explanation = eval.Explanation
 
-	SearchRequest = search.Request
-	MatchKind     = search.MatchKind
-	FoundTable    = search.FoundTable
+	SearchRequest = rank.Request
+	MatchKind     = rank.MatchKind
+	FoundTable    = rank.Found
+	Contribution  = rank.Contribution
+	Listing       = rank.Listing
+	Filter        = snapshot.Filter
 	Topic         = topic.Topic
 
 	Hop        = joins.Hop
@@ -79,7 +82,10 @@ func LoadVocabulary(settings *config.Config) (Vocabulary, error) {
 func Primitives() []Primitive { return eval.Primitives() }
 
 // MatchKinds lists the parts of a table that a search looks in.
-func MatchKinds() []MatchKind { return search.MatchKinds }
+func MatchKinds() []MatchKind { return rank.MatchKinds }
+
+// TableKinds lists the kinds of table that a filter can ask for.
+func TableKinds() []string { return snapshot.TableKinds() }
 
 // Percent writes a share to the nearest percent, but never as all or none when it is not.
 func Percent(share float64) string { return figure.NearestPercent(share) }

@@ -18,6 +18,8 @@ const (
 	MaxListedSources = 200
 	// MaxListedColumns is how many of one table's columns a listing names.
 	MaxListedColumns = 6
+	// MaxListedLabels is how many of its tags, and of its owners.
+	MaxListedLabels = 8
 )
 
 func countTables(_ context.Context, snapshot Snapshot, _ params) (*wire.Overview, error) {
@@ -63,7 +65,10 @@ func largestSources(tables []*catalog.Table) (sources []wire.SourceCount) {
 }
 
 func browseTables(ctx context.Context, snapshot Snapshot, values params) (*wire.Listing, error) {
-	site, source := values.Get("site"), values.Get("source")
+	filter, err := filterOf(values.Get("site"), values.Get("source"), values.Get("tag"), values.Get("owner"), values.Get("table_kind"))
+	if err != nil {
+		return nil, err
+	}
 	tables := snapshot.Engine().Catalog().Tables
 	var numbers []uint32
 	var gaps []query.Gap
@@ -78,11 +83,7 @@ func browseTables(ctx context.Context, snapshot Snapshot, values params) (*wire.
 			numbers = append(numbers, uint32(number))
 		}
 	}
-	numbers = slices.DeleteFunc(numbers, func(number uint32) bool {
-		id := tables[number].ID
-		return (site != "" && id.Site != site) || (source != "" && id.Source != source)
-	})
-	numbers = snapshot.Engine().Suggest(numbers, values.Get("name"))
+	numbers = snapshot.Engine().List(numbers, query.Listing{Filter: filter, Name: values.Get("name"), Family: values.Get("family"), Fold: values.Bool("fold")})
 	listing := wire.Listing{Answer: answerOf(snapshot, gaps), Total: len(numbers)}
 	for _, number := range pageOf(numbers, values.paging(), &listing.Answer) {
 		listing.Results = append(listing.Results, listedTableOf(snapshot, number))
@@ -101,6 +102,11 @@ func listedTableOf(snapshot Snapshot, number uint32) wire.ListedTable {
 	about := table.Comment
 	if note := snapshot.Engine().NoteOn(knowledge.TablePlace(table.ID)); note != nil {
 		about = cmp.Or(note.Text, about)
+	}
+	labels := snapshot.Engine().LabelsOf(number)
+	listed.Tags, listed.Owners = labels.Tags[:min(len(labels.Tags), MaxListedLabels)], labels.Owners[:min(len(labels.Owners), MaxListedLabels)]
+	if plain := snapshot.Engine().Names().Plain(number); plain != table.ID.Table {
+		listed.Workbook = plain
 	}
 	listed.About = excerptAround(about, nil)
 	return listed

@@ -49,13 +49,13 @@ func ask(ctx context.Context, snapshot Snapshot, request wire.Query) (*query.Res
 }
 
 // relatedTables makes the handler of a question about one table, whose answer is tables.
-func relatedTables(ask func(*query.Engine, context.Context, catalog.TableID) (*query.Result, error)) func(context.Context, Snapshot, params) (*wire.Result, error) {
+func relatedTables(ask func(*query.Engine, context.Context, catalog.TableID, query.Options) (*query.Result, error)) func(context.Context, Snapshot, params) (*wire.Result, error) {
 	return func(ctx context.Context, snapshot Snapshot, values params) (*wire.Result, error) {
 		table, err := snapshot.Engine().Names().Table(values.Get("table"))
 		if err != nil {
 			return nil, err
 		}
-		found, err := ask(snapshot.Engine(), ctx, snapshot.Engine().Catalog().Tables[table].ID)
+		found, err := ask(snapshot.Engine(), ctx, snapshot.Engine().Catalog().Tables[table].ID, query.Options{Vocabulary: snapshot.Vocabulary()})
 		if err != nil {
 			return nil, err
 		}

@@ -40,11 +40,16 @@ func catalogRoutes(b Backend) []route {
 			optional("site", "string", "Only this site's tables."),
 			optional("source", "string", "Only this source's tables."),
 			optional("topic", "string", "Only this topic's tables."),
+			optional("tag", "string", "Only the tables with this tag, on themselves, a column, their schema or their source."),
+			optional("owner", "string", "Only the tables with this owner, in the same way."),
+			optional("table_kind", "string", "Only the tables of this kind: original, copy, summary, lookup, family or view."),
+			optional("family", "string", "Only the members of the families of this name."),
+			optional("fold", "boolean", "Give a family once, as its last member."),
 			optional("name", "string", "Any parts of a table's full name. The closest names come first."),
 			offsetParam, limitParam),
 		get("/v1/browse/topics", auth.Reader, "List a page of the topics, without their tables", fromSnapshot(s, browseTopics),
 			optional("topic", "string", "List the topics within this one."), offsetParam, limitParam),
-		post("/v1/search", auth.Reader, "Find tables by their names, notes and values", fromSnapshot(s, searchTables)).
+		post("/v1/search", auth.Reader, "Rank the tables that answer a question in plain words", fromSnapshot(s, searchTables)).
 			withTimeLimit(QueryTimeLimit),
 		get("/v1/other-files", auth.Reader, "List this site's files that are of no kind that can be read", fromSnapshot(s, listOtherFiles)),
 		get("/v1/problems", auth.Reader, "List a page of the tables that could not be read", fromSnapshot(s, listProblems), offsetParam, limitParam),

@@ -49,6 +49,11 @@ type ListedTable struct {
 	FirstColumns []string `json:"first_columns"`
 	// About is the start of the table's note, or else of its comment.
 	About string `json:"about,omitempty"`
+	// Tags and Owners are its own, and those of its columns, schema and source: up to 8 of each.
+	Tags   []string `json:"tags,omitempty"`
+	Owners []string `json:"owners,omitempty"`
+	// Workbook is the name to show for a workbook's only sheet.
+	Workbook string `json:"workbook,omitempty"`
 }
 
 // TopicListing is one page of topics. It is truncated if more follow.

@@ -24,7 +24,7 @@ func (s *session) localSettings() (*config.Config, error) {
 		return nil, err
 	}
 	s.refusesValueSearch = settings.Federation != nil && settings.Federation.RefuseValueSearch
-	settings.Federation, settings.API = nil, config.API{Listen: config.DefaultAPIListen}
+	settings.Federation, settings.API, settings.Search = nil, config.API{Listen: config.DefaultAPIListen}, config.Search{}
 	return settings, nil
 }
 

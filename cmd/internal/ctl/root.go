@@ -61,6 +61,7 @@ func newRoot(a *app) *cobra.Command {
 		return nil
 	}
 	root.AddCommand(
+		searchCommand(a),
 		queryCommand(a),
 		sqlCommand(a),
 		shellCommand(a),

@@ -102,6 +102,7 @@ func (g *gathered) addWords(s *scratch, text []byte) {
 	g.seenWords.prepare(g.space)
 	for _, word := range s.words {
 		if len(word) == len(text) {
+			g.key.EachLooseHash(word, g.addLoose)
 			continue
 		}
 		hash := g.key.Hash(word)
@@ -118,6 +119,13 @@ func (g *gathered) addWords(s *scratch, text []byte) {
 		if canonical := s.word.Normalize(word).Text; !bytes.Equal(canonical, word) {
 			hash = g.key.Hash(canonical)
 		}
+		g.Words.Add(hash, 0, 0)
+		g.key.EachLooseHash(word, g.addLoose)
+	}
+}
+
+func (g *gathered) addLoose(hash uint64) {
+	if g.seenWords.add(hash) {
 		g.Words.Add(hash, 0, 0)
 	}
 }

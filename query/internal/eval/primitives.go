@@ -19,7 +19,7 @@ type primitive struct {
 // primitives are SRQL's built-in functions. A new one needs a line here, and a row in docs/srql.md.
 var primitives = []primitive{
 	{"all()", "every column", (*run).allColumns},
-	{"where(x, type?, unique?, site?, source?, shape?, min_rows?)", "those with the given properties", (*run).where},
+	{"where(x, type?, unique?, site?, source?, shape?, min_rows?, tag?, owner?, kind?)", "those with the given properties", (*run).where},
 	{"columns(x...)", "the same things as columns", convertTo(drs.Columns)},
 	{"table(x...)", "the same things as tables", convertTo(drs.Tables)},
 	{"rank(x, by)", "the same results, by certainty or by coverage", (*run).rank},

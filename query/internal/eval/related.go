@@ -1,11 +1,13 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"aurum/query/internal/drs"
 	"aurum/query/internal/related"
+	"aurum/query/internal/union"
 )
 
 // MaxRelatedAsked is how many columns or tables one call may ask about, since each has a search of its own.
@@ -52,8 +54,17 @@ func (r *run) schemaComplement(ctx context.Context, table uint32, k int) ([]drs.
 	return related.SchemaComplements(ctx, r.Reader, table, k)
 }
 
-func (r *run) unionable(ctx context.Context, table uint32, k int) ([]drs.Finding, error) {
+func (r *run) unions(ctx context.Context) (*union.Index, error) {
 	index, err := r.indexes.Unions(ctx)
+	meanings := r.indexes.Ranks.Meanings(r.model)
+	if r.doubt = cmp.Or(r.modelDoubt, meanings.Doubt()); err == nil && meanings != nil {
+		index = index.With(meanings)
+	}
+	return index, err
+}
+
+func (r *run) unionable(ctx context.Context, table uint32, k int) ([]drs.Finding, error) {
+	index, err := r.unions(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +72,7 @@ func (r *run) unionable(ctx context.Context, table uint32, k int) ([]drs.Finding
 }
 
 func (r *run) entityComplement(ctx context.Context, table uint32, k int) ([]drs.Finding, error) {
-	index, err := r.indexes.Unions(ctx)
+	index, err := r.unions(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ type Result struct {
 	Paths     []Path
 	Truncated bool
 	Gaps      []snapshot.Gap
-	// Doubt says that even the best route is a guess.
+	// Doubt says that even the best route is a guess, or that the model was missed.
 	Doubt string
 }
 

@@ -2,6 +2,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -10,11 +11,13 @@ import (
 	"aurum/query/gindex"
 	"aurum/query/internal/drs"
 	"aurum/query/internal/naming"
+	"aurum/query/internal/rank"
 	"aurum/query/internal/search"
 	"aurum/query/internal/snapshot"
 	"aurum/query/internal/spelling"
 	"aurum/query/internal/tables"
 	"aurum/query/internal/union"
+	"aurum/query/sentence"
 	"aurum/query/srql"
 )
 
@@ -33,6 +36,7 @@ type Indexes struct {
 	Snapshot *snapshot.Snapshot
 	Names    *naming.Index
 	Words    *search.Index
+	Ranks    *rank.Index
 	Tables   *tables.Index
 	Unions   func(context.Context) (*union.Index, error)
 }
@@ -48,6 +52,9 @@ type run struct {
 	globals   scope
 	functions map[string]*srql.Function
 	glossary  search.Glossary
+	model     *sentence.Vectors
+	// modelDoubt says why there is no model. It becomes the answer's doubt if one was wanted.
+	modelDoubt, doubt string
 
 	depth, steps, held int
 }
@@ -69,6 +76,9 @@ func Run(ctx context.Context, indexes Indexes, program *srql.Program, options Op
 		return nil, err
 	}
 	result, err := r.present(ctx, set, options)
+	if err == nil {
+		result.Doubt = cmp.Or(result.Doubt, r.doubt)
+	}
 	return result, r.placeRankingError(last.at, err)
 }
 

@@ -10,34 +10,27 @@ import (
 	"aurum/profile/catalog"
 	"aurum/profile/shapes"
 	"aurum/query/internal/drs"
+	"aurum/query/internal/snapshot"
 	"aurum/query/internal/spelling"
 	"aurum/query/srql"
 )
 
-// choice is the names that a property may have, in lower case. Nil allows any.
-type choice map[string]bool
-
-func (c choice) allows(name string) bool { return c == nil || c[strings.ToLower(name)] }
-
 // condition is what where asks of a column and its table.
 type condition struct {
-	types, sites, sources, shapes choice
-	unique                        *srql.Boolean
-	minRows                       float64
+	snapshot.Filter
+	types, shapes snapshot.Choice
+	unique        *srql.Boolean
+	minRows       float64
 }
 
 func (c *condition) asksOfColumns() bool { return c.types != nil || c.shapes != nil || c.unique != nil }
-
-func (c *condition) fitsTable(table *catalog.Table) bool {
-	return c.sites.allows(table.ID.Site) && c.sources.allows(table.ID.Source) && float64(table.Rows) >= c.minRows
-}
 
 func (c *condition) fitsColumn(column *catalog.Column) bool {
 	if c.unique != nil && (column.Withheld || c.unique.Value != (column.Values > 0 && column.Distinct == column.Values)) {
 		return false
 	}
-	return c.types.allows(string(column.Type)) &&
-		(c.shapes == nil || slices.ContainsFunc(column.Shapes, func(shape catalog.Fraction) bool { return c.shapes.allows(shape.Label) }))
+	return c.types.Allows(string(column.Type)) &&
+		(c.shapes == nil || slices.ContainsFunc(column.Shapes, func(shape catalog.Fraction) bool { return c.shapes.Allows(shape.Label) }))
 }
 
 func (r *run) where(ctx context.Context, call invocation) (any, error) {
@@ -57,24 +50,24 @@ func (r *run) where(ctx context.Context, call invocation) (any, error) {
 	c := r.Catalog
 	return r.keep(call.Pos, set.Filter(call.Name, func(item drs.Item) bool {
 		if set.Grain == drs.Tables {
-			return wanted.fitsTable(c.Tables[item.ID])
+			return r.Passes(item.ID, &wanted.Filter) && float64(c.Tables[item.ID].Rows) >= wanted.minRows
 		}
-		return wanted.fitsTable(c.Tables[c.TableOf(item.ID)]) && wanted.fitsColumn(c.Column(item.ID))
+		return r.ColumnPasses(item.ID, &wanted.Filter) && float64(c.Tables[c.TableOf(item.ID)].Rows) >= wanted.minRows && wanted.fitsColumn(c.Column(item.ID))
 	}))
 }
 
 func (r *run) conditionOf(arguments scope) (c condition, err error) {
-	if c.types, err = r.choiceOf(arguments["type"], r.checkType); err != nil {
-		return c, err
-	}
-	if c.shapes, err = r.choiceOf(arguments["shape"], r.checkShape); err != nil {
-		return c, err
-	}
-	if c.sites, err = r.choiceOf(arguments["site"], nil); err != nil {
-		return c, err
-	}
-	if c.sources, err = r.choiceOf(arguments["source"], nil); err != nil {
-		return c, err
+	for _, property := range []struct {
+		name  string
+		into  *snapshot.Choice
+		check func(string, srql.Pos) error
+	}{
+		{"type", &c.types, r.checkType}, {"shape", &c.shapes, r.checkShape}, {"site", &c.Sites, nil}, {"source", &c.Sources, nil},
+		{"kind", &c.Kinds, r.checkKind}, {"tag", &c.Tags, nil}, {"owner", &c.Owners, nil},
+	} {
+		if *property.into, err = r.choiceOf(arguments[property.name], property.check); err != nil {
+			return c, err
+		}
 	}
 	if v := arguments["unique"]; v.given() {
 		if c.unique, _ = v.content.(*srql.Boolean); c.unique == nil {
@@ -91,21 +84,25 @@ func (r *run) conditionOf(arguments scope) (c condition, err error) {
 	return c, nil
 }
 
-func (r *run) choiceOf(v value, check func(name string, at srql.Pos) error) (names choice, err error) {
+func (r *run) choiceOf(v value, check func(name string, at srql.Pos) error) (names snapshot.Choice, err error) {
 	if v.given() {
-		names = choice{}
+		names = snapshot.Choice{}
+		seen := map[string]bool{}
 		for _, item := range v.items() {
 			text, ok := item.content.(*srql.String)
 			if !ok {
 				return nil, r.expected("a name", item, "write a string in double quotes, or a list of them")
 			}
 			name := strings.ToLower(text.Value)
-			if check != nil && !names[name] {
+			if seen[name] {
+				continue
+			}
+			if check != nil {
 				if err = check(name, item.at); err != nil {
 					return nil, err
 				}
 			}
-			names[name] = true
+			names, seen[name] = append(names, name), true
 		}
 	}
 	return names, nil
@@ -119,13 +116,20 @@ func (r *run) checkType(name string, at srql.Pos) error {
 	return r.program.ErrorAt(at, fmt.Sprintf("unknown type %.40q", name), "use integer, number, text, date, timestamp, boolean or binary")
 }
 
+func (r *run) checkKind(name string, at srql.Pos) error {
+	if slices.Contains(snapshot.TableKinds(), name) {
+		return nil
+	}
+	return r.program.ErrorAt(at, fmt.Sprintf("unknown kind of table %.40q", name), "use one of "+strings.Join(snapshot.TableKinds(), ", "))
+}
+
 // checkShape refuses only a misspelling of a built-in shape, since a site may define shapes that no column has yet.
 func (r *run) checkShape(name string, at srql.Pos) error {
 	nearest, near := spelling.Nearest(name, slices.Values(shapes.BuiltIn()))
 	if !near || slices.Contains(shapes.BuiltIn(), name) {
 		return nil
 	}
-	c, wanted := r.Catalog, condition{shapes: choice{name: true}}
+	c, wanted := r.Catalog, condition{shapes: snapshot.Choice{name}}
 	for column := range c.ColumnCount() {
 		if wanted.fitsColumn(c.Column(column)) {
 			return nil

@@ -72,7 +72,7 @@ func (x *Index) nearestTable(name string) string {
 // nearestColumn looks in the table that the name gives, or in the nearest one, before it looks everywhere.
 func (x *Index) nearestColumn(name string) string {
 	if tableName, columnName, found := strings.Cut(name, ":"); found {
-		tables := x.matchTables(tableName)
+		tables := x.Tables(tableName)
 		if len(tables) == 0 {
 			tables = x.nearTables(tableName)
 		}

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"aurum/profile/catalog"
-	"aurum/profile/names"
 )
 
 // MaxNameLength is the length in bytes of the longest name that is looked for.
@@ -31,7 +30,7 @@ func (x *Index) indexTables() map[string][]uint32 {
 	index := map[string][]uint32{}
 	for number, table := range x.catalog.Tables {
 		var keys []string
-		for _, spelling := range names.Spellings(table.ID.Table) {
+		for _, spelling := range x.spellings(uint32(number)) {
 			keys = append(keys, endings(fold(table.ID.Site+"/"+table.ID.Source+"/"+spelling), separators)...)
 		}
 		slices.Sort(keys)
@@ -62,7 +61,7 @@ func (x *Index) indexColumns() map[string][]uint32 {
 
 // Table returns the one table that a name stands for. Its error is a *NameError.
 func (x *Index) Table(name string) (uint32, error) {
-	matches := x.matchTables(name)
+	matches := x.Tables(name)
 	if len(matches) == 1 {
 		return matches[0], nil
 	}
@@ -80,7 +79,7 @@ func (x *Index) Column(name string) (uint32, error) {
 
 // TableOrColumn returns the table that a name stands for or, if it fits no table, the column.
 func (x *Index) TableOrColumn(name string) (id uint32, isTable bool, err error) {
-	if len(x.matchTables(name)) > 0 {
+	if len(x.Tables(name)) > 0 {
 		id, err = x.Table(name)
 		return id, true, err
 	}
@@ -109,10 +108,11 @@ func (b *bestFits) offer(id uint32, rank int) {
 	}
 }
 
-func (x *Index) matchTables(name string) []uint32 {
+// Tables returns the tables that a name fits best.
+func (x *Index) Tables(name string) []uint32 {
 	var best bestFits
 	for _, table := range x.tables()[fold(name)] {
-		best.offer(table, int(fitTable(x.catalog.Tables[table].ID, name)))
+		best.offer(table, int(x.fitTable(table, name)))
 	}
 	return best.ids
 }
@@ -144,7 +144,7 @@ func (x *Index) matchColumns(name string) []uint32 {
 func (x *Index) offerColumnsOf(best *bestFits, tableName, columnName string) {
 	folded := fold(columnName)
 	for _, table := range x.tables()[fold(tableName)] {
-		tableFit := fitTable(x.catalog.Tables[table].ID, tableName)
+		tableFit := x.fitTable(table, tableName)
 		if tableFit == noFit {
 			continue
 		}

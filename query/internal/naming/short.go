@@ -15,8 +15,8 @@ func (x *Index) Short(id catalog.TableID) (short string, found bool) {
 	if !found {
 		return "", false
 	}
-	short = id.String()
-	for _, ending := range slices.Concat(endings(filetype.Stem(short), "/#"), endings(short, "/#")) {
+	short, id.Table = id.String(), x.Plain(table)
+	for _, ending := range slices.Concat(endings(filetype.Stem(id.String()), "/#"), endings(id.String(), "/#")) {
 		if len(ending) < len(short) && slices.Equal(x.tables()[fold(ending)], []uint32{table}) {
 			short = ending
 		}

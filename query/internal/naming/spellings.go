@@ -5,7 +5,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"aurum/profile/catalog"
 	"aurum/profile/filetype"
 	"aurum/profile/names"
 )
@@ -46,7 +45,37 @@ func fitEnding(name, typed string) fit {
 	}
 }
 
-func fitTable(id catalog.TableID, typed string) fit {
+// Plain returns a table's name. That of a workbook's only sheet is the workbook's.
+func (x *Index) Plain(table uint32) string {
+	all := x.catalog.Tables
+	id := all[table].ID
+	book := strings.TrimSuffix(names.Outer(id.Table), "#")
+	// The catalog is in order of source and name, so a workbook's sheets stand together, but for other sites' files of that name.
+	for _, step := range [...]int{-1, 1} {
+		for at := int(table) + step; at >= 0 && at < len(all) && filetype.Of(book) == filetype.Excel; at += step {
+			if other := all[at].ID; other.Source != id.Source || !strings.HasPrefix(other.Table, book+"#") {
+				break
+			} else if other.Site == id.Site {
+				return id.Table
+			}
+		}
+	}
+	if filetype.Of(book) != filetype.Excel {
+		return id.Table
+	}
+	return book
+}
+
+func (x *Index) spellings(table uint32) []string {
+	name := x.catalog.Tables[table].ID.Table
+	if plain := x.Plain(table); plain != name {
+		return append(names.Spellings(name), names.Spellings(plain)...)
+	}
+	return names.Spellings(name)
+}
+
+func (x *Index) fitTable(table uint32, typed string) fit {
+	id := x.catalog.Tables[table].ID
 	switch typed {
 	case id.String():
 		return exactSite
@@ -56,7 +85,7 @@ func fitTable(id catalog.TableID, typed string) fit {
 		return exactName
 	}
 	best := noFit
-	for _, spelling := range names.Spellings(id.Table) {
+	for _, spelling := range x.spellings(table) {
 		best = max(best, fitEnding(id.Site+"/"+id.Source+"/"+spelling, typed))
 	}
 	return best

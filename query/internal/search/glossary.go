@@ -29,3 +29,6 @@ func NewGlossary(lists [][]string) Glossary {
 	}
 	return g
 }
+
+// Synonyms returns the phrases that mean the same as one, each as its tokens.
+func (g Glossary) Synonyms(tokens []string) [][]string { return g.synonyms[strings.Join(tokens, "")] }

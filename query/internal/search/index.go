@@ -1,4 +1,4 @@
-// Package search finds tables and columns by names, comments, notes and values, and ranks them.
+// Package search finds the tables and columns that have all of a term, for SRQL. Package rank answers questions in plain words.
 package search
 
 import (
@@ -9,6 +9,7 @@ import (
 	"aurum/profile/catalog"
 	"aurum/profile/names"
 	"aurum/query/internal/naming"
+	"aurum/query/internal/spelling"
 )
 
 // Index holds the words of one catalog. Each part is built when first needed. It is safe for concurrent use.
@@ -43,11 +44,11 @@ type wordIndex struct {
 	byWhole map[string][]uint32 // by the words run together, so that "zipcode" finds zip_code
 
 	compounds map[string][]string // the run-together words that a word is a part of
-	byLength  map[int][]string    // the words without digits, by their number of letters
+	typos     spelling.Typos
 }
 
 func newWordIndex() *wordIndex {
-	return &wordIndex{byWord: map[string][]uint32{}, byWhole: map[string][]uint32{}, compounds: map[string][]string{}, byLength: map[int][]string{}}
+	return &wordIndex{byWord: map[string][]uint32{}, byWhole: map[string][]uint32{}, compounds: map[string][]string{}, typos: spelling.Typos{}}
 }
 
 func indexWords(count uint32, describe func(id uint32) (name, comment string)) *wordIndex {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"sync"
@@ -34,25 +35,34 @@ func tableNotes(s *snapshot.Snapshot) map[uint32][]string {
 	return texts
 }
 
-// columnNotes gives a column the texts of its own note, of those on its edges, and of those that it inherits.
-func columnNotes(s *snapshot.Snapshot) map[uint32][]string {
-	texts := map[uint32][]string{}
-	add := func(place knowledge.Place, note *knowledge.Annotation) {
-		if column, found := s.Catalog.FindColumn(place.ColumnID()); found && place.Column != "" {
-			texts[column] = append(texts[column], note.Texts()...)
-		}
-	}
-	for _, note := range s.Notes().All() {
-		add(note.On, note)
-		add(note.To, note)
-	}
-	for _, view := range s.Views().All() {
-		for _, column := range view.Columns {
-			place := knowledge.ColumnPlace(catalog.ColumnID{TableID: view.ID, Column: column.Name})
-			for _, note := range s.InheritedNotes(place) {
-				add(place, note)
+// ColumnNotes yields each column with its own note, those on its edges, and those that it inherits.
+func ColumnNotes(s *snapshot.Snapshot) iter.Seq2[uint32, *knowledge.Annotation] {
+	return func(yield func(uint32, *knowledge.Annotation) bool) {
+		more := true
+		add := func(place knowledge.Place, note *knowledge.Annotation) {
+			if column, found := s.Catalog.FindColumn(place.ColumnID()); more && found && place.Column != "" {
+				more = yield(column, note)
 			}
 		}
+		for _, note := range s.Notes().All() {
+			add(note.On, note)
+			add(note.To, note)
+		}
+		for _, view := range s.Views().All() {
+			for _, column := range view.Columns {
+				place := knowledge.ColumnPlace(catalog.ColumnID{TableID: view.ID, Column: column.Name})
+				for _, note := range s.InheritedNotes(place) {
+					add(place, note)
+				}
+			}
+		}
+	}
+}
+
+func columnNotes(s *snapshot.Snapshot) map[uint32][]string {
+	texts := map[uint32][]string{}
+	for column, note := range ColumnNotes(s) {
+		texts[column] = append(texts[column], note.Texts()...)
 	}
 	return texts
 }

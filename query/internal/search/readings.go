@@ -3,25 +3,9 @@ package search
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"aurum/profile/names"
-)
-
-const (
-	// minTypoLetters keeps short words exact: one edit turns most of them into another word.
-	minTypoLetters = 5
-	// minPartLetters is the shortest part of a run-together word, unless it is in shortParts. Otherwise "age" would find "manage".
-	minPartLetters = 4
-	// maxCompoundBytes is the longest word that is tried as two.
-	maxCompoundBytes = 48
-)
-
-// shortParts and usualParts count as parts of a run-together word even if no name has them as a word.
-var (
-	shortParts = strings.Fields("id no nr key num zip tax qty amt emp url")
-	usualParts = strings.Fields("name date time year code type number price count amount")
+	"aurum/query/internal/spelling"
 )
 
 // reading is one way to find some words of a term: as these words of the catalog.
@@ -31,34 +15,13 @@ type reading struct {
 	covers, certainty float64
 }
 
-// eachSplit offers the ways to cut a word in two, of which at least one part is a known word.
-func (w *wordIndex) eachSplit(word string, offer func(part, known string)) {
-	if len(word) > maxCompoundBytes {
-		return
-	}
-	isPart := func(part string) bool { return len(part) >= minPartLetters || slices.Contains(shortParts, part) }
-	isKnown := func(part string) bool {
-		return w.byWord[part] != nil || slices.Contains(shortParts, part) || slices.Contains(usualParts, part)
-	}
-	for at, r := range word {
-		if head, tail := word[:at], word[at:]; unicode.IsLetter(r) && isPart(head) && isPart(tail) {
-			if isKnown(tail) {
-				offer(head, tail)
-			} else if isKnown(head) {
-				offer(tail, head)
-			}
-		}
-	}
-}
+func (w *wordIndex) has(word string) bool { return w.byWord[word] != nil }
 
 // indexVocabulary prepares for run-together words and typos, once every name is in.
 func (w *wordIndex) indexVocabulary() {
 	for word := range w.byWord {
-		length := utf8.RuneCountInString(word)
-		if isLetters(word) {
-			w.byLength[length] = append(w.byLength[length], word)
-		}
-		w.eachSplit(word, func(part, known string) {
+		w.typos.Add(word)
+		spelling.EachSplit(word, w.has, func(part, known string) {
 			for _, text := range [...]string{part, known} {
 				key := strings.Join(names.Tokens(text), "")
 				w.compounds[key] = append(w.compounds[key], word)
@@ -68,12 +31,10 @@ func (w *wordIndex) indexVocabulary() {
 	for _, words := range w.compounds {
 		slices.Sort(words)
 	}
-	for _, words := range w.byLength {
+	for _, words := range w.typos {
 		slices.Sort(words)
 	}
 }
-
-func isLetters(word string) bool { return !strings.ContainsFunc(word, unicode.IsDigit) }
 
 // readingsOf finds words as they are, run together, inside a longer word, or taken apart.
 func (w *wordIndex) readingsOf(words []string, certainty float64) (readings []reading) {
@@ -90,7 +51,7 @@ func (w *wordIndex) readingsOf(words []string, certainty float64) (readings []re
 	for _, compound := range w.compounds[joined] {
 		add(0.5, compound)
 	}
-	w.eachSplit(joined, func(part, known string) {
+	spelling.EachSplit(joined, w.has, func(part, known string) {
 		if parts := names.Tokens(part + " " + known); len(words) == 1 {
 			add(float64(len(parts)), parts...)
 		}
@@ -100,34 +61,8 @@ func (w *wordIndex) readingsOf(words []string, certainty float64) (readings []re
 
 // typosOf reads a word as each word of the catalog that is one edit away.
 func (w *wordIndex) typosOf(word string) (readings []reading) {
-	typed := []rune(word)
-	if len(typed) < minTypoLetters || !isLetters(word) {
-		return nil
-	}
-	var letters []rune
-	for length := len(typed) - 1; length <= len(typed)+2; length++ {
-		for _, candidate := range w.byLength[length] {
-			letters = letters[:0]
-			for _, r := range candidate {
-				letters = append(letters, r)
-			}
-			// A typo such as "addres" was taken for a plural and has lost its s, so compare without one too.
-			stem, endsInS := letters[:length-1], letters[length-1] == 's'
-			if oneEditApart(typed, letters) || endsInS && oneEditApart(typed, stem) {
-				readings = append(readings, reading{[]string{candidate}, 1, byTypo})
-			}
-		}
+	for _, meant := range w.typos.Of(word) {
+		readings = append(readings, reading{[]string{meant}, 1, byTypo})
 	}
 	return readings
-}
-
-// oneEditApart allows one letter added, dropped or changed, or two neighbours swapped.
-func oneEditApart(a, b []rune) bool {
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
 }

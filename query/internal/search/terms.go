@@ -3,7 +3,6 @@ package search
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"aurum/profile/names"
 	"aurum/query/internal/drs"
@@ -11,6 +10,17 @@ import (
 
 // MaxTermWords is the length of the longest term that is sought word by word. A longer one must be a whole name.
 const MaxTermWords = 32
+
+// The scores of a term. A name or a cell that is just the term has 1.
+const (
+	partOfName = 0.5 // a name falls towards this as it gains other words
+	inComment  = 0.4
+	wordOfCell = 0.5 // a value that is only a word in a longer cell
+
+	// Any match as typed scores over partOfName, so it outranks every synonym, and a synonym every typo.
+	bySynonym = partOfName
+	byTypo    = bySynonym * partOfName
+)
 
 // hit is a name or a comment that a term matched. Its slices must not be changed.
 type hit struct {
@@ -131,7 +141,7 @@ func (s *termSearch) extend(before map[uint32]reading, next reading, after map[u
 
 func (s *termSearch) readings(words []string) []reading {
 	readings := s.readingsOf(words, 1)
-	synonyms := s.glossary.synonyms[strings.Join(words, "")]
+	synonyms := s.glossary.Synonyms(words)
 	for _, synonym := range synonyms {
 		readings = append(readings, s.readingsOf(synonym, bySynonym)...)
 	}

@@ -38,6 +38,7 @@ type Snapshot struct {
 	Unprobed []string
 
 	Curation
+	labels func() map[uint32]Labels
 }
 
 // Signatures reads a table's whole signature from this member's disk.
@@ -108,6 +109,7 @@ type JoinCount struct {
 func (s Snapshot) With(base knowledge.Base) *Snapshot {
 	notes := sync.OnceValue(base.Annotations)
 	s.Curation = Curation{base, notes, sync.OnceValue(base.Views), sync.OnceValue(func() map[knowledge.Place]Verdict { return verdicts(notes()) })}
+	s.labels = sync.OnceValue(s.labelsOf)
 	return &s
 }
 

@@ -65,7 +65,7 @@ func (a *aligner) align(other *prepared) []Match {
 		}
 		first := len(pairs)
 		for ours := range products {
-			if weight := likeness(&a.columns[ours], &other.columns[theirs], products[ours]); weight >= leastMatch {
+			if weight := likeness(&a.columns[ours], &other.columns[theirs], products[ours], len(a.columns)*len(other.columns) <= maxMeantPairs); weight >= leastMatch {
 				pairs = append(pairs, Match{ours, theirs, weight})
 			}
 		}
@@ -105,13 +105,17 @@ func (a *aligner) coverage(matches []Match) float64 {
 }
 
 // likeness combines names, content and shapes as independent evidence, and is lower if the forms differ.
-func likeness(a, b *column, products [facets + 1]float64) float64 {
+func likeness(a, b *column, products [facets + 1]float64, byMeaning bool) float64 {
 	cosine := func(f facet) float64 { return a.evidence[f].normalise(products[f], &b.evidence[f]) }
 	content := max(cosine(byWord), cosine(byValue))
 	if a.Type.Numeric() || b.Type.Numeric() || a.Type == catalog.Boolean {
 		content *= numbersTrust
 	}
-	doubt := (1 - cosine(byName)) * (1 - content) * (1 - shapeTrust*commonShare(a.Shapes, b.Shapes))
+	name := cosine(byName)
+	if byMeaning {
+		name = max(name, meantAlike(a, b))
+	}
+	doubt := (1 - name) * (1 - content) * (1 - shapeTrust*commonShare(a.Shapes, b.Shapes))
 	if 1-doubt < leastMatch {
 		return 0
 	}

@@ -12,6 +12,7 @@ import (
 	"aurum/lshshard/score"
 	"aurum/profile/catalog"
 	"aurum/profile/names"
+	"aurum/query/sentence"
 )
 
 // facet is a kind of feature that tables are indexed by.
@@ -128,6 +129,7 @@ func (v *vectors) likeness(other *vectors) float64 {
 // prepared is a table made ready for comparisons.
 type prepared struct {
 	whole   vectors
+	heading sentence.Vector
 	columns []column
 }
 
@@ -135,6 +137,7 @@ type column struct {
 	*catalog.Column
 	// evidence holds the facets' vectors, and then that of the sampled values.
 	evidence [facets + 1]vector
+	meaning  sentence.Vector
 }
 
 const byValue = facets
@@ -143,7 +146,7 @@ func evenly(uint32) float64 { return 1 }
 
 func prepare(table *catalog.Table, rarityOf rarity) *prepared {
 	columns, whole := featuresOf(table)
-	p := &prepared{newVectors(whole, rarityOf), make([]column, len(columns))}
+	p := &prepared{whole: newVectors(whole, rarityOf), columns: make([]column, len(columns))}
 	for i := range columns {
 		c := &p.columns[i]
 		c.Column = &table.Columns[i]

@@ -27,6 +27,7 @@ type Index struct {
 	counters   []uint16         // how many tables have a feature
 	postings   [facets][]uint64 // a feature above a table, ascending
 	lengths    [][facets]float64
+	meanings   Meanings // nil without a model
 }
 
 // NewIndex reads every signature twice: to count features, and then to post the rare ones.

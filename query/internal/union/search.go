@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"aurum/query/internal/drs"
+	"aurum/query/internal/rank"
 )
 
 const (
@@ -34,7 +35,7 @@ type Result struct {
 // compared is a result by its own likeness alone.
 type compared struct {
 	Result
-	whole vectors
+	*prepared
 }
 
 // search returns the k tables most like one, best first.
@@ -43,20 +44,22 @@ func (x *Index) search(ctx context.Context, table uint32, k int) ([]Result, erro
 	if err != nil {
 		return nil, err
 	}
-	asked := newAligner(prepare(signature, x.rarity))
-	candidates := x.candidates(table, &asked.whole)
+	asked := newAligner(x.prepare(table, signature))
+	candidates := x.withMeant(x.candidates(table, &asked.whole), table)
 	var results []Result
+	rank.Reload()
 	var best []compared
+	var circle *circle
 	for batch := range slices.Chunk(candidates[:min(len(candidates), k+shortlist)], shortlist) {
 		found, err := x.compare(ctx, asked, batch)
 		if err != nil {
 			return nil, err
 		}
 		if len(best) == 0 { // from the first batch, so that scores do not depend on k
-			best = found[:min(len(found), supporters)]
+			best, circle = found[:min(len(found), supporters)], newCircle(asked.prepared, found[:min(len(found), int(rank.P("ucircle", 50)))])
 		}
 		for _, c := range found {
-			c.Score = math.Ceil((1-(1-c.Score)*(1-c.support(best)))*scoreSteps) / scoreSteps
+			c.Score = math.Ceil((1-(1-c.Score)*(1-rank.P("usup", 1)*c.support(best)))*(1-rank.P("usnn", 0.6)*(1-circle.shared(&c)))*scoreSteps) / scoreSteps
 			results = append(results, c.Result)
 		}
 	}
@@ -71,10 +74,10 @@ func (x *Index) compare(ctx context.Context, asked *aligner, candidates []Result
 		if err != nil {
 			return nil, err
 		}
-		other := prepare(signature, x.rarity)
+		other := x.prepare(candidate.Table, signature)
 		if matches := asked.align(other); len(matches) >= min(leastColumns, len(asked.columns), len(other.columns)) && len(matches) > 0 {
 			likeness := (1-alignedShare)*asked.whole.likeness(&other.whole) + alignedShare*asked.coverage(matches)
-			found = append(found, compared{Result{candidate.Table, min(1, likeness), matches}, other.whole})
+			found = append(found, compared{Result{candidate.Table, withMeaning(min(1, likeness), asked.prepared, other), matches}, other})
 		}
 	}
 	slices.SortFunc(found, func(a, b compared) int { return bestFirst(a.Result, b.Result) })
@@ -87,7 +90,7 @@ func (c *compared) support(best []compared) float64 {
 	sum, weights := 0.0, math.SmallestNonzeroFloat64
 	for i := range best {
 		if supporter := &best[i]; supporter.Table != c.Table {
-			sum += supporter.Score * min(supporter.Score, c.whole.likeness(&supporter.whole))
+			sum += supporter.Score * min(supporter.Score, c.like(supporter.prepared))
 			weights += supporter.Score
 		}
 	}
