@@ -72,19 +72,20 @@ func browseTables(ctx context.Context, snapshot Snapshot, values params) (*wire.
 	tables := snapshot.Engine().Catalog().Tables
 	var numbers []uint32
 	var gaps []query.Gap
+	var trail []wire.ListedTopic
 	if name := values.Get("topic"); name != "" {
-		topic, lacking, err := topicNamed(ctx, snapshot, name)
+		topic, above, lacking, err := topicNamed(ctx, snapshot, name)
 		if err != nil {
 			return nil, err
 		}
-		numbers, gaps = topic.AllTables(), lacking
+		numbers, trail, gaps = topic.AllTables(), above, lacking
 	} else {
 		for number := range tables {
 			numbers = append(numbers, uint32(number))
 		}
 	}
 	numbers = snapshot.Engine().List(numbers, query.Listing{Filter: filter, Name: values.Get("name"), Family: values.Get("family"), Fold: values.Bool("fold")})
-	listing := wire.Listing{Answer: answerOf(snapshot, gaps), Total: len(numbers)}
+	listing := wire.Listing{Answer: answerOf(snapshot, gaps), Total: len(numbers), Trail: trail}
 	for _, number := range pageOf(numbers, values.paging(), &listing.Answer) {
 		listing.Results = append(listing.Results, listedTableOf(snapshot, number))
 	}

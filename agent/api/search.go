@@ -19,6 +19,8 @@ const (
 	MaxShownMatches = 6
 	// MaxExcerptRunes is how much of a note or a comment is given.
 	MaxExcerptRunes = 200
+	// togetherHops is how far a search looks from the tables that answer for one more.
+	togetherHops = 2
 )
 
 func searchTables(ctx context.Context, snapshot Snapshot, request wire.SearchRequest) (*wire.Search, error) {
@@ -73,7 +75,7 @@ func togetherOf(ctx context.Context, snapshot Snapshot, set []query.Contribution
 		id := snapshot.Engine().Catalog().Tables[part.Table].ID
 		tables, together.Tables = append(tables, id), append(together.Tables, wire.Contribution{Table: wire.Table(id), Words: orEmpty(part.Words)})
 	}
-	found, err := ask(ctx, snapshot, wire.Query{SRQL: query.RouteProgram(tables, 0, 1)})
+	found, err := ask(ctx, snapshot, wire.Query{SRQL: query.RouteProgram(tables, togetherHops, 1)})
 	if err != nil || len(found.Paths) == 0 || found.Paths[0].Doubt != "" {
 		return nil, err
 	}

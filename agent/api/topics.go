@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"strings"
 
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
@@ -39,25 +38,31 @@ func familyOf(snapshot Snapshot, table catalog.TableID) *wire.Family {
 }
 
 func browseTopics(ctx context.Context, snapshot Snapshot, values params) (*wire.TopicListing, error) {
-	name := values.Get("topic")
-	parent, gaps, err := topicNamed(ctx, snapshot, name)
+	parent, trail, gaps, err := topicNamed(ctx, snapshot, values.Get("topic"))
 	if err != nil {
 		return nil, err
 	}
-	listing := wire.TopicListing{Answer: answerOf(snapshot, gaps), Total: len(parent.Topics), Results: []wire.ListedTopic{}}
-	for _, topic := range pageOf(parent.Topics, values.paging(), &listing.Answer) {
-		listing.Results = append(listing.Results, wire.ListedTopic{
-			Topic: strings.TrimPrefix(name+"/"+topic.Label, "/"), Label: topic.Label, Tables: len(topic.AllTables()), Subtopics: len(topic.Topics),
-		})
-	}
+	listing := wire.TopicListing{Answer: answerOf(snapshot, gaps), Total: len(parent.Topics), Trail: trail}
+	listing.Results = listedTopicsOf(pageOf(parent.Topics, values.paging(), &listing.Answer))
 	return &listing, nil
 }
 
-func topicNamed(ctx context.Context, snapshot Snapshot, path string) (query.Topic, []query.Gap, error) {
-	all, gaps, err := snapshot.Engine().Topics(ctx)
-	topic, found := all.Within(path)
-	if err == nil && !found {
-		err = refuse(wire.CodeName, "there is no topic %.200q: topics change with the tables", path)
+func listedTopicsOf(topics []query.Topic) (listed []wire.ListedTopic) {
+	for _, topic := range topics {
+		listed = append(listed, wire.ListedTopic{Topic: topic.ID, Label: topic.Label, Tables: len(topic.AllTables()), Subtopics: len(topic.Topics)})
 	}
-	return topic, gaps, err
+	return listed
+}
+
+// topicNamed returns a topic with the trail that leads to it. Without a name that is the whole catalog.
+func topicNamed(ctx context.Context, snapshot Snapshot, name string) (query.Topic, []wire.ListedTopic, []query.Gap, error) {
+	all, gaps, err := snapshot.Engine().Topics(ctx)
+	if err != nil || name == "" {
+		return all, nil, gaps, err
+	}
+	trail := all.Trail(snapshot.Engine().Names(), name)
+	if trail == nil {
+		return all, nil, gaps, refuse(wire.CodeName, "there is no topic %.200q: topics change with the tables", name)
+	}
+	return trail[len(trail)-1], listedTopicsOf(trail), gaps, nil
 }

@@ -66,9 +66,13 @@ type TableFilter struct {
 	Site, Source string
 	Topic        string // as BrowseTopics gives it
 	Name         string // any part of the full name; the closest come first
+	Tag, Owner   string
+	TableKind    string // original, copy, summary, lookup, family or view
+	Family       string // the name of a family, whose members are wanted
+	Fold         bool   // gives a family once
 }
 
-// Search finds tables by their names, notes and values, and says what matched.
+// Search ranks the tables that answer a question in plain words, and says what matched.
 func (c *Client) Search(ctx context.Context, request wire.SearchRequest) (*wire.Search, error) {
 	return call[wire.Search](ctx, c, "search", nil, request)
 }
@@ -80,7 +84,13 @@ func (c *Client) Overview(ctx context.Context) (*wire.Overview, error) {
 
 // Browse lists a page of tables.
 func (c *Client) Browse(ctx context.Context, filter TableFilter, page Page) (*wire.Listing, error) {
-	parameters := page.addTo(url.Values{"site": {filter.Site}, "source": {filter.Source}, "topic": {filter.Topic}, "name": {filter.Name}})
+	parameters := page.addTo(url.Values{
+		"site": {filter.Site}, "source": {filter.Source}, "topic": {filter.Topic}, "name": {filter.Name},
+		"tag": {filter.Tag}, "owner": {filter.Owner}, "table_kind": {filter.TableKind}, "family": {filter.Family},
+	})
+	if filter.Fold {
+		parameters.Set("fold", "true")
+	}
 	return call[wire.Listing](ctx, c, "browse", parameters, nil)
 }
 

@@ -34,7 +34,9 @@ type SourceCount struct {
 // Listing is one page of tables. It is truncated if more follow.
 type Listing struct {
 	Answer
-	Total   int           `json:"total"`
+	Total int `json:"total"`
+	// Trail lists the topic that was asked for, after the one that it is within.
+	Trail   []ListedTopic `json:"trail,omitempty"`
 	Results []ListedTable `json:"results"`
 }
 
@@ -59,13 +61,16 @@ type ListedTable struct {
 // TopicListing is one page of topics. It is truncated if more follow.
 type TopicListing struct {
 	Answer
-	Total   int           `json:"total"`
+	Total int `json:"total"`
+	// Trail lists the topic that was asked for, after the one that it is within.
+	Trail   []ListedTopic `json:"trail,omitempty"`
 	Results []ListedTopic `json:"results"`
 }
 
 // ListedTopic is a topic without its tables.
 type ListedTopic struct {
-	// Topic names it in a request: its label, after its parent's and a slash.
+	// Topic names it in a request: by a table at its heart, so it survives changes to the others.
+	// A request may also give its label, after its parent's and a slash.
 	Topic     string `json:"topic"`
 	Label     string `json:"label"`
 	Tables    int    `json:"tables"`

@@ -138,7 +138,7 @@ func (k *Keeper) fill(ctx context.Context, vectors *sentence.Vectors, texts []st
 	defer store()
 	// Each store writes all, so a large catalog has no more than ten.
 	for part := range slices.Chunk(lacking, max(storeAfter, len(texts)/10)) {
-		err := vectors.Add(ctx, part, max(1, runtime.GOMAXPROCS(0)/2), func(more int) {
+		err := vectors.Add(ctx, part, runtime.GOMAXPROCS(0)/2+1, func(more int) {
 			done += more
 			k.change(func(s *state) { s.activity = fmt.Sprintf("the model to read the names: %d of %d", done, len(lacking)) })
 		})

@@ -54,7 +54,7 @@ func (s *searcher) seekCells(ctx context.Context) error {
 	}
 	return search.EachHolder(ctx, s.Reader, hashes, func(hash int, column uint32, whole bool) {
 		for _, a := range askers[hash] {
-			a.cells = append(a.cells, cell{column, whole && !a.loosely, a.worth * when(whole, 1, P("vword", 0.6))})
+			a.cells = append(a.cells, cell{column, whole && !a.loosely, a.worth * when(whole, 1, wordOfCell)})
 		}
 	})
 }
@@ -68,8 +68,8 @@ type asker struct {
 func (s *searcher) soughtCells() (all []sought) {
 	q := s.question
 	several := func(at span, text string, words int) {
-		c := &clue{span: at, weight: min(float64(words), P("vmany", 2))}
-		s.clues, all = append(s.clues, c), append(all, sought{c, s.Key.SearchHashes(text), 0, P("vproper", 0.6)})
+		c := &clue{span: at, weight: min(float64(words), maxCellWords)}
+		s.clues, all = append(s.clues, c), append(all, sought{c, s.Key.SearchHashes(text), 0, properCell})
 	}
 	for i, at := range q.phrases() {
 		if several(at, q.typed(at), at.end-at.first); i == 0 && at.end-at.first == len(q.words) && q.typed(at) != q.text {
@@ -98,12 +98,12 @@ func (s *searcher) soughtCells() (all []sought) {
 					several(c.span, w.typed, 1)
 				}
 			}
-			one := sought{c, s.Key.SearchHashes(small), 0, P("vplain", 0.3)}
+			one := sought{c, s.Key.SearchHashes(small), 0, plainCell}
 			if w.proper || !s.has(c.term) && len(q.words) <= 4 {
-				one.worth = P("vproper", 0.6)
+				one.worth = properCell
 			}
 			if s.has(c.term) {
-				one.worth = min(one.worth, when(w.proper, P("vpk", 0.4), P("vknown", 0.2)))
+				one.worth = min(one.worth, when(w.proper, properNamedCell, namedCell))
 			}
 			s.addLoose(&one, small)
 			all = append(all, one)

@@ -54,11 +54,11 @@ func cluesOf(q *question) (clues []*clue) {
 		for _, term := range w.terms {
 			weight := w.weight
 			if !spelling.IsLetters(term) || len(term) == 1 {
-				weight *= P("num", 0.3)
+				weight *= markWeight
 			}
 			own := add(span{i, i + 1}, term, false, weight)
 			if last != nil && i-last.first <= 3 {
-				pair := add(span{last.first, i + 1}, last.term+term, true, P("pair", 0.4)*min(w.weight, q.words[last.first].weight))
+				pair := add(span{last.first, i + 1}, last.term+term, true, pairWeight*min(w.weight, q.words[last.first].weight))
 				pair.read(pair.term, 1)
 				if i-last.first > 1 { // the name of a customer is customer_name
 					pair.read(term+last.term, 1)
@@ -81,12 +81,12 @@ func (s *searcher) readAll(glossary search.Glossary) {
 			phrase, initials = append(phrase, next.term), initials+next.term[:1]
 			for _, member := range words[i : i+len(phrase)] {
 				for _, synonym := range glossary.Synonyms(phrase) {
-					member.read(values.Bare(strings.Join(synonym, "")), P("syn", 0.7))
+					member.read(values.Bare(strings.Join(synonym, "")), bySynonym)
 				}
 				if len(phrase) == 2 && s.has(phrase[0]+phrase[1]) {
 					member.read(phrase[0]+phrase[1], 1)
 				} else if len(phrase) > 2 && s.has(initials) {
-					member.read(initials, P("init", 0.3))
+					member.read(initials, byInitials)
 				}
 			}
 		}
@@ -107,12 +107,12 @@ func (s *searcher) readWord(c *clue) {
 	known := s.has(term)
 	for _, l := range s.lexicons {
 		for _, word := range l.byStem[stem] {
-			c.read(word, P("stem", 0.8))
+			c.read(word, byStem)
 		}
 		if values.Unspaced(first) && size == len(term) {
 			for _, word := range l.sorted {
 				if strings.Contains(word, term) {
-					c.read(word, P("start", 0.5))
+					c.read(word, byStart)
 				}
 			}
 		}
@@ -121,16 +121,16 @@ func (s *searcher) readWord(c *clue) {
 		}
 		longer := l.startingWith(term)
 		for _, word := range longer[:min(len(longer), maxCompletions)] {
-			c.read(word, when(known, P("startk", 0.2), P("start", 0.5)))
+			c.read(word, when(known, byChance, byStart))
 		}
 		for end := minStartLetters; end < len(term); end++ {
 			if l.words[term[:end]] != nil {
-				c.read(term[:end], when(known, P("shortk", 0.2), P("short", 0.4)))
+				c.read(term[:end], when(known, byChance, byShortForm))
 			}
 		}
 		if !known && l.byStem[stem] == nil {
 			for _, word := range l.typos.Of(term) {
-				c.read(word, P("typo", 0.5))
+				c.read(word, byTypo)
 			}
 		}
 	}
@@ -159,7 +159,7 @@ func (s *searcher) weigh(c *clue) {
 		for _, l := range s.lexicons {
 			for _, list := range [...][]posting{l.words[word], l.pairs[word]} {
 				for _, p := range list {
-					raise(p.table, certainty*float64(p.count)/(float64(p.count)+P("k1", 1.2)), p.kinds)
+					raise(p.table, certainty*float64(p.count)/(float64(p.count)+saturation), p.kinds)
 				}
 				count += len(list)
 			}
@@ -181,8 +181,9 @@ func (s *searcher) weigh(c *clue) {
 	}
 }
 
+// rarity is never near 0, so that a word counts even in a catalog of a few tables that all have it.
 func (s *searcher) rarity(holders float64) float64 {
 	tables := float64(len(s.Catalog.Tables))
 	holders = min(max(holders, 1), tables)
-	return math.Log(1 + (tables-holders+0.5)/(holders+0.5) + P("floor", 1))
+	return math.Log(2 + (tables-holders+0.5)/(holders+0.5))
 }

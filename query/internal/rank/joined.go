@@ -55,7 +55,7 @@ func (s *searcher) liftNeighbours() {
 	}
 	for _, table := range s.tables {
 		home := homes[table]
-		s.scores[table] += P("home", 0.5) * math.Sqrt(min(1, P("hsize", 10)/float64(sizes[home]))) * (float64(lifts[home]) - s.scores[table])
+		s.scores[table] += homeShare * math.Sqrt(min(1, smallHome/float64(sizes[home]))) * (float64(lifts[home]) - s.scores[table])
 	}
 }
 
@@ -69,7 +69,7 @@ func (s *searcher) liftJoined(links []link) {
 		}
 	}
 	for table, lift := range lifts {
-		s.scores[table] += P("join", 0.3) * lift
+		s.scores[table] += joinShare * lift
 	}
 }
 
@@ -84,7 +84,7 @@ func (s *searcher) together(best []uint32, links []link) (set, between []uint32)
 		joined[l.from], joined[l.to] = append(joined[l.from], l.to), append(joined[l.to], l.from)
 	}
 	set = []uint32{best[0]}
-	for least := P("least", 0.2) * s.adds(best[0]); len(set) < MaxTogether; {
+	for least := leastGain * s.adds(best[0]); len(set) < MaxTogether; {
 		type step struct {
 			to, via uint32
 			gain    float64
@@ -92,7 +92,7 @@ func (s *searcher) together(best []uint32, links []link) (set, between []uint32)
 		var steps []step
 		held := slices.Concat(set, between)
 		offer := func(to, via uint32, share float64) {
-			if gain := share * s.adds(to, set...) * standing(s.Snapshot, to); gain > least && s.passes(to) {
+			if gain := share * s.adds(to, set...) * worthOf(s.facts.standings[to]); gain > least && s.passes(to) {
 				steps = append(steps, step{to, via, gain})
 			}
 		}
@@ -104,7 +104,7 @@ func (s *searcher) together(best []uint32, links []link) (set, between []uint32)
 		for _, far := range best {
 			for _, via := range joined[far] {
 				if slices.ContainsFunc(joined[via], func(table uint32) bool { return slices.Contains(held, table) }) {
-					offer(far, via, P("via", 0.7)*standing(s.Snapshot, via))
+					offer(far, via, detourShare*worthOf(s.facts.standings[via]))
 				}
 			}
 		}

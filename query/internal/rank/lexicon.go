@@ -11,26 +11,6 @@ import (
 	"aurum/query/internal/spelling"
 )
 
-// field is how BM25F counts the words of one kind of text: their weight, and how far that falls as a table has more than the usual number.
-type field struct{ weight, byLength, usual float64 }
-
-func fieldOf(kind MatchKind) field {
-	switch kind {
-	case InTableName:
-		return field{P("wt", 4), P("bt", 0.75), 2}
-	case InColumnName:
-		return field{1, P("bc", 0.5), 16}
-	case InPlace:
-		return field{P("wp", 1), 0, 1}
-	case InTag, InOwner:
-		return field{2, 0, 1}
-	}
-	return field{0.7, 0.5, 40}
-}
-
-// partShare is what a word counts for where it is half of a run-together one.
-const partShare = 0.7
-
 // posting says how much one table has of a word.
 type posting struct {
 	table uint32

@@ -29,7 +29,7 @@ func List(s *snapshot.Snapshot, tables []uint32, l Listing) []uint32 {
 			return true
 		}
 		if typed != "" {
-			scores[table] = asTyped(s, table, typed) * standing(s, table)
+			scores[table] = asTyped(s, table, typed) * worthOf(s.Standing(table))
 		}
 		return typed != "" && scores[table] == 0
 	})
@@ -59,13 +59,10 @@ func asTyped(s *snapshot.Snapshot, table uint32, typed string) float64 {
 	return score
 }
 
-// lesserTable is what a score is multiplied by, for each step by which a table's standing is low.
-const lesserTable = 0.7
-
-// standing makes a copy, a summary or a deprecated table count for less.
-func standing(s *snapshot.Snapshot, table uint32) float64 {
-	if steps := -s.Standing(table); steps > 0 {
-		return math.Pow(lesserTable, float64(steps))
+// worthOf makes a copy, a summary or a deprecated table count for less.
+func worthOf(standing snapshot.Standing) float64 {
+	if standing < 0 {
+		return math.Pow(lesserTable, float64(-standing))
 	}
 	return 1
 }

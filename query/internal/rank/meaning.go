@@ -159,16 +159,15 @@ func (s *searcher) readMeanings(model *sentence.Vectors) []near {
 			texts = append(texts, c.term)
 		}
 	}
-	vectors := embed(model, texts)
+	vectors := model.Embed(texts...)
 	for _, c := range words {
 		vector := model.Of(c.term)
 		if at := slices.Index(texts, c.term); at >= 0 {
 			vector = vectors[at]
 		}
-		least := P("wleast", 0.4)
-		for _, n := range nearest(vector, m.vectors, int(P("wn", 8)), least) {
-			c.read(m.words[n.at], when(s.has(c.term), P("wk", 0.6), P("wu", 0.9))*min(1, (n.likeness-least)/(P("wtop", 0.8)-least)))
+		for _, n := range nearest(vector, m.vectors, meantWords, leastWordLikeness) {
+			c.read(m.words[n.at], when(s.has(c.term), byMeaningToo, byMeaning)*min(1, (n.likeness-leastWordLikeness)/(synonymLikeness-leastWordLikeness)))
 		}
 	}
-	return nearest(vectors[0], m.tables, int(P("tn", 50)), P("tleast", 0.15))
+	return nearest(vectors[0], m.tables, meantTables, leastTableLikeness)
 }

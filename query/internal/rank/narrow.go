@@ -1,21 +1,64 @@
 package rank
 
 import (
+	"fmt"
 	"slices"
 
 	"aurum/lshshard/role"
 	"aurum/query/internal/snapshot"
 )
 
-// Facets count the results that each choice of a filter would give, under the other filters.
-type Facets struct{ Kinds, Sites, Sources, TableKinds, Tags, Owners map[string]int }
+// traits is what a filter can ask of a table. Many tables have the same, so a search tests and counts them once.
+type traits struct {
+	// choices is by facet.
+	choices [facetCount][]string
+	example uint32
+}
 
-func (s *searcher) hasKind(table uint32) bool {
-	return s.request.Kind == "" || s.found[table]&s.request.Kind.set() != 0
+// The facets, but that of the kinds of match.
+const (
+	bySite = iota
+	bySource
+	byTableKind
+	byTag
+	byOwner
+	facetCount
+)
+
+// facts holds what every search needs to know of each table.
+type facts struct {
+	traitsOf  []uint32
+	traits    []traits
+	standings []snapshot.Standing
+	families  []*role.Family
+}
+
+func factsOf(s *snapshot.Snapshot) *facts {
+	f, numbers := &facts{}, map[string]uint32{}
+	for number, t := range s.Catalog.Tables {
+		table := uint32(number)
+		labels := s.LabelsOf(table)
+		own := traits{[facetCount][]string{{t.ID.Site}, {t.ID.Source}, s.KindsOf(table), labels.Tags, labels.Owners}, table}
+		key := fmt.Sprintf("%q", own.choices)
+		if _, seen := numbers[key]; !seen {
+			numbers[key], f.traits = uint32(len(f.traits)), append(f.traits, own)
+		}
+		f.traitsOf, f.standings, f.families = append(f.traitsOf, numbers[key]), append(f.standings, s.Standing(table)), append(f.families, s.Roles.Family(table))
+	}
+	return f
+}
+
+// passing says of each traits whether they pass a filter.
+func (s *searcher) passing(filter snapshot.Filter) []bool {
+	passes := make([]bool, len(s.facts.traits))
+	for i := range passes {
+		passes[i] = s.Passes(s.facts.traits[i].example, &filter)
+	}
+	return passes
 }
 
 func (s *searcher) passes(table uint32) bool {
-	return s.hasKind(table) && s.Passes(table, &s.request.Filter)
+	return s.found[table]&s.wanted != 0 && s.allowed[s.facts.traitsOf[table]]
 }
 
 // kept returns the tables that are results.
@@ -27,46 +70,63 @@ func (s *searcher) kept() []uint32 {
 	return tables
 }
 
-func (s *searcher) facets() (f Facets) {
-	var room []string
-	count := func(into *map[string]int, open func(*snapshot.Filter), kindMatters bool, choices func(table uint32) []string) {
-		type member struct {
-			family *role.Family
-			choice string
+// Facets count the results that each choice of a filter would give, under the other filters.
+type Facets struct{ Kinds, Sites, Sources, TableKinds, Tags, Owners map[string]int }
+
+// tally counts the results for each choice, a folded family once.
+type tally struct {
+	counts   map[string]int
+	families map[*role.Family][]string
+}
+
+func (t tally) add(family *role.Family, tables int, choice string) {
+	if family == nil {
+		t.counts[choice] += tables
+	} else if !slices.Contains(t.families[family], choice) {
+		t.families[family] = append(t.families[family], choice)
+		t.counts[choice]++
+	}
+}
+
+func (s *searcher) facets() Facets {
+	type group struct {
+		traits uint32
+		found  kinds
+		family *role.Family
+	}
+	groups := map[group]int{}
+	for _, table := range s.tables {
+		g := group{s.facts.traitsOf[table], s.found[table], nil}
+		if s.request.Fold {
+			g.family = s.facts.families[table]
 		}
-		others, counted := s.request.Filter, map[member]bool{}
-		open(&others)
-		*into = map[string]int{}
-		for _, table := range s.tables {
-			if kindMatters && !s.hasKind(table) || !s.Passes(table, &others) {
-				continue
-			}
-			family := s.Roles.Family(table)
-			for _, choice := range choices(table) {
-				if s.request.Fold && family != nil {
-					if counted[member{family, choice}] {
-						continue
+		groups[g]++
+	}
+	var tallies [facetCount + 1]tally
+	for facet := range tallies {
+		t, others := tally{map[string]int{}, map[*role.Family][]string{}}, s.request.Filter
+		if tallies[facet] = t; facet < facetCount {
+			*[facetCount]*snapshot.Choice{&others.Sites, &others.Sources, &others.Kinds, &others.Tags, &others.Owners}[facet] = nil
+		}
+		allowed := s.passing(others)
+		for g, tables := range groups {
+			switch {
+			case !allowed[g.traits]:
+			case facet == facetCount:
+				for i, kind := range MatchKinds {
+					if g.found&(1<<i) != 0 {
+						t.add(g.family, tables, string(kind))
 					}
-					counted[member{family, choice}] = true
 				}
-				(*into)[choice]++
+			case g.found&s.wanted != 0:
+				for _, choice := range s.facts.traits[g.traits].choices[facet] {
+					t.add(g.family, tables, choice)
+				}
 			}
 		}
 	}
-	one := func(choice string) []string { room = append(room[:0], choice); return room }
-	count(&f.Sites, func(f *snapshot.Filter) { f.Sites = nil }, true, func(t uint32) []string { return one(s.Catalog.Tables[t].ID.Site) })
-	count(&f.Sources, func(f *snapshot.Filter) { f.Sources = nil }, true, func(t uint32) []string { return one(s.Catalog.Tables[t].ID.Source) })
-	count(&f.TableKinds, func(f *snapshot.Filter) { f.Kinds = nil }, true, func(t uint32) []string { room = s.AppendKinds(room[:0], t); return room })
-	count(&f.Tags, func(f *snapshot.Filter) { f.Tags = nil }, true, func(t uint32) []string { return s.LabelsOf(t).Tags })
-	count(&f.Owners, func(f *snapshot.Filter) { f.Owners = nil }, true, func(t uint32) []string { return s.LabelsOf(t).Owners })
-	count(&f.Kinds, func(*snapshot.Filter) {}, false, func(t uint32) []string {
-		room = room[:0]
-		for i, kind := range MatchKinds {
-			if s.found[t]&(1<<i) != 0 {
-				room = append(room, string(kind))
-			}
-		}
-		return room
-	})
-	return f
+	return Facets{
+		Kinds: tallies[facetCount].counts, Sites: tallies[bySite].counts, Sources: tallies[bySource].counts,
+		TableKinds: tallies[byTableKind].counts, Tags: tallies[byTag].counts, Owners: tallies[byOwner].counts,
+	}
 }

@@ -58,7 +58,7 @@ func readQuestion(text string) *question {
 			w.terms = termsOf(w.typed)
 		}
 		if slices.Contains(askingWords, small) {
-			w.weight = P("ask", 0.3)
+			w.weight = askingWeight
 		}
 		if sought += len(w.terms); sought > MaxWords {
 			w.terms, q.cut = w.terms[:max(0, len(w.terms)-sought+MaxWords)], true

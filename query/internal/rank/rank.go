@@ -25,6 +25,7 @@ type Index struct {
 	// The notes have a lexicon of their own, so a new one does not cost indexing every name again.
 	named, noted func() *lexicon
 	notes        func() map[uint32][]text
+	facts        func() *facts
 	// homes numbers each table's folder or schema, and counts the tables of each.
 	homes    func() (of []uint32, sizes []int)
 	meanings *atomic.Pointer[Meanings]
@@ -42,6 +43,7 @@ func New(s *snapshot.Snapshot, names *naming.Index) *Index {
 func (x *Index) WithNotes(s *snapshot.Snapshot) *Index {
 	next := *x
 	next.notes, next.meanings = sync.OnceValue(func() map[uint32][]text { return noteTexts(s) }), &atomic.Pointer[Meanings]{}
+	next.facts = sync.OnceValue(func() *facts { return factsOf(s) })
 	next.noted = sync.OnceValue(func() *lexicon {
 		return newLexicon(len(s.Catalog.Tables), func(table uint32) iter.Seq[text] { return slices.Values(next.notes()[table]) })
 	})
@@ -52,6 +54,7 @@ func (x *Index) WithNotes(s *snapshot.Snapshot) *Index {
 func (x *Index) Prepare() {
 	x.lexicons()
 	x.homes()
+	x.facts()
 }
 
 func (x *Index) lexicons() []*lexicon { return []*lexicon{x.named(), x.noted()} }
@@ -101,7 +104,11 @@ type searcher struct {
 	*snapshot.Reader
 	index    *Index
 	lexicons []*lexicon
+	facts    *facts
 	request  *Request
+	// wanted is the kinds of match that count, and allowed says by traits whether they pass the filter.
+	wanted   kinds
+	allowed  []bool
 	question *question
 	clues    []*clue
 	// tables lists those that match. Their scores and kinds of match are by table number.
@@ -117,15 +124,13 @@ func (s *searcher) newScores() []float32 { return make([]float32, len(s.scores))
 
 // Tables answers a question.
 func (x *Index) Tables(ctx context.Context, r *snapshot.Reader, request Request) (*Results, error) {
-	if request.Text == "RELOAD" {
-		reload()
-		x.named = sync.OnceValue(func() *lexicon { return newLexicon(len(x.catalog.Tables), x.namesOf) })
-		x.named()
-	}
 	tables := len(x.catalog.Tables)
 	s := &searcher{
-		Reader: r, index: x, lexicons: x.lexicons(), request: &request, question: readQuestion(request.Text),
+		Reader: r, index: x, lexicons: x.lexicons(), facts: x.facts(), wanted: math.MaxUint16, request: &request, question: readQuestion(request.Text),
 		scores: make([]float64, tables), found: make([]kinds, tables),
+	}
+	if s.allowed = s.passing(request.Filter); request.Kind != "" {
+		s.wanted = request.Kind.set()
 	}
 	if s.clues = cluesOf(s.question); s.question.cut {
 		s.warn(fmt.Sprintf("only the first %d words of the question were sought, beside its small ones", MaxWords))
@@ -172,7 +177,7 @@ func (s *searcher) score(alike []near) {
 		// The question as a whole is one more clue, worth more the longer it is.
 		whole := &clue{scores: s.newScores()}
 		for _, n := range alike {
-			table, score := uint32(n.at), P("tw", 1)*math.Sqrt(all)*s.rarity(1)*(n.likeness-P("tleast", 0.15))
+			table, score := uint32(n.at), meaningWeight*math.Sqrt(all)*s.rarity(1)*(n.likeness-leastTableLikeness)
 			whole.scores[table], whole.tables = float32(score), append(whole.tables, table)
 			s.scores[table] += score
 			s.found[table] |= InMeaning.set()
@@ -190,13 +195,13 @@ func (s *searcher) score(alike []near) {
 	}
 	s.liftNeighbours()
 	for _, table := range named {
-		s.scores[table] = 1.3*s.scores[table] + 0.001
+		s.scores[table] = namedAsShown*s.scores[table] + math.SmallestNonzeroFloat32
 	}
 }
 
 // lift raises the tables that join the best ones, and returns those that answer together.
 func (s *searcher) lift(ctx context.Context) ([]uint32, error) {
-	best := s.best(s.kept(), int(P("top", 20)))
+	best := s.best(s.kept(), bestJoined)
 	var links []link
 	if len(best) > 0 && len(s.clues) > 1 {
 		var err error
@@ -206,7 +211,7 @@ func (s *searcher) lift(ctx context.Context) ([]uint32, error) {
 		s.liftJoined(links)
 	}
 	for _, table := range s.tables {
-		s.scores[table] *= standing(s.Snapshot, table)
+		s.scores[table] *= worthOf(s.facts.standings[table])
 	}
 	if links == nil {
 		return nil, nil
@@ -220,7 +225,7 @@ func (s *searcher) lift(ctx context.Context) ([]uint32, error) {
 		s.found[table] |= OnRoute.set()
 	}
 	for _, table := range slices.Concat(set, between) {
-		s.scores[table] += P("set", 0.5) * (s.scores[set[0]] - s.scores[table])
+		s.scores[table] += togetherShare * (s.scores[set[0]] - s.scores[table])
 	}
 	if len(set) == 1 {
 		return nil, nil
@@ -233,11 +238,25 @@ func (s *searcher) better(a, b uint32) int {
 	if order := cmp.Compare(s.scores[b], s.scores[a]); order != 0 {
 		return order
 	}
-	return cmp.Or(cmp.Compare(s.Standing(b), s.Standing(a)), cmp.Compare(a, b))
+	return cmp.Or(cmp.Compare(s.facts.standings[b], s.facts.standings[a]), cmp.Compare(a, b))
 }
 
-// best returns the first so many tables in order.
+// best returns the first tables in order: at least one, and up to count.
 func (s *searcher) best(tables []uint32, count int) []uint32 {
-	slices.SortFunc(tables, s.better)
-	return tables[:min(len(tables), count)]
+	count = max(count, 1)
+	best := make([]uint32, 0, min(len(tables), 2*count))
+	cut := func() {
+		slices.SortFunc(best, s.better)
+		best = best[:min(len(best), count)]
+	}
+	for i, table := range tables {
+		// After a cut, the last that was kept rules out most of the rest.
+		if i < 2*count || s.better(table, best[count-1]) < 0 {
+			if best = append(best, table); len(best) == 2*count {
+				cut()
+			}
+		}
+	}
+	cut()
+	return best
 }

@@ -89,9 +89,10 @@ func (s *Snapshot) labelsOf() map[uint32]Labels {
 // LabelsOf returns the labels of a table, of its columns, and of its schemas and source. They must not be changed.
 func (s *Snapshot) LabelsOf(table uint32) Labels { return s.labels()[table] }
 
-// AppendKinds appends the kinds of a table.
-func (s *Snapshot) AppendKinds(kinds []string, table uint32) []string {
-	if kinds = append(kinds, string(s.Roles.Kind(table))); s.Roles.Family(table) != nil {
+// KindsOf returns the kinds of a table.
+func (s *Snapshot) KindsOf(table uint32) []string {
+	kinds := []string{string(s.Roles.Kind(table))}
+	if s.Roles.Family(table) != nil {
 		kinds = append(kinds, familyKind)
 	}
 	if s.Views().Of(s.Catalog.Tables[table].ID) != nil {
@@ -103,7 +104,7 @@ func (s *Snapshot) AppendKinds(kinds []string, table uint32) []string {
 // Passes reports whether a table has all that the filter asks.
 func (s *Snapshot) Passes(table uint32, f *Filter) bool {
 	id := s.Catalog.Tables[table].ID
-	return f.Sites.Allows(id.Site) && f.Sources.Allows(id.Source) && (f.Kinds == nil || f.Kinds.Allows(s.AppendKinds(nil, table)...)) &&
+	return f.Sites.Allows(id.Site) && f.Sources.Allows(id.Source) && (f.Kinds == nil || f.Kinds.Allows(s.KindsOf(table)...)) &&
 		(f.Tags == nil || f.Tags.Allows(s.LabelsOf(table).Tags...)) && (f.Owners == nil || f.Owners.Allows(s.LabelsOf(table).Owners...))
 }
 

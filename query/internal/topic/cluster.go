@@ -9,16 +9,13 @@ const (
 )
 
 // communities partitions a graph by modularity, with the Louvain method. Nodes are visited in order, so the result is fixed.
-func communities(g graph) [][]int {
+// It starts from so many seeds, given by node.
+func communities(g graph, home []int, count int) [][]int {
 	groups := make([][]int, len(g))
 	for node := range groups {
 		groups[node] = []int{node}
 	}
 	for range maxLevels {
-		home, count := g.settle()
-		if count == len(g) {
-			break
-		}
 		coarse, joined := make(graph, count), make([][]int, count)
 		for node, links := range g {
 			joined[home[node]] = append(joined[home[node]], groups[node]...)
@@ -27,6 +24,9 @@ func communities(g graph) [][]int {
 			}
 		}
 		g, groups = coarse, joined
+		if home, count = g.settle(); count == len(g) {
+			break
+		}
 	}
 	for _, group := range groups {
 		slices.Sort(group)

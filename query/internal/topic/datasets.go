@@ -9,9 +9,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/kljensen/snowball/english"
 	"github.com/zeebo/xxh3"
 
 	"aurum/profile/catalog"
+	"aurum/profile/filetype"
 	"aurum/profile/names"
 )
 
@@ -20,20 +22,17 @@ const keptFeatures = 256
 
 // The facets in which datasets are compared. Each has a cosine of its own, so a wordy one drowns no other.
 const (
-	placeFacet = iota
+	homeFacet = iota
+	placeFacet
 	columnFacet
 	valueFacet
 	facetCount
 )
 
 // facetShare is a facet's part in a similarity.
-func facetShare(facet int) float64 { return [facetCount]float64{0.3, 0.35, 0.35}[facet] }
-
-// A word of a table's name says more about its subject than a word of a column's.
-const (
-	tableWordWeight  = 1.0
-	columnWordWeight = 0.5
-)
+func facetShare(facet int) float64 {
+	return [facetCount]float64{0.5, 0.25, 0.25, 0.2}[facet]
+}
 
 type feature struct {
 	key    uint64
@@ -44,12 +43,14 @@ type dataset struct {
 	tables []uint32
 	facets [facetCount][]feature
 	words  map[string]float64 // candidates for a label
+	home   string             // its source, with its folder or schema
 }
 
 // Datasets collects what is to be grouped. The zero value is empty.
 type Datasets struct {
 	all   []dataset
-	joins map[[2]int]float64
+	joins []map[int]float64 // by dataset
+	homes map[string]int    // how many each has
 }
 
 // Add adds a table, or a family of tables that one signature stands for, and returns its number.
@@ -61,9 +62,6 @@ func (d *Datasets) Add(signature *catalog.Table, tables []uint32) int {
 		words := wordsOf(column.Name)
 		for _, word := range words {
 			columns[xxh3.HashString("word "+word)] = 1
-			if len(added.words) < keptFeatures {
-				added.words[word] = columnWordWeight
-			}
 		}
 		if len(words) > 1 {
 			columns[xxh3.HashString("column "+strings.Join(words, " "))] = 1
@@ -75,36 +73,41 @@ func (d *Datasets) Add(signature *catalog.Table, tables []uint32) int {
 	id := signature.ID
 	stem := names.TableStem(id.Table)
 	container := id.Table[:max(0, strings.LastIndex(id.Table, stem))] // folders, a schema or an enclosing file
-	place[xxh3.HashString("source "+id.Source)] = 1
-	place[xxh3.HashString("container "+id.Source+"/"+container)] = 1
-	for _, word := range wordsOf(strings.TrimSuffix(id.Source, path.Ext(id.Source)) + " " + container + " " + stem) {
-		place[xxh3.HashString("name "+word)] = 1
-		added.words[word] = tableWordWeight
+	if d.homes == nil {
+		d.homes = map[string]int{}
 	}
-	added.facets = [facetCount][]feature{heaviest(place, keptFeatures), heaviest(columns, keptFeatures), heaviest(values, keptFeatures)}
-	d.all = append(d.all, added)
+	source := strings.TrimSuffix(id.Source, path.Ext(id.Source))
+	added.home = id.Source + "/" + container
+	d.homes[added.home]++
+	for _, word := range wordsOf(source + " " + container + " " + stem) {
+		place[xxh3.HashString("name "+word)] = 1
+	}
+	place[xxh3.HashString("source "+id.Source)] = 1
+	for _, folder := range strings.FieldsFunc(source+"/"+container, func(r rune) bool { return r == '/' || r == '#' }) {
+		added.offer(filetype.Stem(folder), folderWeight, wordWeight)
+	}
+	added.offer(stem, tableWeight, wordWeight)
+	for i := range signature.Columns {
+		added.offer(signature.Columns[i].Name, 0, columnWordWeight)
+	}
+	added.facets = [facetCount][]feature{{{xxh3.HashString("home " + added.home), 1}}, heaviest(place, keptFeatures), heaviest(columns, keptFeatures), heaviest(values, keptFeatures)}
+	d.all, d.joins = append(d.all, added), append(d.joins, map[int]float64{})
 	return len(d.all) - 1
 }
 
 // Join records that a column of one dataset refers to a key of another.
 func (d *Datasets) Join(a, b int, weight float64) {
-	if d.joins == nil {
-		d.joins = map[[2]int]float64{}
-	}
-	if pair := [2]int{min(a, b), max(a, b)}; a != b {
-		d.joins[pair] = max(d.joins[pair], weight)
+	if a != b {
+		d.joins[a][b] = max(d.joins[a][b], weight)
+		d.joins[b][a] = d.joins[a][b]
 	}
 }
 
 // wordsOf leaves out numbers, single letters and the words that only hold a phrase together.
 func wordsOf(name string) []string {
 	return slices.DeleteFunc(names.Tokens(name), func(word string) bool {
-		switch word {
-		case "the", "of", "and", "or", "in", "on", "to", "for", "by", "at", "is", "are", "an", "as", "do", "you", "your",
-			"with", "from", "what", "which", "how", "that", "this", "have", "if", "it", "be", "id", "csv", "data", "column":
-			return true
-		}
-		return len(word) < 2 || !strings.ContainsFunc(word, unicode.IsLetter)
+		return len(word) < 2 || english.IsStopWord(word) || !strings.ContainsFunc(word, unicode.IsLetter) ||
+			slices.Contains([]string{"id", "csv", "data", "column", "sheet", "public", "dbo"}, word)
 	})
 }
 
@@ -118,19 +121,4 @@ func heaviest(weights map[uint64]float64, most int) []feature {
 		features[i] = feature{keys[i], weights[keys[i]]}
 	}
 	return features
-}
-
-// merged is one dataset that stands for several.
-func merged(all []dataset, members []int) dataset {
-	var whole dataset
-	for facet := range facetCount {
-		sums := map[uint64]float64{}
-		for _, member := range members {
-			for _, f := range all[member].facets[facet] {
-				sums[f.key] += f.weight
-			}
-		}
-		whole.facets[facet] = heaviest(sums, keptFeatures)
-	}
-	return whole
 }

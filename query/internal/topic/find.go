@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"aurum/lshshard"
+	"aurum/profile/catalog"
+	"aurum/query/internal/naming"
 	"aurum/query/internal/snapshot"
 )
 
@@ -46,6 +48,7 @@ func Group(ctx context.Context, r *snapshot.Reader) (Topic, error) {
 	}
 	topics, err := datasets.Topics(ctx)
 	numberRepeats(topics)
+	identify(r.Catalog, topics, 1)
 	return Topic{Topics: topics}, err
 }
 
@@ -60,16 +63,38 @@ func numberRepeats(topics []Topic) {
 	}
 }
 
-// Within follows a path of labels with slashes between. Unlike positions, labels survive most rebuilds.
-func (t Topic) Within(path string) (_ Topic, found bool) {
-	if path == "" {
-		return t, true
+// identify gives a topic its level and the name of the table at its heart.
+func identify(c *catalog.Catalog, topics []Topic, level int) {
+	for i := range topics {
+		topics[i].ID = fmt.Sprintf("%d:%s", level, c.Tables[topics[i].heart].ID)
+		if level == 1 && topics[i].Label == otherLabel {
+			topics[i].ID = otherLabel
+		}
+		identify(c, topics[i].Topics, level+1)
 	}
-	label, rest, _ := strings.Cut(path, "/")
-	if at := slices.IndexFunc(t.Topics, func(inner Topic) bool { return inner.Label == label }); at >= 0 {
-		return t.Topics[at].Within(rest)
+}
+
+// Trail returns the topics that lead to one, from the top, or nil if there is none. It takes an ID, which stands for
+// whichever topic now holds that table, or labels with slashes between.
+func (t Topic) Trail(tables *naming.Index, name string) (trail []Topic) {
+	steps := strings.Split(name, "/")
+	leads := func(inner Topic) bool { return inner.Label == steps[len(trail)] }
+	level, heart, isID := strings.Cut(name, ":")
+	if table, err := tables.Table(heart); isID && err == nil && (level == "1" || level == "2") {
+		steps = make([]string, level[0]-'0')
+		leads = func(inner Topic) bool { return slices.Contains(inner.AllTables(), table) }
 	}
-	return Topic{}, false
+	for range steps {
+		at := slices.IndexFunc(t.Topics, leads)
+		if at < 0 && isID {
+			break // it has no topics within it any more
+		} else if at < 0 {
+			return nil
+		}
+		t = t.Topics[at]
+		trail = append(trail, t)
+	}
+	return trail
 }
 
 // AllTables lists the tables of the topic and of those within it, ascending.

@@ -14,9 +14,9 @@ const (
 	// reach is how many holders of a feature, on either side, a dataset is compared with. It keeps the work linear.
 	reach = 32
 	// joinShare is what a certain join adds to a similarity.
-	joinShare = 0.15
+	joinShare = 0.6
 	// minOfBest drops a neighbour that is much further than the nearest, so that a small group is not pulled into a large one.
-	minOfBest = 0.4
+	minOfBest = 0.5
 )
 
 // graph holds each node's weighted links. A link is at both of its ends.
@@ -27,13 +27,16 @@ type link struct {
 	weight float64
 }
 
-// neighbours links each dataset to those most like it, by the cosine of TF-IDF weights and by joins.
-func neighbours(ctx context.Context, all []dataset, joins map[[2]int]float64, least float64) (graph, error) {
-	holders, places := invert(all)
-	joined := make(graph, len(all))
-	for pair, weight := range joins {
-		joined.connect(pair[0], pair[1], weight)
+// neighbours links each of some datasets to those most like it, by the cosine of TF-IDF weights and by joins. They ascend.
+func (d *Datasets) neighbours(ctx context.Context, among []int) (graph, error) {
+	all := make([]dataset, len(among))
+	for i, member := range among {
+		all[i] = d.all[member]
+		if size := d.homes[all[i].home]; size > maxOneSubject || size == len(d.all) {
+			all[i].facets[homeFacet] = nil
+		}
 	}
+	holders, places := invert(all)
 	links := make(graph, len(all))
 	for from := range all {
 		if err := ctx.Err(); err != nil {
@@ -46,11 +49,13 @@ func neighbours(ctx context.Context, all []dataset, joins map[[2]int]float64, le
 				scores[other.to] += list[at.position].weight * other.weight
 			}
 		}
-		for _, join := range joined[from] {
-			scores[join.to] += joinShare * join.weight
+		for joined, weight := range d.joins[among[from]] {
+			if to, inside := slices.BinarySearch(among, joined); inside {
+				scores[to] += joinShare * weight
+			}
 		}
 		delete(scores, from)
-		maps.DeleteFunc(scores, func(_ int, score float64) bool { return score < least })
+		maps.DeleteFunc(scores, func(_ int, score float64) bool { return score < minSimilarity })
 		ranked := slices.SortedFunc(maps.Keys(scores), func(a, b int) int {
 			return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
 		})
@@ -65,6 +70,23 @@ func neighbours(ctx context.Context, all []dataset, joins map[[2]int]float64, le
 
 func (g graph) connect(a, b int, weight float64) {
 	g[a], g[b] = append(g[a], link{b, weight}), append(g[b], link{a, weight})
+}
+
+// heart returns the node of a group that is most tied to the others.
+func (g graph) heart(group []int) int {
+	heart, most := group[0], 0.0
+	for _, node := range group {
+		ties := 0.0
+		for _, l := range g[node] {
+			if _, inside := slices.BinarySearch(group, l.to); inside {
+				ties += l.weight
+			}
+		}
+		if ties > most {
+			heart, most = node, ties
+		}
+	}
+	return heart
 }
 
 // place is where a dataset stands among the holders of a feature.

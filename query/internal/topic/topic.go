@@ -4,19 +4,14 @@ package topic
 import (
 	"cmp"
 	"context"
-	"maps"
-	"math"
 	"slices"
-	"strings"
 )
 
 const (
-	// minSimilarity is the least at which two datasets are neighbours, and minTopicSimilarity the least for two topics.
-	minSimilarity      = 0.08
-	minTopicSimilarity = 0.15
-	// flatTopics is the most topics that are listed without a second level.
-	flatTopics = 20
-	labelWords = 3
+	// minSimilarity is the least at which two datasets are neighbours.
+	minSimilarity = 0.08
+	// minParted is the fewest datasets of a topic that may have topics within it.
+	minParted  = 6
 	otherLabel = "other"
 )
 
@@ -27,112 +22,82 @@ type Topic struct {
 	Topics []Topic
 	// Datasets counts the tables here and below, a family as one.
 	Datasets int
+	// ID names it by a table at its heart, so that it still leads there when other tables come and go.
+	ID string
+
+	heart uint32
 }
 
 // Topics puts each dataset in one topic. The largest come first, and last "other", for datasets that are like no other.
+// Each is grouped again by what sets its own datasets apart.
 func (d *Datasets) Topics(ctx context.Context) ([]Topic, error) {
-	links, err := neighbours(ctx, d.all, d.joins, minSimilarity)
+	all := make([]int, len(d.all))
+	for i := range all {
+		all[i] = i
+	}
+	return d.group(ctx, newLabeller(d.all), all, true)
+}
+
+func (d *Datasets) group(ctx context.Context, l labeller, among []int, top bool) (topics []Topic, _ error) {
+	links, err := d.neighbours(ctx, among)
 	if err != nil {
 		return nil, err
 	}
-	l := newLabeller(d.all)
-	var groups [][]int
 	var loners []int
-	var topics []Topic
-	for _, group := range communities(links) {
-		if len(group) == 1 {
-			loners = append(loners, group[0])
+	seeds, count := d.seeds(among, top)
+	for _, group := range communities(links, seeds, count) {
+		members, heart := make([]int, len(group)), among[links.heart(group)]
+		for i, node := range group {
+			members[i] = among[node]
+		}
+		if len(members) == 1 {
+			loners = append(loners, heart)
+			continue
+		}
+		topic := d.topic(l.label(members), members, heart)
+		if top && len(members) >= minParted {
+			if topic.Topics, err = d.group(ctx, l, members, false); err != nil {
+				return nil, err
+			}
+		}
+		if len(topic.Topics) > 1 {
+			topic.Tables = nil
 		} else {
-			groups, topics = append(groups, group), append(topics, d.topic(l.label(group), group))
+			topic.Topics = nil
 		}
+		topics = append(topics, topic)
 	}
-	if len(topics) > flatTopics {
-		if topics, err = d.nest(ctx, l, groups, topics); err != nil {
-			return nil, err
-		}
-	}
-	largestFirst(topics)
+	slices.SortStableFunc(topics, func(a, b Topic) int {
+		return cmp.Or(cmp.Compare(b.Datasets, a.Datasets), cmp.Compare(a.Label, b.Label))
+	})
 	if len(loners) > 0 {
-		topics = append(topics, d.topic(otherLabel, loners))
+		topics = append(topics, d.topic(otherLabel, loners, loners[0]))
 	}
 	return topics, nil
 }
 
-func (d *Datasets) topic(label string, members []int) Topic {
-	topic := Topic{Label: label, Datasets: len(members)}
+// maxOneSubject is the size up to which the datasets of one folder or schema are taken for one subject.
+const maxOneSubject = 30
+
+// seeds are the groups to start from. Within a topic, a small folder or schema is never parted.
+func (d *Datasets) seeds(among []int, top bool) (of []int, count int) {
+	numbers := map[string]int{}
+	for _, member := range among {
+		home := d.all[member].home
+		if _, seen := numbers[home]; !seen || top || d.homes[home] > maxOneSubject {
+			numbers[home] = count
+			count++
+		}
+		of = append(of, numbers[home])
+	}
+	return of, count
+}
+
+func (d *Datasets) topic(label string, members []int, heart int) Topic {
+	topic := Topic{Label: label, Datasets: len(members), heart: slices.Max(d.all[heart].tables)}
 	for _, member := range members {
 		topic.Tables = append(topic.Tables, d.all[member].tables...)
 	}
 	slices.Sort(topic.Tables)
 	return topic
-}
-
-// nest groups topics as datasets are grouped. A topic that is like no other stays at the top.
-func (d *Datasets) nest(ctx context.Context, l labeller, groups [][]int, topics []Topic) ([]Topic, error) {
-	wholes := make([]dataset, len(groups))
-	for i, group := range groups {
-		wholes[i] = merged(d.all, group)
-	}
-	links, err := neighbours(ctx, wholes, nil, minTopicSimilarity)
-	if err != nil {
-		return nil, err
-	}
-	var top []Topic
-	for _, similar := range communities(links) {
-		if len(similar) == 1 {
-			top = append(top, topics[similar[0]])
-			continue
-		}
-		var parent Topic
-		var members []int
-		for _, i := range similar {
-			parent.Topics, members = append(parent.Topics, topics[i]), append(members, groups[i]...)
-		}
-		parent.Label, parent.Datasets = l.label(members), len(members)
-		largestFirst(parent.Topics)
-		top = append(top, parent)
-	}
-	return top, nil
-}
-
-func largestFirst(topics []Topic) {
-	slices.SortStableFunc(topics, func(a, b Topic) int {
-		return cmp.Or(cmp.Compare(b.Datasets, a.Datasets), cmp.Compare(a.Label, b.Label))
-	})
-}
-
-// labeller names a group by the words of names that are common in it and rare outside.
-type labeller struct {
-	all     []dataset
-	holders map[string]int
-}
-
-func newLabeller(all []dataset) labeller {
-	l := labeller{all, map[string]int{}}
-	for i := range all {
-		for word := range all[i].words {
-			l.holders[word]++
-		}
-	}
-	return l
-}
-
-func (l labeller) label(members []int) string {
-	scores, inside := map[string]float64{}, map[string]int{}
-	for _, member := range members {
-		for word, weight := range l.all[member].words {
-			scores[word] += weight
-			inside[word]++
-		}
-	}
-	for word, count := range inside {
-		// A word that is as common everywhere, such as the only source's name, has no lift.
-		lift := float64(count) / float64(len(members)) * float64(len(l.all)+1) / float64(l.holders[word])
-		scores[word] *= math.Log(lift) * float64(count)
-	}
-	// Of equals, the longer word is less likely to be an abbreviation.
-	words := slices.SortedFunc(maps.Keys(scores), func(a, b string) int {
-		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(len(b), len(a)), cmp.Compare(a, b))
-	})
-	return cmp.Or(strings.Join(words[:min(len(words), labelWords)], ", "), "unnamed")
 }

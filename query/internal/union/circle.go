@@ -1,60 +1,50 @@
 package union
 
 import (
-	"cmp"
 	"math"
 	"slices"
-
-	"aurum/query/internal/rank"
 )
 
-// circle is the asked table and its best candidates. Tables of one kind have the same nearest neighbours, whereas one of
-// a related kind is nearer to its own.
-type circle struct {
-	members []*prepared // the asked table first
-	asked   []float64
-}
-
-func newCircle(asked *prepared, best []compared) *circle {
-	c := &circle{members: []*prepared{asked}}
-	for i := range best {
-		c.members = append(c.members, best[i].prepared)
-	}
-	c.asked = c.neighbours(asked)
-	return c
-}
+// Of the circleSize best candidates, each has so many neighbours.
+const circleSize, neighbours = 40, 10
 
 func (p *prepared) like(other *prepared) float64 {
 	return withMeaning(p.whole.likeness(&other.whole), p, other)
 }
 
-// neighbours gives a table's likeness to its nearest members, and 0 for the others. It is as like itself as its nearest.
-func (c *circle) neighbours(table *prepared) []float64 {
-	row := make([]float64, len(c.members))
-	for i, member := range c.members {
-		if member != table {
-			row[i] = table.like(member)
+// sharedNeighbours says how far each of the best candidates has the asked table's nearest neighbours, from 0 to 1.
+// Tables of one kind have the same ones, whereas a table of a related kind is nearer to its own.
+func sharedNeighbours(asked *prepared, best []compared) map[uint32]float64 {
+	circle := []*prepared{asked}
+	for i := range best {
+		circle = append(circle, best[i].prepared)
+	}
+	rows := make([][]float64, len(circle))
+	for i, table := range circle {
+		rows[i] = make([]float64, len(circle))
+		for j, other := range circle[:i] {
+			rows[i][j] = table.like(other)
+			rows[j][i] = rows[i][j]
 		}
 	}
-	sorted := slices.SortedFunc(slices.Values(row), func(a, b float64) int { return cmp.Compare(b, a) })
-	for i, member := range c.members {
-		if member == table {
-			row[i] = sorted[0]
-		} else if row[i] < sorted[min(len(sorted), int(rank.P("uk", 10)))-1] {
-			row[i] = 0
+	shared := map[uint32]float64{}
+	for i, row := range rows {
+		sorted := slices.Sorted(slices.Values(row))
+		row[i] = sorted[len(row)-1] // a table is as near to itself as to its nearest
+		both, own := 0.0, math.SmallestNonzeroFloat64
+		for j := range row {
+			if row[j] < sorted[max(len(row)-neighbours, 0)] {
+				row[j] = 0
+			}
+			own += row[j] * row[j]
+		}
+		for j := range row {
+			row[j] /= math.Sqrt(own)
+			both += row[j] * rows[0][j]
+		}
+		if i > 0 {
+			shared[best[i-1].Table] = min(1, both)
 		}
 	}
-	return row
-}
-
-// shared is how far a candidate has the asked table's neighbours, from 0 to 1.
-func (c *circle) shared(candidate *compared) float64 {
-	both, ours, theirs := 0.0, 0.0, 0.0
-	for i, likeness := range c.neighbours(candidate.prepared) {
-		both, ours, theirs = both+likeness*c.asked[i], ours+c.asked[i]*c.asked[i], theirs+likeness*likeness
-	}
-	if both == 0 {
-		return 0
-	}
-	return min(1, both/math.Sqrt(ours*theirs))
+	return shared
 }

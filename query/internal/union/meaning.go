@@ -4,12 +4,17 @@ import (
 	"slices"
 
 	"aurum/profile/catalog"
-	"aurum/query/internal/rank"
 	"aurum/query/sentence"
 )
 
-// maxMeantPairs is the most pairs of columns of two tables that are compared by meaning.
-const maxMeantPairs = 10_000
+const (
+	// meaningShare is the part of two tables' likeness that comes from the model.
+	meaningShare = 0.25
+	// leastMeant is the likeness of two names from which they begin to say the same.
+	leastMeant = 0.55
+	// maxMeantPairs is the most pairs of columns of two tables that are compared by meaning.
+	maxMeantPairs = 10_000
+)
 
 // Meanings gives a model's vectors. One that is not yet computed is nil.
 type Meanings interface {
@@ -60,11 +65,10 @@ func withMeaning(likeness float64, a, b *prepared) float64 {
 	if a.heading == nil || b.heading == nil {
 		return likeness
 	}
-	return (1-rank.P("ua", 0.3))*likeness + rank.P("ua", 0.3)*min(max(a.heading.Likeness(b.heading), 0), 1)
+	return (1-meaningShare)*likeness + meaningShare*min(max(a.heading.Likeness(b.heading), 0), 1)
 }
 
 // meantAlike is how sure the model is that two names say the same.
 func meantAlike(a, b *column) float64 {
-	least := rank.P("uname", 0.55)
-	return min(max(a.meaning.Likeness(b.meaning)-least, 0)/(1-least), 1)
+	return min(max(a.meaning.Likeness(b.meaning)-leastMeant, 0)/(1-leastMeant), 1)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"aurum/query/internal/drs"
-	"aurum/query/internal/rank"
 )
 
 const (
@@ -47,19 +46,21 @@ func (x *Index) search(ctx context.Context, table uint32, k int) ([]Result, erro
 	asked := newAligner(x.prepare(table, signature))
 	candidates := x.withMeant(x.candidates(table, &asked.whole), table)
 	var results []Result
-	rank.Reload()
 	var best []compared
-	var circle *circle
+	var shared map[uint32]float64
 	for batch := range slices.Chunk(candidates[:min(len(candidates), k+shortlist)], shortlist) {
 		found, err := x.compare(ctx, asked, batch)
 		if err != nil {
 			return nil, err
 		}
 		if len(best) == 0 { // from the first batch, so that scores do not depend on k
-			best, circle = found[:min(len(found), supporters)], newCircle(asked.prepared, found[:min(len(found), int(rank.P("ucircle", 50)))])
+			best, shared = found[:min(len(found), supporters)], sharedNeighbours(asked.prepared, found[:min(len(found), circleSize)])
 		}
 		for _, c := range found {
-			c.Score = math.Ceil((1-(1-c.Score)*(1-rank.P("usup", 1)*c.support(best)))*(1-rank.P("usnn", 0.6)*(1-circle.shared(&c)))*scoreSteps) / scoreSteps
+			score := 1 - (1-c.Score)*(1-c.support(best))
+			// What is much like the asked table needs no neighbours to speak for it.
+			score *= 1 - (1-shared[c.Table])*(1-score)
+			c.Score = math.Ceil(score*scoreSteps) / scoreSteps
 			results = append(results, c.Result)
 		}
 	}
