@@ -106,9 +106,7 @@ func listedTableOf(snapshot Snapshot, number uint32) wire.ListedTable {
 	}
 	labels := snapshot.Engine().LabelsOf(number)
 	listed.Tags, listed.Owners = labels.Tags[:min(len(labels.Tags), MaxListedLabels)], labels.Owners[:min(len(labels.Owners), MaxListedLabels)]
-	if plain := snapshot.Engine().Names().Plain(number); plain != table.ID.Table {
-		listed.Workbook = plain
-	}
+	listed.Workbook = workbookOf(snapshot, table.ID)
 	listed.About = excerptAround(about, nil)
 	return listed
 }

@@ -33,8 +33,15 @@ func summaryOf(snapshot Snapshot, table *catalog.Table) wire.TableSummary {
 	return wire.TableSummary{
 		Table: wire.Table(table.ID), Rows: table.Rows, RowsWithheld: table.RowsWithheld(), Columns: names,
 		Stale: snapshot.Stale(table.ID), Contact: snapshot.Contact(table.ID), Family: familyOf(snapshot, table.ID), Role: roleOf(snapshot, table.ID),
-		Note: noteOf(snapshot.Engine().NoteOn(knowledge.TablePlace(table.ID))),
+		Note: noteOf(snapshot.Engine().NoteOn(knowledge.TablePlace(table.ID))), Workbook: workbookOf(snapshot, table.ID),
 	}
+}
+
+func workbookOf(snapshot Snapshot, id catalog.TableID) string {
+	if table, found := snapshot.Engine().Catalog().FindTable(id); found && snapshot.Engine().Names().Plain(table) != id.Table {
+		return snapshot.Engine().Names().Plain(table)
+	}
+	return ""
 }
 
 func roleOf(snapshot Snapshot, table catalog.TableID) *wire.Role {

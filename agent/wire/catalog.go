@@ -63,6 +63,8 @@ type TableSummary struct {
 	Family  *Family `json:"family,omitempty"`
 	Role    *Role   `json:"role,omitempty"`
 	Note    *Note   `json:"note,omitempty"`
+	// Workbook is the name to show for a workbook's only sheet.
+	Workbook string `json:"workbook,omitempty"`
 }
 
 // Role is what a table is to the others. An original that no curator has judged has none.

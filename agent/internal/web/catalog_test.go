@@ -14,7 +14,7 @@ import (
 
 func TestHomeLeadsToAJoinByKeyboard(t *testing.T) {
 	b := visit(t, shared(t).sales, "#/")
-	b.sees(".totals", "3", "sites", "11", "tables")
+	b.sees(".totals", "3", "sites", "12", "tables")
 	b.sees(".site-card", "finance", "sales", "forms")
 	b.sees(".topic", "tables")
 	b.screenshots("home")
@@ -40,6 +40,11 @@ func TestSearchShowsWhatMatchedAndWhere(t *testing.T) {
 	}
 
 	b.open(pageURL("search", "q", "Kestrelby Roasters")).sees(".hits > li", "customers.csv", "a cell of name")
+	b.open(pageURL("search", "q", "invoice totals by country of origin")).sees(".unmatched", "origin")
+	b.sees(".together", "invoices.csv for invoice, totals", "customers.csv for country", "orders.csv:customer_id")
+	b.screenshots("search-together")
+	b.click(".together a", "See the join")
+	b.sees("pre", "SELECT")
 	b.open(pageURL("search", "q", "blink")).sees(".matches", markupTable, markupColumn, markupNote)
 	b.screenshots("search-markup")
 	b.open(pageURL("search", "q", "<blink>(zzz")).sees("h1", "No table matches “<blink>(zzz”")
@@ -48,7 +53,7 @@ func TestSearchShowsWhatMatchedAndWhere(t *testing.T) {
 
 func TestBrowseBySiteSourceAndTopic(t *testing.T) {
 	b := visit(t, shared(t).sales, "#/browse")
-	b.sees(".name-filter", "11 tables")
+	b.sees(".name-filter", "12 tables")
 	b.click(".facets a", "support")
 	b.screenshots("browse")
 	b.click(".facets a", "forms")
@@ -81,6 +86,12 @@ func TestLongListsArePagedAndAMissingSiteShows(t *testing.T) {
 	}
 	b.open(pageURL("search", "q", "ines")).sees(".matches .badge", "Owner")
 	b.open(pageURL("search", "q", "audited")).sees(".matches .badge", "Tag")
+	b.click(".labels a", "audited")
+	b.sees("h1", "Tagged audited")
+	b.click("tbody a", "orders.csv")
+	b.click(".note a", "Ines")
+	b.sees("h1", "Owned by Ines")
+	b.sees(".name-filter", "1 table")
 
 	sites[2].stop()
 	eventually(t, func() error {
@@ -93,4 +104,23 @@ func TestLongListsArePagedAndAMissingSiteShows(t *testing.T) {
 	b.sees(".hits h2", "stale")
 	b.screenshots("search-incomplete")
 	b.open("#/").sees(".site-card", "4 stale")
+}
+
+func TestAFamilyIsOneRowThatOpensAndBackReturnsToThePlace(t *testing.T) {
+	folder := t.TempDir()
+	for day := range 40 {
+		check(t, os.WriteFile(filepath.Join(folder, fmt.Sprintf("fares-2024-%03d.csv", day)), fmt.Appendf(nil, "land,fare\nBrazil,%d\nPeru,1\n", day), 0o600))
+	}
+	b := visit(t, ownSites(t, config.Config{Site: "travel", Sources: []config.Source{{Name: "fares", Path: folder}}})[0], "#/browse")
+	b.sees(".name-filter", "1 table")
+	b.open(pageURL("search", "q", "Brazil")).sees("h1", "1 table matches")
+	b.screenshots("search-family")
+	b.click(".hits a", "family of 40")
+	b.sees(".name-filter", "40 tables")
+	b.until(`(scrollTo(0, 900), scrollY === 900)`)
+	b.until(`(document.querySelector("tbody tr:nth-child(20) a").click(), true)`)
+	b.sees("h1", "fares-2024-019.csv")
+	b.until(`(history.back(), true)`)
+	b.sees(".name-filter", "40 tables")
+	b.until(`scrollY === 900`)
 }

@@ -53,8 +53,12 @@ func (s *searcher) seekCells(ctx context.Context) error {
 		s.warn(fmt.Sprintf("the question is long, so %d of its words were sought in names and notes, but not in values", len(skipped)))
 	}
 	return search.EachHolder(ctx, s.Reader, hashes, func(hash int, column uint32, whole bool) {
+		share := wordOfCell
+		if c := s.Catalog.Column(column); whole {
+			share = when(c.Distinct == c.Values && c.Distinct >= minKeyValues, keyCell, 1)
+		}
 		for _, a := range askers[hash] {
-			a.cells = append(a.cells, cell{column, whole && !a.loosely, a.worth * when(whole, 1, wordOfCell)})
+			a.cells = append(a.cells, cell{column, whole && !a.loosely, a.worth * share})
 		}
 	})
 }

@@ -233,12 +233,18 @@ func (s *searcher) lift(ctx context.Context) ([]uint32, error) {
 	return set, nil
 }
 
-// better orders tables by score, then by standing, then as in the catalog.
+// better orders tables by score, then by standing, then with families last, then as in the catalog.
 func (s *searcher) better(a, b uint32) int {
 	if order := cmp.Compare(s.scores[b], s.scores[a]); order != 0 {
 		return order
 	}
-	return cmp.Or(cmp.Compare(s.facts.standings[b], s.facts.standings[a]), cmp.Compare(a, b))
+	if order := cmp.Compare(s.facts.standings[b], s.facts.standings[a]); order != 0 {
+		return order
+	}
+	if alone := s.facts.families[a] == nil; alone != (s.facts.families[b] == nil) {
+		return int(when(alone, -1, 1))
+	}
+	return cmp.Compare(a, b)
 }
 
 // best returns the first tables in order: at least one, and up to count.

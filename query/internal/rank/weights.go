@@ -50,6 +50,8 @@ const (
 	plainCell, namedCell        = 0.3, 0.2
 	// wordOfCell is the share of that for a word in a longer cell.
 	wordOfCell = 0.6
+	// keyCell is the share in a column without repeats, whose table is about the thing that others only mention.
+	keyCell, minKeyValues = 1.1, 10
 )
 
 // With a model. A likeness is 0 for unrelated texts, and 1 for the same.

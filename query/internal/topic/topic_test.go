@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"aurum/profile/catalog"
+	"aurum/query/internal/naming"
 )
 
 // planted makes subjects of four tables each, and one table that is like no other.
@@ -48,12 +49,47 @@ func TestPlantedSubjectsAreFoundAndLabelled(t *testing.T) {
 	}
 }
 
-func TestTopicsWithOneLabelAreToldApart(t *testing.T) {
-	all := Topic{Topics: []Topic{{Label: "sales", Tables: []uint32{3}}, {Label: "sales", Topics: []Topic{{Label: "a", Tables: []uint32{2}}, {Label: "a", Tables: []uint32{1}}}}}}
+func TestATopicIsFoundByItsHeartOrItsLabels(t *testing.T) {
+	var tables []*catalog.Table
+	for _, name := range strings.Fields("a b c d") {
+		tables = append(tables, &catalog.Table{ID: catalog.TableID{Site: "s", Source: "x", Table: name}})
+	}
+	c := catalog.New(tables)
+	all := Topic{Topics: []Topic{
+		{Label: "sales", Tables: []uint32{3}, heart: 3},
+		{Label: "sales", heart: 1, Topics: []Topic{{Label: "a", Tables: []uint32{2}, heart: 2}, {Label: "a", Tables: []uint32{0, 1}}}},
+	}}
 	numberRepeats(all.Topics)
-	for path, want := range map[string][]uint32{"": {1, 2, 3}, "sales": {3}, "sales (2)": {1, 2}, "sales (2)/a (2)": {1}, "sales/a": nil} {
-		if got, found := all.Within(path); found != (want != nil) || !slices.Equal(got.AllTables(), want) {
-			t.Errorf("%q has %v, want %v", path, got.AllTables(), want)
+	identify(c, all.Topics, 1)
+	for name, want := range map[string][]uint32{
+		"sales": {3}, "sales (2)": {0, 1, 2}, "sales (2)/a (2)": {0, 1}, "sales/a": nil, "1:s/x/gone": nil,
+		all.Topics[1].ID: {0, 1, 2}, all.Topics[1].Topics[0].ID: {2}, "2:s/x/b": {0, 1}, "2:s/x/d": {3},
+	} {
+		var got []uint32
+		if trail := all.Trail(naming.New(c), name); trail != nil {
+			got = trail[len(trail)-1].AllTables()
 		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q has %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestJoinedSchemasAreTopicsWithinOneUnderTheirOwnNames(t *testing.T) {
+	var datasets Datasets
+	for number, name := range strings.Fields(`the_most_loans/book the_most_loans/copy the_most_loans/fine reading_room/desk reading_room/lamp reading_room/seat
+		garden/rose garden/fern kitchen/pot kitchen/pan attic/box attic/trunk`) {
+		datasets.Add(&catalog.Table{ID: catalog.TableID{Source: "lake", Table: name + ".csv"}}, []uint32{uint32(number)})
+	}
+	for i := range 6 {
+		datasets.Join(i/3, 3+i%3, 1)
+	}
+	topics, err := datasets.Topics(t.Context())
+	var labels []string
+	for _, topic := range slices.Concat(topics, topics[0].Topics) {
+		labels = append(labels, topic.Label)
+	}
+	if want := "the most loans, reading room|attic|garden|kitchen|reading room|the most loans"; err != nil || strings.Join(labels, "|") != want {
+		t.Errorf("got %q, %v", labels, err)
 	}
 }

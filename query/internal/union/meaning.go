@@ -11,7 +11,7 @@ const (
 	// meaningShare is the part of two tables' likeness that comes from the model.
 	meaningShare = 0.25
 	// leastMeant is the likeness of two names from which they begin to say the same.
-	leastMeant = 0.55
+	leastMeant = 0.45
 	// maxMeantPairs is the most pairs of columns of two tables that are compared by meaning.
 	maxMeantPairs = 10_000
 )

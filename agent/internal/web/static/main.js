@@ -17,6 +17,13 @@ const signOut = /** @type {HTMLElement} */ (document.getElementById("sign-out"))
 const searchBox = /** @type {HTMLInputElement} */ (document.querySelector("#search input"));
 let leaving = new AbortController();
 let sitesColoured = false;
+/**
+ * How far each entry of the history was scrolled when the reader left it.
+ * @type {Map<number, number>}
+ */
+const places = new Map();
+let shownEntry = 0;
+history.scrollRestoration = "manual"; // the browser would try before the page is there
 
 /** Gives out colours in one order, so that a site's colour does not depend on the page that was opened first. */
 async function colourSites() {
@@ -33,6 +40,9 @@ async function show(moveFocus) {
     setToken(location.hash.slice("#token=".length));
     history.replaceState(null, "", location.pathname);
   }
+  places.set(shownEntry, scrollY);
+  if (!history.state?.entry) history.replaceState({ entry: Math.random() }, "");
+  const { entry } = history.state;
   const { signal } = (leaving = new AbortController());
   const url = new URL(location.hash.replace(/^#\/*/, "./"), location.origin);
   const name = url.pathname.slice(1) || "home";
@@ -52,6 +62,8 @@ async function show(moveFocus) {
   const first = /** @type {HTMLElement | null} */ (main.querySelector("[autofocus]"));
   if (first) first.focus();
   else if (moveFocus) main.focus({ preventScroll: true });
+  if (places.has(entry) && entry !== shownEntry) scrollTo(0, places.get(entry) ?? 0);
+  shownEntry = entry;
 }
 
 /**

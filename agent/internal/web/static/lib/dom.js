@@ -46,13 +46,13 @@ function fill(element, attributes, children) {
 }
 
 /**
- * The URL of a page. Empty parameters are left out.
+ * The URL of a page. Empty parameters are left out, and a list repeats its name.
  * @param {string} page
- * @param {Record<string, string | number | null | undefined>} params
+ * @param {Record<string, string | string[] | number | null | undefined>} params
  * @returns {string}
  */
 export function href(page, params = {}) {
   const given = Object.entries(params).filter(([, value]) => value != null && value !== "");
-  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  const query = new URLSearchParams(given.flatMap(([name, value]) => [value].flat().map((one) => [name, String(one)]))).toString();
   return `#/${page}${query && "?" + query}`;
 }

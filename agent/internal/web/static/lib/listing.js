@@ -1,9 +1,9 @@
 // The parts that the home, search and browse pages share.
 import { h, href } from "./dom.js";
-import { caveats, count, counted } from "./ui.js";
+import { caveats, count, counted, ownerLink, tableLink, tagLink } from "./ui.js";
 
 /** @typedef {import("./dom.js").Child} Child */
-/** @typedef {import("./ui.js").Table & {rows: number, column_count: number, first_columns: string[], about?: string}} ListedTable */
+/** @typedef {import("./ui.js").Table & {rows: number, column_count: number, first_columns: string[], about?: string, tags?: string[], owners?: string[], family?: {name: string, size: number}}} ListedTable */
 /** @typedef {{topic: string, label: string, tables: number, subtopics: number}} Topic */
 
 /**
@@ -40,12 +40,12 @@ export function pager({ page, length, total }, urlOf) {
 
 /**
  * One choice of a filter, with the number of tables that it gives.
- * @param {{label: Child, url: string, tables: number, current?: boolean, within?: HTMLElement[] | false}} choice
+ * @param {{label: Child, url: string, tables?: number, current?: boolean, within?: HTMLElement[] | false}} choice
  * @returns {HTMLElement}
  */
 export function facet({ label, url, tables, current, within }) {
   return h("li", {},
-    h("a", { href: url, "aria-current": current && "true" }, h("span", { class: "name" }, label), h("span", { class: "tally" }, count(tables))),
+    h("a", { href: url, "aria-current": current && "true" }, h("span", { class: "name" }, label), tables !== undefined && h("span", { class: "tally" }, count(tables))),
     within && within.length > 0 && h("ul", {}, within));
 }
 
@@ -58,3 +58,20 @@ export const topicCards = (topics) =>
     h("a", { class: "card topic", href: href("browse", { topic: topic.topic }) },
       h("strong", { class: "name" }, topic.label),
       h("span", { class: "muted" }, counted(topic.tables, "table"), topic.subtopics > 0 && ` in ${counted(topic.subtopics, "topic")}`))));
+
+/**
+ * A table's link, and for one that stands for its family a link that opens the family.
+ * @type {(table: ListedTable, folded: boolean) => Child}
+ */
+export const listedLink = (table, folded) => [
+  tableLink(table),
+  folded && table.family && h("a", { class: "badge family", title: table.family.name, href: href("browse", { site: table.site, source: table.source, family: table.family.name }) },
+    `family of ${count(table.family.size)}`),
+];
+
+/** @type {(table: ListedTable) => Child} */
+export const labelsOf = ({ tags, owners }) =>
+  (tags || owners) && h("div", { class: "row labels" },
+    owners?.map((owner) => h("span", { class: "muted" }, "Owner ", ownerLink(owner))), tags && h("span", {}, tags.map(tagLink)));
+
+export const TABLE_KINDS = { original: "Original", lookup: "Lookup", view: "View", family: "Family", copy: "Copy", summary: "Summary" };

@@ -46,7 +46,7 @@ export function tablePicker({ label, name, value = "", autofocus = false, requir
     names = tables.map(fullName);
     list.replaceChildren(...tables.map((table, i) =>
       h("li", { id: `${id}-${i}`, role: "option", onclick: () => pick(i) },
-        h("span", { class: "name" }, table.table),
+        h("span", { class: "name" }, table.workbook ?? table.table),
         h("span", { class: `site site-${siteColour(table.site)}` }, `${table.site}/${table.source}`))));
     choose(-1);
     status.textContent = message;

@@ -3,7 +3,7 @@ import { ApiError } from "./api.js";
 import { h, href } from "./dom.js";
 
 /** @typedef {import("./dom.js").Child} Child */
-/** @typedef {{site: string, source: string, table: string, stale?: boolean, role?: {kind: string, verdict?: string, text: string}}} Table */
+/** @typedef {{site: string, source: string, table: string, workbook?: string, stale?: boolean, role?: {kind: string, verdict?: string, text: string}}} Table */
 /** @typedef {Table & {column: string}} Column */
 /** @typedef {{complete: boolean, missing: string[], truncated: boolean, warnings?: string[]}} Answer */
 
@@ -47,6 +47,12 @@ export const siteBadge = (site) => h("a", { class: `site site-${siteColour(site)
 /** @type {(text: string, tone?: "" | "good" | "warn" | "bad") => HTMLElement} */
 export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);
 
+/** @type {(tag: string) => HTMLElement} */
+export const tagLink = (tag) => h("a", { class: "badge", href: href("browse", { tag }) }, tag);
+
+/** @type {(owner: string) => HTMLElement} */
+export const ownerLink = (owner) => h("a", { class: "name", href: href("browse", { owner }) }, owner);
+
 /** @type {(table: Table) => HTMLElement | null} */
 export const staleBadge = (table) =>
   table.stale ? h("span", { class: "badge warn", title: "Its last read failed, or its site is offline" }, "stale") : null;
@@ -63,7 +69,7 @@ export const rowsOf = (table) => (table.rows_withheld ? "rows withheld" : counte
 
 /** @type {(table: Table) => HTMLElement} */
 export const tableLink = (table) =>
-  h("span", {}, h("a", { class: "name", href: href("table", { name: fullName(table) }), title: fullName(table) }, table.table), staleBadge(table), roleBadge(table));
+  h("span", {}, h("a", { class: "name", href: href("table", { name: fullName(table) }), title: fullName(table) }, table.workbook ?? table.table), staleBadge(table), roleBadge(table));
 
 /** @type {(column: Column) => HTMLElement} */
 export const columnLink = (column) =>

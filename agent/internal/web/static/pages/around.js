@@ -112,7 +112,7 @@ function explorer(centre, opened, listed, signal) {
     show();
     if (hadFocus) list.querySelector("h2")?.focus({ preventScroll: true });
     const state = [["name", root], ...[...expanded.keys()].slice(1).map((name) => ["open", name]), ...(listed === root ? [] : [["list", listed]])];
-    history.replaceState(null, "", `${href("around")}?${new URLSearchParams(state)}`);
+    history.replaceState(history.state, "", `${href("around")}?${new URLSearchParams(state)}`);
   }
 
   function show() {

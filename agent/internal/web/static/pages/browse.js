@@ -1,12 +1,12 @@
 // The tables of a site, a source or a topic, a page at a time.
 import { ApiError, get } from "../lib/api.js";
 import { h, href } from "../lib/dom.js";
-import { facet, facets, pagedCaveats, pageNumber, pager, topicCards } from "../lib/listing.js";
-import { count, counted, dataTable, empty, later, notice, siteBadge, tableLink } from "../lib/ui.js";
+import { facet, facets, labelsOf, listedLink, pagedCaveats, pageNumber, pager, TABLE_KINDS, topicCards } from "../lib/listing.js";
+import { count, counted, dataTable, empty, later, notice, siteBadge } from "../lib/ui.js";
 
 /** @typedef {import("../lib/listing.js").ListedTable} ListedTable */
 /** @typedef {import("../lib/listing.js").Topic} Topic */
-/** @typedef {{site: string, source: string, topic: string, name: string}} Filter */
+/** @typedef {{site: string, source: string, topic: string, name: string, tag: string, owner: string, table_kind: string, family: string}} Filter */
 
 const PAGE_LENGTH = 50;
 const TOPICS_PER_PAGE = 60;
@@ -17,10 +17,12 @@ const SHOWN_TOPICS = 12;
  * @param {AbortSignal} signal
  */
 export async function render(params, signal) {
-  const [site, source, topic, name] = ["site", "source", "topic", "name"].map((key) => params.get(key) ?? "");
+  const keys = ["site", "source", "topic", "name", "tag", "owner", "table_kind", "family"];
+  const filter = /** @type {Filter} */ (Object.fromEntries(keys.map((key) => [key, params.get(key) ?? ""])));
+  const { topic } = filter;
   const page = pageNumber(params);
   try {
-    return await (params.get("list") === "topics" ? topicsPage(topic, page, signal) : tablesPage({ site, source, topic, name }, page, signal));
+    return await (params.get("list") === "topics" ? topicsPage(topic, page, signal) : tablesPage(filter, page, signal));
   } catch (error) {
     if (!(error instanceof ApiError && error.code === "name")) throw error;
     const present = h("a", { href: href("browse", { list: "topics" }) }, "See the present topics.");
@@ -36,19 +38,23 @@ export async function render(params, signal) {
 async function tablesPage(filter, page, signal) {
   const [overview, listing] = await Promise.all([
     get("overview", {}, signal),
-    get("browse", { ...filter, offset: String((page - 1) * PAGE_LENGTH), limit: String(PAGE_LENGTH) }, signal),
+    get("browse", { ...filter, fold: String(!filter.family), offset: String((page - 1) * PAGE_LENGTH), limit: String(PAGE_LENGTH) }, signal),
   ]);
-  const title = [filter.site, filter.source, ...filter.topic.split("/")].filter(Boolean).join(" / ") || "All tables";
+  const trail = listing.trail ?? [];
+  const title = [
+    filter.site, filter.source, ...trail.map((/** @type {Topic} */ { label }) => label), filter.family,
+    filter.tag && `Tagged ${filter.tag}`, filter.owner && `Owned by ${filter.owner}`, filter.table_kind && `Kind: ${filter.table_kind}`,
+  ].filter(Boolean).join(" / ") || "All tables";
   const content = h("div", {},
     h("h1", {}, title),
     pagedCaveats(overview, listing),
     h("div", { class: "faceted" },
       h("div", {},
         nameFilter(filter, listing.total),
-        listing.results.length > 0 && tableOf(listing.results),
+        listing.results.length > 0 && tableOf(listing.results, !filter.family),
         listing.total === 0 && empty("No table is here. ", h("a", { href: href("browse") }, "Browse all the tables"), ", or search their columns and values above."),
         pager({ page, length: PAGE_LENGTH, total: listing.total }, (number) => href("browse", { ...filter, page: number }))),
-      h("aside", {}, siteFacets(overview, filter), later(() => topicFacets(filter.topic, signal)))));
+      h("aside", {}, siteFacets(overview, filter), kindFacets(filter), later(() => topicFacets(trail, signal)))));
   return { title, content };
 }
 
@@ -66,12 +72,23 @@ function nameFilter(filter, total) {
   return h("form", { class: "row name-filter", onsubmit }, input, h("button", {}, "Filter"), h("span", { class: "tally" }, counted(total, "table")));
 }
 
-/** @param {ListedTable[]} tables */
-function tableOf(tables) {
+/** @param {Filter} filter */
+function kindFacets(filter) {
+  return facets("Kind of table", Object.entries(TABLE_KINDS).map(([kind, label]) => {
+    const current = filter.table_kind === kind;
+    return facet({ label, current, url: href("browse", { ...filter, table_kind: current ? null : kind }) });
+  }));
+}
+
+/**
+ * @param {ListedTable[]} tables
+ * @param {boolean} folded
+ */
+function tableOf(tables, folded) {
   const gist = (/** @type {ListedTable} */ table) =>
     table.about || table.first_columns.join(", ") + (table.column_count > table.first_columns.length ? ", …" : "");
   return h("div", { class: "listing" }, dataTable(tables, [
-    { title: "Table", cell: (table) => [tableLink(table), h("div", { class: "muted name gist" }, gist(table))] },
+    { title: "Table", cell: (table) => [listedLink(table, folded), h("div", { class: "muted name gist" }, gist(table)), labelsOf(table)] },
     { title: "Site", cell: (table) => siteBadge(table.site) },
     { title: "Source", cell: ({ site, source }) => h("a", { class: "muted", href: href("browse", { site, source }) }, source) },
     { title: "Rows", number: true, cell: (table) => (table.rows_withheld ? "withheld" : count(table.rows)) },
@@ -100,11 +117,11 @@ function siteFacets(overview, filter) {
 
 /**
  * The largest topics, and those within the one that is being browsed.
- * @param {string} current
+ * @param {Topic[]} trail
  * @param {AbortSignal} signal
  */
-async function topicFacets(current, signal) {
-  const [parent] = current.split("/");
+async function topicFacets(trail, signal) {
+  const [parent, current] = [trail[0]?.topic ?? "", trail.at(-1)?.topic];
   const largest = (/** @type {string} */ topic) => get("browse/topics", { topic, limit: String(SHOWN_TOPICS) }, signal);
   const [top, within] = await Promise.all([largest(""), parent && largest(parent)]);
   /** @type {(answer: any, above: string) => HTMLElement[]} */
@@ -114,7 +131,7 @@ async function topicFacets(current, signal) {
     ...(answer.truncated ? [h("li", {}, h("a", { class: "all", href: href("browse", { list: "topics", topic: above }) }, `All ${count(answer.total)} topics`))] : []),
   ];
   const unlisted = within && within.total > 0 && !top.results.some((/** @type {Topic} */ { topic }) => topic === parent);
-  return [unlisted ? facets(`Within ${parent}`, choices(within, parent)) : null, top.total > 0 && facets("Topics", choices(top, ""))];
+  return [unlisted ? facets(`Within ${trail[0].label}`, choices(within, parent)) : null, top.total > 0 && facets("Topics", choices(top, ""))];
 }
 
 /**
@@ -124,7 +141,7 @@ async function topicFacets(current, signal) {
  */
 async function topicsPage(topic, page, signal) {
   const answer = await get("browse/topics", { topic, offset: String((page - 1) * TOPICS_PER_PAGE), limit: String(TOPICS_PER_PAGE) }, signal);
-  const title = topic ? `Topics within ${topic}` : "Topics";
+  const title = topic ? `Topics within ${answer.trail.at(-1).label}` : "Topics";
   const content = h("div", {},
     h("h1", {}, title),
     h("p", { class: "muted" }, `${counted(answer.total, "topic")}, the largest first. `, h("a", { href: href("browse", { topic }) }, "List their tables")),

@@ -16,7 +16,7 @@ export async function render(_params, signal) {
   const overview = await get("overview", {}, signal);
   const content = h("div", { class: "home" },
     h("h1", {}, "Find your data, and see how it joins"),
-    h("p", { class: "muted lead" }, "Search above for a name, a word in a note, or a value such as a customer's code. Press ", h("kbd", {}, "/"), " to start."),
+    h("p", { class: "muted lead" }, "Ask above in plain words, or give a value such as a customer's code. Press ", h("kbd", {}, "/"), " to start."),
     pagedCaveats(overview),
     totals(overview),
     overview.problems > 0 && notice("warn", `${counted(overview.problems, "problem")} came up while reading the sources. `, h("a", { href: href("federation") }, "See which.")),

@@ -36,7 +36,7 @@ const pathKey = (path) => path.hops.map((hop) => hop.kind + hopKey(hop)).join();
 const findPaths = ({ from, to, also, hops }, options, signal) => post("join", { tables: [from, to, ...also], hops, why: true, ...options }, signal);
 
 /** @type {(question: Question, choice?: Record<string, string | number | null>) => string} */
-const urlOf = ({ also, ...rest }, choice = {}) => href("join", { ...rest, ...choice }) + also.map((name) => `&${new URLSearchParams({ also: name })}`).join("");
+const urlOf = ({ also, ...rest }, choice = {}) => href("join", { ...rest, ...choice, also });
 
 /**
  * @param {URLSearchParams} params
@@ -142,7 +142,7 @@ async function answer(question, choice, signal) {
   };
   const choose = (/** @type {Path} */ path, /** @type {string} */ newDialect) => {
     [chosen, dialect] = [path, newDialect];
-    history.replaceState(null, "", urlOf(question, { path: path === paths[0] ? null : paths.indexOf(path) + 1, dialect }));
+    history.replaceState(history.state, "", urlOf(question, { path: path === paths[0] ? null : paths.indexOf(path) + 1, dialect }));
     show();
   };
   show();

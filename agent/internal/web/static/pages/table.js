@@ -42,7 +42,7 @@ export async function render(params, signal) {
     contents(parts),
     parts.slice(0, 2),
     h("div", { class: "halves" }, parts.slice(2)));
-  return { title: table.table, content };
+  return { title: table.workbook ?? table.table, content };
 }
 
 /**
@@ -63,7 +63,7 @@ function heading({ table, sql_name: sqlName, read_at: readAt }, readable) {
   return h("header", {},
     h("div", {},
       h("div", { class: "row" }, siteBadge(table.site), h("a", { class: "name", href: href("browse", { site: table.site, source: table.source }) }, table.source)),
-      h("h1", {}, h("span", { class: "name" }, table.table), staleBadge(table), roleBadge(table)),
+      h("h1", {}, h("span", { class: "name" }, table.workbook ?? table.table), staleBadge(table), roleBadge(table)),
       h("div", { class: "muted name" }, facts.filter(Boolean).join(" · "))),
     h("div", { class: "row" },
       h("a", { class: "button", href: href("around", { name }) }, "Neighbourhood"),

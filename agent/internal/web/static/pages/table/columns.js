@@ -44,7 +44,7 @@ export function columnList(columns, params, curates) {
     page = to;
     draw();
     if (pressed?.matches(":disabled")) fallback.focus();
-    history.replaceState(null, "", href("table", { ...Object.fromEntries(params), filter: filter.value, page }));
+    history.replaceState(history.state, "", href("table", { ...Object.fromEntries(params), filter: filter.value, page }));
   };
   filter.addEventListener("input", () => turn(1, filter));
   draw();

@@ -1,7 +1,7 @@
 // Shows and edits notes.
 import { get, post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { badge, failure } from "../../lib/ui.js";
+import { failure, ownerLink, tagLink } from "../../lib/ui.js";
 
 /** @typedef {{text?: string, owner?: string, tags?: string[], metadata?: Record<string, string>, author: string, time: string, version?: string}} Note */
 
@@ -17,8 +17,8 @@ export function noteView(note, ...origin) {
   return h("div", { class: origin.length > 0 ? "note inherited" : "note" },
     note.text && h("div", { class: "prose" }, note.text),
     h("div", { class: "row byline" },
-      note.owner && h("span", {}, "Owner ", h("strong", {}, note.owner)),
-      note.tags && h("span", {}, note.tags.map((tag) => badge(tag))),
+      note.owner && h("span", {}, "Owner ", h("strong", {}, ownerLink(note.owner))),
+      note.tags && h("span", {}, note.tags.map(tagLink)),
       Object.entries(note.metadata ?? {}).map(([key, value]) => h("span", {}, `${key} `, h("strong", {}, value))),
       origin.length > 0 && h("span", {}, ...origin),
       h("span", {}, `Noted by ${note.author}, `, day(note.time))));
