@@ -207,7 +207,7 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 		"caller", "problems?offset=0&limit=1", "disclosure/columns?offset=0&limit=1", "review?proposals=0&decisions=0",
 		"edges?table=orders&source=data&site=local", "nodes?offset=1&table=orders&source=data&site=local",
 		"export?format=sql&dialect=postgres&min=0.5&table=orders&source=data&site=local",
-		"overview", "browse?site=local&source=data&topic=&name=order&offset=0&limit=2", "browse/topics?topic=&offset=0&limit=2",
+		"overview", "browse?site=local&source=data&topic=&name=order&tag=&owner=&table_kind=original&family=&fold=true&offset=0&limit=2", "browse/topics?topic=&offset=0&limit=2",
 	} {
 		ok(route, "")
 	}

@@ -83,7 +83,7 @@ func (j Join) joinedAlready(cat *catalog.Catalog, parents map[uint32][]Pair) boo
 	child, key := cat.TableOf(j.Pairs[0].Child), cat.TableOf(j.Pairs[0].Key)
 	return slices.ContainsFunc(parents[key], func(k Pair) bool { return cat.TableOf(k.Key) == child }) ||
 		slices.ContainsFunc(parents[child], func(k Pair) bool {
-			return cat.TableOf(k.Key) == key || k.Child == j.Pairs[0].Child && k.Child == j.Pairs[1].Child
+			return cat.TableOf(k.Key) == key || j.Pairs[0].Child == j.Pairs[1].Child && k.Child == j.Pairs[0].Child
 		})
 }
 

@@ -144,7 +144,8 @@ func parseStep(text string) (Step, error) {
 		if usages = append(usages, usage); len(text)+1 < len(name) || !strings.EqualFold((text + " ")[:len(name)], name) {
 			continue
 		}
-		step, given, valid, wanted := Step{Op: o.op}, strings.TrimSpace(text[len(o.op):]), false, ""
+		var wanted string
+		step, given, valid := Step{Op: o.op}, strings.TrimSpace(text[len(o.op):]), false
 		switch o.takes {
 		case aCount:
 			step.Count, _ = strconv.Atoi(given) // zero is refused below

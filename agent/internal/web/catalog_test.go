@@ -47,7 +47,7 @@ func TestSearchShowsWhatMatchedAndWhere(t *testing.T) {
 	b.sees("pre", "SELECT")
 	b.open(pageURL("search", "q", "blink")).sees(".matches", markupTable, markupColumn, markupNote)
 	b.screenshots("search-markup")
-	b.open(pageURL("search", "q", "<blink>(zzz")).sees("h1", "No table matches “<blink>(zzz”")
+	b.open(pageURL("search", "q", "<qqq>(zzz")).sees("h1", "No table matches “<qqq>(zzz”")
 	b.screenshots("search-empty")
 }
 

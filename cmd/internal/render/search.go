@@ -6,11 +6,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mattn/go-runewidth"
+
 	"aurum/agent/wire"
 )
 
-// shownMatches is how many of a table's matches fit on its line.
-const shownMatches = 3
+// shownMatches is how many of a table's matches fit on its line, and shownColumnWidth how much of a column's name.
+const shownMatches, shownColumnWidth = 3, 32
 
 // Search lists the tables that match with what they matched, and then those that answer together.
 func Search(to io.Writer, found *wire.Search) error {
@@ -55,13 +57,14 @@ func matchesText(t wire.FoundTable, most int) string {
 }
 
 func matchText(m wire.Match) string {
+	m.Column = runewidth.Truncate(m.Column, shownColumnWidth, "…")
 	switch m.Kind {
 	case "table":
 		return "its name"
 	case "column":
 		return "column " + m.Column
 	case "value":
-		return `"` + strings.Join(m.Asked, " ") + `" in ` + m.Column
+		return `"` + strings.Join(m.Asked, `", "`) + `" in ` + m.Column
 	case "meaning":
 		return "its meaning"
 	case "join":

@@ -30,8 +30,8 @@ func searchFolder(t *testing.T) string {
 		"usine/Réparations.csv":  "Coût,ville\n1,Besançon\n2,Nîmes\n",
 		"usine/产品库存.csv":         "仓库名称,件数\n广州市天河区,1\n深圳市,2\n",
 		"world/nations.csv":      "nation,lifeExp,mpg,zipcode\nChile,80,1,a\nPeru,76,2,b\n",
-		"world/singers.csv":      "singer,album,song\nIvo,One,Rain\nUma,Two,Snow\n",
-		"world/performers.csv":   "vocalist,record,tune\nRex,Red,Hail\nPia,Blue,Fog\n",
+		"world/singers.csv":      "singer,movie,car\nIvo,One,Rain\nUma,Two,Snow\n",
+		"world/performers.csv":   "vocalist,film,automobile\nRex,Red,Hail\nPia,Blue,Fog\n",
 		"world/terms.csv":        "term\nrefunds\nsingers\n",
 		"world/weather_logs.csv": "station,humidity\nIT,1\nFR,2\n",
 	}

@@ -117,10 +117,14 @@ func (s *searcher) cellsOf(table uint32, clues []*clue) (matches []Match) {
 			}
 			m := &matches[at]
 			m.Whole, m.worth = m.Whole || found.whole, m.worth+found.worth*c.rarity*c.weight
-			for _, w := range s.question.words[c.first:c.end] {
-				m.Asked = appendNew(m.Asked, w.typed)
-			}
+			// A phrase comes after its words, and stands for them.
+			m.Asked = append(slices.DeleteFunc(m.Asked, func(asked string) bool {
+				return slices.ContainsFunc(s.question.words[c.first:c.end], func(w word) bool { return w.typed == asked })
+			}), s.question.typed(c.span))
 		}
+	}
+	for i := range matches {
+		matches[i].Asked = slices.Compact(matches[i].Asked)
 	}
 	return matches
 }

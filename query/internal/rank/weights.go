@@ -73,7 +73,7 @@ const (
 	// A table answers together with the best if it adds leastGain of that one's score. Two hops away, it counts for detourShare.
 	leastGain, detourShare = 0.12, 0.7
 	// togetherShare is how far such a table rises towards the best.
-	togetherShare = 0.5
+	togetherShare = 0.8
 )
 
 const (

@@ -81,7 +81,7 @@ func TestJoinedSchemasAreTopicsWithinOneUnderTheirOwnNames(t *testing.T) {
 		garden/rose garden/fern kitchen/pot kitchen/pan attic/box attic/trunk`) {
 		datasets.Add(&catalog.Table{ID: catalog.TableID{Source: "lake", Table: name + ".csv"}}, []uint32{uint32(number)})
 	}
-	for i := range 6 {
+	for i := range 4 {
 		datasets.Join(i/3, 3+i%3, 1)
 	}
 	topics, err := datasets.Topics(t.Context())

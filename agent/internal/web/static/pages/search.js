@@ -124,7 +124,7 @@ function hit(table, unmatched) {
  */
 function evidence(table, { kind, column, text = "", words = [], asked = [], whole }) {
   const link = (/** @type {import("../lib/dom.js").Child} */ label) => h("a", { class: "name", href: href("table", { name: fullName(table), column }) }, label);
-  if (kind === "value") return [h("mark", {}, asked.join(" ")), h("span", { class: "muted" }, whole ? " is a cell of " : " is in a cell of "), link(column)];
+  if (kind === "value") return [h("mark", {}, asked.join(", ")), h("span", { class: "muted" }, whole ? " is a cell of " : " is in a cell of "), link(column)];
   if (kind === "meaning") return h("span", { class: "muted" }, "its names are close to the question");
   if (kind === "join") return h("span", { class: "muted" }, "it leads from one table that matches to another");
   if (kind === "column") return link(marked(text, words));
