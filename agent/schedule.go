@@ -49,7 +49,14 @@ func (a *Agent) refreshOnSchedule(ctx context.Context) error {
 
 func (a *Agent) refreshIsDue(now time.Time) bool {
 	settings, last := a.site.Settings(), a.schedule.last
-	if interval := settings.Refresh.Interval; last.IsZero() || interval > 0 && now.Sub(last) >= interval {
+	if last.IsZero() {
+		return true
+	}
+	// A new version would void the probes of the last, so a source that keeps changing could hold the graph back for ever.
+	if t := a.replica.Load(); !t.servesOwnVersion() && t.obstacle() == nil {
+		return false
+	}
+	if interval := settings.Refresh.Interval; interval > 0 && now.Sub(last) >= interval {
 		return true
 	}
 	deferred := a.site.LastRefresh().Deferred

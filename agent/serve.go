@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -17,6 +18,7 @@ import (
 	"aurum/agent/audit"
 	"aurum/agent/auth"
 	"aurum/agent/internal/localtoken"
+	"aurum/config"
 )
 
 const (
@@ -31,7 +33,7 @@ func (a *Agent) Handler() http.Handler { return a.handler(nil) }
 func (a *Agent) handler(local auth.LocalCheck) http.Handler {
 	return api.New(a.apiBackend(), api.Options{
 		Logger: a.options.Logger, Tokens: auth.NewStore(a.dir.Path()), RequireTokens: a.config.API.NeedsTokens(),
-		Audit: audit.New(a.dir.Path()), Metrics: a.metrics, Local: local,
+		Audit: audit.New(a.dir.Path()), Metrics: a.metrics, Local: local, MemoryBytes: int64(cmp.Or(a.config.API.MemoryMiB, config.DefaultAPIMemoryMiB)) << 20,
 	})
 }
 

@@ -43,7 +43,12 @@ type API struct {
 	TLSKey  string `mapstructure:"tls_key"`
 	// RequireTokens asks for tokens on loopback too.
 	RequireTokens bool `mapstructure:"require_tokens"`
+	// MemoryMiB is what large requests may hold together. Zero means the default.
+	MemoryMiB int `mapstructure:"memory_mib"`
 }
+
+// DefaultAPIMemoryMiB lets two of the largest requests run at once.
+const DefaultAPIMemoryMiB = 1024
 
 // Federation says how this site reaches the others.
 type Federation struct {

@@ -35,6 +35,8 @@ type Options struct {
 	Local         auth.LocalCheck // nil: every caller is in this process
 	Audit         *audit.Log      // nil: record nothing
 	Metrics       Metrics         // nil: no /metrics
+	// MemoryBytes is what large requests may hold together. One may always run.
+	MemoryBytes int64
 }
 
 // Metrics counts requests, and serves all the agent's figures.
@@ -50,6 +52,7 @@ type server struct {
 	recorder  recorder
 	knowledge Knowledge
 	snapshots Snapshots
+	budget    budget
 }
 
 // New returns the API of an agent.
@@ -69,6 +72,7 @@ func newMux(backend Backend, options Options, routes []route) http.Handler {
 		recorder:  recorder{log, options.Audit, options.Metrics},
 		knowledge: backend.Knowledge,
 		snapshots: backend.Snapshots,
+		budget:    newBudget(options.MemoryBytes),
 	}
 	mux, methods := http.NewServeMux(), map[string][]string{}
 	for _, route := range routes {
@@ -93,7 +97,10 @@ func newMux(backend Backend, options Options, routes []route) http.Handler {
 			return nil
 		}}))
 	}
-	return mux
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		expectBody(w, r)
+		mux.ServeHTTP(w, r)
+	})
 }
 
 func (s *server) handle(route route) http.HandlerFunc {
@@ -133,6 +140,9 @@ func (s *server) run(ctx context.Context, x *exchange) error {
 			return err
 		}
 	}
+	x.claim.budget = s.budget
+	defer x.claim.release()
+	ctx = context.WithValue(ctx, claimKey{}, &x.claim)
 	if x.route.timeLimit > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, x.route.timeLimit)

@@ -8,7 +8,10 @@ import (
 	"aurum/query/knowledge"
 )
 
-func listTables(_ context.Context, snapshot Snapshot, _ params) (*wire.Tables, error) {
+func listTables(ctx context.Context, snapshot Snapshot, _ params) (*wire.Tables, error) {
+	if err := expectCatalog(ctx, snapshot); err != nil {
+		return nil, err
+	}
 	tables := wire.Tables{Answer: answerOf(snapshot, nil), Results: []wire.TableSummary{}, Problems: problemsOf(snapshot)}
 	for _, table := range snapshot.Engine().Catalog().Tables {
 		tables.Results = append(tables.Results, summaryOf(snapshot, table))

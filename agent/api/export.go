@@ -15,6 +15,9 @@ import (
 const nodesPerPage = 10_000
 
 func exportGraph(ctx context.Context, snapshot Snapshot, values params) (*wire.Export, error) {
+	if err := expectCatalog(ctx, snapshot); err != nil {
+		return nil, err
+	}
 	format, dialect := values.Get("format"), joinsql.Dialect(values.Get("dialect"))
 	if err := export.Check(format, dialect); err != nil {
 		return nil, refuse(wire.CodeBadRequest, "%v", err)
@@ -36,7 +39,10 @@ func exportGraph(ctx context.Context, snapshot Snapshot, values params) (*wire.E
 	return &wire.Export{Answer: answer, Format: format, Text: document.Text}, nil
 }
 
-func listNodes(_ context.Context, snapshot Snapshot, values params) (*wire.Nodes, error) {
+func listNodes(ctx context.Context, snapshot Snapshot, values params) (*wire.Nodes, error) {
+	if err := expectCatalog(ctx, snapshot); err != nil {
+		return nil, err
+	}
 	offset := values.Int("offset")
 	scope, err := scopeOf(snapshot.Engine(), values)
 	if err != nil {

@@ -37,7 +37,7 @@ func ask(ctx context.Context, snapshot Snapshot, request wire.Query) (*query.Res
 	}
 	found, err := snapshot.Engine().Query(ctx, request.SRQL, query.Options{
 		Type: query.ResultType(request.View), Rank: query.Ranking(request.Rank), Limit: request.Limit,
-		Why: request.Why, How: request.How, Vocabulary: snapshot.Vocabulary(),
+		Why: request.Why, How: request.How, Vocabulary: snapshot.Vocabulary(), Expect: func(bytes int64) error { return expect(ctx, bytes) },
 	})
 	if err != nil {
 		return nil, err

@@ -1,17 +1,19 @@
 package api
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"mime"
 	"net/http"
+	"os"
 
 	"aurum/agent/wire"
 )
 
 // readJSON decodes a body that is exactly one object with known fields, sent to a URL without parameters.
-func readJSON(x *exchange, into any) error {
+func readJSON(ctx context.Context, x *exchange, into any) error {
 	r, limit := x.request, x.route.maxBodyBytes
 	if _, err := readParams(r, nil); err != nil {
 		return err
@@ -19,7 +21,8 @@ func readJSON(x *exchange, into any) error {
 	if kind, _, err := mime.ParseMediaType(r.Header.Get("Content-Type")); err != nil || kind != "application/json" {
 		return refuse(wire.CodeContentType, "the body must be sent as Content-Type: application/json")
 	}
-	decoder := json.NewDecoder(http.MaxBytesReader(x.ResponseWriter, r.Body, limit))
+	body := &meteredBody{Reader: http.MaxBytesReader(x.ResponseWriter, r.Body, limit), ctx: ctx, x: x}
+	decoder := json.NewDecoder(body)
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
 	if err == nil {
@@ -29,8 +32,35 @@ func readJSON(x *exchange, into any) error {
 			err = errors.New("more follows the first value")
 		}
 	}
+	if body.refusal != nil {
+		return body.refusal
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return refuse(wire.CodeBadRequest, "the body did not arrive in time")
+	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return refuse(wire.CodeTooLarge, "the body is over the limit of %d MiB", limit>>20)
 	}
 	return refuse(wire.CodeBadRequest, "the body is not the expected JSON object: %v", err)
+}
+
+// meteredBody claims memory as a body arrives, whatever length it declared.
+type meteredBody struct {
+	io.Reader
+	ctx     context.Context
+	x       *exchange
+	read    int64
+	refusal error
+}
+
+func (b *meteredBody) Read(into []byte) (int, error) {
+	if !b.x.claim.heavy && b.read*bodyFactor > lightBytes {
+		if b.refusal = expect(b.ctx, b.read*bodyFactor); b.refusal != nil {
+			return 0, b.refusal
+		}
+		expectBody(b.x.ResponseWriter, b.x.request) // the wait was not the caller's fault
+	}
+	n, err := b.Reader.Read(into)
+	b.read += int64(n)
+	return n, err
 }

@@ -36,6 +36,7 @@ type exchange struct {
 	snapshots Snapshots
 	explain   func(error) *wire.Error
 	subject   string // for the audit log
+	claim     claim
 }
 
 // get declares a read that takes URL parameters.
@@ -59,7 +60,7 @@ func post[Request any](path string, role auth.Role, summary string, h handler[Re
 		method: http.MethodPost, path: path, summary: summary, role: role, maxBodyBytes: MaxRequestBytes, request: zero, answer: h.answer,
 		serve: func(ctx context.Context, x *exchange) error {
 			var request Request
-			if err := readJSON(x, &request); err != nil {
+			if err := readJSON(ctx, x, &request); err != nil {
 				return err
 			}
 			return h.serve(ctx, request, x)
@@ -122,6 +123,9 @@ func answers[Request, Answer any](f func(context.Context, Request) (Answer, erro
 		}
 		fillLists(&answer)
 		addShortNames(ctx, x.snapshots, answer)
+		if x.claim.heavy {
+			_ = http.NewResponseController(x.ResponseWriter).SetWriteDeadline(time.Now().Add(heavyWriteLimit)) // the server lifts it after the answer
+		}
 		return writeJSON(x, answer)
 	}}
 }

@@ -9,6 +9,9 @@ import (
 )
 
 func listTopics(ctx context.Context, snapshot Snapshot, _ params) (*wire.Topics, error) {
+	if err := expectCatalog(ctx, snapshot); err != nil {
+		return nil, err
+	}
 	all, gaps, err := snapshot.Engine().Topics(ctx)
 	if err != nil {
 		return nil, err

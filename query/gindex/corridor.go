@@ -96,11 +96,12 @@ func (s *search) corridor(ctx context.Context, meeting []vertex) (corridor, erro
 			if at == &s.backward {
 				st = &c[len(c)-1-depth]
 			}
-			st.steps = s.traceBack(st.steps[:0], &at.fans[depth], at.heads[depth], room)
+			var err error
+			st.steps, err = s.traceBack(st.steps[:0], &at.fans[depth], at.heads[depth], room)
 			if room -= len(st.steps); room < 0 {
 				return nil, errTooDense
 			}
-			if err := ctx.Err(); err != nil {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
 				return nil, err
 			}
 			if at == &s.backward {
@@ -121,9 +122,12 @@ func (s *search) corridor(ctx context.Context, meeting []vertex) (corridor, erro
 	return c, nil
 }
 
+// fewEdges are not worth telling of.
+const fewEdges = 1 << 16
+
 // traceBack appends a fan's edges that end at one of the targets, and makes the vertices that they start from
 // the next targets. It gives up once it has more than room.
-func (s *search) traceBack(steps []step, f *fan, heads []vertex, room int) []step {
+func (s *search) traceBack(steps []step, f *fan, heads []vertex, room int) (_ []step, err error) {
 	for _, v := range s.targets {
 		s.onPath.add(v)
 	}
@@ -142,7 +146,10 @@ func (s *search) traceBack(steps []step, f *fan, heads []vertex, room int) []ste
 		if f.classes != nil {
 			steps = s.appendClassSteps(steps, f, column, targetsIn)
 		}
-		if len(steps) > room {
+		if held := MaxPathEdges - room + len(steps); held > fewEdges && s.Expect != nil {
+			err = s.Expect(held)
+		}
+		if len(steps) > room || err != nil {
 			break
 		}
 		if len(steps) > before {
@@ -151,7 +158,7 @@ func (s *search) traceBack(steps []step, f *fan, heads []vertex, room int) []ste
 	}
 	s.onPath.empty(s.targets)
 	s.targets, s.starts = starts, s.targets
-	return steps
+	return steps, err
 }
 
 // appendStep leaves out an edge inside one table.

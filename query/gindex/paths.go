@@ -24,6 +24,8 @@ type PathQuery struct {
 	Tables      bool
 	Relation    Relation
 	Hops, Limit int
+	// Expect, if set, is told now and then how many edges the search holds. Its error ends the search.
+	Expect func(edges int) error
 }
 
 // PathResult lists paths, shortest first, then most certain.

@@ -3,6 +3,7 @@ package knowledge
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // index finds entries by id. A base shares it, and its array, with the bases that grew from it.
@@ -11,6 +12,7 @@ type index struct {
 	mu        sync.RWMutex
 	entries   []Entry
 	positions map[string]int
+	summed    atomic.Pointer[summed]
 }
 
 // Indexed completes a base that was decoded, or written as a literal.

@@ -78,11 +78,82 @@ func joined(a, b *Annotation) *Annotation {
 }
 
 // Annotations holds the note of every target, and the history of those that were removed. The zero value has none.
-type Annotations struct{ byTarget map[Target]*Annotation }
+type Annotations struct {
+	// recent lies over byTarget, so that one more note need not copy all the others.
+	byTarget, recent map[Target]*Annotation
+}
 
-// Annotations adds up the base's notes and renames.
+// summed is the annotations of a base's first entries, and the last of those to take effect.
+type summed struct {
+	Annotations
+	entries int
+	last    *Entry
+}
+
+// Annotations adds up the base's notes and renames. It goes on from the sum of a base that this one grew from, if it can.
 func (b Base) Annotations() Annotations {
-	all := Annotations{map[Target]*Annotation{}}
+	if b.index == nil {
+		return b.replay()
+	}
+	before := b.index.summed.Load()
+	if before != nil && before.entries == len(b.Entries) {
+		return before.Annotations
+	}
+	next, done := before.with(b.Entries)
+	if !done {
+		next = &summed{b.replay(), len(b.Entries), slices.MaxFunc(b.inOrder(), compareStamps)}
+	}
+	if before == nil || before.entries < next.entries {
+		b.index.summed.CompareAndSwap(before, next)
+	}
+	return next.Annotations
+}
+
+// with adds the further entries, unless one is a rename or takes effect before another.
+func (s *summed) with(entries []Entry) (_ *summed, done bool) {
+	if s == nil || s.entries > len(entries) {
+		return nil, false
+	}
+	next := &summed{Annotations{s.byTarget, map[Target]*Annotation{}}, len(entries), s.last}
+	maps.Copy(next.recent, s.recent)
+	for i := s.entries; i < len(entries); i++ {
+		entry := &entries[i]
+		if entry.Rename != nil || compareStamps(entry, next.last) < 0 {
+			return nil, false
+		}
+		if next.last = entry; entry.Note != nil {
+			changed := next.get(entry.Note.Target()).after(entry.Note)
+			changed.Entry, changed.Changes = entry, append(slices.Clip(changed.Changes), entry)
+			next.recent[changed.key()] = changed
+		}
+	}
+	if len(next.recent)*len(next.recent) > len(next.byTarget) {
+		next.byTarget, next.recent = next.merged(), nil
+	}
+	return next, true
+}
+
+func (s Annotations) merged() map[Target]*Annotation {
+	if len(s.recent) == 0 {
+		return s.byTarget
+	}
+	all := maps.Clone(s.byTarget)
+	maps.Copy(all, s.recent)
+	return all
+}
+
+func (s Annotations) get(target Target) *Annotation {
+	if len(s.byTarget)+len(s.recent) == 0 {
+		return nil
+	}
+	if a := s.recent[target.key()]; a != nil {
+		return a
+	}
+	return s.byTarget[target.key()]
+}
+
+func (b Base) replay() Annotations {
+	all := Annotations{byTarget: map[Target]*Annotation{}}
 	// inTable spares a rename from looking at every note. It may list targets that have since gone.
 	inTable := map[catalog.TableID][]Target{}
 	put := func(a *Annotation) {
@@ -130,10 +201,7 @@ func (s Annotations) takeRenamed(rename *Rename, targets []Target) (moved []*Ann
 
 // Of returns a target's annotation, or nil.
 func (s Annotations) Of(target Target) *Annotation {
-	if len(s.byTarget) == 0 {
-		return nil
-	}
-	if a := s.byTarget[target.key()]; !a.empty() {
+	if a := s.get(target); !a.empty() {
 		return a
 	}
 	return nil
@@ -141,12 +209,12 @@ func (s Annotations) Of(target Target) *Annotation {
 
 // History lists the changes of a target's note, oldest first, even if the note has been removed.
 func (s Annotations) History(target Target) []*Entry {
-	return cmp.Or(s.byTarget[target.key()], &Annotation{}).Changes
+	return cmp.Or(s.get(target), &Annotation{}).Changes
 }
 
 // All lists the annotations in the order of their targets.
 func (s Annotations) All() []*Annotation {
-	all := slices.DeleteFunc(slices.Collect(maps.Values(s.byTarget)), (*Annotation).empty)
+	all := slices.DeleteFunc(slices.Collect(maps.Values(s.merged())), (*Annotation).empty)
 	slices.SortFunc(all, func(a, b *Annotation) int { return cmp.Or(comparePlaces(a.On, b.On), comparePlaces(a.To, b.To)) })
 	return all
 }

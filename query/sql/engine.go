@@ -24,12 +24,15 @@ const (
 	// The page cache and each sort take a share of the memory, and spill beyond it.
 	cacheShare    = 8
 	maxCacheBytes = 128 << 20
+	// rowShare is the part of the memory that one row of the result may take, as it is copied several times on its way out.
+	rowShare = 8
 )
 
 // engine is one SQLite connection, which serves one statement.
 type engine struct {
 	ctx       context.Context
 	db        *sqlite3.Conn
+	memory    int64
 	statement string
 	tables    []*virtualTable
 	named     map[string]*virtualTable // by folded name
@@ -53,7 +56,7 @@ func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (er
 	}
 	memory := min(max(cmp.Or(limits.MemoryBytes, maxMemoryBytes), minMemoryBytes), maxMemoryBytes)
 	reading, stopReading := context.WithCancel(ctx)
-	e := &engine{ctx: reading, named: map[string]*virtualTable{}}
+	e := &engine{ctx: reading, memory: memory, named: map[string]*virtualTable{}}
 	files := fmt.Sprint("aurum-sql-", engineCount.Add(1))
 	vfs.Register(files, &scratch{dir: limits.TempDir, fail: e.fail})
 	defer vfs.Unregister(files)
@@ -66,6 +69,8 @@ func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (er
 		switch cause := recover(); {
 		case isOutOfMemory(cause):
 			err = &LimitError{Memory, memory}
+		case isFault(cause) && ctx.Err() != nil:
+			err = context.Cause(ctx)
 		case isTrap(cause):
 			err = statementErrorf("the statement is nested too deeply for the SQL engine: shorten its longest chain of operators or subqueries")
 		case cause != nil:
@@ -78,6 +83,7 @@ func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (er
 	if e.db, err = sqlite3.OpenContext(sqlite3.WithMaxMemory(ctx, memory), "file:?vfs="+files); err != nil {
 		return err
 	}
+	defer haltWhenDone(ctx, e.db)()
 	e.db.SetInterrupt(ctx)
 	e.db.Limit(sqlite3.LIMIT_ATTACHED, 0)
 	settings := fmt.Sprintf("PRAGMA journal_mode=OFF; PRAGMA analysis_limit=10000; PRAGMA cache_size=-%d", min(memory/cacheShare, maxCacheBytes)>>10)
@@ -93,6 +99,12 @@ func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (er
 func isOutOfMemory(cause any) bool {
 	err, ok := cause.(error)
 	return ok && err.Error() == "sqlite3: out of memory"
+}
+
+// isFault recognises the panic with which haltWhenDone ends a statement.
+func isFault(cause any) bool {
+	_, ok := cause.(interface{ Addr() uintptr })
+	return ok
 }
 
 // isTrap recognises SQLite running off its small stack, which its own limits on depth do not prevent.

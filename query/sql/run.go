@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/ncruces/go-sqlite3"
+
 	"aurum/profile/catalog"
 )
 
@@ -48,7 +50,13 @@ func (e *engine) stream(columns []Column, maxRows int64, sink Sink, summary *Sum
 			summary.Truncated = true
 			return nil
 		}
+		size := 0
 		for i, column := range columns {
+			if kind := stmt.ColumnType(i); kind == sqlite3.TEXT || kind == sqlite3.BLOB {
+				if size += len(stmt.ColumnRawBlob(i)); int64(size) > e.memory/rowShare {
+					return &LimitError{Memory, e.memory}
+				}
+			}
 			row[i] = resultValue(stmt, i, column.Type)
 		}
 		if err := sink.Row(row); err != nil {

@@ -54,6 +54,9 @@ type File struct {
 	// inOrder means that only Read reaches all of it, and stored is then the room that it takes in the store.
 	inOrder bool
 	stored  int64
+	// kept is what Keep made, and keeper takes the file back at Close.
+	kept   any
+	keeper *keeper
 }
 
 // StartsWith reports whether the file can be read, and starts with a format's magic bytes.

@@ -15,6 +15,7 @@ import (
 // Source is the tables in a store's files.
 type Source struct {
 	store   Store
+	open    keeper
 	formats formats
 	last    atomic.Pointer[listed]
 }
@@ -26,10 +27,13 @@ type listed struct {
 }
 
 // New returns a source over the files of a store that have one of the formats. It reads nothing yet.
-func New(store Store, formats ...Format) *Source { return &Source{store: store, formats: formats} }
+func New(store Store, formats ...Format) *Source {
+	return &Source{store: store, open: keeper{Store: store}, formats: formats}
+}
 
 // List implements source.Source.
 func (s *Source) List(ctx context.Context) (source.Listing, error) {
+	s.open.drop(everyFile)
 	lister := newLister(s.store, s.formats, cmp.Or(s.last.Load(), &listed{}).opened)
 	found, err := lister.list(ctx)
 	if err != nil {
@@ -81,10 +85,10 @@ func (s *Source) Scan(ctx context.Context, wanted source.Table, options source.S
 // inStoreOf calls do with the store that holds a table's files: the source's own, or an archive in it.
 func (s *Source) inStoreOf(ctx context.Context, t table, do func(Store) error) error {
 	if t.archive == "" {
-		return do(s.store)
+		return do(&s.open)
 	}
-	return readStable(ctx, s.store, t.archive, &Format{}, func(file *File) error {
-		inside, err := openArchive(file)
+	return readStable(ctx, &s.open, t.archive, &Format{}, func(file *File) error {
+		inside, err := Keep(file, func() (*archive, error) { return openArchive(file) })
 		if err != nil {
 			return err
 		}
@@ -92,8 +96,9 @@ func (s *Source) inStoreOf(ctx context.Context, t table, do func(Store) error) e
 	})
 }
 
-// Close implements source.Source. No file stays open between calls.
+// Close implements source.Source.
 func (s *Source) Close() error {
+	s.open.drop(everyFile)
 	if store, ok := s.store.(interface{ Close() error }); ok {
 		return store.Close()
 	}

@@ -88,7 +88,7 @@ func useCopy(entry Entry, content *counter, needsPath bool, do func(*File) error
 		file.Path = temporary.Name()
 		defer func() { _ = os.Remove(file.Path) }()
 	}
-	defer temporary.Close()
+	defer file.Close()
 	if file.Size, err = io.Copy(temporary, content); err == nil {
 		_, err = temporary.Seek(0, io.SeekStart)
 	}

@@ -19,6 +19,9 @@ import (
 func (r *run) present(ctx context.Context, set *drs.Set, options Options) (result *Result, err error) {
 	result = &Result{Type: cmp.Or(options.Type, naturalType(set)), Truncated: set.Truncated, Gaps: r.Gaps()}
 	options.Limit = min(cmp.Or(options.Limit, MaxResults), MaxResults)
+	if err := r.expect(int64(min(len(set.Items)+len(set.Paths), options.Limit)) * resultBytes); err != nil {
+		return nil, err
+	}
 	switch {
 	case result.Type != PathsResult:
 		err = r.presentItems(ctx, set, options, result)

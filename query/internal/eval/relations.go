@@ -121,6 +121,10 @@ func (r *run) findPaths(ctx context.Context, call invocation) (any, error) {
 		}
 	}
 	query.From, query.To = ends[0].IDs(), ends[1].IDs()
+	if err := r.expect(int64(query.Limit) * resultBytes); err != nil {
+		return nil, err
+	}
+	query.Expect = func(edges int) error { return r.expect(int64(edges) * heldBytes) }
 	found, err := r.Paths(ctx, query)
 	if err != nil {
 		return nil, err

@@ -28,6 +28,8 @@ type Options struct {
 	Why, How bool
 	// Vocabulary is the asked agent's glossary and functions.
 	Vocabulary Vocabulary
+	// Expect, if set, is told before the query comes to hold about so many bytes. It may wait, or refuse.
+	Expect func(bytes int64) error
 }
 
 // Result is the answer to a query. It has Paths or Items, as its Type says, best first.

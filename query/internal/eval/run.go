@@ -31,6 +31,9 @@ const (
 	MaxHops       = gindex.MaxHops
 )
 
+// About what an entry of a set takes, and a result on its way out.
+const heldBytes, resultBytes = 48, 4000
+
 // Indexes are what the primitives answer from.
 type Indexes struct {
 	Snapshot *snapshot.Snapshot
@@ -56,17 +59,24 @@ type run struct {
 	// modelDoubt says why there is no model. It becomes the answer's doubt if one was wanted.
 	modelDoubt, doubt string
 
+	expect func(bytes int64) error
+
 	depth, steps, held int
 }
 
 func newRun(indexes Indexes, program *srql.Program) *run {
-	return &run{Reader: indexes.Snapshot.NewReader(), indexes: indexes, program: program, globals: scope{}, functions: map[string]*srql.Function{}}
+	return &run{
+		Reader: indexes.Snapshot.NewReader(), indexes: indexes, program: program, globals: scope{}, functions: map[string]*srql.Function{},
+		expect: func(int64) error { return nil },
+	}
 }
 
 // Run runs a program.
 func Run(ctx context.Context, indexes Indexes, program *srql.Program, options Options) (*Result, error) {
 	r := newRun(indexes, program)
-	r.learn(options.Vocabulary)
+	if r.learn(options.Vocabulary); options.Expect != nil {
+		r.expect = options.Expect
+	}
 	last, err := r.block(ctx, program.Statements, r.globals)
 	if err != nil {
 		return nil, err
@@ -243,7 +253,7 @@ func (r *run) hold(at srql.Pos, count int) error {
 
 func (r *run) checkRoom(at srql.Pos, count int) error {
 	if r.held+count <= MaxHeld {
-		return nil
+		return r.expect(int64(r.held+count) * heldBytes)
 	}
 	return r.program.ErrorAt(at, fmt.Sprintf("the query's results and their provenance exceed the limit of %d entries", MaxHeld),
 		"start from fewer columns, or raise min=")

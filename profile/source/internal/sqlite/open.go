@@ -58,7 +58,9 @@ func read(ctx context.Context, file *files.File, use func(*database) error) erro
 		options += "&vfs=" + unlockedVFSName + "&_pragma=locking_mode(exclusive)"
 	}
 	uri := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(file.Path), RawQuery: options}
-	err = transact(ctx, uri.String(), func(conn *sqlite3.Conn) error {
+	// A connection without locks trusts what it has read, so it serves only the files as they were.
+	state := uri.String() + mainVersion + logVersion + string(header[:]) + string(logStart[:])
+	err = transact(ctx, file, uri.String(), state, func(conn *sqlite3.Conn) error {
 		return use(&database{conn: conn, version: fmt.Sprintf("/%x/%s", header[changeCounterAt:], logVersion)})
 	})
 	switch {
@@ -71,7 +73,19 @@ func read(ctx context.Context, file *files.File, use func(*database) error) erro
 	return err
 }
 
-func transact(ctx context.Context, uri string, use func(*sqlite3.Conn) error) (err error) {
+// connection is kept from one table to the next, since opening one parses the definitions of all.
+type connection struct {
+	*sqlite3.Conn
+	state string
+}
+
+func transact(ctx context.Context, file *files.File, uri, state string, use func(*sqlite3.Conn) error) (err error) {
+	sound := false
+	defer func() {
+		if !sound {
+			file.Forget()
+		}
+	}()
 	defer func() { // the driver panics when SQLite runs out of memory
 		if failure := recover(); failure != nil {
 			cause, _ := failure.(error)
@@ -81,11 +95,18 @@ func transact(ctx context.Context, uri string, use func(*sqlite3.Conn) error) (e
 			err = fmt.Errorf("a row needs more than %d MiB of memory", MaxMemoryBytes>>20)
 		}
 	}()
-	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(ctx, MaxMemoryBytes), uri)
+	open := func() (connection, error) {
+		conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(ctx, MaxMemoryBytes), uri)
+		return connection{conn, state}, err
+	}
+	conn, err := files.Keep(file, open)
+	if err == nil && conn.state != state {
+		file.Forget()
+		conn, err = files.Keep(file, open)
+	}
 	if err != nil {
 		return err
 	}
-	defer conn.Close()
 	conn.SetInterrupt(ctx)
 	if err := conn.BusyTimeout(BusyTimeout); err != nil {
 		return err
@@ -93,7 +114,9 @@ func transact(ctx context.Context, uri string, use func(*sqlite3.Conn) error) (e
 	if err := conn.Exec("PRAGMA trusted_schema = OFF; BEGIN"); err != nil {
 		return err
 	}
-	return use(conn)
+	err = use(conn.Conn)
+	sound = err == nil && conn.Exec("ROLLBACK") == nil
+	return err
 }
 
 // readHeader accepts an empty file, which SQLite takes for a database without tables.

@@ -59,15 +59,18 @@ type rowReader struct {
 }
 
 func (w *workbook) newRowReader(ctx context.Context) (*rowReader, error) {
-	styles, err := w.readStyles(ctx)
-	if err != nil {
-		return nil, err
+	if w.formats == nil {
+		styles, err := w.readStyles(ctx)
+		if err != nil {
+			return nil, err
+		}
+		shared, err := w.readStrings(ctx)
+		if err != nil {
+			return nil, err
+		}
+		w.formats = &formatter{shared, styles, w.from1904}
 	}
-	shared, err := w.readStrings(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &rowReader{formatter: formatter{shared, styles, w.from1904}, fractions: map[int]bool{}, numbers: map[int]bool{}}, nil
+	return &rowReader{formatter: *w.formats, fractions: map[int]bool{}, numbers: map[int]bool{}}, nil
 }
 
 // next returns the cells of the open row up to its last value. They last until the next call.

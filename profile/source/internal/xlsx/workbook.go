@@ -18,6 +18,7 @@ type workbook struct {
 	recalculates bool // it asks to be calculated when it is opened
 	stylesPart   string
 	stringsPart  string
+	formats      *formatter // nil until a sheet is read
 }
 
 type sheet struct{ name, part string }

@@ -45,13 +45,16 @@ func Format(reading config.Reading) files.Format {
 		},
 		Tables: tables,
 		Scan: func(ctx context.Context, file *files.File, table string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
-			book, err := openWorkbook(ctx, file, file.Size)
+			book, err := files.Keep(file, func() (*workbook, error) { return openWorkbook(ctx, file, file.Size) })
 			if err != nil {
 				return source.Schema{}, err
 			}
 			at := slices.IndexFunc(book.sheets, func(s sheet) bool { return s.name == table })
 			if at < 0 {
 				return source.Schema{}, errors.New("the workbook has no such sheet")
+			}
+			if len(book.sheets) == 1 {
+				file.Forget()
 			}
 			return book.scan(ctx, book.sheets[at], reading, emit)
 		},
