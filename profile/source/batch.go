@@ -20,7 +20,7 @@ type Item struct {
 	Span
 }
 
-// Batch is a run of rows, each cell as UTF-8 text. A later batch of a scan may be wider than an earlier one;
+// Batch is a run of rows, each cell as UTF-8 text. A later batch of a scan may be wider or narrower than an earlier one;
 // the columns that a batch lacks are null in it.
 type Batch struct {
 	Width int

@@ -6,12 +6,16 @@ import (
 	"aurum/profile/source"
 )
 
+// strayWidth is how much wider than the others a single row may be, before later rows are no longer padded to match it.
+const strayWidth = 256
+
 // parser finds the cells in a batch's data, and leaves them where they are.
 type parser struct {
 	dialect
 	comments bool     // the file began with comment lines
 	final    bool     // no more data will close a quote
-	width    int      // of the widest row so far
+	width    int      // of the widest row so far, unless that stood alone
+	before   int      // the width before the last row, if that was far wider
 	afterCR  bool     // the byte before the data was a carriage return
 	afterGap bool     // the last row was empty
 	escaped  []escape // of the last parse
@@ -68,9 +72,15 @@ blocks:
 				cells, width = cells[:rowCell], 0
 				p.forget(rowCell)
 			}
-			if width > p.width {
+			if p.before > 0 && width <= p.before+strayWidth {
+				p.width = p.before
+			}
+			if p.before = 0; width > p.width {
 				if batch.Rows > 0 {
 					break blocks
+				}
+				if width > p.width+strayWidth {
+					p.before = p.width
 				}
 				if p.width, maxRows = width, 1; width > MaxColumns {
 					return used

@@ -36,7 +36,8 @@ const (
 // database is a connection inside one read transaction.
 type database struct {
 	conn    *sqlite3.Conn
-	version string // evidence of change that the file's own size and time may miss
+	names   map[string]string // of the tables, by their folded names; empty until needed
+	version string            // evidence of change that the file's own size and time may miss
 }
 
 // read calls use in a read transaction of its own, so that nothing stays locked between tables.
@@ -60,8 +61,8 @@ func read(ctx context.Context, file *files.File, use func(*database) error) erro
 	uri := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(file.Path), RawQuery: options}
 	// A connection without locks trusts what it has read, so it serves only the files as they were.
 	state := uri.String() + mainVersion + logVersion + string(header[:]) + string(logStart[:])
-	err = transact(ctx, file, uri.String(), state, func(conn *sqlite3.Conn) error {
-		return use(&database{conn: conn, version: fmt.Sprintf("/%x/%s", header[changeCounterAt:], logVersion)})
+	err = transact(ctx, file, uri.String(), state, func(c connection) error {
+		return use(&database{conn: c.Conn, names: c.names, version: fmt.Sprintf("/%x/%s", header[changeCounterAt:], logVersion)})
 	})
 	switch {
 	case ctx.Err() != nil:
@@ -77,9 +78,10 @@ func read(ctx context.Context, file *files.File, use func(*database) error) erro
 type connection struct {
 	*sqlite3.Conn
 	state string
+	names map[string]string
 }
 
-func transact(ctx context.Context, file *files.File, uri, state string, use func(*sqlite3.Conn) error) (err error) {
+func transact(ctx context.Context, file *files.File, uri, state string, use func(connection) error) (err error) {
 	sound := false
 	defer func() {
 		if !sound {
@@ -97,7 +99,7 @@ func transact(ctx context.Context, file *files.File, uri, state string, use func
 	}()
 	open := func() (connection, error) {
 		conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(ctx, MaxMemoryBytes), uri)
-		return connection{conn, state}, err
+		return connection{conn, state, map[string]string{}}, err
 	}
 	conn, err := files.Keep(file, open)
 	if err == nil && conn.state != state {
@@ -114,7 +116,7 @@ func transact(ctx context.Context, file *files.File, uri, state string, use func
 	if err := conn.Exec("PRAGMA trusted_schema = OFF; BEGIN"); err != nil {
 		return err
 	}
-	err = use(conn.Conn)
+	err = use(conn)
 	sound = err == nil && conn.Exec("ROLLBACK") == nil
 	return err
 }

@@ -74,16 +74,19 @@ func (db *database) primaryKey(table string) ([]string, error) {
 // foreignKeys returns the keys in the order of their declaration, without those whose parent is not there.
 func (db *database) foreignKeys(table string) ([]source.ForeignKey, error) {
 	// A key may spell its parent in any letter case, and need not name the parent's columns.
-	rows, err := db.query(`
-		SELECT k.seq, k."from", t.name, k."to" FROM pragma_foreign_key_list(?) AS k
-		JOIN sqlite_schema AS t ON t.type = 'table' AND t.rootpage > 0 AND t.name = k."table" COLLATE NOCASE
-		ORDER BY k.id DESC, k.seq`, table)
+	rows, err := db.query(`SELECT seq, "from", "table", "to" FROM pragma_foreign_key_list(?) ORDER BY id DESC, seq`, table)
+	if err == nil && len(rows) > 0 {
+		err = db.learnNames()
+	}
 	if err != nil {
 		return nil, err
 	}
 	var keys []source.ForeignKey
 	for _, row := range rows {
-		position, from, parent, to := row[0], row[1], row[2], row[3]
+		position, from, parent, to := row[0], row[1], db.names[foldName(row[2])], row[3]
+		if parent == "" {
+			continue
+		}
 		if position == "0" {
 			keys = append(keys, source.ForeignKey{Parent: parent})
 		}
@@ -101,6 +104,27 @@ func (db *database) foreignKeys(table string) ([]source.ForeignKey, error) {
 		}
 	}
 	return slices.DeleteFunc(keys, func(key source.ForeignKey) bool { return len(key.Columns) != len(key.ParentColumns) }), nil
+}
+
+func (db *database) learnNames() error {
+	if len(db.names) > 0 {
+		return nil
+	}
+	names, err := db.column(`SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0`)
+	for _, name := range names {
+		db.names[foldName(name)] = name
+	}
+	return err
+}
+
+// foldName disregards the case of ASCII letters alone, as SQLite does.
+func foldName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= 'A' && r <= 'Z' {
+			return r - 'A' + 'a'
+		}
+		return r
+	}, name)
 }
 
 // column returns the first column of a query about the schema.
