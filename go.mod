@@ -4,21 +4,21 @@ go 1.26.0
 
 require (
 	github.com/biter777/countries v1.7.5
+	github.com/kljensen/snowball v0.10.0
+	github.com/nlpodyssey/safetensors v0.0.0-20250209183917-bfb01cc25f7c
 	github.com/tidwall/gjson v1.22.1
+	github.com/tphakala/simd v1.16.0
 	golang.org/x/sys v0.51.0
 )
 
 require (
 	github.com/beorn7/perks v1.0.1 // indirect
-	github.com/kljensen/snowball v0.10.0 // indirect
 	github.com/munnerz/goautoneg v0.0.0-20191010083416-a7dc8b61c822 // indirect
-	github.com/nlpodyssey/safetensors v0.0.0-20250209183917-bfb01cc25f7c // indirect
 	github.com/prometheus/client_model v0.6.3 // indirect
 	github.com/prometheus/common v0.72.0 // indirect
 	github.com/prometheus/procfs v0.22.0 // indirect
 	github.com/tidwall/match v1.2.2 // indirect
 	github.com/tidwall/pretty v1.3.2 // indirect
-	github.com/tphakala/simd v1.16.0 // indirect
 )
 
 require (

@@ -7,8 +7,12 @@ import (
 	"aurum/query"
 )
 
-// settleTicks is how long a snapshot stands before its indexes are built unasked. Another often follows at once.
-const settleTicks = 2
+const (
+	// settleTicks is how long a snapshot stands before its indexes are built unasked. Another often follows at once.
+	settleTicks = 2
+	// restFactor is how many times as long as that took the member then rests, so that a lake which changes all day does not keep it busy.
+	restFactor = 20
+)
 
 func (a *Agent) modelName() string { return a.site.Settings().Search.Model }
 
@@ -24,7 +28,7 @@ func (a *Agent) followModel(ctx context.Context) error {
 // preparer builds the indexes of searches, topics and likenesses in quiet times, so that no page waits for them.
 func (t *replica) preparer() func(context.Context) error {
 	var number, prepared uint64
-	var since time.Time
+	var since, rested time.Time
 	return func(ctx context.Context) error {
 		served, release := t.snapshots.Acquire()
 		defer release()
@@ -35,9 +39,10 @@ func (t *replica) preparer() func(context.Context) error {
 		if served.Plan.Epoch != number || busy() {
 			number, since = served.Plan.Epoch, time.Now()
 		}
-		if time.Since(since) < settleTicks*t.agent.options.Tick {
+		if time.Since(since) < settleTicks*t.agent.options.Tick || time.Now().Before(rested) {
 			return nil
 		}
+		defer func(began time.Time) { rested = time.Now().Add(restFactor * time.Since(began)) }(time.Now())
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		go func() {

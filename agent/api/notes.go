@@ -129,10 +129,8 @@ func resolveTarget(ctx context.Context, engine *query.Engine, names wire.NoteTar
 		return target, refuse(wire.CodeBadRequest, "an edge is between two columns, so its target cannot be a source")
 	}
 	// A note can be reached by its full name even when its target has gone.
-	for _, note := range engine.Notes().All() {
-		if isNamedInFull(note.Target, names) {
-			return note.Target, nil
-		}
+	if named := engine.Notes().Where(func(note *knowledge.Annotation) bool { return isNamedInFull(note.Target, names) }); named != nil {
+		return named[0].Target, nil
 	}
 	switch {
 	case names.To != "":
@@ -146,6 +144,9 @@ func resolveTarget(ctx context.Context, engine *query.Engine, names wire.NoteTar
 }
 
 func isNamedInFull(target knowledge.Target, names wire.NoteTarget) bool {
+	if !target.IsEdge() && (!strings.HasPrefix(names.Target, target.On.Site) || !strings.Contains(names.Target, target.On.Table)) {
+		return false // most are ruled out before their names are written
+	}
 	on := target.On.FullName()
 	if !target.IsEdge() {
 		return names.To == "" && on == names.Target && (!names.Source || target.On.Table == "")

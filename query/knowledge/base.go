@@ -147,11 +147,12 @@ func (b Base) withTombstones(ids []string, site string) Base {
 	return b
 }
 
-// inOrder lists the entries as they take effect.
-func (b Base) inOrder() []*Entry {
-	ordered := make([]*Entry, len(b.Entries))
+// inOrder lists some of the entries as they take effect.
+func (b Base) inOrder(wanted func(*Entry) bool) (ordered []*Entry) {
 	for i := range b.Entries {
-		ordered[i] = &b.Entries[i]
+		if wanted(&b.Entries[i]) {
+			ordered = append(ordered, &b.Entries[i])
+		}
 	}
 	slices.SortFunc(ordered, compareStamps)
 	return ordered
@@ -160,3 +161,7 @@ func (b Base) inOrder() []*Entry {
 func compareStamps(a, b *Entry) int {
 	return cmp.Or(cmp.Compare(a.Stamp, b.Stamp), strings.Compare(a.ID, b.ID))
 }
+
+func anyEntry(*Entry) bool { return true }
+
+func notANote(entry *Entry) bool { return entry.Note == nil }

@@ -27,7 +27,7 @@ type decisions struct {
 
 func (b Base) decisions() *decisions {
 	d := &decisions{byID: map[string]*DecisionState{}, bySubject: map[string][]*DecisionState{}}
-	for position, entry := range b.inOrder() {
+	for position, entry := range b.inOrder(notANote) {
 		switch {
 		case entry.Decision != nil:
 			d.decide(entry, position)

@@ -101,7 +101,7 @@ func (b Base) Annotations() Annotations {
 	}
 	next, done := before.with(b.Entries)
 	if !done {
-		next = &summed{b.replay(), len(b.Entries), slices.MaxFunc(b.inOrder(), compareStamps)}
+		next = &summed{b.replay(), len(b.Entries), slices.MaxFunc(b.inOrder(anyEntry), compareStamps)}
 	}
 	if before == nil || before.entries < next.entries {
 		b.index.summed.CompareAndSwap(before, next)
@@ -128,18 +128,11 @@ func (s *summed) with(entries []Entry) (_ *summed, done bool) {
 		}
 	}
 	if len(next.recent)*len(next.recent) > len(next.byTarget) {
-		next.byTarget, next.recent = next.merged(), nil
+		next.byTarget = maps.Clone(next.byTarget)
+		maps.Copy(next.byTarget, next.recent)
+		next.recent = nil
 	}
 	return next, true
-}
-
-func (s Annotations) merged() map[Target]*Annotation {
-	if len(s.recent) == 0 {
-		return s.byTarget
-	}
-	all := maps.Clone(s.byTarget)
-	maps.Copy(all, s.recent)
-	return all
 }
 
 func (s Annotations) get(target Target) *Annotation {
@@ -165,7 +158,7 @@ func (b Base) replay() Annotations {
 		}
 		all.byTarget[a.key()] = a
 	}
-	for _, entry := range b.inOrder() {
+	for _, entry := range b.inOrder(anyEntry) {
 		switch {
 		case entry.Note != nil:
 			next := all.byTarget[entry.Note.Target().key()].after(entry.Note)
@@ -213,8 +206,17 @@ func (s Annotations) History(target Target) []*Entry {
 }
 
 // All lists the annotations in the order of their targets.
-func (s Annotations) All() []*Annotation {
-	all := slices.DeleteFunc(slices.Collect(maps.Values(s.merged())), (*Annotation).empty)
+func (s Annotations) All() []*Annotation { return s.Where(func(*Annotation) bool { return true }) }
+
+// Where is All for those that pass a test.
+func (s Annotations) Where(wanted func(*Annotation) bool) (all []*Annotation) {
+	for layer, annotations := range [...]map[Target]*Annotation{s.recent, s.byTarget} {
+		for _, a := range annotations {
+			if !a.empty() && wanted(a) && (layer == 0 || s.recent[a.key()] == nil) {
+				all = append(all, a)
+			}
+		}
+	}
 	slices.SortFunc(all, func(a, b *Annotation) int { return cmp.Or(comparePlaces(a.On, b.On), comparePlaces(a.To, b.To)) })
 	return all
 }

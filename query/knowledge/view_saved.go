@@ -31,7 +31,7 @@ type Views struct {
 // Views adds up the base's views and renames.
 func (b Base) Views() Views {
 	all := Views{saved: map[catalog.TableID]*SavedView{}}
-	for _, entry := range b.inOrder() {
+	for _, entry := range b.inOrder(notANote) {
 		switch {
 		case entry.View != nil && entry.View.Drop:
 			delete(all.saved, entry.View.ID)

@@ -263,3 +263,12 @@ func TestAFoldedJoinUsesAnIndex(t *testing.T) {
 		t.Errorf("got %v, %v", got.rows, err)
 	}
 }
+
+func TestARowMayTakeAnEighthOfTheMemory(t *testing.T) {
+	for statement, fits := range map[string]bool{"SELECT zeroblob(1000000)": true, "SELECT zeroblob(3000000), zeroblob(3000000)": false} {
+		_, _, err := shop().run(t, statement, Limits{MemoryBytes: 32 << 20})
+		if limit, over := errors.AsType[*LimitError](err); fits != (err == nil) || !fits && (!over || limit.Resource != Memory) {
+			t.Errorf("%s gives %v", statement, err)
+		}
+	}
+}

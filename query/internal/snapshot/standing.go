@@ -31,7 +31,7 @@ const (
 // verdicts gathers those of all notes. With both tags a place is deprecated.
 func verdicts(notes knowledge.Annotations) map[knowledge.Place]Verdict {
 	found := map[knowledge.Place]Verdict{}
-	for _, note := range notes.All() {
+	for _, note := range notes.Where(func(note *knowledge.Annotation) bool { return len(note.Tags) > 0 }) {
 		for _, tag := range note.Tags {
 			verdict, on := Verdict(strings.ToLower(tag)), note.On
 			if on.Column == "" && (verdict == Deprecated || verdict == Certified && found[on] == "") {
