@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -45,23 +46,28 @@ func fitEnding(name, typed string) fit {
 	}
 }
 
-// Plain returns a table's name. That of a workbook's only sheet is the workbook's.
+// unnamedSheet is what Excel calls a sheet that nobody has named.
+var unnamedSheet = regexp.MustCompile(`^(Sheet|Tabelle|Feuil|Hoja|Foglio|Planilha|Folha|Blad|Лист|工作表) ?1$`)
+
+// Plain returns a table's name. That of a workbook's only sheet is the workbook's, or the source's if the workbook is one.
 func (x *Index) Plain(table uint32) string {
 	all := x.catalog.Tables
 	id := all[table].ID
-	book := strings.TrimSuffix(names.Outer(id.Table), "#")
+	start := names.Outer(id.Table) // what the names of its workbook's sheets start with
+	book, inFile := strings.CutSuffix(start, "#")
+	if !inFile {
+		start, book = "", id.Source
+	}
+	if filetype.Of(book) != filetype.Excel && (inFile || !unnamedSheet.MatchString(id.Table)) {
+		return id.Table
+	}
 	// The catalog is in order of source and name, so a workbook's sheets stand together, but for other sites' files of that name.
 	for _, step := range [...]int{-1, 1} {
-		for at := int(table) + step; at >= 0 && at < len(all) && filetype.Of(book) == filetype.Excel; at += step {
-			if other := all[at].ID; other.Source != id.Source || !strings.HasPrefix(other.Table, book+"#") {
-				break
-			} else if other.Site == id.Site {
+		for at := int(table) + step; at >= 0 && at < len(all) && all[at].ID.Source == id.Source && strings.HasPrefix(all[at].ID.Table, start); at += step {
+			if all[at].ID.Site == id.Site {
 				return id.Table
 			}
 		}
-	}
-	if filetype.Of(book) != filetype.Excel {
-		return id.Table
 	}
 	return book
 }
