@@ -32,7 +32,7 @@ func searchFolder(t *testing.T) string {
 		"world/nations.csv":      "nation,lifeExp,mpg,zipcode\nChile,80,1,a\nPeru,76,2,b\n",
 		"world/singers.csv":      "singer,movie,car\nIvo,One,Rain\nUma,Two,Snow\n",
 		"world/performers.csv":   "vocalist,film,automobile\nRex,Red,Hail\nPia,Blue,Fog\n",
-		"world/terms.csv":        "term\nrefunds\nsingers\n",
+		"world/terms.csv":        "term\nrefunds\nsingers\nweather logs\nbaskets@depot.example\n",
 		"world/weather_logs.csv": "station,humidity\nIT,1\nFR,2\n",
 	}
 	for day := range 9 {
@@ -68,7 +68,8 @@ func TestAQuestionFindsItsTableHoweverItIsPut(t *testing.T) {
 		"Réparations":  {"reparations", "COUT", "besancon", "Nîmes"},
 		"产品库存":         {"库存", "仓库", "天河", "广州市", "库"},
 		"nations":      {"life expectancy", "miles per gallon", "zip code", "nation in Chile"},
-		"weather_logs": {"weatherlogs", "IT", "humid"},
+		"weather_logs": {"weatherlogs", "logs of the weather", "Weather Logs", "IT", "humid"},
+		"terms":        {"baskets@depot.example"},
 		"Budget 2025":  {"budget", "Budget 2025.xlsx"},
 	} {
 		for _, text := range questions {
@@ -95,6 +96,9 @@ func TestTablesThatJoinAnswerTogether(t *testing.T) {
 	must(t, err)
 	if set := found.Together; set == nil || fmt.Sprint(set.Tables[0].Words, set.Tables[1].Words) != "[refunds] [country]" || *set.Route.Rows != 120 || set.Route.Score != routes.Results[0].Score {
 		t.Errorf("together are %+v", set)
+	}
+	if twice, _ := search(t, c, wire.SearchRequest{Text: "baskets B001 and baskets B002, top 10"}); !slices.Equal(twice.Results[0].Lacks, []string{"top"}) {
+		t.Errorf("a word that is asked twice, or a second code, is missed: %+v", twice.Results[0])
 	}
 	if alone, _ := search(t, c, wire.SearchRequest{Text: "customer surname"}); alone.Together != nil {
 		t.Errorf("one table answers, but together are %+v", alone.Together)

@@ -36,11 +36,14 @@ type sought struct {
 func (s *searcher) seekCells(ctx context.Context) error {
 	var hashes []uint64
 	var askers [][]asker
-	var skipped []string
+	skipped := 0
 	for _, one := range s.soughtCells() {
 		fresh := slices.DeleteFunc(slices.Clone(one.hashes), func(hash uint64) bool { return slices.Contains(hashes, hash) })
 		if len(hashes)+len(fresh) > MaxValueHashes {
-			skipped = append(skipped, s.question.typed(one.span))
+			if one.end-one.first == 1 && !s.question.words[one.first].unsought {
+				s.question.words[one.first].unsought = true
+				skipped++
+			}
 			continue
 		}
 		hashes, askers = append(hashes, fresh...), append(askers, make([][]asker, len(fresh))...)
@@ -49,8 +52,8 @@ func (s *searcher) seekCells(ctx context.Context) error {
 			askers[at] = append(askers[at], asker{one, i >= len(one.hashes)-one.loose})
 		}
 	}
-	if skipped = slices.Compact(skipped); skipped != nil {
-		s.warn(fmt.Sprintf("the question is long, so %d of its words were sought in names and notes, but not in values", len(skipped)))
+	if skipped > 0 {
+		s.warn(fmt.Sprintf("the question is long, so %d of its words were sought in names and notes, but not in values", skipped))
 	}
 	return search.EachHolder(ctx, s.Reader, hashes, func(hash int, column uint32, whole bool) {
 		share := wordOfCell
@@ -70,51 +73,55 @@ type asker struct {
 
 // soughtCells lists what may be in cells, the likeliest first.
 func (s *searcher) soughtCells() (all []sought) {
-	q := s.question
+	q, seen := s.question, map[string]bool{}
+	seek := func(c *clue, text string) {
+		if text = strings.ToLower(text); !seen[text] {
+			seen[text], all = true, append(all, s.soughtAs(c, text))
+		}
+	}
+	// A cell of several words is a clue of its own, beside those of its words.
 	several := func(at span, text string, words int) {
-		c := &clue{span: at, weight: min(float64(words), maxCellWords)}
-		s.clues, all = append(s.clues, c), append(all, sought{c, s.Key.SearchHashes(text), 0, properCell})
+		s.clues = append(s.clues, &clue{span: at, weight: min(float64(words), maxCellWords)})
+		seek(s.clues[len(s.clues)-1], text)
 	}
-	for i, at := range q.phrases() {
-		if several(at, q.typed(at), at.end-at.first); i == 0 && at.end-at.first == len(q.words) && q.typed(at) != q.text {
-			several(at, q.text, len(q.words))
-		}
+	words := slices.DeleteFunc(slices.Clone(s.clues), func(c *clue) bool { return c.isPair })
+	for _, at := range q.phrases() {
+		several(at, q.typed(at), at.end-at.first)
 	}
-	if len(q.words) == 1 && q.words[0].typed != q.text {
-		several(span{0, 1}, q.text, 1)
-	}
-	for _, c := range slices.Clone(s.clues) {
-		if c.isPair || c.term == "" || c.weight == 0 {
-			continue
-		}
-		w := q.words[c.first]
-		small, unspaced := strings.ToLower(w.typed), strings.ContainsFunc(w.typed, values.Unspaced)
+	for i, w := range q.words {
+		own := slices.DeleteFunc(slices.Clone(words), func(c *clue) bool { return c.first != i })
 		switch {
-		case len(q.words) > 1 && (w.weight < 1 || len(small) < 3 && values.AllDigits([]byte(small))):
-		case len(w.terms) > 1 && !unspaced:
-			if c.term == w.terms[0] {
-				several(c.span, w.typed, 1)
-				s.addLoose(&all[len(all)-1], small)
-			}
+		case len(own) == 0 || w.weight < 1 && len(q.words) > 1:
+		case len(own) == 1:
+			seek(own[0].firstAsked(), w.typed)
 		default:
-			if len(w.terms) > 1 {
-				if small = c.term; c.term == w.terms[0] {
-					several(c.span, w.typed, 1)
+			several(span{i, i + 1}, w.typed, len(own))
+			for _, piece := range own {
+				if strings.ContainsFunc(piece.term, values.Unspaced) {
+					seek(piece.firstAsked(), piece.term)
 				}
 			}
-			one := sought{c, s.Key.SearchHashes(small), 0, plainCell}
-			if w.proper || !s.has(c.term) && len(q.words) <= 4 {
-				one.worth = properCell
-			}
-			if s.has(c.term) {
-				one.worth = min(one.worth, when(w.proper, properNamedCell, namedCell))
-			}
-			s.addLoose(&one, small)
-			all = append(all, one)
 		}
+	}
+	if whole := (span{0, len(q.words)}); whole.end > 0 && whole.end <= maxPhraseWords && !q.cut {
+		several(whole, q.text, whole.end) // with its punctuation, or its small words alone
 	}
 	slices.SortStableFunc(all, func(a, b sought) int { return cmp.Compare(b.worth, a.worth) })
 	return all
+}
+
+func (s *searcher) soughtAs(c *clue, small string) sought {
+	one, proper, named := sought{clue: c, hashes: s.Key.SearchHashes(small)}, false, true
+	for _, w := range s.question.words[c.first:c.end] {
+		proper, named = proper || w.proper, named && !slices.ContainsFunc(w.terms, func(term string) bool { return !s.has(term) })
+	}
+	if one.worth = when(proper || c.term == "" || len(s.question.words) <= fewWords, properCell, plainCell); named {
+		one.worth = when(proper, properNamedCell, namedCell)
+	}
+	if c.end-c.first == 1 {
+		s.addLoose(&one, small)
+	}
+	return one
 }
 
 // addLoose also seeks a word without its accents, and in cells that have some.

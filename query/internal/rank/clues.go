@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -24,6 +25,8 @@ type clue struct {
 	term   string // empty for a cell
 	isPair bool
 	weight float64
+	// repeats is the earlier clue for the same words, which alone has a weight.
+	repeats *clue
 	// readings holds the words of the catalog that it may stand for, each with its certainty.
 	readings map[string]float64
 	cells    []cell
@@ -34,7 +37,9 @@ type clue struct {
 	rarity float64
 }
 
-func (c *clue) meets(table uint32) bool { return c.scores[table] > 0 }
+func (c *clue) firstAsked() *clue { return cmp.Or(c.repeats, c) }
+
+func (c *clue) meets(table uint32) bool { return c.firstAsked().scores[table] > 0 }
 
 func (c *clue) read(word string, certainty float64) {
 	c.readings[word] = max(c.readings[word], certainty)
@@ -43,11 +48,12 @@ func (c *clue) read(word string, certainty float64) {
 // cluesOf returns a clue for each word and each pair. One that is asked twice counts once.
 func cluesOf(q *question) (clues []*clue) {
 	add := func(s span, term string, isPair bool, weight float64) *clue {
-		if slices.ContainsFunc(clues, func(c *clue) bool { return c.term == term && c.isPair == isPair }) {
-			weight = 0
+		c := &clue{span: s, term: term, isPair: isPair, weight: weight, readings: map[string]float64{}}
+		if at := slices.IndexFunc(clues, func(c *clue) bool { return c.term == term && c.isPair == isPair }); at >= 0 {
+			c.repeats, c.weight = clues[at], 0
 		}
-		clues = append(clues, &clue{span: s, term: term, isPair: isPair, weight: weight, readings: map[string]float64{}})
-		return clues[len(clues)-1]
+		clues = append(clues, c)
+		return c
 	}
 	var last *clue
 	for i, w := range q.words {
@@ -145,8 +151,11 @@ func when(holds bool, then, otherwise float64) float64 {
 
 // weigh scores a clue in every table, by BM25F. Its rarity is that of all its readings together.
 func (s *searcher) weigh(c *clue) {
-	c.scores = s.newScores()
+	c.scores = s.noScores
 	raise := func(table uint32, score float64, found kinds) {
+		if c.tables == nil {
+			c.scores = s.newScores()
+		}
 		if c.scores[table] == 0 {
 			c.tables = append(c.tables, table)
 		}

@@ -32,7 +32,7 @@ func (s *searcher) lacks(met func(*clue) bool) (words []string) {
 		covers := func(c *clue) bool {
 			return (i == c.first || i == c.end-1 || !c.isPair && i > c.first && i < c.end) && c.end > 0 && met(c)
 		}
-		if len(w.terms) > 0 && w.weight == 1 && !slices.ContainsFunc(s.clues, covers) {
+		if len(w.terms) > 0 && w.weight == 1 && !w.unsought && !slices.ContainsFunc(s.clues, covers) {
 			words = appendNew(words, w.typed)
 		}
 	}

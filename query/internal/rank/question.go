@@ -9,11 +9,15 @@ import (
 	"github.com/kljensen/snowball/english"
 
 	"aurum/profile/filetype"
+	"aurum/profile/values"
 	"aurum/query/internal/spelling"
 )
 
 // MaxWords is how many words of a question are sought, without its small ones.
 const MaxWords = 64
+
+// minValueDigits is the length from which a number in a question is likelier a value than a count, as in "the top 10".
+const minValueDigits = 3
 
 var (
 	// openers ask for something when they start a sentence, and name a thing elsewhere.
@@ -35,6 +39,8 @@ type word struct {
 	weight     float64
 	// proper marks what is written as a name or a code is.
 	proper bool
+	// unsought marks one that the limit kept from being sought in values.
+	unsought bool
 }
 
 type question struct {
@@ -57,7 +63,7 @@ func readQuestion(text string) *question {
 		if !isSmall {
 			w.terms = termsOf(w.typed)
 		}
-		if slices.Contains(askingWords, small) {
+		if slices.Contains(askingWords, small) || len(small) < minValueDigits && values.AllDigits([]byte(small)) {
 			w.weight = askingWeight
 		}
 		if sought += len(w.terms); sought > MaxWords {
@@ -92,6 +98,12 @@ func termsOf(typed string) []string {
 		return terms
 	}
 	return wordsOf(typed)
+}
+
+// asksSeveral reports a question that two tables may answer better than one. The parts of one code or address do not count.
+func (q *question) asksSeveral() bool {
+	words := slices.DeleteFunc(slices.Clone(q.words), func(w word) bool { return w.terms == nil })
+	return len(words) > 1 || strings.ContainsFunc(q.text, values.Unspaced)
 }
 
 // phrases returns the runs of words that may be one cell: all of a short question, what is in quotes, and names with capitals.

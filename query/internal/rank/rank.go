@@ -115,6 +115,7 @@ type searcher struct {
 	tables   []uint32
 	scores   []float64
 	found    []kinds
+	noScores []float32 // shared by the clues that no table meets
 	warnings []string
 }
 
@@ -127,7 +128,7 @@ func (x *Index) Tables(ctx context.Context, r *snapshot.Reader, request Request)
 	tables := len(x.catalog.Tables)
 	s := &searcher{
 		Reader: r, index: x, lexicons: x.lexicons(), facts: x.facts(), wanted: math.MaxUint16, request: &request, question: readQuestion(request.Text),
-		scores: make([]float64, tables), found: make([]kinds, tables),
+		scores: make([]float64, tables), found: make([]kinds, tables), noScores: make([]float32, tables),
 	}
 	if s.allowed = s.passing(request.Filter); request.Kind != "" {
 		s.wanted = request.Kind.set()
@@ -148,7 +149,7 @@ func (x *Index) Tables(ctx context.Context, r *snapshot.Reader, request Request)
 	if err != nil {
 		return nil, err
 	}
-	results := &Results{Facets: s.facets(), Unmatched: s.lacks(func(c *clue) bool { return c.tables != nil }), Warnings: s.warnings}
+	results := &Results{Facets: s.facets(), Unmatched: s.lacks(func(c *clue) bool { return c.firstAsked().tables != nil }), Warnings: s.warnings}
 	kept := s.kept()
 	skipped := min(request.Offset, len(kept))
 	results.Total = len(kept)
@@ -203,7 +204,7 @@ func (s *searcher) score(alike []near) {
 func (s *searcher) lift(ctx context.Context) ([]uint32, error) {
 	best := s.best(s.kept(), bestJoined)
 	var links []link
-	if len(best) > 0 && len(s.clues) > 1 {
+	if len(best) > 0 && s.question.asksSeveral() {
 		var err error
 		if links, err = s.linksOf(ctx, best); err != nil {
 			return nil, err

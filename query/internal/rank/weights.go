@@ -48,6 +48,8 @@ const (
 const (
 	properCell, properNamedCell = 0.6, 0.4
 	plainCell, namedCell        = 0.3, 0.2
+	// fewWords is the length of a question in which any unknown word may well be a value.
+	fewWords = 4
 	// wordOfCell is the share of that for a word in a longer cell.
 	wordOfCell = 0.6
 	// keyCell is the share in a column without repeats, whose table is about the thing that others only mention.
