@@ -29,6 +29,7 @@ func serve(t *testing.T, source string) (*client.Client, string) {
 	settings, err := config.ForPaths([]string{source})
 	must(t, err)
 	settings.Sources[0].SQL = true
+	settings.Trino = []config.TrinoCatalog{{Source: settings.Sources[0].Name, Catalog: "memory", Schema: "spelt"}}
 	running, err := agent.Start(t.Context(), settings, agent.Options{Ephemeral: true})
 	must(t, err)
 	t.Cleanup(func() { running.Close() })

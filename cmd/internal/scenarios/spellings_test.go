@@ -2,7 +2,9 @@ package scenarios
 
 import (
 	"crypto/md5"
+	"database/sql"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -127,6 +129,35 @@ func TestKeysThatMySQLSpellsDifferentlyGiveTheRowsThatTheyPromise(t *testing.T) 
 			keepsPromises(t, address, "mysql", count, want)
 		})
 	}
+}
+
+func TestKeysThatTrinoSpellsDifferentlyGiveTheRowsThatTheyPromise(t *testing.T) {
+	address, err := url.Parse(sourcetest.Server(t, "AURUM_TEST_TRINO"))
+	must(t, err)
+	address.Scheme, address.Path, address.RawQuery = "http", "", "catalog=memory&schema=spelt"
+	db, err := sql.Open("trino", address.String())
+	must(t, err)
+	defer db.Close()
+	run := func(statement string) {
+		_, err := db.ExecContext(t.Context(), statement)
+		must(t, err)
+	}
+	run("CREATE SCHEMA spelt")
+	spelledTables(func(table string, columns []string, rows [][]string) {
+		var values, names, casts []string
+		for _, row := range rows {
+			values = append(values, "('"+strings.Join(row, "', '")+"')")
+		}
+		for _, column := range columns {
+			name, kind, _ := strings.Cut(strings.NewReplacer(" text", " varchar", " json", " varchar").Replace(column), " ")
+			names, casts = append(names, `"`+name+`"`), append(casts, fmt.Sprintf(`CAST("%s" AS %s) AS "%[1]s"`, name, kind))
+		}
+		run(fmt.Sprintf("CREATE TABLE %s AS SELECT %s FROM (VALUES %s) AS v(%s)", table, strings.Join(casts, ", "), strings.Join(values, ", "), strings.Join(names, ", ")))
+	})
+	folder, want := spelledFolder(t)
+	keepsPromises(t, folder, "trino", func(statement string) (rows int64, err error) {
+		return rows, db.QueryRowContext(t.Context(), "SELECT count(*) FROM ("+statement+") AS joined").Scan(&rows)
+	}, want)
 }
 
 func TestOnlyTheKeysThatWerePlantedAreBelieved(t *testing.T) {
