@@ -119,3 +119,6 @@ func List(names []string) string { return figure.List(names) }
 
 // SpellingOf says in words what the forms of a join's pairs do.
 func SpellingOf(pairs []Pair) string { return joins.SpellingOf(pairs) }
+
+// Only narrows a property of a Filter to one name. An empty name allows any.
+func Only(name string) snapshot.Choice { return snapshot.Only(name) }

@@ -41,8 +41,10 @@ func summaryOf(snapshot Snapshot, table *catalog.Table) wire.TableSummary {
 }
 
 func workbookOf(snapshot Snapshot, id catalog.TableID) string {
-	if table, found := snapshot.Engine().Catalog().FindTable(id); found && snapshot.Engine().Names().Plain(table) != id.Table {
-		return snapshot.Engine().Names().Plain(table)
+	if table, found := snapshot.Engine().Catalog().FindTable(id); found {
+		if plain := snapshot.Engine().Names().Plain(table); plain != id.Table {
+			return plain
+		}
 	}
 	return ""
 }

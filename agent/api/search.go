@@ -63,8 +63,7 @@ func filterOf(site, source, tag, owner, kind string) (query.Filter, error) {
 	if kind != "" && !slices.Contains(query.TableKinds(), strings.ToLower(kind)) {
 		return query.Filter{}, refuse(wire.CodeBadRequest, "unknown kind of table %.40q: use one of %s", kind, strings.Join(query.TableKinds(), ", "))
 	}
-	only := func(name string) []string { return appendNew(nil, name) }
-	return query.Filter{Sites: only(site), Sources: only(source), Tags: only(tag), Owners: only(owner), Kinds: only(kind)}, nil
+	return query.Filter{Sites: query.Only(site), Sources: query.Only(source), Tags: query.Only(tag), Owners: query.Only(owner), Kinds: query.Only(kind)}, nil
 }
 
 // togetherOf asks for the route as anyone would, so that it is the one that they would get. It offers no doubtful one.

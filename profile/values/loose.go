@@ -14,7 +14,7 @@ const looseMark = "\x00"
 // unaccented has the letters that Unicode does not take apart.
 var unaccented = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ð", "d", "ı", "i", "ß", "ss", "æ", "ae", "œ", "oe")
 
-// Bare returns text in small letters without its accents.
+// Bare takes the accents off text that is already in small letters.
 func Bare(text string) string {
 	if utf8.RuneCountInString(text) == len(text) {
 		return text

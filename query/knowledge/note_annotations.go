@@ -93,7 +93,7 @@ type summed struct {
 // Annotations adds up the base's notes and renames. It goes on from the sum of a base that this one grew from, if it can.
 func (b Base) Annotations() Annotations {
 	if b.index == nil {
-		return b.replay()
+		return replay(b.inOrder(anyEntry))
 	}
 	before := b.index.summed.Load()
 	if before != nil && before.entries == len(b.Entries) {
@@ -101,7 +101,8 @@ func (b Base) Annotations() Annotations {
 	}
 	next, done := before.with(b.Entries)
 	if !done {
-		next = &summed{b.replay(), len(b.Entries), slices.MaxFunc(b.inOrder(anyEntry), compareStamps)}
+		ordered := b.inOrder(anyEntry)
+		next = &summed{replay(ordered), len(ordered), ordered[len(ordered)-1]}
 	}
 	if before == nil || before.entries < next.entries {
 		b.index.summed.CompareAndSwap(before, next)
@@ -145,7 +146,7 @@ func (s Annotations) get(target Target) *Annotation {
 	return s.byTarget[target.key()]
 }
 
-func (b Base) replay() Annotations {
+func replay(ordered []*Entry) Annotations {
 	all := Annotations{byTarget: map[Target]*Annotation{}}
 	// inTable spares a rename from looking at every note. It may list targets that have since gone.
 	inTable := map[catalog.TableID][]Target{}
@@ -158,7 +159,7 @@ func (b Base) replay() Annotations {
 		}
 		all.byTarget[a.key()] = a
 	}
-	for _, entry := range b.inOrder(anyEntry) {
+	for _, entry := range ordered {
 		switch {
 		case entry.Note != nil:
 			next := all.byTarget[entry.Note.Target().key()].after(entry.Note)

@@ -4,7 +4,9 @@ package model
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -37,6 +39,8 @@ type Keeper struct {
 
 	failed time.Time
 	read   *query.Engine
+	// removed is set while File is known to be gone.
+	removed bool
 }
 
 type state struct {
@@ -90,9 +94,13 @@ func (k *Keeper) Follow(ctx context.Context, name string, engine *query.Engine) 
 		}
 	})
 	if name == "" {
-		_ = os.Remove(k.File) // vectors tell of names, and nothing would withdraw them
+		if !k.removed {
+			err := os.Remove(k.File) // vectors tell of names, and nothing would withdraw them
+			k.removed = err == nil || errors.Is(err, fs.ErrNotExist)
+		}
 		return nil
 	}
+	k.removed = false
 	if s.vectors == nil && time.Since(k.failed) > retryAfter {
 		s = k.open(ctx, name)
 	}

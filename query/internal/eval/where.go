@@ -87,14 +87,13 @@ func (r *run) conditionOf(arguments scope) (c condition, err error) {
 func (r *run) choiceOf(v value, check func(name string, at srql.Pos) error) (names snapshot.Choice, err error) {
 	if v.given() {
 		names = snapshot.Choice{}
-		seen := map[string]bool{}
 		for _, item := range v.items() {
 			text, ok := item.content.(*srql.String)
 			if !ok {
 				return nil, r.expected("a name", item, "write a string in double quotes, or a list of them")
 			}
 			name := strings.ToLower(text.Value)
-			if seen[name] {
+			if names[name] {
 				continue
 			}
 			if check != nil {
@@ -102,7 +101,7 @@ func (r *run) choiceOf(v value, check func(name string, at srql.Pos) error) (nam
 					return nil, err
 				}
 			}
-			names, seen[name] = append(names, name), true
+			names[name] = true
 		}
 	}
 	return names, nil
@@ -129,7 +128,7 @@ func (r *run) checkShape(name string, at srql.Pos) error {
 	if !near || slices.Contains(shapes.BuiltIn(), name) {
 		return nil
 	}
-	c, wanted := r.Catalog, condition{shapes: snapshot.Choice{name}}
+	c, wanted := r.Catalog, condition{shapes: snapshot.Only(name)}
 	for column := range c.ColumnCount() {
 		if wanted.fitsColumn(c.Column(column)) {
 			return nil

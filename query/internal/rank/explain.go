@@ -79,12 +79,13 @@ func (s *searcher) matchIn(t text, clues []*clue) Match {
 		if len(p.words) == 0 {
 			continue
 		}
+		terms := slices.Concat(p.words, p.parts, p.pairs)
 		for i, c := range clues {
 			certainty := c.readings[last+p.words[0]]
 			if certainty > 0 && last != "" {
 				match.Words = appendNew(match.Words, before)
 			}
-			for _, term := range slices.Concat(p.words, p.parts, p.pairs) {
+			for _, term := range terms {
 				certainty = max(certainty, c.readings[term])
 			}
 			if certainty > 0 {

@@ -62,7 +62,8 @@ func newLexicon(tables int, textsOf func(table uint32) iter.Seq[text]) *lexicon 
 	}
 	l.sorted = slices.Sorted(maps.Keys(l.words))
 	for _, word := range l.sorted {
-		l.byStem[stemOf(word)] = append(l.byStem[stemOf(word)], word)
+		stem := stemOf(word)
+		l.byStem[stem] = append(l.byStem[stem], word)
 		l.typos.Add(word)
 	}
 	return l

@@ -22,13 +22,19 @@ func TableKinds() []string {
 }
 
 // Choice is the names that a property may have, in any letter case. Nil allows any.
-type Choice []string
+type Choice map[string]bool // in small letters
+
+// Only is the choice of one name, or of any if the name is empty.
+func Only(name string) Choice {
+	if name == "" {
+		return nil
+	}
+	return Choice{strings.ToLower(name): true}
+}
 
 // Allows reports whether any of the names is chosen.
 func (c Choice) Allows(names ...string) bool {
-	return c == nil || slices.ContainsFunc(names, func(name string) bool {
-		return slices.ContainsFunc(c, func(chosen string) bool { return strings.EqualFold(chosen, name) })
-	})
+	return c == nil || slices.ContainsFunc(names, func(name string) bool { return c[strings.ToLower(name)] })
 }
 
 // Filter narrows tables by where they are, what they are, and what curators said of them.

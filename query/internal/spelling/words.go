@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// MinTypoLetters keeps short words exact: one edit turns most of them into another word.
-	MinTypoLetters = 5
+	// minTypoLetters keeps short words exact: one edit turns most of them into another word.
+	minTypoLetters = 5
 	// minPartLetters is the shortest part of a run-together word, unless it is in shortParts. Otherwise "age" would find "manage".
 	minPartLetters = 4
 	// maxCompoundBytes is the longest word that is tried as two.
@@ -57,7 +57,7 @@ func (t Typos) Add(word string) {
 // Of returns the words that are one edit away from a singular.
 func (t Typos) Of(word string) (meant []string) {
 	typed := []rune(word)
-	if len(typed) < MinTypoLetters || !IsLetters(word) {
+	if len(typed) < minTypoLetters || !IsLetters(word) {
 		return nil
 	}
 	var letters []rune

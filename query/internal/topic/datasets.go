@@ -57,9 +57,11 @@ type Datasets struct {
 func (d *Datasets) Add(signature *catalog.Table, tables []uint32) int {
 	added := dataset{tables: tables, words: map[string]float64{}}
 	place, columns, values := map[uint64]float64{}, map[uint64]float64{}, map[uint64]float64{}
+	var columnWords []string
 	for i := range signature.Columns {
 		column := &signature.Columns[i]
 		words := wordsOf(column.Name)
+		columnWords = append(columnWords, words...)
 		for _, word := range words {
 			columns[xxh3.HashString("word "+word)] = 1
 		}
@@ -72,7 +74,7 @@ func (d *Datasets) Add(signature *catalog.Table, tables []uint32) int {
 	}
 	id := signature.ID
 	stem := names.TableStem(id.Table)
-	container := id.Table[:max(0, strings.LastIndex(id.Table, stem))] // folders, a schema or an enclosing file
+	container := names.Outer(id.Table) // folders, a schema or an enclosing file
 	if d.homes == nil {
 		d.homes = map[string]int{}
 	}
@@ -84,12 +86,10 @@ func (d *Datasets) Add(signature *catalog.Table, tables []uint32) int {
 	}
 	place[xxh3.HashString("source "+id.Source)] = 1
 	for _, folder := range strings.FieldsFunc(source+"/"+container, func(r rune) bool { return r == '/' || r == '#' }) {
-		added.offer(filetype.Stem(folder), folderWeight, wordWeight)
+		added.offer(filetype.Stem(folder), folderWeight)
 	}
-	added.offer(stem, tableWeight, wordWeight)
-	for i := range signature.Columns {
-		added.offer(signature.Columns[i].Name, 0, columnWordWeight)
-	}
+	added.offer(stem, tableWeight)
+	added.offerWords(columnWords, columnWordWeight)
 	added.facets = [facetCount][]feature{{{xxh3.HashString("home " + added.home), 1}}, heaviest(place, keptFeatures), heaviest(columns, keptFeatures), heaviest(values, keptFeatures)}
 	d.all, d.joins = append(d.all, added), append(d.joins, map[int]float64{})
 	return len(d.all) - 1

@@ -22,15 +22,20 @@ const (
 )
 
 // offer makes a name, and each of its words, a candidate for the dataset's label.
-func (d *dataset) offer(name string, whole, each float64) {
-	for _, word := range wordsOf(name) {
-		if len(word) > 2 && len(d.words) < keptFeatures {
-			d.words[word] = max(d.words[word], each)
-		}
-	}
+func (d *dataset) offer(name string, weight float64) {
+	words := wordsOf(name)
+	d.offerWords(words, wordWeight)
 	written := slices.DeleteFunc(slices.Collect(names.Words(name)), func(word string) bool { return !strings.ContainsFunc(word, unicode.IsLetter) })
-	if phrase := strings.ToLower(strings.Join(written, " ")); whole > 0 && len(written) <= maxPhraseWords && len(phrase) > 2 && len(wordsOf(name)) > 0 {
-		d.words[phrase] = max(d.words[phrase], whole)
+	if phrase := strings.ToLower(strings.Join(written, " ")); len(written) <= maxPhraseWords && len(phrase) > 2 && len(words) > 0 {
+		d.words[phrase] = max(d.words[phrase], weight)
+	}
+}
+
+func (d *dataset) offerWords(words []string, weight float64) {
+	for _, word := range words {
+		if len(word) > 2 && len(d.words) < keptFeatures {
+			d.words[word] = max(d.words[word], weight)
+		}
 	}
 }
 
