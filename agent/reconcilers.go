@@ -61,6 +61,11 @@ func (t *replica) publisher() func(context.Context) error {
 		if version == nil {
 			return nil
 		}
+		if !t.agent.site.Reading() && t.lost.Swap(false) {
+			if err := t.agent.site.Republish(ctx); err != nil {
+				return err
+			}
+		}
 		if version.Manifest != announced {
 			announced = version.Manifest
 			t.cluster.Announce(announced)
@@ -107,16 +112,17 @@ func (t *replica) probeKeys(ctx context.Context) error {
 	own, _ := state.Site(t.cluster.Self())
 	sites := state.Published()
 	current := record.CatalogOf(sites)
-	if own.Probed == current && blobs.Has(own.Probes) {
+	if own.Probed == current && own.Format == record.GraphFormat && blobs.Has(own.Probes) {
 		t.probes.Store(&ownProbes{own.Manifest, own.Probes})
 		return nil
 	}
-	cat, err := t.inputs.Full(ctx, sites)
+	loaded, err := t.inputs.Catalog(ctx, sites)
 	if err != nil {
 		return t.mending(ctx, err)
 	}
+	cat := loaded.Catalog
 	roles := role.Judge(cat)
-	probes, err := join.Probe(ctx, cat, roles, own.Name, t.agent.site.Values)
+	probes, probed, err := join.Probe(ctx, loaded.Columns(), roles, own.Name, t.agent.site.Values, t.probed)
 	if err != nil {
 		return err
 	}
@@ -126,18 +132,19 @@ func (t *replica) probeKeys(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tuples, err := composite.Probe(ctx, cat, roles, own.Name, reader)
+	tuples, proposed, err := composite.Probe(ctx, cat, roles, own.Name, reader, t.proposed)
 	// The keys are read from the live index, so the result stands only if that has not moved on meanwhile.
 	if err != nil || !t.published(state) {
 		return err
 	}
+	t.probed, t.proposed = probed, proposed
 	defer blobs.Hold()()
 	digest, err := inputs.Put(blobs, &inputs.SiteProbes{Probes: *probes, Composite: tuples, Polymorphic: typed})
 	if err != nil {
 		return err
 	}
 	t.probes.Store(&ownProbes{own.Manifest, digest})
-	return t.cluster.Propose(ctx, record.Record{Probed: &record.Probed{Site: own.Name, Probes: digest, Catalog: current}})
+	return t.cluster.Propose(ctx, record.Record{Probed: &record.Probed{Site: own.Name, Probes: digest, Catalog: current, Format: record.GraphFormat}})
 }
 
 func (t *replica) serveCommitted(ctx context.Context) error {
@@ -175,7 +182,7 @@ func (t *replica) sweeper() func(context.Context) error {
 		done, err := t.agent.blobs.Sweep(func() (map[blob.Digest]bool, error) {
 			inUse := map[blob.Digest]bool{}
 			roots, err = t.roots()
-			inputs.Mark(t.agent.blobs, roots, inUse)
+			t.inputs.Mark(roots, inUse)
 			return inUse, err
 		})
 		if done {

@@ -15,6 +15,8 @@ import (
 	"aurum/agent/internal/outbox"
 	"aurum/agent/internal/reconcile"
 	"aurum/agent/internal/snapshot"
+	"aurum/lshshard/composite"
+	"aurum/lshshard/join"
 	"aurum/query/gindex"
 )
 
@@ -29,7 +31,12 @@ type replica struct {
 	reconcilers *reconcile.Runner
 	// probes is the result of probing this site's present version. Older ones are withdrawn.
 	probes atomic.Pointer[ownProbes]
-	close  func() error
+	// lost says that a peer asked for one of this site's blobs, and its file was gone.
+	lost atomic.Bool
+	// The next probe builds on these. Only the reconciler that probes uses them.
+	probed   *join.Probed
+	proposed *composite.Proposed
+	close    func() error
 }
 
 type ownProbes struct{ manifest, probes blob.Digest }
@@ -50,7 +57,7 @@ func (a *Agent) openReplica(ctx context.Context) (err error) {
 		return errors.Join(err, t.cluster.Close())
 	}
 	store := gindex.NewStore(a.dir.Path("snapshots", t.cluster.Node()))
-	t.inputs = &inputs.Loader{Blobs: a.blobs, Cluster: t.cluster}
+	t.inputs = &inputs.Loader{Blobs: a.blobs, Cluster: t.cluster, Dir: a.dir.Path("spill")}
 	t.builder = &epoch.Builder{Cluster: t.cluster, Inputs: t.inputs, Writer: store}
 	t.snapshots = &snapshot.Server{Store: store, Inputs: t.inputs, Cluster: t.cluster, Key: a.key}
 	t.outbox = &outbox.Outbox{Site: a.config.Site, Store: a.entries, Log: t.cluster}

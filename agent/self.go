@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"aurum/agent/internal/blob"
@@ -23,13 +24,34 @@ type self struct {
 func (s self) Blobs(_ context.Context, maker string, digests []blob.Digest) ([][]byte, error) {
 	var blobs [][]byte
 	for size := 0; len(blobs) < len(digests) && size < blobPageBytes; {
-		var data []byte
-		if digest := digests[len(blobs)]; maker != s.replica.cluster.Self() || s.stillShares(digest) {
-			data, _ = s.replica.agent.blobs.Get(digest)
-		}
+		data := s.blob(maker, digests[len(blobs)])
 		blobs, size = append(blobs, data), size+len(data)
 	}
 	return blobs, nil
+}
+
+// Patch holds bytes of the new version only, so the old one may have been withdrawn.
+func (s self) Patch(_ context.Context, maker string, old, digest blob.Digest) ([]byte, error) {
+	before, err := s.replica.agent.blobs.Get(old)
+	if data := s.blob(maker, digest); data != nil && err == nil {
+		return blob.Diff(before, data), nil
+	}
+	return nil, nil
+}
+
+// blob returns nil for one that is withdrawn or not here.
+func (s self) blob(maker string, digest blob.Digest) []byte {
+	t := s.replica
+	own := maker == t.cluster.Self()
+	if own && !s.stillShares(digest) {
+		return nil
+	}
+	data, err := t.agent.blobs.Get(digest)
+	if own && errors.Is(err, blob.ErrMissing) {
+		t.lost.Store(true)
+		t.reconcilers.Wake()
+	}
+	return data
 }
 
 func (s self) Count(ctx context.Context, asker string, questions []member.JoinQuestion) ([]*query.JoinCount, error) {

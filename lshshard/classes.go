@@ -1,9 +1,13 @@
 package lshshard
 
 import (
+	"cmp"
+	"encoding/binary"
 	"math"
+	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/zeebo/xxh3"
 
 	"aurum/profile/catalog"
 	"aurum/profile/names"
@@ -15,25 +19,29 @@ const noClass Node = 0
 // Classes groups, for each kind, the columns that are equal in what the kind scores. Classes are numbered after the
 // columns, kind by kind, in the order of their first members. It is never changed.
 type Classes struct {
+	cat     *catalog.Catalog
+	places  []uint64             // table → the hash of its name
 	of      [ClassKinds][]Node   // column → class
 	first   [ClassKinds + 1]Node // kind → its first class
 	starts  []uint32             // class, counted from the first → its place in members
 	members []Node
 }
 
-// NewClasses groups a catalog's columns. It needs no sketches.
+// NewClasses groups a catalog's columns.
 func NewClasses(cat *catalog.Catalog) *Classes {
-	c := &Classes{starts: []uint32{0}}
+	c := &Classes{cat: cat, places: make([]uint64, len(cat.Tables)), starts: []uint32{0}}
+	for t, table := range cat.Tables {
+		c.places[t] = xxh3.HashStringSeed(table.ID.Table, xxh3.HashString(table.ID.Source))
+	}
 	c.first[Jaccard] = cat.ColumnCount()
-	var groups [ClassKinds][]uint32
-	var grouping sync.WaitGroup
-	grouping.Go(func() { groups[Jaccard] = group(cat, contentKey) })
-	grouping.Go(func() { groups[Cosine] = group(cat, textKey) })
-	grouping.Go(func() { groups[Range] = group(cat, rangeKey) })
-	grouping.Go(func() { groups[Name] = group(cat, nameKeys{}.of) })
-	grouping.Wait()
+	keys := make([]*classKeys, len(cat.Tables))
+	for t := range keys {
+		keys[t] = keysOfTable.Of(cat, uint32(t))
+	}
+	numbers := make(map[uint64]uint32, cat.ColumnCount())
 	for kind := range ClassKinds {
-		c.add(kind, groups[kind])
+		clear(numbers)
+		c.add(kind, group(keys, kind, numbers, cat.ColumnCount()))
 	}
 	return c
 }
@@ -51,6 +59,39 @@ func (c *Classes) Of(kind Kind, column Node) (Node, bool) {
 func (c *Classes) Members(class Node) []Node {
 	i := class - c.first[0]
 	return c.members[c.starts[i]:c.starts[i+1]:c.starts[i+1]]
+}
+
+// Catalog returns the catalog whose columns are grouped.
+func (c *Classes) Catalog() *catalog.Catalog { return c.cat }
+
+// Specimen returns the column that stands for a class: its first.
+func (c *Classes) Specimen(class Node) Node { return c.members[c.starts[class-c.first[0]]] }
+
+// Specimens returns the signatures that stand for the classes of a kind.
+func (c *Classes) Specimens(kind Kind) []*catalog.Column {
+	first, end := c.Nodes(kind)
+	columns := make([]*catalog.Column, end-first)
+	for i := range columns {
+		columns[i] = c.cat.Column(c.Specimen(first + Node(i)))
+	}
+	return columns
+}
+
+// Seed is a number of a class's own. Unlike its node, it stays the same when other tables come and go.
+func (c *Classes) Seed(class Node) uint64 {
+	column := c.Specimen(class)
+	table := c.cat.TableOf(column)
+	first, _ := c.cat.ColumnsOf(table)
+	return c.places[table] + uint64(column-first)
+}
+
+// PartitionOf returns the partition that stores a node's edges. It goes by the table's name, so that a table's columns
+// stay together, and stay where they are when other tables come and go. A class lies with its specimen.
+func (c *Classes) PartitionOf(node Node) int {
+	if node >= c.first[0] {
+		node = c.Specimen(node)
+	}
+	return int(c.places[c.cat.TableOf(node)] % Partitions)
 }
 
 // Nodes returns the half-open range of the nodes that a kind's edges join: its classes, or else the columns.
@@ -93,61 +134,51 @@ func (c *Classes) add(kind Kind, groups []uint32) {
 }
 
 // group numbers the distinct keys from 1 as they appear, and returns each column's number, or 0 if it has no key.
-func group[K comparable](cat *catalog.Catalog, keyOf func(*catalog.Column) (K, bool)) []uint32 {
-	groups, numbers := make([]uint32, cat.ColumnCount()), map[K]uint32{}
-	for column := range cat.ColumnCount() {
-		key, ok := keyOf(cat.Column(column))
-		if !ok {
-			continue
+func group(keys []*classKeys, kind Kind, numbers map[uint64]uint32, columns uint32) []uint32 {
+	groups := make([]uint32, 0, columns)
+	for _, table := range keys {
+		for _, column := range *table {
+			var number uint32
+			if key := column[kind]; key != 0 {
+				if number = numbers[key]; number == 0 {
+					number = uint32(len(numbers)) + 1
+					numbers[key] = number
+				}
+			}
+			groups = append(groups, number)
 		}
-		number, known := numbers[key]
-		if !known {
-			number = uint32(len(numbers)) + 1
-			numbers[key] = number
-		}
-		groups[column] = number
 	}
 	return groups
 }
 
-func contentKey(column *catalog.Column) (uint64, bool) {
-	return column.Content, !column.Withheld && column.Content != 0
-}
+// classKeys has, for each column of a table, a hash of what each kind scores. It is zero if there is nothing to score.
+type classKeys [][ClassKinds]uint64
 
-func textKey(column *catalog.Column) (uint64, bool) {
-	key, ok := contentKey(column)
-	return key, ok && column.Type == catalog.Text
-}
-
-type distribution struct {
-	temporal  bool
-	quantiles [catalog.QuantileCount]float64
-}
-
-func rangeKey(column *catalog.Column) (distribution, bool) {
-	key := distribution{temporal: column.Type.Temporal()}
-	if column.Withheld || len(column.Quantiles) != catalog.QuantileCount || !key.temporal && !column.Type.Numeric() {
-		return key, false
+var keysOfTable = catalog.NewTrait(func(table *catalog.Table) *classKeys {
+	keys := make(classKeys, len(table.Columns))
+	for i := range keys {
+		column := &table.Columns[i]
+		// A name may be all punctuation, such as % or #.
+		if keys[i][Name] = xxh3.HashString(cmp.Or(strings.Join(names.Tokens(column.Name), " "), column.Name)); column.Withheld {
+			continue
+		}
+		if keys[i][Jaccard], keys[i][Range] = column.Content, rangeKey(column); column.Type == catalog.Text {
+			keys[i][Cosine] = column.Content
+		}
 	}
-	for i, quantile := range column.Quantiles {
+	return &keys
+})
+
+func rangeKey(column *catalog.Column) uint64 {
+	if len(column.Quantiles) != catalog.QuantileCount || !column.Type.Temporal() && !column.Type.Numeric() {
+		return 0
+	}
+	key := strconv.AppendBool(nil, column.Type.Temporal())
+	for _, quantile := range column.Quantiles {
 		if math.IsNaN(quantile) || math.IsInf(quantile, 0) {
-			return key, false
+			return 0
 		}
-		key.quantiles[i] = quantile
+		key = binary.LittleEndian.AppendUint64(key, math.Float64bits(quantile+0)) // the sum has no negative zero
 	}
-	return key, true
-}
-
-// nameKeys remembers the key of each spelling, since most names repeat.
-type nameKeys map[string]string
-
-func (known nameKeys) of(column *catalog.Column) (string, bool) {
-	key, ok := known[column.Name]
-	if !ok {
-		if key = strings.Join(names.Tokens(column.Name), " "); key == "" {
-			key = column.Name // all punctuation, such as % or #
-		}
-		known[column.Name] = key
-	}
-	return key, true
+	return xxh3.Hash(key)
 }

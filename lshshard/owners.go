@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/zeebo/xxh3"
-
-	"aurum/profile/catalog"
 )
 
 const (
@@ -57,14 +55,6 @@ func (o *Owners) ShardCount(member string) int {
 
 // OfPartition returns the two members that store a partition, or the only member. The caller must not change them.
 func (o *Owners) OfPartition(partition int) []string { return o.partitions[partition] }
-
-// PartitionOf returns the partition that stores a node's edges. A table's columns stay together.
-func PartitionOf(cat *catalog.Catalog, node Node) int {
-	if node < cat.ColumnCount() {
-		return int(cat.TableOf(node) % Partitions)
-	}
-	return int((node - cat.ColumnCount()) % Partitions)
-}
 
 // assign gives each slot to the members that bid highest for it, passing over those that are full.
 func assign(members []string, slots, copies int) [][]string {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/vmihailenco/msgpack/v5"
 
@@ -58,7 +59,8 @@ type Store struct {
 
 	lock       sync.RWMutex
 	tables     map[tableName]tableState
-	generation uint64 // rises whenever a table's file comes or goes
+	order      atomic.Pointer[[]tableName] // the tables' names, sorted; nil after one has come or gone
+	generation uint64                      // rises whenever a table's file comes or goes
 }
 
 // Open opens or makes the store in dir, which no other process may use.
@@ -176,7 +178,16 @@ func (s *Store) state(name tableName) (tableState, bool) {
 func (s *Store) sortedTables() []tableState {
 	s.lock.RLock()
 	defer s.lock.RUnlock()
-	return slices.SortedFunc(maps.Values(s.tables), func(a, b tableState) int { return compareNames(a.Name, b.Name) })
+	order := s.order.Load()
+	if order == nil {
+		order = new(slices.SortedFunc(maps.Keys(s.tables), compareNames))
+		s.order.Store(order)
+	}
+	tables := make([]tableState, len(*order))
+	for i, name := range *order {
+		tables[i] = s.tables[name]
+	}
+	return tables
 }
 
 // Profile reads a table's signature from disk. The caller owns the result.
@@ -239,6 +250,9 @@ func (s *Store) update(r *record, change func(*tableState)) {
 func (s *Store) replace(name tableName, next *record) {
 	s.lock.Lock()
 	old, known := s.tables[name]
+	if !known || next == nil {
+		s.order.Store(nil)
+	}
 	if next == nil {
 		delete(s.tables, name)
 	} else {

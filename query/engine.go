@@ -51,7 +51,7 @@ func New(built Snapshot) *Engine {
 		Snapshot: s, Names: names, Ranks: rank.New(s, names), Words: search.New(s.Catalog), Tables: tables.New(s.Catalog, s.Classes),
 		Unions: func(ctx context.Context) (*union.Index, error) {
 			return unions.get(ctx, func(ctx context.Context) (*union.Index, bool, error) {
-				index, err := union.NewIndex(ctx, s.Catalog, s.Signatures)
+				index, err := union.NewIndex(ctx, s.Catalog)
 				return index, true, err
 			})
 		},

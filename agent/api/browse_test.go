@@ -22,10 +22,6 @@ func (plainStores) Search(context.Context, []uint64) ([]query.ValueHit, []query.
 	return nil, nil, nil
 }
 
-func (p plainStores) Signature(_ context.Context, table uint32) (*catalog.Table, error) {
-	return p.Tables[table], nil
-}
-
 // newLake has tables sales_N with long comments, each in a source of its own, and columns amount_N.
 func newLake(tableCount, width int) *star {
 	var tables []*catalog.Table
@@ -40,7 +36,7 @@ func newLake(tableCount, width int) *star {
 		tables = append(tables, table)
 	}
 	s, cat := &star{}, catalog.New(tables)
-	s.engine = query.New(query.Snapshot{Catalog: cat, Classes: lshshard.NewClasses(cat), Graph: s, Values: plainStores{cat}, Signatures: plainStores{cat}})
+	s.engine = query.New(query.Snapshot{Catalog: cat, Classes: lshshard.NewClasses(cat), Graph: s, Values: plainStores{cat}})
 	return s
 }
 

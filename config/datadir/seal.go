@@ -19,11 +19,23 @@ const (
 
 // Seal returns a copy of payload behind a header with its format version and checksum.
 func Seal(version uint16, payload []byte) []byte {
-	data := append(make([]byte, 0, headerBytes+len(payload)), magic...)
-	data = binary.LittleEndian.AppendUint16(data, version)
-	data = binary.LittleEndian.AppendUint16(data, ^version)
-	data = binary.LittleEndian.AppendUint64(data, xxh3.HashSeed(payload, uint64(version)))
-	return append(data, payload...)
+	sealed, _ := append(NewPayload(len(payload)), payload...).Seal(version)
+	return sealed
+}
+
+// Payload is appended to, and then sealed where it lies, which spares a large one a copy.
+type Payload []byte
+
+// NewPayload returns an empty payload with room for so many bytes.
+func NewPayload(size int) Payload { return make(Payload, headerBytes, headerBytes+size) }
+
+// Seal returns what the function of that name would, and the part of it that was appended.
+func (p Payload) Seal(version uint16) (sealed, content []byte) {
+	copy(p, magic)
+	binary.LittleEndian.PutUint16(p[versionAt:], version)
+	binary.LittleEndian.PutUint16(p[complementAt:], ^version)
+	binary.LittleEndian.PutUint64(p[checksumAt:], xxh3.HashSeed(p[headerBytes:], uint64(version)))
+	return p, p[headerBytes:]
 }
 
 // Unseal checks sealed data, and fails with ErrDamaged or, for a version above newest, ErrNewer.

@@ -14,6 +14,7 @@ const crowdWindow = 8
 type bandSearch struct {
 	relation  score.Relation
 	keys      *keyTable
+	sizes     tally
 	first     lshshard.Node // the kind's first class
 	ownShards *[lshshard.Shards]bool
 	found     *neighbours
@@ -41,7 +42,7 @@ func (s *bandSearch) searchBand(ctx context.Context, band int) Work {
 func (s *bandSearch) post(band int) []posting {
 	postings := make([]posting, 0, s.keys.classes)
 	for class := range uint32(s.keys.classes) {
-		if key := s.keys.row(class)[band]; key != unposted && (s.ownShards[key.shard()] || *s.keys.counter(band, key) > dealSize) {
+		if key := s.keys.row(class)[band]; key != unposted && (s.ownShards[key.shard()] || *s.sizes.of(band, key) > dealSize) {
 			postings = append(postings, newPosting(uint32(key), class))
 		}
 	}
@@ -55,13 +56,9 @@ func (s *bandSearch) searchBucket(ctx context.Context, band int, bucket, scratch
 		work.Postings++
 		return
 	}
-	window, deferTo := len(bucket), band
-	if bandKey(bucket[0].key()).crowded() {
-		window, deferTo = crowdWindow, s.keys.bands
-		for i, p := range bucket {
-			bucket[i] = newPosting(s.keys.crowdOrder(p.class(), band), p.class())
-		}
-		sortPostings(bucket, scratch)
+	window, deferTo := s.keys.arrange(band, bucket, scratch), band
+	if len(bucket) > crowdSize {
+		deferTo = s.keys.bands
 	}
 	for i, p := range bucket {
 		if i%spanSize == 0 && ctx.Err() != nil {

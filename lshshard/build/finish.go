@@ -11,89 +11,113 @@ import (
 )
 
 // Finish takes what every member's Kept gave for this one, itself included, and returns each of its partitions, even
-// an empty one. Edges are sorted by From, Kind, To and Flags, and none repeats.
-func (w *Worker) Finish(ctx context.Context, kept [][]lshshard.Edge) (map[int][]lshshard.Edge, error) {
-	if w.kept.Load() == nil {
-		return nil, errors.New("edges cannot be finished before they are capped")
+// an empty one, with the base for a later epoch. Edges are sorted by From, Kind, To and Flags, and none repeats.
+func (w *Worker) Finish(ctx context.Context, kept [][]lshshard.Edge) (map[int][]lshshard.Edge, *Base, error) {
+	if w.kept.Load() == nil || w.next.Load() == nil {
+		return nil, nil, errors.New("edges cannot be finished before they are capped")
 	}
 	if err := w.checkReceived(kept); err != nil {
-		return nil, fmt.Errorf("kept edges: %w", err)
+		return nil, nil, fmt.Errorf("kept edges: %w", err)
 	}
 	if err := w.checkJoins(); err != nil {
-		return nil, fmt.Errorf("join edges: %w", err)
+		return nil, nil, fmt.Errorf("join edges: %w", err)
 	}
-	own := w.storedBy(w.in.Self)
-	grouped := w.groupByStart(own, kept)
-	err := eachTask(ctx, len(grouped), func(partition int) { grouped[partition] = sortGroups(grouped[partition]) })
-	if err != nil {
-		return nil, fmt.Errorf("sorting edges: %w", err)
+	own, next := w.storedBy(w.in.Self), *w.next.Load()
+	next.rows = w.applyChanges(own, next.rows, kept)
+	return w.partitions(own, w.ownJoins(own), next.rows), &next, ctx.Err()
+}
+
+// applyChanges gives the carried rows what their own classes, and those at the other ends, have gained and dropped.
+func (w *Worker) applyChanges(own *partitionSet, carried *rows, received [][]lshshard.Edge) *rows {
+	capped := w.kept.Load()
+	each := func(visit func(class uint32, change tie)) {
+		capped.visit(0, len(capped.lists), own, func(e lshshard.Edge) { visit(e.From-capped.first, newTie(e.To, e.Weight, keptHere)) })
+		for _, edges := range received {
+			for _, e := range edges {
+				visit(e.From-capped.first, newTie(e.To, e.Weight, keptThere))
+			}
+		}
+	}
+	// A counting sort. Filling a row moves its start to its end, which is the next one's start.
+	starts := make([]uint32, len(capped.lists)+2)
+	each(func(class uint32, _ tie) { starts[class+2]++ })
+	for i := 1; i < len(starts); i++ {
+		starts[i] += starts[i-1]
+	}
+	changes := rows{starts, make([]tie, starts[len(starts)-1])}
+	each(func(class uint32, change tie) {
+		changes.ties[starts[class+1]] = change
+		starts[class+1]++
+	})
+	room := len(changes.ties)
+	if carried != nil {
+		room += len(carried.ties)
+	}
+	changed := newRows(len(capped.lists), room)
+	for class := range uint32(len(capped.lists)) {
+		changed.addRow(carried.of(class), changes.of(class))
+	}
+	if carried == nil {
+		changed.ties = slices.Clone(changed.ties) // most edges came from both ends
+	}
+	return changed
+}
+
+// ownJoins returns, sorted, the joins as seen from the member's own columns.
+func (w *Worker) ownJoins(own *partitionSet) (edges []lshshard.Edge) {
+	for _, edge := range w.in.Joins {
+		if own.holds(edge.From) {
+			edges = append(edges, edge)
+		}
+		if own.holds(edge.To) {
+			edges = append(edges, edge.Reverse())
+		}
+	}
+	slices.SortFunc(edges, compareEdges)
+	return slices.CompactFunc(edges, func(a, b lshshard.Edge) bool { return a.From == b.From && identity(a.Link) == identity(b.Link) })
+}
+
+// partitions deals out the edges. It counts first, because growing slices of millions of edges would double their memory.
+func (w *Worker) partitions(own *partitionSet, joins []lshshard.Edge, ties *rows) map[int][]lshshard.Edge {
+	classes := w.in.Classes
+	offset := classes.Catalog().ColumnCount()
+	var sizes [lshshard.Partitions]int
+	for _, edge := range joins {
+		sizes[classes.PartitionOf(edge.From)]++
+	}
+	for class := offset; class < classes.End(); class++ {
+		sizes[classes.PartitionOf(class)] += len(ties.of(class - offset))
+	}
+	var dealt [lshshard.Partitions][]lshshard.Edge
+	for partition, size := range sizes {
+		dealt[partition] = make([]lshshard.Edge, 0, size)
+	}
+	for _, edge := range joins {
+		dealt[classes.PartitionOf(edge.From)] = append(dealt[classes.PartitionOf(edge.From)], edge)
+	}
+	for kind := range lshshard.ClassKinds {
+		for class, end := classes.Nodes(kind); class < end; class++ {
+			edges := &dealt[classes.PartitionOf(class)]
+			for _, t := range ties.of(class - offset) {
+				*edges = append(*edges, lshshard.Edge{From: class, Link: lshshard.Link{To: t.to(), Weight: t.weight(), Kind: kind}})
+			}
+		}
 	}
 	partitions := map[int][]lshshard.Edge{}
-	for partition, edges := range grouped {
+	for partition, edges := range dealt {
 		if own.has[partition] {
 			partitions[partition] = edges
 		}
 	}
-	return partitions, nil
+	return partitions
 }
 
-// groupByStart is a counting sort of the member's edges by partition and From.
-func (w *Worker) groupByStart(own *partitionSet, received [][]lshshard.Edge) [][]lshshard.Edge {
-	capped := w.kept.Load()
-	places := make([]int, w.in.Classes.End())
-	w.eachOwnEdge(own, capped, received, func(edge lshshard.Edge) { places[edge.From]++ })
-	var sizes [lshshard.Partitions]int
-	for node, count := range places {
-		size := &sizes[lshshard.PartitionOf(w.in.Catalog, lshshard.Node(node))]
-		places[node] = *size
-		*size += count
+// compareEdges puts the heaviest first of those that repeat.
+func compareEdges(a, b lshshard.Edge) int {
+	if a.From != b.From {
+		return cmp.Compare(a.From, b.From)
 	}
-	grouped := make([][]lshshard.Edge, lshshard.Partitions)
-	for partition, size := range sizes {
-		grouped[partition] = make([]lshshard.Edge, size)
-	}
-	w.eachOwnEdge(own, capped, received, func(edge lshshard.Edge) {
-		grouped[lshshard.PartitionOf(w.in.Catalog, edge.From)][places[edge.From]] = edge
-		places[edge.From]++
-	})
-	return grouped
-}
-
-func (w *Worker) eachOwnEdge(own *partitionSet, capped *neighbours, received [][]lshshard.Edge, visit func(lshshard.Edge)) {
-	capped.visit(0, len(capped.lists), own, visit)
-	for _, edges := range received {
-		for _, edge := range edges {
-			visit(edge)
-		}
-	}
-	for _, edge := range w.in.Joins {
-		if own.holds(edge.From) {
-			visit(edge)
-		}
-		if own.holds(edge.To) {
-			visit(edge.Reverse())
-		}
-	}
-}
-
-// sortGroups sorts each run of edges with one From, and keeps the heaviest of those that repeat.
-func sortGroups(edges []lshshard.Edge) []lshshard.Edge {
-	for start, end := 0, 0; start < len(edges); start = end {
-		for end < len(edges) && edges[end].From == edges[start].From {
-			end++
-		}
-		slices.SortFunc(edges[start:end], compareLinks)
-	}
-	return slices.Clone(slices.CompactFunc(edges, func(a, b lshshard.Edge) bool {
-		return a.From == b.From && identity(a.Link) == identity(b.Link)
-	}))
-}
-
-func compareLinks(a, b lshshard.Edge) int {
-	if order := cmp.Compare(identity(a.Link), identity(b.Link)); order != 0 {
-		return order
-	}
-	return cmp.Compare(strength(b.Link), strength(a.Link))
+	return cmp.Or(cmp.Compare(identity(a.Link), identity(b.Link)), cmp.Compare(strength(b.Link), strength(a.Link)))
 }
 
 func identity(link lshshard.Link) uint64 {

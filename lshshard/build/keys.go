@@ -28,67 +28,88 @@ func (k bandKey) crowded() bool { return k&crowdedBit != 0 }
 
 func (k bandKey) shard() int { return int(uint64(k) * lshshard.Shards >> 32) }
 
+// bucket is the key without its mark.
+func (k bandKey) bucket() bandKey { return k &^ crowdedBit }
+
 // keyTable holds the band keys of all classes of a kind. Every member derives the same one, and so can tell without
 // asking whether another member will compare a pair.
 type keyTable struct {
 	classes, bands int
 	keys           []bandKey
-	counters       []uint8 // see markCrowds
-	mask           bandKey
+	seeds          []uint32
 }
 
-func newKeyTable(ctx context.Context, relation score.Relation, classes int) (*keyTable, error) {
-	t := &keyTable{classes: classes, bands: relation.Bands(), keys: make([]bandKey, classes*relation.Bands())}
-	err := eachSpan(ctx, classes, func(first, end int) {
+func newKeyTable(classes *lshshard.Classes, kind lshshard.Kind, bands int) *keyTable {
+	first, end := classes.Nodes(kind)
+	t := &keyTable{int(end - first), bands, make([]bandKey, int(end-first)*bands), make([]uint32, end-first)}
+	for class := range t.seeds {
+		t.seeds[class] = uint32(classes.Seed(first + lshshard.Node(class)))
+	}
+	return t
+}
+
+// derive fills in the rows of some classes, without marks.
+func (t *keyTable) derive(ctx context.Context, relation score.Relation, classes []uint32) error {
+	return eachSpan(ctx, len(classes), func(first, end int) {
 		keys := make([]uint64, t.bands)
-		for class := first; class < end; class++ {
-			relation.Keys(uint32(class), keys)
-			row := t.row(uint32(class))
+		for _, class := range classes[first:end] {
+			relation.Keys(class, keys)
+			row := t.row(class)
 			for band, key := range keys {
-				row[band] = bandKey(key>>32) &^ crowdedBit
-				if row[band] == score.NoKey {
+				if row[band] = bandKey(key >> 32).bucket(); row[band] == score.NoKey {
 					row[band] = unposted
 				}
 			}
 		}
 	})
-	if err != nil {
-		return nil, err
-	}
-	return t, t.markCrowds(ctx)
 }
 
 func (t *keyTable) row(class uint32) []bandKey {
 	return t.keys[int(class)*t.bands:][:t.bands]
 }
 
-// markCrowds counts keys in a small array for each band. Keys that share a counter are marked together, which
-// is rare and costs little: a small bucket fits in a window.
-func (t *keyTable) markCrowds(ctx context.Context) error {
-	t.mask = bandKey(1)<<bits.Len(uint(t.classes)) - 1
-	t.counters = make([]uint8, t.bands*(int(t.mask)+1))
-	for class := range uint32(t.classes) {
-		for band, key := range t.row(class) {
-			if count := t.counter(band, key); key != unposted && *count <= crowdSize {
-				*count++
-			}
-		}
-	}
-	return eachSpan(ctx, t.classes, func(first, end int) {
-		for class := first; class < end; class++ {
-			row := t.row(uint32(class))
+// tally counts keys in a small array for each band, where some share a counter.
+type tally struct {
+	counters []uint8
+	mask     bandKey
+}
+
+// of is at least the size of a key's bucket, up to a crowd.
+func (t tally) of(band int, key bandKey) *uint8 {
+	return &t.counters[band*(int(t.mask)+1)+int(key>>1&t.mask)]
+}
+
+// markCrowds marks the keys of all crowded buckets.
+func (t *keyTable) markCrowds() tally {
+	sizes := tally{mask: bandKey(1)<<bits.Len(uint(t.classes)) - 1}
+	sizes.counters = make([]uint8, t.bands*(int(sizes.mask)+1))
+	each := func(visit func(band int, key *bandKey)) {
+		for class := range uint32(t.classes) {
+			row := t.row(class)
 			for band, key := range row {
-				if *t.counter(band, key) > crowdSize {
-					row[band] |= crowdedBit
+				if key != unposted {
+					visit(band, &row[band])
 				}
 			}
 		}
+	}
+	each(func(band int, key *bandKey) {
+		if count := sizes.of(band, *key); *count <= crowdSize {
+			*count++
+		}
 	})
-}
-
-// counter is at least the size of a key's bucket, up to a crowd.
-func (t *keyTable) counter(band int, key bandKey) *uint8 {
-	return &t.counters[band*(int(t.mask)+1)+int(key>>1&t.mask)]
+	exact := map[bucketID]int{}
+	each(func(band int, key *bandKey) {
+		if *sizes.of(band, *key) > crowdSize {
+			exact[idOf(band, *key)]++
+		}
+	})
+	each(func(band int, key *bandKey) {
+		if *sizes.of(band, *key) > crowdSize && exact[idOf(band, *key)] > crowdSize {
+			*key |= crowdedBit
+		}
+	})
+	return sizes
 }
 
 // meetUncrowded reports whether two classes share an uncrowded bucket in one of the first bands.
@@ -110,5 +131,18 @@ func (t *keyTable) crowdOrder(class uint32, band int) uint32 {
 	for step := 1; step <= following; step++ {
 		order = order<<bitsEach | uint32(row[(band+step)%t.bands]>>(32-bitsEach))
 	}
-	return order<<noiseBits | uint32(score.Mix(uint64(band)<<32|uint64(class))>>(64-noiseBits))
+	return order<<noiseBits | uint32(score.Mix(uint64(band)<<32|uint64(t.seeds[class]))>>(64-noiseBits))
+}
+
+// arrange puts a bucket, which is in order of class, in the order of its comparisons. It returns how many of the classes
+// after it each is compared with. Scratch is as for sortPostings.
+func (t *keyTable) arrange(band int, bucket, scratch []posting) (window int) {
+	if len(bucket) <= crowdSize {
+		return len(bucket)
+	}
+	for i, p := range bucket {
+		bucket[i] = newPosting(t.crowdOrder(p.class(), band), p.class())
+	}
+	sortPostings(bucket, scratch)
+	return crowdWindow
 }

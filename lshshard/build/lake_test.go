@@ -70,21 +70,31 @@ func randomLake(seed uint64, size, familySize int) *catalog.Catalog {
 }
 
 func newWorkers(cat *catalog.Catalog, count int, joins []lshshard.Edge) []*Worker {
+	return nextWorkers(cat, count, joins, map[string]*Base{})
+}
+
+func nextWorkers(cat *catalog.Catalog, count int, joins []lshshard.Edge, bases map[string]*Base) []*Worker {
 	members := make([]string, count)
 	for i := range members {
 		members[i] = fmt.Sprint("site", i)
 	}
-	in := Inputs{Catalog: cat, Classes: lshshard.NewClasses(cat), Owners: lshshard.NewOwners(members), Joins: joins}
+	in := Inputs{Classes: lshshard.NewClasses(cat), Owners: lshshard.NewOwners(members), Joins: joins}
 	workers := make([]*Worker, count)
 	for i := range workers {
 		in.Self = members[i]
-		workers[i] = NewWorker(in)
+		workers[i] = NewWorker(in, bases[in.Self])
 	}
 	return workers
 }
 
 // runEpoch returns the whole graph and each member's work, and checks that the copies of a partition agree.
 func runEpoch(t testing.TB, workers []*Worker) (graph []lshshard.Edge, work []Work) {
+	t.Helper()
+	return runKeeping(t, workers, map[string]*Base{})
+}
+
+// runKeeping is runEpoch that updates if all workers can, and leaves their bases.
+func runKeeping(t testing.TB, workers []*Worker, bases map[string]*Base) (graph []lshshard.Edge, work []Work) {
 	t.Helper()
 	must := func(err error) {
 		if err != nil {
@@ -97,18 +107,25 @@ func runEpoch(t testing.TB, workers []*Worker) (graph []lshshard.Edge, work []Wo
 		}
 		return batches
 	}
+	compare, afresh := (*Worker).Update, slices.ContainsFunc(workers, func(w *Worker) bool { return !w.CanUpdate() })
+	if afresh {
+		compare = (*Worker).Score
+	}
 	for _, worker := range workers {
-		done, err := worker.Score(t.Context())
+		done, err := compare(worker, t.Context())
 		must(err)
 		work = append(work, done)
 	}
 	for _, worker := range workers {
-		must(worker.Cap(t.Context(), gather(worker, (*Worker).Offered)))
+		if afresh {
+			must(worker.Cap(t.Context(), gather(worker, (*Worker).Offered)))
+		}
 	}
 	var copies [lshshard.Partitions][][]lshshard.Edge
 	for _, worker := range workers {
-		partitions, err := worker.Finish(t.Context(), gather(worker, (*Worker).Kept))
+		partitions, base, err := worker.Finish(t.Context(), gather(worker, (*Worker).Kept))
 		must(err)
+		bases[worker.in.Self] = base
 		for partition, edges := range partitions {
 			copies[partition] = append(copies[partition], edges)
 		}

@@ -62,6 +62,21 @@ func (n *neighbours) offer(from, to lshshard.Node, weight lshshard.Weight) {
 	}
 }
 
+// subtract turns a class's list into how it differs from an earlier one. A neighbour that was dropped has no weight.
+func (n *neighbours) subtract(from lshshard.Node, before []neighbour) {
+	slices.Sort(before)
+	list, dropped := n.lists[from-n.first], []neighbour(nil)
+	for _, old := range before {
+		if _, kept := slices.BinarySearch(list, old); !kept {
+			dropped = append(dropped, newNeighbour(lshshard.Node(old&math.MaxUint32), 0))
+		}
+	}
+	n.lists[from-n.first] = append(slices.DeleteFunc(list, func(now neighbour) bool {
+		_, known := slices.BinarySearch(before, now)
+		return known
+	}), dropped...)
+}
+
 // visit passes on the edges of the wanted classes in a half-open range of lists.
 func (n *neighbours) visit(first, end int, wanted *partitionSet, visit func(lshshard.Edge)) {
 	for kind := range lshshard.ClassKinds {

@@ -3,6 +3,7 @@ package build
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -12,9 +13,8 @@ import (
 	"aurum/profile/catalog"
 )
 
-// Inputs are the same on every member, apart from Self. The catalog must still have its sketches.
+// Inputs are the same on every member, apart from Self.
 type Inputs struct {
-	Catalog *catalog.Catalog
 	Classes *lshshard.Classes
 	Owners  *lshshard.Owners
 	Self    string
@@ -26,14 +26,22 @@ type Inputs struct {
 type Work struct{ Postings, Comparisons int64 }
 
 // Worker computes in three rounds: Score, Cap and Finish. Each starts after every member has finished the one before,
-// and can be repeated. The graph does not depend on the members. All methods are safe for concurrent use.
+// and can be repeated. If all members can Update, that stands for the first two rounds. The graph depends neither on
+// that nor on the members. All methods are safe for concurrent use.
 type Worker struct {
-	in            Inputs
+	in     Inputs
+	change *change
+	// next is the base for the next epoch, as yet with the rows that were carried over from the last.
+	next atomic.Pointer[Base]
+	// kept holds the neighbours that the member's classes have gained or dropped since the carried rows.
 	offered, kept atomic.Pointer[neighbours]
 }
 
-// NewWorker prepares a member's work, and does none of it.
-func NewWorker(in Inputs) *Worker { return &Worker{in: in} }
+// NewWorker prepares a member's work. The base is what Finish gave it in an earlier epoch, or nil.
+func NewWorker(in Inputs, base *Base) *Worker { return &Worker{in: in, change: base.changeTo(in)} }
+
+// CanUpdate reports whether the base is worth building on.
+func (w *Worker) CanUpdate() bool { return w.change != nil }
 
 // Score buckets the band keys of the member's own shards, and weighs the classes that meet there.
 func (w *Worker) Score(ctx context.Context) (Work, error) {
@@ -42,19 +50,17 @@ func (w *Worker) Score(ctx context.Context) (Work, error) {
 		ownShards[shard] = w.in.Owners.OfShard(shard) == w.in.Self
 	}
 	var postings, comparisons atomic.Int64
-	found := newNeighbours(w.in.Classes)
+	classes := w.in.Classes
+	found, next := newNeighbours(classes), &Base{classes: classes, members: w.in.Owners.Members(), rarity: score.NewRarity(classes.Specimens(lshshard.Cosine))}
 	for kind := range lshshard.ClassKinds {
-		relation, ok := score.New(kind, w.in.Catalog, w.in.Classes)
-		if !ok {
-			continue
-		}
-		first, end := w.in.Classes.Nodes(kind)
-		keys, err := newKeyTable(ctx, relation, int(end-first))
-		if err != nil {
+		relation := score.New(kind, classes.Specimens(kind), next.rarity)
+		first, end := classes.Nodes(kind)
+		keys := newKeyTable(classes, kind, relation.Bands())
+		if err := keys.derive(ctx, relation, unmatched(catalog.Nones(int(end-first)))); err != nil {
 			return Work{}, fmt.Errorf("making %s band keys: %w", kind, err)
 		}
-		search := bandSearch{relation, keys, first, &ownShards, found}
-		err = eachTask(ctx, keys.bands, func(band int) {
+		search := bandSearch{relation, keys, keys.markCrowds(), first, &ownShards, found}
+		err := eachTask(ctx, keys.bands, func(band int) {
 			work := search.searchBand(ctx, band)
 			postings.Add(work.Postings)
 			comparisons.Add(work.Comparisons)
@@ -62,9 +68,36 @@ func (w *Worker) Score(ctx context.Context) (Work, error) {
 		if err != nil {
 			return Work{}, fmt.Errorf("scoring %s edges: %w", kind, err)
 		}
+		next.keys[kind] = keys
 	}
+	w.next.Store(next)
 	w.offered.Store(found)
 	return Work{postings.Load(), comparisons.Load()}, nil
+}
+
+// Update compares only in the buckets that the change touches, for the member's own classes.
+func (w *Worker) Update(ctx context.Context) (work Work, _ error) {
+	if !w.CanUpdate() {
+		return work, errors.New("there is no epoch to build on")
+	}
+	base, classes, own := w.change.base, w.in.Classes, w.storedBy(w.in.Self)
+	best := newNeighbours(classes)
+	next := &Base{classes: classes, members: base.members, rarity: w.change.rarity, rows: newRows(len(best.lists), len(base.rows.ties))}
+	for kind := range lshshard.ClassKinds {
+		first, _ := classes.Nodes(kind)
+		relation := score.New(kind, classes.Specimens(kind), next.rarity)
+		next.keys[kind] = newKeyTable(classes, kind, relation.Bands())
+		update := kindUpdate{w.change.kinds[kind], relation, base.keys[kind], next.keys[kind], first, own, next.rows, best, map[uint32]bool{}}
+		update.carry(base, kind)
+		comparisons, err := update.run(ctx)
+		if err != nil {
+			return work, fmt.Errorf("updating %s edges: %w", kind, err)
+		}
+		work.Comparisons += comparisons
+	}
+	w.next.Store(next)
+	w.kept.Store(best)
+	return work, nil
 }
 
 // Offered returns, after Score, the best candidates that start in a member's partitions.
@@ -92,7 +125,7 @@ func (w *Worker) Cap(ctx context.Context, offered [][]lshshard.Edge) error {
 	return nil
 }
 
-// Kept returns, after Cap, the reverses of kept edges that start in a member's partitions.
+// Kept returns, after Cap or Update, the reverses of the edges that were gained or dropped, that start in a member's partitions.
 // Only the first of a partition's two owners sends them.
 func (w *Worker) Kept(member string) []lshshard.Edge {
 	led := w.partitionsWhere(func(owners []string) bool { return slices.Index(owners, w.in.Self) == 0 })
@@ -100,12 +133,12 @@ func (w *Worker) Kept(member string) []lshshard.Edge {
 }
 
 type partitionSet struct {
-	cat *catalog.Catalog
-	has [lshshard.Partitions]bool
+	classes *lshshard.Classes
+	has     [lshshard.Partitions]bool
 }
 
 func (s *partitionSet) holds(node lshshard.Node) bool {
-	return s.has[lshshard.PartitionOf(s.cat, node)]
+	return s.has[s.classes.PartitionOf(node)]
 }
 
 func (w *Worker) storedBy(member string) *partitionSet {
@@ -113,7 +146,7 @@ func (w *Worker) storedBy(member string) *partitionSet {
 }
 
 func (w *Worker) partitionsWhere(wanted func(owners []string) bool) *partitionSet {
-	set := &partitionSet{cat: w.in.Catalog}
+	set := &partitionSet{classes: w.in.Classes}
 	for partition := range set.has {
 		set.has[partition] = wanted(w.in.Owners.OfPartition(partition))
 	}

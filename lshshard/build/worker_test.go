@@ -67,7 +67,7 @@ func TestBandsFindWhatAllPairsFind(t *testing.T) {
 		found[[2]lshshard.Node{edge.From, edge.To}] = edge.Weight
 	}
 	for _, kind := range []lshshard.Kind{lshshard.Jaccard, lshshard.Cosine, lshshard.Range, lshshard.Name} {
-		relation, _ := score.New(kind, in.Catalog, in.Classes)
+		relation := score.New(kind, in.Classes.Specimens(kind), score.NewRarity(in.Classes.Specimens(lshshard.Cosine)))
 		first, end := in.Classes.Nodes(kind)
 		pairs, hits := 0, 0
 		for a := range end - first {
@@ -116,7 +116,7 @@ func TestClassesInAHubGetStrongNeighbours(t *testing.T) {
 			found[edge.From]++
 		}
 	}
-	relation, _ := score.New(lshshard.Jaccard, in.Catalog, in.Classes)
+	relation := score.New(lshshard.Jaccard, in.Classes.Specimens(lshshard.Jaccard), nil)
 	first, end := in.Classes.Nodes(lshshard.Jaccard)
 	got, want := 0, 0
 	for a := range end - first {
@@ -176,7 +176,7 @@ func TestBadEdgesAreRefused(t *testing.T) {
 	cat := randomLake(1, 100, 10)
 	workers := newWorkers(cat, 5, nil)
 	worker := workers[0]
-	if _, err := worker.Finish(t.Context(), nil); err == nil {
+	if _, _, err := worker.Finish(t.Context(), nil); err == nil {
 		t.Error("Finish ran before Cap")
 	}
 	runEpoch(t, workers)
@@ -196,13 +196,13 @@ func TestBadEdgesAreRefused(t *testing.T) {
 	} {
 		edge := good
 		spoil(&edge)
-		_, err := worker.Finish(t.Context(), [][]lshshard.Edge{{edge}})
+		_, _, err := worker.Finish(t.Context(), [][]lshshard.Edge{{edge}})
 		if err == nil || worker.Cap(t.Context(), [][]lshshard.Edge{{edge}}) == nil {
 			t.Errorf("%s: %+v was accepted", name, edge)
 		}
 	}
 	worker.in.Joins = []lshshard.Edge{{Link: lshshard.Link{To: cat.ColumnCount(), Kind: lshshard.PKFK}}}
-	if _, err := worker.Finish(t.Context(), nil); err == nil {
+	if _, _, err := worker.Finish(t.Context(), nil); err == nil {
 		t.Error("a join to a class was accepted")
 	}
 }

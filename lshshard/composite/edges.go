@@ -25,7 +25,6 @@ const (
 
 // Merge adds an edge for each join to the single-column edges, in place of any pkfk edge on its first pair.
 // An inferred join yields to a declared edge there, and to a believed one that runs the other way.
-// The catalog must still have its samples.
 func Merge(cat *catalog.Catalog, singles []lshshard.Edge, joins []Join) []lshshard.Edge {
 	if len(joins) == 0 {
 		return singles

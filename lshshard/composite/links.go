@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"aurum/lshshard"
 	"aurum/profile/catalog"
 	"aurum/profile/names"
 )
@@ -24,8 +25,6 @@ const (
 	maxGrowth = 1.25
 	// amountUniqueness is the share of distinct values from which scattered integers are amounts, or a key alone.
 	amountUniqueness = 0.9
-	// filterBits sizes the filter that spares most sampled hashes a look-up.
-	filterBits = 1 << 24
 )
 
 // link is a child column that may lie in a key column.
@@ -43,19 +42,46 @@ const (
 )
 
 type posting struct {
-	source uint32 // zero: every source
+	source uint64 // zero: every source
 	hash   uint64
+}
+
+// spelling holds the hashes of a table's names.
+type spelling struct {
+	source, table uint64
+	name          []uint64 // by position
+	full          []uint64 // by position: its table's name and its own, as in order_id for orders.id
+}
+
+var spellings = catalog.NewTrait(func(table *catalog.Table) *spelling {
+	subject, written := "", make([]string, len(table.Columns))
+	if tokens := names.Tokens(names.TableStem(table.ID.Table)); len(tokens) > 0 {
+		subject = tokens[len(tokens)-1]
+	}
+	for i := range written {
+		written[i] = table.Columns[i].Name
+	}
+	s := &spelling{source: xxh3.HashString(table.ID.Site+"/"+table.ID.Source) | 1, table: xxh3.HashString(subject)}
+	for _, name := range names.WithoutPrefix(written) {
+		phrase := phraseOf(name)
+		s.name, s.full = append(s.name, xxh3.HashString(phrase)), append(s.full, xxh3.HashString(subject+phrase))
+	}
+	return s
+})
+
+// namesAt returns the names by which a column may be meant. The first is its own.
+func namesAt(cat *catalog.Catalog, column uint32) [3]uint64 {
+	table := cat.TableOf(column)
+	s := spellings.Of(cat, table)
+	first, _ := cat.ColumnsOf(table)
+	return [...]uint64{s.name[column-first], s.full[column-first], s.table}
 }
 
 // index finds the columns that may refer to a column, by a few of their hashes and by name.
 type index struct {
 	cat      *catalog.Catalog
-	sources  []uint32 // by table
-	name     []uint64 // by column
-	full     []uint64 // by column: its table's name and its own, as in order_id for orders.id
-	table    []uint64 // by table
 	postings map[posting][]uint32
-	filter   []uint64
+	filter   lshshard.Filter // of the hashes that are posted
 }
 
 // usable reports whether a column can be a part of a key. Lists cannot.
@@ -65,43 +91,62 @@ func usable(cat *catalog.Catalog, column uint32) bool {
 		c.Values+c.Nulls <= cat.Tables[cat.TableOf(column)].Rows
 }
 
-func newIndex(cat *catalog.Catalog) *index {
-	x := &index{cat: cat, postings: map[posting][]uint32{}, filter: make([]uint64, filterBits/64)}
-	sources, phrases := map[[2]string]uint32{}, map[string]string{}
-	for t, table := range cat.Tables {
-		home := [2]string{table.ID.Site, table.ID.Source}
-		if sources[home] == 0 {
-			sources[home] = uint32(len(sources) + 1)
-		}
-		subject, written := "", make([]string, len(table.Columns))
-		if tokens := names.Tokens(names.TableStem(table.ID.Table)); len(tokens) > 0 {
-			subject = tokens[len(tokens)-1]
-		}
-		for i := range written {
-			written[i] = table.Columns[i].Name
-		}
-		x.sources, x.table = append(x.sources, sources[home]), append(x.table, xxh3.HashString(subject))
-		first, _ := cat.ColumnsOf(uint32(t))
-		for i, name := range names.WithoutPrefix(written) {
-			c, column := first+uint32(i), &table.Columns[i]
-			phrase, known := phrases[name]
-			if !known {
-				phrase = phraseOf(name)
-				phrases[name] = phrase
-			}
-			x.name, x.full = append(x.name, xxh3.HashString(phrase)), append(x.full, xxh3.HashString(subject+phrase))
-			if !usable(cat, c) {
-				continue
-			}
-			x.post(x.name[c], c)
-			if !column.Dense {
-				for _, hash := range column.Sample[:min(len(column.Sample), firstHashCount)] {
-					x.post(hash, c)
+// newIndex posts the columns of some tables, under those of their hashes that are wanted.
+func newIndex(cat *catalog.Catalog, tables []uint32, wanted lshshard.Filter) *index {
+	x := &index{cat, map[posting][]uint32{}, nil}
+	for _, table := range tables {
+		source := spellings.Of(cat, table).source
+		eachPosted(cat, table, wanted, func(column uint32, hash uint64) {
+			for _, p := range [...]posting{{0, hash}, {source, hash}} {
+				if posted := x.postings[p]; len(posted) <= maxCrowd {
+					x.postings[p] = append(posted, column)
 				}
+			}
+		})
+	}
+	x.filter = filterOf(x.postings)
+	return x
+}
+
+func filterOf[T any](postings map[posting]T) lshshard.Filter {
+	filter := lshshard.NewFilter(len(postings))
+	for p := range postings {
+		filter.Add(p.hash)
+	}
+	return filter
+}
+
+// eachPosted visits the hashes under which a table's columns are found, of those that pass.
+func eachPosted(cat *catalog.Catalog, table uint32, filter lshshard.Filter, visit func(column uint32, hash uint64)) {
+	first, _ := cat.ColumnsOf(table)
+	for i, name := range spellings.Of(cat, table).name {
+		if c, column := first+uint32(i), &cat.Tables[table].Columns[i]; usable(cat, c) {
+			visitPassing(c, []uint64{name}, filter, visit)
+			if !column.Dense {
+				visitPassing(c, column.Sample[:min(len(column.Sample), firstHashCount)], filter, visit)
 			}
 		}
 	}
-	return x
+}
+
+// eachSought visits the hashes by which the possible parts of a table's keys look for children, of those that pass.
+func eachSought(cat *catalog.Catalog, table uint32, filter lshshard.Filter, visit func(key uint32, hash uint64)) {
+	for key, end := cat.ColumnsOf(table); key < end; key++ {
+		if column := cat.Column(key); usable(cat, key) && couldBePart(column) {
+			names := namesAt(cat, key)
+			if visitPassing(key, names[:], filter, visit); !column.Dense {
+				visitPassing(key, column.Sample, filter, visit)
+			}
+		}
+	}
+}
+
+func visitPassing(column uint32, hashes []uint64, filter lshshard.Filter, visit func(column uint32, hash uint64)) {
+	for _, hash := range hashes {
+		if filter.Passes(hash) {
+			visit(column, hash)
+		}
+	}
 }
 
 // phraseOf runs a name's words together. Those that mark an identifier are all alike.
@@ -113,25 +158,14 @@ func phraseOf(name string) string {
 	return strings.Join(words, "")
 }
 
-func (x *index) post(hash uint64, column uint32) {
-	x.filter[hash%filterBits/64] |= 1 << (hash % 64)
-	for _, p := range [...]posting{{0, hash}, {x.sources[x.cat.TableOf(column)], hash}} {
-		if len(x.postings[p]) <= maxCrowd {
-			x.postings[p] = append(x.postings[p], column)
-		}
-	}
-}
-
-func (x *index) appendPosted(columns []uint32, source uint32, hash uint64) []uint32 {
-	if x.filter[hash%filterBits/64]&(1<<(hash%64)) == 0 {
-		return columns
-	}
+// telling returns the columns that are posted under a hash in all sources, or else in one, unless they are a crowd.
+func (x *index) telling(source, hash uint64) []uint32 {
 	for _, p := range [...]posting{{0, hash}, {source, hash}} {
 		if posted := x.postings[p]; len(posted) <= maxCrowd {
-			return append(columns, posted...)
+			return posted
 		}
 	}
-	return columns
+	return nil
 }
 
 // couldBePart reports whether a column may be one of several in a key. A unique column needs no others, and an
@@ -143,28 +177,14 @@ func couldBePart(c *catalog.Column) bool {
 
 // possibleLinks returns untested links into a table, by child column.
 func (x *index) possibleLinks(table uint32) (links []link) {
-	var children []uint32
-	for key, end := x.cat.ColumnsOf(table); key < end; key++ {
-		column := x.cat.Column(key)
-		if !usable(x.cat, key) || !couldBePart(column) {
-			continue
-		}
-		children = children[:0]
-		for _, hash := range [...]uint64{x.name[key], x.full[key], x.table[table]} {
-			children = x.appendPosted(children, x.sources[table], hash)
-		}
-		if !column.Dense {
-			for _, hash := range column.Sample {
-				children = x.appendPosted(children, x.sources[table], hash)
-			}
-		}
-		slices.Sort(children)
-		for _, child := range slices.Compact(children) {
+	source := spellings.Of(x.cat, table).source
+	eachSought(x.cat, table, x.filter, func(key uint32, hash uint64) {
+		for _, child := range x.telling(source, hash) {
 			links = append(links, link{child: child, key: key})
 		}
-	}
+	})
 	slices.SortFunc(links, func(a, b link) int { return cmp.Or(cmp.Compare(a.child, b.child), cmp.Compare(a.key, b.key)) })
-	return links
+	return slices.Compact(links)
 }
 
 // strength weighs the evidence for a link. Zero rules it out.
@@ -177,7 +197,7 @@ func (x *index) strength(l link) (strength int) {
 	if witnesses >= minColumnWitnesses && float64(held) < minIncluded*float64(witnesses) {
 		return 0
 	}
-	if name := x.name[l.child]; name == x.name[l.key] || name == x.full[l.key] || name == x.table[x.cat.TableOf(l.key)] {
+	if names := namesAt(x.cat, l.key); slices.Contains(names[:], namesAt(x.cat, l.child)[0]) {
 		strength += byName
 	}
 	if held > 0 && !child.Dense && !key.Dense {

@@ -41,7 +41,7 @@ type match struct {
 	Join
 }
 
-// Match returns the polymorphic, the declared and the inferred joins. No two have the same first pair. It reads no column's sample.
+// Match returns the polymorphic, the declared and the inferred joins. No two have the same first pair.
 func Match(cat *catalog.Catalog, probes []*Probes, polymorphic []Join) ([]Join, error) {
 	tuples := map[catalog.TableID][]catalog.Tuple{}
 	for _, p := range probes {

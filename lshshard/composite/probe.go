@@ -49,11 +49,11 @@ type Reader interface {
 	Tuples(ctx context.Context, table catalog.TableID, wanted [][]string) []catalog.Tuple
 }
 
-// Probe reads one site's side of every candidate. The catalog must still have its samples.
-func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, site string, reader Reader) (*Probes, error) {
-	candidates, err := propose(ctx, cat, roles)
+// Probe reads one site's side of every candidate. Last is what an earlier Probe gave, or nil. The result does not depend on it.
+func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, site string, reader Reader, last *Proposed) (*Probes, *Proposed, error) {
+	proposed, err := propose(ctx, cat, roles, last)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	wanted, references, splits := map[uint32][][]string{}, map[uint32][]Reference{}, map[uint32][]Reference{}
 	want := func(column uint32, names []string) {
@@ -67,7 +67,7 @@ func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, site st
 		want(s.parts[0], parts)
 		splits[cat.TableOf(s.whole)] = append(splits[cat.TableOf(s.whole)], Reference{Columns: whole, Parent: cat.ColumnID(s.parts[0]).TableID, ParentColumns: parts})
 	}
-	for _, c := range candidates {
+	for _, c := range proposed.candidates() {
 		want(c.child[0], namesOf(cat, c.child))
 		want(c.key[0], namesOf(cat, c.key))
 		if child, key := c.tables(cat); child.ID.Site == site {
@@ -87,9 +87,9 @@ func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, site st
 		})
 	}
 	if err := reads.Wait(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return probes, nil
+	return probes, proposed, nil
 }
 
 func namesOf(cat *catalog.Catalog, columns []uint32) []string {

@@ -5,8 +5,10 @@ package composite
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
+	"aurum/lshshard"
 	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 )
@@ -48,45 +50,119 @@ func compareCandidates(cat *catalog.Catalog, a, b candidate) int {
 		slices.Compare(a.key, b.key), slices.Compare(a.child, b.child))
 }
 
-// propose returns the candidates of a catalog that still has its samples. No key is in a copy or a summary.
-func propose(ctx context.Context, cat *catalog.Catalog, roles *role.Roles) ([]candidate, error) {
-	x := newIndex(cat)
-	order := func(a, b candidate) int { return compareCandidates(cat, a, b) }
-	var all []candidate
-	for key := range uint32(len(cat.Tables)) {
+// Proposed is what a site keeps of one catalog's candidates, so that the next Probe looks again only at the tables that
+// a change touches. It is never changed.
+type Proposed struct {
+	cat     *catalog.Catalog
+	derived []bool
+	found   [][]candidate // by the key's table
+}
+
+// propose finds each table's candidates. No key is in a copy or a summary.
+func propose(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, last *Proposed) (*Proposed, error) {
+	if last == nil {
+		last = &Proposed{}
+	}
+	next, change := &Proposed{cat, make([]bool, len(cat.Tables)), make([][]candidate, len(cat.Tables))}, cat.Since(last.cat)
+	moved := movedPostings(change)
+	filter, all := filterOf(moved), make([]uint32, len(cat.Tables))
+	var redone []uint32
+	for t, was := range change.Was {
+		table := uint32(t)
+		if all[t], next.derived[t] = table, roles.Derived(table); next.derived[t] {
+			continue
+		}
+		touched, source := was == catalog.None || last.derived[was], spellings.Of(cat, table).source
+		if !touched && len(moved) > 0 {
+			eachSought(cat, table, filter, func(_ uint32, hash uint64) {
+				touched = touched || moved[posting{0, hash}] || moved[posting{source, hash}]
+			})
+		}
+		if touched {
+			redone = append(redone, table)
+			continue
+		}
+		for _, c := range last.found[was] {
+			next.found[t] = append(next.found[t], candidate{renumbered(change, c.child), renumbered(change, c.key), c.strength})
+		}
+	}
+	wanted := lshshard.NewFilter(len(redone) * catalog.SampleSize)
+	for _, table := range redone {
+		eachSought(cat, table, nil, func(_ uint32, hash uint64) { wanted.Add(hash) })
+	}
+	x := newIndex(cat, all, wanted)
+	for _, table := range redone {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if roles.Derived(key) {
-			continue
-		}
-		var found []candidate
-		for links := x.possibleLinks(key); len(links) > 0; {
-			child, count := cat.TableOf(links[0].child), 1
-			for count < len(links) && cat.TableOf(links[count].child) == child {
-				count++
-			}
-			if child != key && links[0].child != links[count-1].child && !x.nearCopies(child, key) {
-				found = append(found, x.combine(links[:count])...)
-			}
-			links = links[count:]
-		}
-		slices.SortFunc(found, order)
-		all = append(all, found[:min(len(found), maxCandidatesPerKey)]...)
+		next.found[table] = x.candidatesInto(table)
 	}
-	slices.SortFunc(all, order)
-	return withinBudget(cat, all), nil
+	return next, nil
 }
 
-func (x *index) nearCopies(a, b uint32) bool {
-	firstA, endA := x.cat.ColumnsOf(a)
-	firstB, endB := x.cat.ColumnsOf(b)
-	sorted := func(first, end uint32) []uint64 { return slices.Sorted(slices.Values(x.name[first:end])) }
-	if slices.Equal(x.name[firstA:endA], x.name[firstB:endB]) {
+// movedPostings lists those that tables which came or went are under, unless the kept tables alone are a crowd there.
+func movedPostings(change *catalog.Change) map[posting]bool {
+	var kept []uint32
+	for table, was := range change.Was {
+		if was != catalog.None {
+			kept = append(kept, uint32(table))
+		}
+	}
+	moved := map[posting]bool{}
+	note := func(cat *catalog.Catalog, numbers []uint32) {
+		for table, number := range numbers {
+			if number == catalog.None && len(kept) > 0 {
+				source := spellings.Of(cat, uint32(table)).source
+				eachPosted(cat, uint32(table), nil, func(_ uint32, hash uint64) { moved[posting{0, hash}], moved[posting{source, hash}] = true, true })
+			}
+		}
+	}
+	note(change.Old, change.Now)
+	note(change.New, change.Was)
+	x := newIndex(change.New, kept, filterOf(moved))
+	maps.DeleteFunc(moved, func(p posting, _ bool) bool { return len(x.postings[p]) > maxCrowd })
+	return moved
+}
+
+func renumbered(change *catalog.Change, old []uint32) []uint32 {
+	columns := make([]uint32, len(old))
+	for i, column := range old {
+		columns[i] = change.ColumnNow(column)
+	}
+	return columns
+}
+
+// candidatesInto returns the best candidates whose key is in a table.
+func (x *index) candidatesInto(key uint32) (found []candidate) {
+	cat := x.cat
+	for links := x.possibleLinks(key); len(links) > 0; {
+		child, count := cat.TableOf(links[0].child), 1
+		for count < len(links) && cat.TableOf(links[count].child) == child {
+			count++
+		}
+		if child != key && links[0].child != links[count-1].child && !nearCopies(cat, child, key) {
+			found = append(found, x.combine(links[:count])...)
+		}
+		links = links[count:]
+	}
+	slices.SortFunc(found, func(a, b candidate) int { return compareCandidates(cat, a, b) })
+	return found[:min(len(found), maxCandidatesPerKey)]
+}
+
+// candidates returns, best first, those that are worth reading.
+func (p *Proposed) candidates() []candidate {
+	all := slices.Concat(p.found...)
+	slices.SortFunc(all, func(a, b candidate) int { return compareCandidates(p.cat, a, b) })
+	return withinBudget(p.cat, all)
+}
+
+func nearCopies(cat *catalog.Catalog, a, b uint32) bool {
+	first, second := spellings.Of(cat, a).name, spellings.Of(cat, b).name
+	if slices.Equal(first, second) {
 		return true
 	}
-	shared, _ := (&catalog.Column{Sample: sorted(firstB, endB)}).Holds(sorted(firstA, endA))
-	return float64(shared) >= copyShare*float64(max(endA-firstA, endB-firstB))
+	shared, _ := (&catalog.Column{Sample: slices.Sorted(slices.Values(second))}).Holds(slices.Sorted(slices.Values(first)))
+	return float64(shared) >= copyShare*float64(max(len(first), len(second)))
 }
 
 // combine returns the best pairs and triples of the links between two tables.

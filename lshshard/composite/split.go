@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"aurum/lshshard"
 	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 	"aurum/profile/form"
@@ -33,32 +34,48 @@ func (s split) names(cat *catalog.Catalog) (whole, parts []string) {
 	return []string{s.forms[0].On(name), s.forms[1].On(name)}, namesOf(cat, s.parts[:])
 }
 
+// part is one side of one of a column's splits.
+type part struct{ column, split, side uint32 }
+
+// wordParts lists the first part of words of each of a table's splits, with columns by position.
+var wordParts = catalog.NewTrait(func(table *catalog.Table) *[]part {
+	var parts []part
+	for c := range table.Columns {
+		for i, s := range table.Columns[c].Splits {
+			if side := slices.IndexFunc(s[:], func(p catalog.Part) bool { return !p.Numbers }); side >= 0 && s[0].Form.Valid() && s[1].Form.Valid() {
+				parts = append(parts, part{uint32(c), uint32(i), uint32(side)})
+			}
+		}
+	}
+	return &parts
+})
+
 // proposeSplits finds a column that holds a part of words, and then one beside it that holds the other part.
 // Two parts that are both numbers are in any two counters.
 func proposeSplits(cat *catalog.Catalog, roles *role.Roles) (kept []split) {
-	type part struct{ column, split, side uint32 }
-	posted, filter := map[uint64][]part{}, make([]uint64, filterBits/64)
-	for c := range cat.ColumnCount() {
-		for i, s := range cat.Column(c).Splits {
-			side := uint32(slices.IndexFunc(s[:], func(p catalog.Part) bool { return !p.Numbers }))
-			if side > 1 || !s[0].Form.Valid() || !s[1].Form.Valid() || roles.Derived(cat.TableOf(c)) {
-				continue
+	posted, filter := map[uint64][]part{}, lshshard.NewFilter(len(cat.Tables)*catalog.PartSampleSize)
+	for table := range uint32(len(cat.Tables)) {
+		first, _ := cat.ColumnsOf(table)
+		for _, p := range *wordParts.Of(cat, table) {
+			if p.column += first; roles.Derived(table) {
+				break
 			}
-			for _, hash := range s[side].Sample {
-				if filter[hash%filterBits/64] |= 1 << (hash % 64); len(posted[hash]) < maxCrowd {
-					posted[hash] = append(posted[hash], part{c, uint32(i), side})
+			for _, hash := range cat.Column(p.column).Splits[p.split][p.side].Sample {
+				if filter.Add(hash); len(posted[hash]) < maxCrowd {
+					posted[hash] = append(posted[hash], p)
 				}
 			}
 		}
 	}
+	hits := map[part]int{}
 	var found []split
 	for c := uint32(0); c < cat.ColumnCount() && len(posted) > 0; c++ {
 		if cat.Column(c).Type != catalog.Text || !usable(cat, c) || roles.Derived(cat.TableOf(c)) {
 			continue
 		}
-		hits := map[part]int{}
+		clear(hits)
 		for _, hash := range cat.Column(c).Sample {
-			if filter[hash%filterBits/64]&(1<<(hash%64)) == 0 {
+			if !filter.Passes(hash) {
 				continue
 			}
 			for _, p := range posted[hash] {

@@ -24,7 +24,8 @@ const anyPeople = "*people"
 type sourceKeys struct {
 	*prober
 	keys    []uint32
-	holders map[uint32]*keyList // by index in firstHashes
+	sizes   []int64             // by slot
+	holders map[uint32]*keyList // by index in the seekers' hashes
 	named   map[string]*keyList // by a word of the key's name or its table's
 	called  map[string]*keyList // by the whole name of the key's table
 }
@@ -35,18 +36,18 @@ type keyList struct {
 	bySize  []uint32 // only of a crowded list
 }
 
-func (p *prober) newSourceKeys(ctx context.Context, keys []uint32) (*sourceKeys, error) {
-	held, err := collect(ctx, len(keys), func(slot int) ([]uint32, error) { return p.heldFirstHashes(ctx, keys[slot]) })
+func (p *prober) newSourceKeys(ctx context.Context, keys []uint32, seekers *seekers) (*sourceKeys, error) {
+	held, err := collect(ctx, len(keys), func(slot int) ([]uint32, error) { return p.heldFirstHashes(ctx, keys[slot], seekers) })
 	if err != nil {
 		return nil, err
 	}
-	s := &sourceKeys{p, keys, map[uint32]*keyList{}, map[string]*keyList{}, map[string]*keyList{}}
+	s := &sourceKeys{p, keys, make([]int64, len(keys)), map[uint32]*keyList{}, map[string]*keyList{}, map[string]*keyList{}}
 	for slot, key := range keys {
 		for _, hash := range held[slot] {
 			addSlot(s.holders, hash, uint32(slot))
 		}
 		column := &p.all[key]
-		if column.secondary {
+		if s.sizes[slot] = column.Distinct; column.secondary {
 			continue
 		}
 		addSlot(s.called, column.tableLabel.phrase, uint32(slot))
@@ -85,14 +86,13 @@ func addSlot[K comparable](lists map[K]*keyList, under K, slot uint32) {
 	}
 }
 
-func (s *sourceKeys) size(slot uint32) int64 { return s.all[s.keys[slot]].Distinct }
+func (s *sourceKeys) size(slot uint32) int64 { return s.sizes[slot] }
 
-// candidates returns the slots of the keys that are worth testing with the child's whole sample.
-func (s *sourceKeys) candidates(child uint32) []uint32 {
+// candidates returns the slots of the keys that may hold a child, and whether they were picked from a crowd.
+func (s *sourceKeys) candidates(child uint32, firsts []uint32) (slots []uint32, crowded bool) {
 	column := &s.all[child]
-	var slots []uint32
 	var crowds []*keyList
-	for _, hash := range s.firstsOf[child] {
+	for _, hash := range firsts {
 		switch list := s.holders[hash]; {
 		case list == nil:
 		case list.bySize != nil:
@@ -107,20 +107,22 @@ func (s *sourceKeys) candidates(child uint32) []uint32 {
 		slots = slices.Concat(slots, s.nearest(rarest, child), s.tightest(rarest, child), s.byName(child))
 	}
 	slices.Sort(slots)
-	slots = slices.DeleteFunc(slices.Compact(slots), func(slot uint32) bool {
-		return s.keys[slot] == child || 2*s.size(slot) < column.Distinct || s.isHopeless(child, s.keys[slot])
-	})
+	return slices.DeleteFunc(slices.Compact(slots), func(slot uint32) bool { return s.keys[slot] == child || 2*s.size(slot) < column.Distinct }), len(crowds) > 0
+}
+
+// declaredBy returns the slots of a child's declared keys.
+func (s *sourceKeys) declaredBy(child uint32) (slots []uint32) {
 	for _, key := range s.declared[child] {
-		if slot, here := slices.BinarySearch(s.keys, key); here && len(firstHashesOf(column)) > 0 {
+		if slot, here := slices.BinarySearch(s.keys, key); here && len(firstHashesOf(&s.all[child])) > 0 {
 			slots = append(slots, uint32(slot))
 		}
 	}
-	return slices.Clone(slots)
+	return slots
 }
 
 // isHopeless spares the test of a pair that would be dropped even if the key held all of the child.
-func (s *sourceKeys) isHopeless(child, key uint32) bool {
-	_, kept := s.weigh(child, key, lshshard.FullWeight)
+func (p *prober) isHopeless(child, key uint32) bool {
+	_, kept := p.weigh(child, key, lshshard.FullWeight)
 	return !kept
 }
 

@@ -21,9 +21,9 @@ const (
 	strongestGuess = lshshard.FullWeight - lshshard.FullWeight/100
 )
 
-// Edges returns every overlap and pkfk edge, from child to key, sorted by child, kind and key. It reads no samples.
+// Edges returns every overlap and pkfk edge, from child to key, sorted by child, kind and key.
 // Findings about columns that are gone or withheld are ignored; damaged probes are an error.
-func Edges(ctx context.Context, cat *catalog.Catalog, probes []*Probes) ([]lshshard.Edge, error) {
+func Edges(ctx context.Context, columns *Columns, probes []*Probes) ([]lshshard.Edge, error) {
 	var derived []role.Derivation
 	probes = slices.DeleteFunc(slices.Clone(probes), func(p *Probes) bool { return p == nil })
 	for _, p := range probes {
@@ -32,17 +32,23 @@ func Edges(ctx context.Context, cat *catalog.Catalog, probes []*Probes) ([]lshsh
 		}
 		derived = append(derived, p.Derived...)
 	}
-	j := newJudge(cat, role.New(cat, derived))
-	j.all = j.all.withForms(cat)
-	columns := j.all.newFinder(cat)
-	var findings []finding
+	cat, all, count := columns.cat, columns.all, 0
 	for _, p := range probes {
-		findings = p.appendFindings(findings, columns, j.all, fitted)
+		count += len(p.Findings) / findingBytes
+	}
+	j, findings := newJudge(cat, all, role.New(cat, derived)), make([]finding, 0, count)
+	for _, p := range probes {
+		for f := range p.findings(columns) {
+			if p.Outdated {
+				f.score = fitted.alone(all.pair(f.child, f.key, f.contained))
+			}
+			findings = append(findings, f)
+		}
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return j.edges(fitted, j.all.keepBest(findings), declaredKeys(cat, columns)), ctx.Err()
+	return j.edges(fitted, all.keepBest(findings, j.roles), declaredKeys(cat)), ctx.Err()
 }
 
 // edges takes findings that are ranked by the first round.
@@ -117,7 +123,7 @@ func (all facts) appendKeys(edges []lshshard.Edge, ranked []finding, declared []
 }
 
 // declaredKeys returns the parents of each column that has single-column foreign keys.
-func declaredKeys(cat *catalog.Catalog, columns *finder) map[uint32][]uint32 {
+func declaredKeys(cat *catalog.Catalog) map[uint32][]uint32 {
 	declared := map[uint32][]uint32{}
 	for _, table := range cat.Tables {
 		for _, foreign := range table.ForeignKeys {
@@ -129,8 +135,8 @@ func declaredKeys(cat *catalog.Catalog, columns *finder) map[uint32][]uint32 {
 			if len(foreign.Columns) != 1 || len(parentColumns) != 1 {
 				continue
 			}
-			child, childFound := columns.find(table.ID, foreign.Columns[0])
-			key, keyFound := columns.find(parent, parentColumns[0])
+			child, childFound := cat.FindColumn(catalog.ColumnID{TableID: table.ID, Column: foreign.Columns[0]})
+			key, keyFound := cat.FindColumn(catalog.ColumnID{TableID: parent, Column: parentColumns[0]})
 			if childFound && keyFound && child != key && !slices.Contains(declared[child], key) {
 				declared[child] = append(declared[child], key)
 			}

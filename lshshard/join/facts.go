@@ -33,6 +33,7 @@ const (
 // column is a signature with what is derived from it once.
 type column struct {
 	*catalog.Column
+	Name              string // a form has its column's
 	label, tableLabel *label
 	labels            *labeller
 	form              form.Form // under which its values are taken
@@ -50,15 +51,18 @@ type column struct {
 	outranked         bool    // another column of its table is primary, and named as an identifier
 	described         bool    // its table has a second key of text, as a table of things with names has
 	own               mention // what its name says of its own table
-	derived           bool    // its table is a copy or a summary
 	namesTable        bool    // its folder has another table of just its name
 }
 
 // facts holds every column of a catalog, by number.
 type facts []column
 
-func newFacts(cat *catalog.Catalog, roles *role.Roles) facts {
-	all := make(facts, cat.ColumnCount())
+func newFacts(cat *catalog.Catalog) facts {
+	forms := 0
+	for c := range cat.ColumnCount() {
+		forms += len(cat.Column(c).Forms)
+	}
+	all := make(facts, cat.ColumnCount(), int(cat.ColumnCount())+forms)
 	places := map[catalog.TableID]uint32{}
 	placeOf := func(id catalog.TableID, prefix string) uint32 {
 		id.Table = prefix
@@ -80,11 +84,10 @@ func newFacts(cat *catalog.Catalog, roles *role.Roles) facts {
 		}
 		first, end := cat.ColumnsOf(uint32(t))
 		shared := column{
-			tableLabel: readers[source].tableLabel(tokens.of(stem)), table: uint32(t), source: source, width: len(table.Columns),
+			tableLabel: readers[source].tableLabel(tokens.of(stem)).sealed(), table: uint32(t), source: source, width: len(table.Columns),
 			folder: placeOf(table.ID, role.Folder(table.ID).Table),
 		}
 		shared.labels, shared.whole = readers[source], first
-		shared.derived = roles.Derived(uint32(t))
 		describeColumns(all[first:end], table, shared, readers[source].columnLabels(table))
 	}
 	all.markMeaningful(len(places))
@@ -101,7 +104,7 @@ type labeller struct {
 
 func (r *labeller) of(name string) *label {
 	if r.labels[name] == nil {
-		r.labels[name] = r.columnLabel(r.tokens.of(name))
+		r.labels[name] = r.columnLabel(r.tokens.of(name)).sealed()
 	}
 	return r.labels[name]
 }
@@ -114,7 +117,7 @@ func (r *labeller) columnLabels(table *catalog.Table) []*label {
 	labels := make([]*label, len(written))
 	for i, bare := range names.WithoutPrefix(written) {
 		// In user_id and user_name, the prefix is the subject.
-		if labels[i] = r.of(bare); labels[i].phrase == "" || r.markers[strings.ToLower(strings.TrimSuffix(written[i], "_"+bare))] {
+		if labels[i] = r.of(bare); bare != written[i] && (labels[i].phrase == "" || r.markers[strings.ToLower(strings.TrimSuffix(written[i], "_"+bare))]) {
 			labels[i] = r.of(written[i])
 		}
 	}
@@ -131,7 +134,7 @@ func describeColumns(columns []column, table *catalog.Table, shared column, labe
 		c := &columns[i]
 		*c = shared
 		c.Column, c.label, c.position, c.primary = &table.Columns[i], labels[i], i, i == primary
-		c.whole += uint32(i)
+		c.Name, c.whole = c.Column.Name, c.whole+uint32(i)
 		c.domain, c.nameless = domainOf(c.Column), named && c.label.blank()
 		c.joinable = canJoin(c.Column) || isFractionalCode(c.Column, c.label)
 		c.own = c.label.mentions(c.tableLabel, nil, nil)

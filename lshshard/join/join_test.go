@@ -193,18 +193,35 @@ func TestOldProbesMeetANewCatalog(t *testing.T) {
 
 func TestDamagedProbesAreRefused(t *testing.T) {
 	for name, damage := range map[string]func(*Probes){
-		"version":     func(p *Probes) { p.Version++ },
-		"short list":  func(p *Probes) { p.Keys = nil },
-		"table index": func(p *Probes) { p.ColumnTables[0] = 99 },
-		"child index": func(p *Probes) { p.Children[0] = 99 },
-		"foreign key": func(p *Probes) { p.Site = "other" },
-		"share":       func(p *Probes) { p.Contained[0] = lshshard.FullWeight + 1 },
+		"version":      func(p *Probes) { p.Version++ },
+		"short list":   func(p *Probes) { p.Findings = p.Findings[1:] },
+		"share":        func(p *Probes) { p.Findings[containedAt+1] = 0xff },
+		"foreign copy": func(p *Probes) { p.Derived = []role.Derivation{{Table: catalog.TableID{Site: "other"}}} },
 	} {
 		cat, probes := shop().probe(t, 1)
 		damage(probes[0])
-		if _, err := Edges(t.Context(), cat, probes); err == nil {
+		if _, err := Edges(t.Context(), NewColumns(cat), probes); err == nil {
 			t.Errorf("%s: accepted", name)
 		}
+	}
+}
+
+func TestASiteSpeaksOnlyForItsOwnKeys(t *testing.T) {
+	cat, probes := shop().probe(t, 1)
+	if probes[0].Site = "other"; len(edgesOf(t, cat, probes)) != 0 {
+		t.Error("its findings gave edges")
+	}
+}
+
+func TestScoresAreThoseThatAnyMemberWouldGive(t *testing.T) {
+	l, random := newLake(), rand.New(rand.NewPCG(1, 1))
+	for range 80 {
+		l.addRandom(random)
+	}
+	cat, probes := l.probe(t, 2)
+	want := edgesOf(t, cat, probes)
+	if probes[0].Outdated, probes[1].Outdated = true, true; len(want) == 0 || !slices.Equal(edgesOf(t, cat, probes), want) {
+		t.Errorf("weighing again changes the %d edges", len(want))
 	}
 }
 
@@ -216,12 +233,12 @@ func (b brokenIndex) Intersect(context.Context, catalog.ColumnID, []uint64, func
 
 func TestProbeStopsOnFailure(t *testing.T) {
 	cat, cause := catalog.New(shop().tables), errors.New("unreadable")
-	if _, err := Probe(t.Context(), cat, role.Judge(cat), "", brokenIndex{cause}); !errors.Is(err, cause) {
+	if _, _, err := Probe(t.Context(), NewColumns(cat), role.Judge(cat), "", brokenIndex{cause}, nil); !errors.Is(err, cause) {
 		t.Errorf("broken index: got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Probe(ctx, cat, role.Judge(cat), "", brokenIndex{}); !errors.Is(err, context.Canceled) {
+	if _, _, err := Probe(ctx, NewColumns(cat), role.Judge(cat), "", brokenIndex{}, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: got %v", err)
 	}
 }

@@ -17,22 +17,22 @@ const copyChance = 0.95
 type judge struct {
 	all   facts
 	roles *role.Roles
-	// designs numbers each table's design, and built finds a folder's table of a design.
-	designs []uint32
-	built   map[[2]uint32]uint32
+	// designs has each table's design, and built finds a folder's table of a design.
+	designs []uint64
+	built   map[design]uint32
 }
 
-func newJudge(cat *catalog.Catalog, roles *role.Roles) *judge {
-	j := &judge{newFacts(cat, roles), roles, make([]uint32, len(cat.Tables)), map[[2]uint32]uint32{}}
-	numbers := map[string]uint32{}
-	for t, table := range cat.Tables {
-		design := role.Design(table)
-		if _, known := numbers[design]; !known {
-			numbers[design] = uint32(len(numbers))
-		}
-		j.designs[t] = numbers[design]
+type design struct {
+	folder uint32
+	design uint64
+}
+
+func newJudge(cat *catalog.Catalog, all facts, roles *role.Roles) *judge {
+	j := &judge{all, roles, make([]uint64, len(cat.Tables)), make(map[design]uint32, len(cat.Tables))}
+	for t := range cat.Tables {
+		j.designs[t] = role.Design(cat, uint32(t))
 		if first, end := cat.ColumnsOf(uint32(t)); first < end {
-			j.built[[2]uint32{j.all[first].folder, j.designs[t]}] = uint32(t)
+			j.built[design{j.all[first].folder, j.designs[t]}] = uint32(t)
 		}
 	}
 	return j
@@ -70,7 +70,7 @@ func (j *judge) apart(f finding, ranked []finding) bool {
 	if j.roles.Original(child.table) == j.roles.Original(key.table) {
 		return !j.copiesKey(f)
 	}
-	own, has := j.built[[2]uint32{child.folder, j.designs[key.table]}]
+	own, has := j.built[design{child.folder, j.designs[key.table]}]
 	return has && child.folder != key.folder && j.roles.Original(own) != j.roles.Original(key.table)
 }
 

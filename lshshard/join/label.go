@@ -1,8 +1,11 @@
 package join
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/zeebo/xxh3"
 )
 
 // maxSubjectWords bounds the work of comparing two names.
@@ -25,6 +28,13 @@ type label struct {
 	pointing   bool     // it ends as ship_via does
 	title      bool     // it is just "name"
 	familiar   bool     // it has a word that this package knows
+	digest     uint64   // of all the above
+}
+
+// sealed completes a label.
+func (l *label) sealed() *label {
+	l.digest = xxh3.Hash(fmt.Append(nil, *l))
+	return l
 }
 
 // columnLabel reads a column's name.

@@ -95,7 +95,7 @@ func (l *lake) probe(t testing.TB, sites int) (*catalog.Catalog, []*Probes) {
 	cat := catalog.New(slices.Clone(l.tables))
 	var all []*Probes
 	for site := range sites {
-		probes, err := Probe(t.Context(), cat, role.Judge(cat), strconv.Itoa(site), l)
+		probes, _, err := Probe(t.Context(), NewColumns(cat), role.Judge(cat), strconv.Itoa(site), l, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -106,7 +106,7 @@ func (l *lake) probe(t testing.TB, sites int) (*catalog.Catalog, []*Probes) {
 
 func edgesOf(t testing.TB, cat *catalog.Catalog, probes []*Probes) []lshshard.Edge {
 	t.Helper()
-	edges, err := Edges(t.Context(), cat, probes)
+	edges, err := Edges(t.Context(), NewColumns(cat), probes)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -38,75 +38,127 @@ type KeyIndex interface {
 	Intersect(ctx context.Context, column catalog.ColumnID, sortedHashes []uint64, found func(index int)) error
 }
 
+// prober tests one site's keys against one catalog.
 type prober struct {
 	cat   *catalog.Catalog
 	all   facts
+	roles *role.Roles
 	index KeyIndex
 	// model is nil in a Trial, which keeps every pair.
 	model *Model
 	// declared keys are tested whatever their score, for their evidence.
 	declared map[uint32][]uint32
-	// firstHashes holds the first hashes of every child's sample, ascending and distinct.
-	firstHashes []uint64
-	firstHashAt map[uint64]uint32
-	firstsOf    [][]uint32 // by child, as indexes into firstHashes
+	// groups holds the site's keys by source. Reduced keys are searched apart, so that they crowd out no other.
+	groups [][]uint32
+	// tokens has a random number for each column, which stays the same while it is kept.
+	tokens []uint64
 }
 
-// Probe tests the keys of one site against every column of the catalog, which must still have its samples.
-// Each source is searched on its own, so the edges do not depend on which sources share a site.
-func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, site string, index KeyIndex) (*Probes, error) {
-	p := &prober{cat: cat, all: newFacts(cat, roles).withForms(cat), index: index, model: fitted}
-	findings, err := p.probe(ctx, site)
-	if err == nil {
-		findings, err = p.bestForms(ctx, p.all.keepBest(findings))
-	}
-	if err != nil {
-		return nil, err
-	}
-	probes := p.all.newProbes(cat, site, findings)
-	probes.Derived = roles.At(site)
-	return probes, nil
-}
-
-func (p *prober) probe(ctx context.Context, site string) ([]finding, error) {
-	cat := p.cat
-	p.declared = declaredKeys(cat, p.all.newFinder(cat))
-	keysBySource := map[uint32][]uint32{}
-	for c := range uint32(len(p.all)) {
-		column := &p.all[c]
-		p.firstHashes = append(p.firstHashes, firstHashesOf(column)...)
-		if column.key && cat.Tables[column.table].ID.Site == site {
-			// Reduced keys are searched apart, so that they crowd out no other.
+func newProber(cat *catalog.Catalog, all facts, roles *role.Roles, site string, index KeyIndex, model *Model) *prober {
+	groups := map[uint32][]uint32{}
+	for c := range all {
+		if column := &all[c]; column.key && cat.Tables[column.table].ID.Site == site {
 			group := 2*column.source + uint32(is(column.form != ""))
-			keysBySource[group] = append(keysBySource[group], c)
+			groups[group] = append(groups[group], uint32(c))
 		}
 	}
-	slices.Sort(p.firstHashes)
-	p.firstHashes = slices.Compact(p.firstHashes)
-	p.firstHashAt = make(map[uint64]uint32, len(p.firstHashes))
-	for i, hash := range p.firstHashes {
-		p.firstHashAt[hash] = uint32(i)
-	}
-	p.firstsOf = make([][]uint32, len(p.all))
-	for c := range p.all {
-		for _, hash := range firstHashesOf(&p.all[c]) {
-			p.firstsOf[c] = append(p.firstsOf[c], p.firstHashAt[hash])
-		}
-	}
+	return &prober{cat, all, roles, index, model, declaredKeys(cat), slices.Collect(maps.Values(groups)), make([]uint64, len(all))}
+}
 
-	var findings []finding
-	kept := 0
-	for _, source := range slices.Sorted(maps.Keys(keysBySource)) {
-		found, err := p.probeSource(ctx, keysBySource[source])
+// seekers is some children, with the hashes by which they look for keys.
+type seekers struct {
+	children []uint32
+	hashes   []uint64   // the first of each child's sample, ascending and distinct
+	firsts   [][]uint32 // for each of children, as indexes into hashes
+	places   map[uint64]uint32
+	filter   lshshard.Filter
+}
+
+func (all facts) seekers(children []uint32) *seekers {
+	s := &seekers{children: children, firsts: make([][]uint32, len(children)), places: map[uint64]uint32{}}
+	count := 0
+	for _, child := range children {
+		for _, hash := range firstHashesOf(&all[child]) {
+			s.places[hash], count = 0, count+1
+		}
+	}
+	s.hashes, s.filter = slices.Sorted(maps.Keys(s.places)), lshshard.NewFilter(len(s.places))
+	for i, hash := range s.hashes {
+		s.places[hash] = uint32(i)
+		s.filter.Add(hash)
+	}
+	firsts := make([]uint32, 0, count)
+	for i, child := range children {
+		start := len(firsts)
+		for _, hash := range firstHashesOf(&all[child]) {
+			firsts = append(firsts, s.places[hash])
+		}
+		s.firsts[i] = firsts[start:]
+	}
+	return s
+}
+
+// lookout sums up the keys that a child was compared with.
+type lookout struct {
+	tokens uint64
+	// crowded says that they were picked from among too many, so that any change of keys may pick others.
+	crowded bool
+}
+
+// look finds each child's candidates, a source at a time, and hands them to test, if there is one.
+// Each source is searched on its own, so the edges do not depend on which sources share a site.
+func (p *prober) look(ctx context.Context, children []uint32, test func(keys []uint32, candidates [][]uint32) error) ([]lookout, error) {
+	seekers, lookouts := p.all.seekers(children), make([]lookout, len(children))
+	for _, keys := range p.groups {
+		if len(seekers.hashes) == 0 {
+			break
+		}
+		source, err := p.newSourceKeys(ctx, keys, seekers)
 		if err != nil {
 			return nil, err
 		}
-		if findings = append(findings, found...); p.model != nil && len(findings) > 2*kept {
-			findings = p.all.keepBest(findings)
-			kept = len(findings)
+		candidates, err := collect(ctx, len(children), func(i int) ([]uint32, error) {
+			slots, crowded := source.candidates(children[i], seekers.firsts[i])
+			declared := source.declaredBy(children[i])
+			for _, slot := range slots {
+				lookouts[i].tokens += p.tokens[keys[slot]]
+			}
+			for _, slot := range declared {
+				lookouts[i].tokens += 2 * p.tokens[keys[slot]]
+			}
+			if lookouts[i].crowded = lookouts[i].crowded || crowded; test == nil {
+				return nil, nil
+			}
+			return slices.Concat(slices.DeleteFunc(slots, func(slot uint32) bool { return p.isHopeless(children[i], keys[slot]) }), declared), nil
+		})
+		if err == nil && test != nil {
+			err = test(keys, candidates)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
-	return findings, ctx.Err()
+	return lookouts, ctx.Err()
+}
+
+// probe tests some children against their candidates.
+func (p *prober) probe(ctx context.Context, children []uint32) (findings []finding, _ []lookout, _ error) {
+	kept := 0
+	lookouts, err := p.look(ctx, children, func(keys []uint32, candidates [][]uint32) error {
+		bySlot := make([][]uint32, len(keys))
+		for i, slots := range candidates {
+			for _, slot := range slots {
+				bySlot[slot] = append(bySlot[slot], children[i])
+			}
+		}
+		found, err := collect(ctx, len(keys), func(slot int) ([]finding, error) { return p.testKey(ctx, keys[slot], bySlot[slot]) })
+		if findings = append(findings, slices.Concat(found...)...); p.model != nil && len(findings) > 2*kept {
+			findings = p.all.keepBest(findings, p.roles)
+			kept = len(findings)
+		}
+		return err
+	})
+	return findings, lookouts, err
 }
 
 func firstHashesOf(c *column) []uint64 {
@@ -114,29 +166,6 @@ func firstHashesOf(c *column) []uint64 {
 		return nil
 	}
 	return c.Sample[:min(len(c.Sample), firstHashCount)]
-}
-
-func (p *prober) probeSource(ctx context.Context, keys []uint32) ([]finding, error) {
-	source, err := p.newSourceKeys(ctx, keys)
-	if err != nil {
-		return nil, err
-	}
-	candidates, err := collect(ctx, len(p.all), func(child int) ([]uint32, error) {
-		return source.candidates(uint32(child)), nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	children := make([][]uint32, len(keys))
-	for child, slots := range candidates {
-		for _, slot := range slots {
-			children[slot] = append(children[slot], uint32(child))
-		}
-	}
-	found, err := collect(ctx, len(keys), func(slot int) ([]finding, error) {
-		return p.testKey(ctx, keys[slot], children[slot])
-	})
-	return slices.Concat(found...), err
 }
 
 // testKey returns the children that a key holds enough of.
@@ -196,14 +225,17 @@ func (p *prober) heldHashes(ctx context.Context, key uint32, children []uint32) 
 	return held, err
 }
 
-// heldFirstHashes returns the indexes of the first hashes that the key holds.
-func (p *prober) heldFirstHashes(ctx context.Context, key uint32) (held []uint32, err error) {
+// heldFirstHashes returns the indexes of the seekers' hashes that the key holds.
+func (p *prober) heldFirstHashes(ctx context.Context, key uint32, seekers *seekers) (held []uint32, err error) {
 	if !p.all[key].whollySampled() {
-		err = p.intersect(ctx, key, p.firstHashes, func(i int) { held = append(held, uint32(i)) })
+		err = p.intersect(ctx, key, seekers.hashes, func(i int) { held = append(held, uint32(i)) })
 		return held, err
 	}
 	for _, hash := range p.all[key].Sample {
-		if i, isFirst := p.firstHashAt[hash]; isFirst {
+		if !seekers.filter.Passes(hash) {
+			continue
+		}
+		if i, isFirst := seekers.places[hash]; isFirst {
 			held = append(held, i)
 		}
 	}
@@ -241,13 +273,17 @@ func countShared(hashes, wanted []uint64) (shared int) {
 
 // compareFindings is the total order of every cap: by child, then best first.
 func compareFindings(a, b finding) int {
-	return cmp.Or(cmp.Compare(a.child, b.child), cmp.Compare(b.score, a.score), cmp.Compare(a.key, b.key),
-		cmp.Compare(b.contained, a.contained))
+	if a.child != b.child {
+		return cmp.Compare(a.child, b.child)
+	}
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.key, b.key), cmp.Compare(b.contained, a.contained))
 }
 
 // keepBest sorts findings, and keeps each child's best, one for each key.
-func (all facts) keepBest(findings []finding) []finding {
-	slices.SortFunc(findings, compareFindings)
+func (all facts) keepBest(findings []finding, roles *role.Roles) []finding {
+	if !slices.IsSortedFunc(findings, compareFindings) {
+		slices.SortFunc(findings, compareFindings)
+	}
 	kept := findings[:0]
 	for ranked := range byChild(findings) {
 		first, counts := len(kept), [2][4]int{}
@@ -256,7 +292,7 @@ func (all facts) keepBest(findings []finding) []finding {
 			places := &counts[int(is(key.form != ""))]
 			count := &places[0]
 			switch {
-			case key.derived && child.table != key.table:
+			case child.table != key.table && roles.Derived(key.table):
 				count = &places[1]
 			case child.folder == key.folder:
 				count = &places[2]

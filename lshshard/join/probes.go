@@ -1,32 +1,33 @@
 package join
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 
 	"aurum/lshshard"
 	"aurum/lshshard/role"
-	"aurum/profile/catalog"
 )
 
-// ProbesVersion is the format of Probes.
-const ProbesVersion = 1
+const (
+	// ProbesVersion is the format of Probes.
+	ProbesVersion = 2
+	// A finding is the ids of a child and a key, the share of the child's sample that the key holds, and its first score.
+	keyAt, containedAt, scoreAt, findingBytes = 8, 16, 18, 22
+)
 
-// Probes says which columns of the federation lie in one site's keys. It names columns, because it outlives the
-// catalog that it was made from.
+// Probes says which columns of the federation lie in one site's keys. It goes by the hashes of their names, because it
+// outlives the catalog that it was made from, and so that a change leaves the other findings' bytes as they are.
 type Probes struct {
-	Version int               `msgpack:"Version"`
-	Site    string            `msgpack:"Site"`
-	Tables  []catalog.TableID `msgpack:"Tables"`
-	// A column is an index into these two: its table in Tables, and its name, with any form as form.Form.On writes it.
-	ColumnTables []uint32 `msgpack:"ColumnTables"`
-	ColumnNames  []string `msgpack:"ColumnNames"`
-	// A finding is an index into these three: two columns, and the share of the child's sample that the key holds.
-	Children  []uint32          `msgpack:"Children"`
-	Keys      []uint32          `msgpack:"Keys"`
-	Contained []lshshard.Weight `msgpack:"Contained"`
+	Version  int    `msgpack:"Version"`
+	Site     string `msgpack:"Site"`
+	Findings []byte `msgpack:"Findings"`
 	// Derived lists the site's own copies and summaries.
 	Derived []role.Derivation `msgpack:"Derived"`
+	// Outdated says that they were made from another catalog, so that their scores no longer hold.
+	Outdated bool `msgpack:"-"`
 }
 
 // finding is a tested pair, by catalog numbers.
@@ -38,28 +39,15 @@ type finding struct {
 	chance     float64 // that this is the child's key
 }
 
-func (all facts) newProbes(cat *catalog.Catalog, site string, findings []finding) *Probes {
-	p := &Probes{Version: ProbesVersion, Site: site}
-	tables, columns := map[uint32]uint32{}, map[uint32]uint32{}
-	indexOf := func(column uint32) uint32 {
-		if _, listed := columns[column]; !listed {
-			table := all[column].table
-			if _, listed := tables[table]; !listed {
-				tables[table] = uint32(len(p.Tables))
-				p.Tables = append(p.Tables, cat.Tables[table].ID)
-			}
-			columns[column] = uint32(len(p.ColumnNames))
-			p.ColumnTables = append(p.ColumnTables, tables[table])
-			p.ColumnNames = append(p.ColumnNames, all[column].form.On(all[column].Name))
-		}
-		return columns[column]
-	}
+func (c *Columns) newProbes(site string, findings []finding) *Probes {
+	packed := make([]byte, 0, len(findings)*findingBytes)
 	for _, f := range findings {
-		p.Children = append(p.Children, indexOf(f.child))
-		p.Keys = append(p.Keys, indexOf(f.key))
-		p.Contained = append(p.Contained, f.contained)
+		packed = binary.LittleEndian.AppendUint64(packed, c.ids[f.child])
+		packed = binary.LittleEndian.AppendUint64(packed, c.ids[f.key])
+		packed = binary.LittleEndian.AppendUint16(packed, uint16(f.contained))
+		packed = binary.LittleEndian.AppendUint32(packed, uint32(f.score))
 	}
-	return p
+	return &Probes{Version: ProbesVersion, Site: site, Findings: packed}
 }
 
 // Validate reports probes that are damaged, or in another format.
@@ -67,22 +55,12 @@ func (p *Probes) Validate() error {
 	if p.Version != ProbesVersion {
 		return fmt.Errorf("format version %d is not the supported version %d", p.Version, ProbesVersion)
 	}
-	if len(p.ColumnTables) != len(p.ColumnNames) || len(p.Children) != len(p.Keys) || len(p.Children) != len(p.Contained) {
-		return errors.New("lists that belong together differ in length")
+	if len(p.Findings)%findingBytes != 0 {
+		return errors.New("the last finding is cut short")
 	}
-	for i, table := range p.ColumnTables {
-		if uint64(table) >= uint64(len(p.Tables)) {
-			return fmt.Errorf("column %d is in a table that is not listed", i)
-		}
-	}
-	for i, key := range p.Keys {
-		switch {
-		case uint64(max(key, p.Children[i])) >= uint64(len(p.ColumnNames)):
-			return fmt.Errorf("finding %d names a column that is not listed", i)
-		case p.Tables[p.ColumnTables[key]].Site != p.Site:
-			return fmt.Errorf("finding %d names a key of another site", i)
-		case p.Contained[i] > lshshard.FullWeight:
-			return fmt.Errorf("finding %d has a share above 1", i)
+	for at := 0; at < len(p.Findings); at += findingBytes {
+		if lshshard.Weight(binary.LittleEndian.Uint16(p.Findings[at+containedAt:])) > lshshard.FullWeight {
+			return fmt.Errorf("finding %d has a share above 1", at/findingBytes)
 		}
 	}
 	for i, derived := range p.Derived {
@@ -93,46 +71,17 @@ func (p *Probes) Validate() error {
 	return nil
 }
 
-// appendFindings scores the valid probes' pairs whose columns can still be joined.
-func (p *Probes) appendFindings(findings []finding, columns *finder, all facts, model *Model) []finding {
-	numbers, present := make([]uint32, len(p.ColumnNames)), make([]bool, len(p.ColumnNames))
-	for i, name := range p.ColumnNames {
-		numbers[i], present[i] = columns.find(p.Tables[p.ColumnTables[i]], name)
-	}
-	for i, contained := range p.Contained {
-		child, key := numbers[p.Children[i]], numbers[p.Keys[i]]
-		if present[p.Children[i]] && present[p.Keys[i]] && child != key && contained >= MinContained &&
-			all[child].joinable && all[key].key {
-			findings = append(findings, finding{child: child, key: key, score: model.alone(all.pair(child, key, contained)), contained: contained})
+// findings yields the valid probes' pairs whose columns can still be joined. A site speaks only for its own keys.
+func (p *Probes) findings(c *Columns) iter.Seq[finding] {
+	return func(yield func(finding) bool) {
+		for packed := range slices.Chunk(p.Findings, findingBytes) {
+			child, hasChild := c.numbers[binary.LittleEndian.Uint64(packed)]
+			key, hasKey := c.numbers[binary.LittleEndian.Uint64(packed[keyAt:])]
+			f := finding{child: child, key: key, contained: lshshard.Weight(binary.LittleEndian.Uint16(packed[containedAt:])), score: score(binary.LittleEndian.Uint32(packed[scoreAt:]))}
+			if hasChild && hasKey && child != key && f.contained >= MinContained && c.all[child].joinable && c.all[key].key &&
+				c.cat.Tables[c.all[key].table].ID.Site == p.Site && !yield(f) {
+				return
+			}
 		}
 	}
-	return findings
-}
-
-// finder looks columns up by name, without a scan of a wide table for each.
-type finder struct {
-	cat     *catalog.Catalog
-	numbers map[columnName]uint32
-}
-
-type columnName struct {
-	table uint32
-	name  string
-}
-
-func (all facts) newFinder(cat *catalog.Catalog) *finder {
-	f := &finder{cat, make(map[columnName]uint32, len(all))}
-	for c := range all {
-		f.numbers[columnName{all[c].table, all[c].form.On(all[c].Name)}] = uint32(c)
-	}
-	return f
-}
-
-func (f *finder) find(id catalog.TableID, name string) (uint32, bool) {
-	table, found := f.cat.FindTable(id)
-	if !found {
-		return 0, false
-	}
-	number, found := f.numbers[columnName{table, name}]
-	return number, found
 }

@@ -29,20 +29,19 @@ const (
 // and its own values.
 func (all facts) withForms(cat *catalog.Catalog) facts {
 	for c := range cat.ColumnCount() {
-		whole := all[c]
+		whole := &all[c]
 		for i := range whole.Forms {
-			reduced, under := &whole.Forms[i], whole
+			reduced, under := &whole.Forms[i], *whole
 			if !reduced.Form.Valid() || slices.ContainsFunc(cat.Tables[whole.table].Columns, func(c catalog.Column) bool {
 				return c.Content == reduced.Content && c.Name != whole.Name
 			}) {
 				continue // its table has that spelling too
 			}
-			signature := reduced.Column
-			signature.Name = whole.Name
-			under.Column, under.form, under.domain, under.joinable = &signature, reduced.Form, domainOf(&signature), canJoin(&signature)
-			under.key = whole.key && isKey(&signature) && float64(signature.Distinct) >= keptApart*float64(whole.Distinct)
+			signature := &reduced.Column
+			under.Column, under.form, under.domain, under.joinable = signature, reduced.Form, domainOf(signature), canJoin(signature)
+			under.key = whole.key && isKey(signature) && float64(signature.Distinct) >= keptApart*float64(whole.Distinct)
 			if field := reduced.Form.Field(); field != "" {
-				under.label, under.primary, under.key = whole.labels.of(field), false, isKey(&signature)
+				under.label, under.primary, under.key = whole.labels.of(field), false, isKey(signature)
 				under.own, under.secondary = under.label.mentions(under.tableLabel, nil, nil), !under.label.identifier
 			}
 			all = append(all, under)
@@ -154,7 +153,7 @@ func (j *judge) addReduced(model *Model, edges []lshshard.Edge, exact, reduced [
 		back, opposed := at[composite.Pair{Child: ends.Key, Key: ends.Child}]
 		return settled[ends.Child] || opposed && edges[back].Weight >= lshshard.BelievedKey
 	}))
-	model.reweigh(newSurvey(all, all.keepBest(slices.Concat(exact, rivals))), rivals)
+	model.reweigh(newSurvey(all, all.keepBest(slices.Concat(exact, rivals), j.roles)), rivals)
 	weighed := j.weigh(dropBackwards(rivals), standIns)
 	// A column's forms are one child, but each of its JSON fields is its own.
 	field := func(f finding) string { return all[f.child].form.Field() }
@@ -193,22 +192,13 @@ func (all facts) putBelowExact(edges []lshshard.Edge) {
 	}
 }
 
-// Reduced returns what completes the edges of the reduced keys that valid probes show. It reads no samples.
-func Reduced(cat *catalog.Catalog, probes []*Probes) composite.Further {
-	further := composite.Further{}
+// Reduced returns what completes the edges of the reduced keys that valid probes show.
+func Reduced(columns *Columns, probes []*Probes) composite.Further {
+	further, all := composite.Further{}, columns.all
 	for _, p := range probes {
-		for i, child := range p.Children {
-			key := p.Keys[i]
-			childName, childForm := form.Cut(p.ColumnNames[child])
-			keyName, keyForm := form.Cut(p.ColumnNames[key])
-			forms := form.Pair{Child: childForm, Key: keyForm}
-			if !forms.Reduces() {
-				continue
-			}
-			from, hasFrom := cat.FindColumn(catalog.ColumnID{TableID: p.Tables[p.ColumnTables[child]], Column: childName})
-			if to, hasTo := cat.FindColumn(catalog.ColumnID{TableID: p.Tables[p.ColumnTables[key]], Column: keyName}); hasFrom && hasTo {
-				pair := composite.Pair{Child: from, Key: to}
-				further[pair] = composite.RestUnder(cat, pair, forms)
+		for f := range p.findings(columns) {
+			if all.reduces(f) {
+				further[all.ends(f)] = composite.RestUnder(columns.cat, all.ends(f), form.Pair{Child: all[f.child].form, Key: all[f.key].form})
 			}
 		}
 	}

@@ -25,11 +25,11 @@ type Choice struct {
 	Signals [][]float32
 }
 
-// NewTrial probes a catalog that still has its samples. It ignores declared keys.
+// NewTrial probes a catalog. It ignores declared keys.
 func NewTrial(ctx context.Context, cat *catalog.Catalog, site string, index KeyIndex) (*Trial, error) {
-	t := &Trial{judge: newJudge(cat, role.Judge(cat)), signals: map[[2]uint32][]float32{}}
+	t := &Trial{judge: newJudge(cat, newFacts(cat), role.Judge(cat)), signals: map[[2]uint32][]float32{}}
 	var err error
-	if t.findings, err = (&prober{cat: cat, all: t.judge.all, index: index}).probe(ctx, site); err != nil {
+	if t.findings, _, err = newProber(cat, t.judge.all, t.judge.roles, site, index, nil).probe(ctx, t.judge.all.where(func(uint32) bool { return true })); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(t.findings, compareFindings)
@@ -88,7 +88,7 @@ func (t *Trial) firstRound(model *Model) (kept []finding) {
 			kept = append(kept, f)
 		}
 	}
-	return t.judge.all.keepBest(kept)
+	return t.judge.all.keepBest(kept, t.judge.roles)
 }
 
 func choices(findings []finding, signalsOf func([]finding) [][]float32) iter.Seq[Choice] {

@@ -38,11 +38,14 @@ func (c tokenCache) of(name string) []string {
 func newVocabulary(tables []*catalog.Table, tokens tokenCache) *vocabulary {
 	v := &vocabulary{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	opening, whole, seen := map[string]int{}, map[string]bool{}, map[string]bool{}
-	marking := map[string]int{}
+	marking, named := map[string]int{}, map[string]bool{}
 	for _, table := range tables {
 		for i := range table.Columns {
-			for _, word := range tokens.of(table.Columns[i].Name) {
-				v.known[word] = true
+			if name := table.Columns[i].Name; !named[name] {
+				named[name] = true
+				for _, word := range tokens.of(name) {
+					v.known[word] = true
+				}
 			}
 		}
 		stem := names.TableStem(table.ID.Table)

@@ -42,7 +42,7 @@ type Site struct {
 	Index join.KeyIndex
 }
 
-// Probe finds the polymorphic keys of one site's tables. The catalog must still have its samples.
+// Probe finds the polymorphic keys of one site's tables.
 func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, name string, site Site) (keys []Key, err error) {
 	folders := map[catalog.TableID][]*catalog.Table{}
 	for t, table := range cat.Tables {

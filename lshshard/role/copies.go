@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync/atomic"
+
+	"github.com/zeebo/xxh3"
 
 	"aurum/profile/catalog"
 	"aurum/profile/names"
@@ -20,55 +23,89 @@ const (
 // contender is a table with what decides which of two like tables is the original.
 type contender struct {
 	*catalog.Table
+	marks   int
+	words   []string // of its own name
+	pattern string
+	folder  catalog.TableID
+	// Others find the table by the clues that it has given, and it looks for its original by those sought.
+	given, sought []uint64
+	// last spares the comparisons while the candidates stay the same.
+	last atomic.Pointer[search]
+}
+
+var contenders = catalog.NewTrait(func(table *catalog.Table) *contender {
+	c := &contender{Table: table, marks: copyMarks(table.ID), words: names.Tokens(names.TableStem(table.ID.Table)), pattern: pattern(table.ID.Table), folder: Folder(table.ID)}
+	c.given, c.sought = c.clues()
+	return c
+})
+
+// search is the outcome of comparing a table with its candidates.
+type search struct {
+	candidates []*contender
+	likest     int               // among them, or -1 if it copies none
+	ownData    []catalog.TableID // folders with a table of another's design, but with other rows
+}
+
+func (t *contender) searchAmong(candidates []*contender) *search {
+	if last := t.last.Load(); last != nil && slices.Equal(last.candidates, candidates) {
+		return last
+	}
+	s, best := &search{candidates: slices.Clone(candidates), likest: -1}, 0.0
+	for i, other := range candidates {
+		c := compare(t, other)
+		if fit := c.agreement + c.naming(); c.isCopy() && fit > best {
+			s.likest, best = i, fit
+		} else if c.otherRows && slices.Equal(t.words, other.words) {
+			s.ownData = append(s.ownData, t.folder, other.folder)
+		}
+	}
+	t.last.Store(s)
+	return s
+}
+
+// entrant is a contender with its number in one catalog.
+type entrant struct {
+	*contender
 	number uint32
-	marks  int
-	words  []string // of its own name
-	folder catalog.TableID
 }
 
 // compareContenders puts the likelier original first. Of dated tables that is the latest.
-func compareContenders(a, b contender) int {
+func compareContenders(a, b entrant) int {
 	order := cmp.Or(cmp.Compare(a.marks, b.marks),
 		cmp.Compare(min(len(b.PrimaryKey)+len(b.ForeignKeys), 1), min(len(a.PrimaryKey)+len(a.ForeignKeys), 1)),
 		cmp.Compare(len(a.words), len(b.words)), cmp.Compare(b.Rows, a.Rows))
 	if order != 0 {
 		return order
 	}
-	return cmp.Or(cmp.Compare(a.ID.Source, b.ID.Source), cmp.Compare(pattern(a.ID.Table), pattern(b.ID.Table)),
+	return cmp.Or(cmp.Compare(a.ID.Source, b.ID.Source), strings.Compare(a.pattern, b.pattern),
 		cmp.Compare(b.ID.Table, a.ID.Table), cmp.Compare(a.number, b.number))
-}
-
-// clue is something that a copy shares with its original.
-type clue struct {
-	name string
-	hash uint64
 }
 
 // originalsOf returns, for each table, the one that it copies, or itself. Each table looks only among those that
 // rank before it, so copies form no cycle.
 func originalsOf(cat *catalog.Catalog) []uint32 {
-	ranked, originals := make([]contender, len(cat.Tables)), make([]uint32, len(cat.Tables))
-	for t, table := range cat.Tables {
-		ranked[t] = contender{table, uint32(t), copyMarks(table.ID), names.Tokens(names.TableStem(table.ID.Table)), Folder(table.ID)}
-		originals[t] = uint32(t)
+	ranked, originals := make([]entrant, len(cat.Tables)), make([]uint32, len(cat.Tables))
+	for t := range uint32(len(cat.Tables)) {
+		ranked[t], originals[t] = entrant{contenders.Of(cat, t), t}, t
 	}
 	slices.SortFunc(ranked, compareContenders)
-	holders, likest := map[clue][]int{}, make([]int, len(ranked))
-	ownData := map[catalog.TableID]bool{} // folders with a table of another's design, but with other rows
-	for at := range ranked {
-		table, best := &ranked[at], 0.0
-		given, sought := table.clues()
-		likest[at] = at
-		for _, other := range candidates(holders, sought) {
-			c := compare(table, &ranked[other])
-			if fit := c.agreement + c.naming(); c.isCopy() && fit > best {
-				likest[at], best = other, fit
-			} else if c.otherRows && slices.Equal(table.words, ranked[other].words) {
-				ownData[table.folder], ownData[ranked[other].folder] = true, true
-			}
+	holders, likest, ownData := make(map[uint64][]uint32, len(ranked)), make([]uint32, len(ranked)), map[catalog.TableID]bool{}
+	var places []uint32
+	var others []*contender
+	for at, table := range ranked {
+		places, others = candidates(places[:0], holders, table.sought), others[:0]
+		for _, place := range places {
+			others = append(others, ranked[place].contender)
 		}
-		for _, c := range given {
-			holders[c] = append(holders[c], at)
+		found := table.searchAmong(others)
+		if likest[at] = uint32(at); found.likest >= 0 {
+			likest[at] = places[found.likest]
+		}
+		for _, folder := range found.ownData {
+			ownData[folder] = true
+		}
+		for _, clue := range table.given {
+			holders[clue] = append(holders[clue], uint32(at))
 		}
 	}
 	for at, table := range ranked {
@@ -82,8 +119,8 @@ func originalsOf(cat *catalog.Catalog) []uint32 {
 	return originals
 }
 
-// clues returns those by which others find the table, and those by which it looks for its original.
-func (t *contender) clues() (given, sought []clue) {
+// clues returns hashes of what a copy shares with its original.
+func (t *contender) clues() (given, sought []uint64) {
 	if t.Rows == 0 {
 		return nil, nil
 	}
@@ -95,24 +132,22 @@ func (t *contender) clues() (given, sought []clue) {
 	}
 	slices.SortStableFunc(telling, func(a, b *catalog.Column) int { return cmp.Compare(b.Distinct, a.Distinct) })
 	for _, column := range telling[:min(len(telling), soughtColumns)] {
-		for _, hash := range column.Sample[:min(len(column.Sample), soughtHashes)] {
-			given = append(given, clue{hash: hash})
-		}
+		given = append(given, column.Sample[:min(len(column.Sample), soughtHashes)]...)
 	}
 	sought = slices.Clone(given)
 	words := t.words[:min(len(t.words), soughtWords)]
 	for start := range words {
 		for end := start + 1; end <= len(words); end++ {
 			if t.marks > 0 || start == 0 || end == len(words) {
-				sought = append(sought, clue{name: strings.Join(words[start:end], " ")})
+				sought = append(sought, xxh3.HashString(strings.Join(words[start:end], " ")))
 			}
 		}
 	}
-	return append(given, clue{name: strings.Join(words, " ")}), sought
+	return append(given, xxh3.HashString(strings.Join(words, " "))), sought
 }
 
-// candidates returns, ascending, the likeliest originals and the nearest neighbours that share a clue.
-func candidates(holders map[clue][]int, clues []clue) (found []int) {
+// candidates fills an empty list with, ascending, the likeliest originals and the nearest neighbours that share a clue.
+func candidates(found []uint32, holders map[uint64][]uint32, clues []uint64) []uint32 {
 	for _, c := range clues {
 		list := holders[c]
 		found = append(append(found, list[:min(len(list), reach)]...), list[max(len(list)-reach, 0):]...)

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"aurum/profile/catalog"
+	"aurum/profile/names"
 )
 
 const (
@@ -35,29 +37,29 @@ type Family struct {
 // series is the tables of one pattern and layout. With minFamily members it is a family.
 type series struct {
 	Family
-	columns []string // of the latest member
+	columns []uint64 // of the latest member
 }
 
 // patternGroup holds the series whose tables have one pattern.
 type patternGroup struct {
 	series   []*series
-	byLayout map[string]*series
+	byLayout map[uint64]*series
 }
 
 // families returns the family of each table, or nil for a table that has none.
-func families(tables []*catalog.Table) []*Family {
+func families(cat *catalog.Catalog) []*Family {
 	groups := map[catalog.TableID]*patternGroup{}
-	for number, table := range tables {
-		id := table.ID
-		if id.Table = pattern(id.Table); id == table.ID {
+	for number, table := range cat.Tables {
+		id, shape := table.ID, shapes.Of(cat, uint32(number))
+		if id.Table = shape.pattern; id == table.ID {
 			continue
 		}
 		if groups[id] == nil {
-			groups[id] = &patternGroup{byLayout: map[string]*series{}}
+			groups[id] = &patternGroup{byLayout: map[uint64]*series{}}
 		}
-		groups[id].add(uint32(number), layout(table))
+		groups[id].add(uint32(number), shape)
 	}
-	byTable := make([]*Family, len(tables))
+	byTable := make([]*Family, len(cat.Tables))
 	for id, group := range groups {
 		large := slices.DeleteFunc(group.series, func(l *series) bool { return len(l.Members) < minFamily })
 		for i, l := range large {
@@ -73,8 +75,8 @@ func families(tables []*catalog.Table) []*Family {
 	return byTable
 }
 
-func (n *patternGroup) add(table uint32, columns []string) {
-	key := strings.Join(columns, "\x00")
+func (n *patternGroup) add(table uint32, shape *shape) {
+	key, columns := shape.layout, shape.columns
 	home := n.byLayout[key]
 	if home == nil {
 		best := 0.0
@@ -102,20 +104,29 @@ func pattern(name string) string {
 	return stamp.ReplaceAllString(name, "*")
 }
 
-// layout is a table's sorted column names. Their dates do not count, as they may move with the snapshot's.
-func layout(table *catalog.Table) []string {
-	columns, seen := make([]string, len(table.Columns)), map[string]int{}
+// shape is a table's names without their dates, which may move with the snapshot's.
+type shape struct {
+	pattern string
+	columns []uint64 // the hashes of their names, ascending
+	// layout sums up the columns, and design also the table's own name.
+	layout, design uint64
+}
+
+var shapes = catalog.NewTrait(func(table *catalog.Table) *shape {
+	s, seen := &shape{pattern: pattern(table.ID.Table), columns: make([]uint64, len(table.Columns))}, map[string]uint64{}
 	for i := range table.Columns {
 		name := strings.ToLower(stamp.ReplaceAllString(table.Columns[i].Name, "*"))
 		seen[name]++
-		columns[i] = name + "#" + strconv.Itoa(seen[name])
+		s.columns[i] = xxh3.HashStringSeed(name, seen[name])
+		s.layout += s.columns[i]
 	}
-	slices.Sort(columns)
-	return columns
-}
+	slices.Sort(s.columns)
+	s.design = xxh3.HashStringSeed(strings.ToLower(names.TableStem(table.ID.Table)), s.layout)
+	return s
+})
 
 // shared is the Jaccard similarity of two sorted sets.
-func shared(a, b []string) float64 {
+func shared(a, b []uint64) float64 {
 	if len(a) > len(b) {
 		a, b = b, a
 	}

@@ -1,6 +1,7 @@
 package role
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,7 +30,10 @@ func TestFamilies(t *testing.T) {
 		}
 		tables = append(tables, table)
 	}
-	for i, family := range families(tables) {
+	cat := catalog.New(slices.Clone(tables))
+	for i, table := range tables {
+		number, _ := cat.FindTable(table.ID)
+		family := families(cat)[number]
 		if family == nil {
 			family = &Family{}
 		}

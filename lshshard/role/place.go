@@ -2,7 +2,6 @@ package role
 
 import (
 	"slices"
-	"strings"
 
 	"aurum/profile/catalog"
 	"aurum/profile/names"
@@ -15,9 +14,7 @@ func Folder(id catalog.TableID) catalog.TableID {
 }
 
 // Design is equal for tables of one name with the same columns, as each tenant has.
-func Design(table *catalog.Table) string {
-	return strings.ToLower(names.TableStem(table.ID.Table)) + "\x00" + strings.Join(layout(table), "\x00")
-}
+func Design(cat *catalog.Catalog, table uint32) uint64 { return shapes.Of(cat, table).design }
 
 // copyMarks counts the words of a table's whole name, its source's included, that people give to copies.
 func copyMarks(id catalog.TableID) (marks int) {

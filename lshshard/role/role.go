@@ -62,9 +62,9 @@ type derivation struct {
 	hasOrigin bool
 }
 
-// New reads no samples. It ignores what was derived about tables that are gone.
+// New takes what the sites have derived. It ignores what was derived about tables that are gone.
 func New(cat *catalog.Catalog, derivations []Derivation) *Roles {
-	r := &Roles{cat, derivations, map[uint32]derivation{}, sync.OnceValue(func() []*Family { return families(cat.Tables) })}
+	r := &Roles{cat, derivations, map[uint32]derivation{}, sync.OnceValue(func() []*Family { return families(cat) })}
 	for _, d := range derivations {
 		table, hasTable := cat.FindTable(d.Table)
 		if of, hasOrigin := cat.FindTable(d.Of); hasTable && (d.Kind == Copy && hasOrigin || d.Kind == Summary) {
@@ -74,7 +74,7 @@ func New(cat *catalog.Catalog, derivations []Derivation) *Roles {
 	return r
 }
 
-// Judge is New for a catalog that still has its samples.
+// Judge finds the copies and summaries itself.
 func Judge(cat *catalog.Catalog) *Roles { return New(cat, derive(cat)) }
 
 // At lists what is derived about one site's tables.

@@ -19,6 +19,12 @@ const (
 	summariesPerClue = 64
 )
 
+// clue is something that a summary's first column shares with the column that it groups.
+type clue struct {
+	name string
+	hash uint64
+}
+
 // summariesOf maps each summary to the table that it sums up, or to none if several fit as well. A summary has
 // figures that are named as such, beside a first column with just the values that a larger table repeats.
 func summariesOf(cat *catalog.Catalog, originals []uint32) map[uint32]catalog.TableID {

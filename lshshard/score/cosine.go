@@ -31,28 +31,19 @@ type wordVector struct {
 	filter  [wordFilterBits / 64]uint64
 }
 
-type wordVectors []wordVector
+type wordVectors struct {
+	of func(class uint32) *wordVector
+}
 
-// newWordVectors counts a word once for each class, so that copies of a column do not make its words common.
-func newWordVectors(columns []*catalog.Column) wordVectors {
-	holders := map[uint32]uint32{}
-	for _, column := range columns {
-		for _, term := range column.Terms {
-			holders[term.Hash]++
-		}
+func (r *Rarity) vectorOf(column *catalog.Column) *wordVector {
+	v, all := &wordVector{terms: column.Terms, weights: make([]uint16, len(column.Terms))}, logUnit+log2(r.classes)
+	for t, term := range column.Terms {
+		weight := (logUnit + log2(term.Count)) * (all - min(all, log2(r.holders[term.Hash]))) / (logUnit * 4)
+		v.weights[t] = uint16(min(weight, math.MaxUint16))
+		v.square += uint64(v.weights[t]) * uint64(v.weights[t])
+		v.filter[term.Hash%wordFilterBits/64] |= 1 << (term.Hash % 64)
 	}
-	vectors, all := make(wordVectors, len(columns)), logUnit+log2(uint32(len(columns)))
-	for i, column := range columns {
-		v := wordVector{terms: column.Terms, weights: make([]uint16, len(column.Terms))}
-		for t, term := range column.Terms {
-			weight := (logUnit + log2(term.Count)) * (all - min(all, log2(holders[term.Hash]))) / (logUnit * 4)
-			v.weights[t] = uint16(min(weight, math.MaxUint16))
-			v.square += uint64(v.weights[t]) * uint64(v.weights[t])
-			v.filter[term.Hash%wordFilterBits/64] |= 1 << (term.Hash % 64)
-		}
-		vectors[i] = v
-	}
-	return vectors
+	return v
 }
 
 // log2 is in fixed point: exact at powers of two, and linear between them.
@@ -66,7 +57,7 @@ func (wordVectors) Bands() int { return cosineBands }
 // Keys gives each word tokens for its share of the squared length, and takes their MinHash. Unlike SimHash bits,
 // which agree half the time by chance, these keys never agree for columns without a common word.
 func (s wordVectors) Keys(class uint32, keys []uint64) {
-	v := &s[class]
+	v := s.of(class)
 	tokens := make([]uint64, 0, 2*cosineTokens)
 	for t, term := range v.terms {
 		weight := uint64(v.weights[t])
@@ -89,7 +80,7 @@ func (v *wordVector) mayResemble(other *wordVector) bool {
 }
 
 func (s wordVectors) Weight(a, b uint32) lshshard.Weight {
-	p, q, product := &s[a], &s[b], uint64(0)
+	p, q, product := s.of(a), s.of(b), uint64(0)
 	if !p.mayResemble(q) {
 		return 0
 	}

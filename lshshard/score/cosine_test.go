@@ -11,7 +11,7 @@ import (
 
 func TestCosineAgainstFloatingPoint(t *testing.T) {
 	const vocabulary = 30
-	random, holders := rand.New(rand.NewPCG(1, 1)), [vocabulary]float64{}
+	random, holders := rand.New(rand.NewPCG(1, 1)), [vocabulary]uint32{}
 	columns := []*catalog.Column{{}}
 	for range 60 {
 		column := &catalog.Column{}
@@ -26,14 +26,14 @@ func TestCosineAgainstFloatingPoint(t *testing.T) {
 	dot := func(a, b *catalog.Column) (sum float64) {
 		for _, x := range a.Terms {
 			for _, y := range b.Terms {
-				if rarity := 1 + math.Log2(float64(len(columns))/holders[x.Hash]); x.Hash == y.Hash {
+				if rarity := 1 + math.Log2(float64(coarse(uint32(len(columns))))/float64(coarse(holders[x.Hash]))); x.Hash == y.Hash {
 					sum += (1 + math.Log2(float64(x.Count))) * (1 + math.Log2(float64(y.Count))) * rarity * rarity
 				}
 			}
 		}
 		return sum
 	}
-	vectors, edges := newWordVectors(columns), 0
+	vectors, edges := New(lshshard.Cosine, columns, NewRarity(columns)), 0
 	for a, p := range columns {
 		for b, q := range columns[:a] {
 			want := dot(p, q) / math.Sqrt(max(1, dot(p, p)*dot(q, q)))

@@ -14,23 +14,21 @@ const (
 	wordBands, gramBands, nameRows = 12, 12, 2
 )
 
-type spellings []names.Features
+type spellings struct {
+	of func(class uint32) *names.Features
+}
 
-func newSpellings(columns []*catalog.Column) spellings {
-	s := make(spellings, len(columns))
-	for i, column := range columns {
-		s[i] = names.FeaturesOf(names.Tokens(column.Name))
-	}
-	return s
+func featuresOf(column *catalog.Column) *names.Features {
+	return new(names.FeaturesOf(names.Tokens(column.Name)))
 }
 
 func (spellings) Bands() int { return wordBands + gramBands }
 
 func (s spellings) Keys(class uint32, keys []uint64) {
-	minHashKeys(s[class].Words, nameRows, keys[:wordBands])
-	minHashKeys(s[class].Grams, nameRows, keys[wordBands:])
+	minHashKeys(s.of(class).Words, nameRows, keys[:wordBands])
+	minHashKeys(s.of(class).Grams, nameRows, keys[wordBands:])
 }
 
 func (s spellings) Weight(a, b uint32) lshshard.Weight {
-	return edgeWeight(s[a].Likeness(&s[b]), LeastName)
+	return edgeWeight(s.of(a).Likeness(s.of(b)), LeastName)
 }

@@ -5,6 +5,8 @@
 package score
 
 import (
+	"sync/atomic"
+
 	"aurum/lshshard"
 	"aurum/profile/catalog"
 )
@@ -22,27 +24,30 @@ type Relation interface {
 	Weight(a, b uint32) lshshard.Weight
 }
 
-// New returns the relation between the classes of a kind, if the kind has one.
-func New(kind lshshard.Kind, cat *catalog.Catalog, classes *lshshard.Classes) (Relation, bool) {
-	first, end := classes.Nodes(kind)
-	specimens := func() []*catalog.Column {
-		columns := make([]*catalog.Column, 0, end-first)
-		for class := first; class < end; class++ {
-			columns = append(columns, cat.Column(classes.Members(class)[0]))
-		}
-		return columns
-	}
+// New returns the relation between the classes of a kind, given their specimens. Only Cosine reads the rarity.
+func New(kind lshshard.Kind, specimens []*catalog.Column, rarity *Rarity) Relation {
 	switch kind {
 	case lshshard.Jaccard:
-		return newValueSets(specimens()), true
+		return newValueSets(specimens)
 	case lshshard.Cosine:
-		return newWordVectors(specimens()), true
+		return wordVectors{onDemand(specimens, rarity.vectorOf)}
 	case lshshard.Range:
-		return newDistributions(specimens()), true
-	case lshshard.Name:
-		return newSpellings(specimens()), true
+		return newDistributions(specimens)
 	default:
-		return nil, false
+		return spellings{onDemand(specimens, featuresOf)}
+	}
+}
+
+// onDemand works out a class's features when they are first asked for, since a small change compares few classes.
+func onDemand[T any](specimens []*catalog.Column, features func(*catalog.Column) *T) func(class uint32) *T {
+	known := make([]atomic.Pointer[T], len(specimens))
+	return func(class uint32) *T {
+		found := known[class].Load()
+		if found == nil {
+			found = features(specimens[class])
+			known[class].Store(found)
+		}
+		return found
 	}
 }
 

@@ -15,7 +15,8 @@ type Catalog struct {
 	columns uint32
 	// blocks tell a column's table in two bits a column, so that a walk over a large graph finds them in the cache.
 	blocks []columnBlock
-	filled []uint32 // the tables that have columns; nil if all do
+	filled []uint32  // the tables that have columns; nil if all do
+	traits []*traits // by table
 }
 
 const blockColumns = 32
@@ -32,9 +33,11 @@ func CompareTables(a, b TableID) int {
 }
 
 // New sorts tables and takes them over.
-func New(tables []*Table) *Catalog {
+func New(tables []*Table) *Catalog { return (*Catalog)(nil).Next(tables) }
+
+func number(tables []*Table) *Catalog {
 	slices.SortFunc(tables, func(a, b *Table) int { return CompareTables(a.ID, b.ID) })
-	c := &Catalog{Tables: tables, first: make([]uint32, 1, len(tables)+1)}
+	c := &Catalog{Tables: tables, first: make([]uint32, 1, len(tables)+1), traits: make([]*traits, len(tables))}
 	for t, table := range tables {
 		end := c.first[t] + uint32(len(table.Columns))
 		if c.first = append(c.first, end); len(table.Columns) == 0 {
@@ -94,10 +97,26 @@ func (c *Catalog) FindColumn(id ColumnID) (uint32, bool) {
 	if !found {
 		return 0, false
 	}
-	for i := range c.Tables[table].Columns {
-		if c.Tables[table].Columns[i].Name == id.Column {
+	columns := c.Tables[table].Columns
+	if len(columns) > wideTable {
+		position, found := (*positions.Of(c, table))[id.Column]
+		return c.first[table] + position, found
+	}
+	for i := range columns {
+		if columns[i].Name == id.Column {
 			return c.first[table] + uint32(i), true
 		}
 	}
 	return 0, false
 }
+
+// wideTable is the most columns that are searched one by one.
+const wideTable = 64
+
+var positions = NewTrait(func(table *Table) *map[string]uint32 {
+	byName := make(map[string]uint32, len(table.Columns))
+	for i := range slices.Backward(table.Columns) {
+		byName[table.Columns[i].Name] = uint32(i)
+	}
+	return &byName
+})

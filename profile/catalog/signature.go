@@ -118,9 +118,9 @@ type Column struct {
 	// Codes names the well-known lists whose codes it holds.
 	Codes []string `msgpack:"Codes,omitempty" json:",omitempty"`
 
-	// Sample holds the SampleSize smallest hashes, ascending. A served catalog drops it.
+	// Sample holds the SampleSize smallest hashes, ascending.
 	Sample []uint64 `msgpack:"Sample"`
-	// Terms holds the commonest hashed words of text, by ascending hash. A served catalog drops it.
+	// Terms holds the commonest hashed words of text, by ascending hash.
 	Terms []Term `msgpack:"Terms"`
 }
 

@@ -36,7 +36,12 @@ func compareEdges(a, b lshshard.Edge) int {
 
 // Build stores each edge at its From end only. It sorts edges in place.
 func Build(edges []lshshard.Edge) *Partition {
-	slices.SortFunc(edges, compareEdges)
+	for i := 1; i < len(edges); i++ { // an epoch's edges are sorted already
+		if a, b := &edges[i-1], &edges[i]; (a.From != b.From || a.Kind != b.Kind || a.To >= b.To) && compareEdges(*a, *b) > 0 {
+			slices.SortFunc(edges, compareEdges)
+			break
+		}
+	}
 	p := &Partition{links: make([]lshshard.Link, len(edges))}
 	for i, edge := range edges {
 		if i == 0 || edge.From != edges[i-1].From {

@@ -229,7 +229,7 @@ func TestScatterFallsBackAndNamesWhatItLacks(t *testing.T) {
 	down := errors.New("down")
 	ask := func(failures map[string]error) (gindex.Adjacency, int32, error) {
 		holders := &pair{whole: w.graph.Reader, failures: failures}
-		got, err := (&gindex.Scatter{Catalog: w.graph.Catalog, Own: new(gindex.Partitions), Holders: holders}).Neighbours(t.Context(), request)
+		got, err := (&gindex.Scatter{PartitionOf: w.graph.Classes.PartitionOf, Own: new(gindex.Partitions), Holders: holders}).Neighbours(t.Context(), request)
 		return got, holders.calls.Load(), err
 	}
 	if got, calls, err := ask(nil); err != nil || calls != 2 || fmt.Sprint(got) != fmt.Sprint(want) {

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"aurum/lshshard"
-	"aurum/profile/catalog"
 )
 
 // lookupBatch is how many lookups run side by side.
@@ -31,9 +30,9 @@ type Holders interface {
 
 // Scatter reads a partitioned graph: own partitions directly, the rest with one call to each holder.
 type Scatter struct {
-	Catalog *catalog.Catalog
-	Own     *Partitions
-	Holders Holders
+	PartitionOf func(lshshard.Node) int
+	Own         *Partitions
+	Holders     Holders
 }
 
 // Neighbours implements Reader. When a holder fails, its nodes are asked of the next one.
@@ -44,7 +43,7 @@ func (s *Scatter) Neighbours(ctx context.Context, request Request) (Adjacency, e
 	var own, previous *Partition
 	batch := memory[:0]
 	for i, node := range request.Nodes {
-		previous, own = own, s.Own[lshshard.PartitionOf(s.Catalog, node)]
+		previous, own = own, s.Own[s.PartitionOf(node)]
 		if own == nil {
 			pending = append(pending, i)
 			continue
@@ -107,7 +106,7 @@ func (s *Scatter) gather(ctx context.Context, request Request, pending []int, an
 	for len(pending) > 0 {
 		asks := map[string][]int{}
 		for _, i := range pending {
-			partition := lshshard.PartitionOf(s.Catalog, request.Nodes[i])
+			partition := s.PartitionOf(request.Nodes[i])
 			if holders[partition] == nil {
 				holders[partition] = s.Holders.Of(partition)
 			}
@@ -148,7 +147,7 @@ func (s *Scatter) ask(ctx context.Context, member string, request Request, rows 
 	partitions := make([]uint32, len(rows))
 	for j, i := range rows {
 		part.Nodes[j] = request.Nodes[i]
-		partitions[j] = uint32(lshshard.PartitionOf(s.Catalog, request.Nodes[i]))
+		partitions[j] = uint32(s.PartitionOf(request.Nodes[i]))
 	}
 	got, err := s.Holders.Rows(ctx, member, partitions, part)
 	if err != nil {

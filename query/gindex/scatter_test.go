@@ -25,7 +25,7 @@ func TestScatterReadsRunsOfNodesWithGaps(t *testing.T) {
 				request.Nodes = append(request.Nodes, node)
 			}
 		}
-		got, err := (&gindex.Scatter{Catalog: cat, Own: own, Holders: &pair{whole: whole}}).Neighbours(t.Context(), request)
+		got, err := (&gindex.Scatter{PartitionOf: w.graph.Classes.PartitionOf, Own: own, Holders: &pair{whole: whole}}).Neighbours(t.Context(), request)
 		if err != nil {
 			t.Fatal(err)
 		}

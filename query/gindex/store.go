@@ -50,13 +50,14 @@ func (s *Store) Write(epoch uint64, edges map[int][]lshshard.Edge) (uint64, erro
 		built[number] = Build(edges[number])
 		size += numberBytes + built[number].Size()
 	}
-	payload := make([]byte, 0, size)
+	payload := datadir.NewPayload(size)
 	for number, partition := range built {
 		if partition != nil {
 			payload = partition.AppendTo(binary.LittleEndian.AppendUint32(payload, uint32(number)))
 		}
 	}
-	return xxh3.Hash(payload), datadir.WriteDerived(s.path(epoch), datadir.Seal(storeFormat, payload))
+	sealed, content := payload.Seal(storeFormat)
+	return xxh3.Hash(content), datadir.WriteDerived(s.path(epoch), sealed)
 }
 
 // Partitions opens an epoch's partitions, and returns them with the checksum that Write gave.

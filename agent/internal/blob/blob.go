@@ -35,10 +35,26 @@ var ErrMissing = errors.New("not stored here")
 type Store struct {
 	dir      string
 	sweeping sync.RWMutex
+
+	mu sync.Mutex
+	// known holds the blobs that were seen in the folder, which spares looking there for each at every change.
+	known  map[Digest]bool
+	walked bool // known lacks none
+}
+
+func (s *Store) note(d Digest, stored bool) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if stored {
+		s.known[d] = true
+	} else {
+		delete(s.known, d)
+	}
+	return stored
 }
 
 // NewStore returns the store in dir.
-func NewStore(dir string) *Store { return &Store{dir: dir} }
+func NewStore(dir string) *Store { return &Store{dir: dir, known: map[Digest]bool{}} }
 
 func (s *Store) path(d Digest) string {
 	name := d.String()
@@ -51,13 +67,21 @@ func (s *Store) Put(data []byte) (Digest, error) {
 	if _, err := s.Get(d); err == nil {
 		return d, nil
 	}
-	return d, datadir.WriteDerived(s.path(d), data)
+	err := datadir.WriteDerived(s.path(d), data)
+	s.note(d, err == nil)
+	return d, err
 }
 
-// Has reports whether a blob is stored, without checking its content.
+// Has reports whether a blob is stored. That one is damaged or was deleted shows only after a Get.
 func (s *Store) Has(d Digest) bool {
+	s.mu.Lock()
+	known := s.known[d]
+	s.mu.Unlock()
+	if known {
+		return true
+	}
 	_, err := os.Stat(s.path(d))
-	return err == nil
+	return err == nil && s.note(d, true)
 }
 
 // Get returns a blob. A damaged one is removed, and reported as missing.
@@ -68,7 +92,7 @@ func (s *Store) Get(d Digest) ([]byte, error) {
 			err = fs.ErrNotExist
 		}
 	}
-	if errors.Is(err, fs.ErrNotExist) {
+	if !s.note(d, !errors.Is(err, fs.ErrNotExist)) {
 		return nil, fmt.Errorf("blob %s: %w", d, ErrMissing)
 	}
 	return data, err
@@ -90,17 +114,39 @@ func (s *Store) Sweep(inUse func() (map[Digest]bool, error)) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	err = filepath.WalkDir(s.dir, func(path string, entry fs.DirEntry, err error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.walked {
+		if err := s.walk(); err != nil {
+			return false, err
+		}
+	}
+	for d := range s.known {
+		if keep[d] {
+			continue
+		}
+		if err := os.Remove(s.path(d)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return false, err
+		}
+		delete(s.known, d)
+	}
+	return true, nil
+}
+
+// walk learns the blobs that an earlier process left, and removes all other files.
+func (s *Store) walk() error {
+	err := filepath.WalkDir(s.dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		if name, _ := hex.DecodeString(entry.Name()); len(name) == len(Digest{}) && keep[Digest(name)] {
+		if name, _ := hex.DecodeString(entry.Name()); len(name) == len(Digest{}) && path == s.path(Digest(name)) {
+			s.known[Digest(name)] = true
 			return nil
 		}
 		return os.Remove(path)
 	})
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
+	if s.walked = err == nil; errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return err == nil, err
+	return err
 }

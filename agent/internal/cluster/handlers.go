@@ -59,6 +59,9 @@ func (s *peerServer) register() {
 	handle(c, methodBlobs, func(ctx context.Context, _ string, request blobsRequest) ([][]byte, error) {
 		return s.self.Blobs(ctx, request.Maker, request.Digests)
 	})
+	handle(c, methodPatch, func(ctx context.Context, _ string, request patchRequest) ([]byte, error) {
+		return s.self.Patch(ctx, request.Maker, request.Old, request.Digest)
+	})
 	handle(c, methodHealth, func(ctx context.Context, _ string, _ struct{}) (member.Health, error) {
 		return s.self.Health(ctx)
 	})

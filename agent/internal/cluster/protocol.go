@@ -20,6 +20,7 @@ const (
 	methodSearch   = "search"
 	methodOverlaps = "overlaps"
 	methodBlobs    = "blobs"
+	methodPatch    = "patch"
 	methodHealth   = "health"
 )
 
@@ -65,4 +66,9 @@ type rowsPage struct{ Lengths, Links []byte }
 type blobsRequest struct {
 	Maker   string
 	Digests []blob.Digest
+}
+
+type patchRequest struct {
+	Maker       string
+	Old, Digest blob.Digest
 }

@@ -138,6 +138,10 @@ func (r remote) Blobs(ctx context.Context, maker string, digests []blob.Digest) 
 	return call[[][]byte](ctx, r, bulkTicks, methodBlobs, blobsRequest{maker, digests})
 }
 
+func (r remote) Patch(ctx context.Context, maker string, old, digest blob.Digest) ([]byte, error) {
+	return call[[]byte](ctx, r, bulkTicks, methodPatch, patchRequest{maker, old, digest})
+}
+
 func (r remote) Health(ctx context.Context) (member.Health, error) {
 	return call[member.Health](ctx, r, healthTicks, methodHealth, struct{}{})
 }

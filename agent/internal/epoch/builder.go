@@ -13,8 +13,6 @@ import (
 	"aurum/agent/internal/record"
 	"aurum/lshshard"
 	"aurum/lshshard/build"
-	"aurum/lshshard/composite"
-	"aurum/lshshard/join"
 )
 
 // Writer stores one member's partitions of an epoch.
@@ -30,6 +28,9 @@ type Builder struct {
 
 	mu  sync.Mutex
 	job *job
+	// base is what is left of the last epoch that this member finished, committed or not.
+	base      *build.Base
+	baseEpoch uint64
 }
 
 type job struct {
@@ -75,8 +76,10 @@ func (b *Builder) Step(ctx context.Context, plan record.Plan, step member.Step) 
 	}
 	var err error
 	switch step {
+	case member.Load:
+		worker, err = b.load(ctx, j)
 	case member.Score:
-		worker, err = b.score(ctx, j)
+		err = j.score(ctx, worker, plan.Base)
 	case member.Cap:
 		err = b.cap(ctx, j, worker)
 	default:
@@ -91,37 +94,45 @@ func (b *Builder) Step(ctx context.Context, plan record.Plan, step member.Step) 
 	return j.report, nil
 }
 
-func (b *Builder) score(ctx context.Context, j *job) (*build.Worker, error) {
-	cat, err := b.Inputs.Full(ctx, j.plan.Sites)
+func (b *Builder) load(ctx context.Context, j *job) (*build.Worker, error) {
+	cat, err := b.Inputs.Catalog(ctx, j.plan.Sites)
 	if err != nil {
 		return nil, err
 	}
-	probes, err := b.Inputs.Probes(ctx, j.plan.Sites)
+	findings, err := b.Inputs.Findings(ctx, cat, j.plan.Sites)
 	if err != nil {
 		return nil, err
 	}
-	joins, err := join.Edges(ctx, cat, probes)
+	joins, err := findings.Joins(ctx)
 	if err != nil {
 		return nil, err
 	}
-	composites, err := b.Inputs.Composites(ctx, cat, j.plan.Sites)
-	if err != nil {
-		return nil, err
+	b.mu.Lock()
+	base, baseEpoch := b.base, b.baseEpoch
+	b.mu.Unlock()
+	worker := build.NewWorker(build.Inputs{Classes: cat.Classes(), Owners: lshshard.NewOwners(j.plan.Workers), Self: b.Cluster.Self(), Joins: joins}, base)
+	if worker.CanUpdate() {
+		j.report.Base = baseEpoch
 	}
-	joins = composite.Merge(cat, joins, composites)
-	worker := build.NewWorker(build.Inputs{
-		Catalog: cat,
-		Classes: lshshard.NewClasses(cat),
-		Owners:  lshshard.NewOwners(j.plan.Workers),
-		Self:    b.Cluster.Self(),
-		Joins:   joins,
-	})
-	work, err := worker.Score(ctx)
+	return worker, nil
+}
+
+func (j *job) score(ctx context.Context, worker *build.Worker, base uint64) error {
+	compare := worker.Update
+	if base == 0 {
+		compare, j.report.Base = worker.Score, 0
+	} else if base != j.report.Base {
+		return superseded(base)
+	}
+	work, err := compare(ctx)
 	j.report.Postings, j.report.Comparisons = work.Postings, work.Comparisons
-	return worker, err
+	return err
 }
 
 func (b *Builder) cap(ctx context.Context, j *job, worker *build.Worker) error {
+	if j.report.Base != 0 {
+		return nil
+	}
 	offered, err := b.gather(ctx, j.plan, member.Score)
 	if err != nil {
 		return err
@@ -134,10 +145,13 @@ func (b *Builder) write(ctx context.Context, j *job, worker *build.Worker) error
 	if err != nil {
 		return err
 	}
-	partitions, err := worker.Finish(ctx, kept)
+	partitions, base, err := worker.Finish(ctx, kept)
 	if err != nil {
 		return err
 	}
+	b.mu.Lock()
+	b.base, b.baseEpoch = base, j.plan.Epoch
+	b.mu.Unlock()
 	j.report.Checksum, err = b.Writer.Write(j.plan.Epoch, partitions)
 	return err
 }

@@ -20,9 +20,10 @@ func Next(state *record.State, alive []string) (plan *record.Plan, waiting []str
 	if len(sites) == 0 || len(workers) == 0 {
 		return nil, nil
 	}
-	waiting = slices.DeleteFunc(record.Unprobed(sites), func(site string) bool { return !slices.Contains(alive, site) })
-	if last := state.Committed; last != nil && !state.Damaged && slices.Equal(last.Plan.Sites, sites) && slices.Equal(last.Plan.Workers, workers) {
+	plan = &record.Plan{Epoch: state.LastEpoch + 1, Sites: sites, Workers: workers, Format: record.GraphFormat}
+	waiting = slices.DeleteFunc(plan.Unprobed(), func(site string) bool { return !slices.Contains(alive, site) })
+	if last := state.Committed; last != nil && !state.Damaged && last.Plan.Format == plan.Format && slices.Equal(last.Plan.Sites, sites) && slices.Equal(last.Plan.Workers, workers) {
 		return nil, waiting
 	}
-	return &record.Plan{Epoch: state.LastEpoch + 1, Sites: sites, Workers: workers}, waiting
+	return plan, waiting
 }

@@ -3,6 +3,7 @@ package epoch
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"aurum/agent/internal/member"
@@ -27,7 +28,7 @@ func (e *workerError) Unwrap() error { return e.err }
 
 // run leads one epoch, from its Begin record to its Commit. If it fails, the last snapshot keeps serving.
 func (l *Leader) run(ctx context.Context, plan record.Plan) error {
-	if err := l.Cluster.Propose(ctx, record.Record{Begin: &plan}); err != nil {
+	if err := l.Cluster.Propose(ctx, record.Record{Begin: new(plan)}); err != nil {
 		return err
 	}
 	commit := &record.Commit{Epoch: plan.Epoch, Reports: make([]record.Report, len(plan.Workers))}
@@ -35,6 +36,9 @@ func (l *Leader) run(ctx context.Context, plan record.Plan) error {
 		l.Logger.Debug("epoch step", "epoch", plan.Epoch, "step", step.String())
 		if err := l.step(ctx, plan, step, commit.Reports); err != nil {
 			return err
+		}
+		if base := commit.Reports[0].Base; !slices.ContainsFunc(commit.Reports, func(r record.Report) bool { return r.Base != base }) {
+			plan.Base = base
 		}
 	}
 	l.Logger.Debug("epoch step", "epoch", plan.Epoch, "step", "commit")

@@ -9,9 +9,6 @@ import (
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/member"
 	"aurum/agent/internal/record"
-	"aurum/config/datadir"
-	"aurum/lshshard/join"
-	"aurum/profile/catalog"
 	"aurum/profile/values"
 )
 
@@ -23,12 +20,19 @@ type Loader struct {
 	Blobs   *blob.Store
 	Cluster member.Cluster
 
-	mu sync.Mutex
-	// Probing and building want the same catalog in turn, so the last one is kept until Forget.
-	full   *catalog.Catalog
-	fullID blob.Digest
-	// light holds the last catalog's tables without their sketches. Snapshots share them.
-	light map[blob.Digest]*catalog.Table
+	// Dir is for files that last only as long as the process.
+	Dir string
+
+	mu   sync.Mutex
+	last *Catalog
+	// loaded holds the last catalog's tables. The next one has the very same where it can, which is how a change is found.
+	loaded map[blob.Digest]loadedTable
+	shelf  shelf
+
+	// decoded holds each site's last manifest, and its probe results until Forget.
+	decoded sync.Map
+	// pulled has the digests of each site's last manifest and probe results. The next are sent as patches to them.
+	pulled sync.Map
 
 	// pulling has a lock for each maker. Several reconcilers want a new version at once, and it should travel only once.
 	pulling sync.Map
@@ -46,50 +50,44 @@ func (l *Loader) Manifests(ctx context.Context, sites []record.Site) ([]*Manifes
 	return manifests, nil
 }
 
-// Probes returns the probe results of the sites that have any.
-func (l *Loader) Probes(ctx context.Context, sites []record.Site) ([]*join.Probes, error) {
-	var all []*join.Probes
-	for _, site := range sites {
-		if site.Probes.IsZero() {
-			continue
-		}
-		probes, err := fetch[join.Probes](ctx, l, site.Name, site.Probes)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, probes)
+type (
+	// versionsOf stands for one site's manifests, or its probe results.
+	versionsOf[T any] struct{ site string }
+	decodedBlob       struct {
+		digest blob.Digest
+		value  any
 	}
-	return all, nil
-}
+)
 
+// fetch returns a site's blob, which must not be changed.
 func fetch[T any](ctx context.Context, l *Loader, site string, digest blob.Digest) (*T, error) {
 	defer l.Blobs.Hold()()
-	if err := l.pull(ctx, site, []blob.Digest{digest}); err != nil {
+	if err := pullVersion[T](ctx, l, site, digest); err != nil {
 		return nil, err
 	}
-	return Get[T](l.Blobs, digest)
+	return decode[T](l, site, digest)
 }
 
-// Full returns the sites' catalog with its sketches.
-func (l *Loader) Full(ctx context.Context, sites []record.Site) (*catalog.Catalog, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if id := record.CatalogOf(sites); l.full == nil || id != l.fullID {
-		l.full = nil
-		full, err := l.load(ctx, sites, true)
-		if err != nil {
-			return nil, err
-		}
-		l.full, l.fullID = full, id
+// pullVersion pulls a blob that is mostly like the one before it.
+func pullVersion[T any](ctx context.Context, l *Loader, site string, digest blob.Digest) error {
+	stored, _ := l.pulled.Load(versionsOf[T]{site})
+	old, _ := stored.(blob.Digest)
+	err := l.pull(ctx, site, []blob.Digest{digest}, old)
+	if err == nil {
+		l.pulled.Store(versionsOf[T]{site}, digest)
 	}
-	return l.full, nil
+	return err
 }
 
-// Light returns the sites' catalog without its sketches.
-func (l *Loader) Light(ctx context.Context, sites []record.Site) (*catalog.Catalog, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.load(ctx, sites, false)
+func decode[T any](l *Loader, site string, digest blob.Digest) (*T, error) {
+	if last, known := l.decoded.Load(versionsOf[T]{site}); known && last.(decodedBlob).digest == digest {
+		return last.(decodedBlob).value.(*T), nil
+	}
+	value, err := Get[T](l.Blobs, digest)
+	if err == nil {
+		l.decoded.Store(versionsOf[T]{site}, decodedBlob{digest, value})
+	}
+	return value, err
 }
 
 // Prefetch stores the signatures and probe results of a site that this member lacks.
@@ -98,55 +96,21 @@ func (l *Loader) Prefetch(ctx context.Context, site record.Site) error {
 	if _, err := l.pullSignatures(ctx, []record.Site{site}); err != nil || site.Probes.IsZero() {
 		return err
 	}
-	return l.pull(ctx, site.Name, []blob.Digest{site.Probes})
+	return pullVersion[SiteProbes](ctx, l, site.Name, site.Probes)
 }
 
-// Forget frees the sketches.
+// Forget frees what only an epoch and the opening of its snapshot read.
 func (l *Loader) Forget() {
 	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.full = nil
-}
-
-func (l *Loader) load(ctx context.Context, sites []record.Site, sketches bool) (*catalog.Catalog, error) {
-	defer l.Blobs.Hold()()
-	digests, err := l.pullSignatures(ctx, sites)
-	if err != nil {
-		return nil, err
+	if l.last != nil {
+		l.last.columns.Store(nil)
 	}
-	tables, light := make([]*catalog.Table, len(digests)), make([]*catalog.Table, len(digests))
-	err = datadir.EachFile(ctx, len(digests), func(i int) (err error) {
-		tables[i], light[i], err = l.table(digests[i], sketches)
-		return err
-	})
-	if err != nil {
-		return nil, err
+	l.mu.Unlock()
+	for key := range l.decoded.Range {
+		if _, isProbes := key.(versionsOf[SiteProbes]); isProbes {
+			l.decoded.Delete(key)
+		}
 	}
-	l.light = make(map[blob.Digest]*catalog.Table, len(digests))
-	for i, digest := range digests {
-		l.light[digest] = light[i]
-	}
-	return catalog.New(tables), nil
-}
-
-// table returns a table in the form asked for, and in its light form.
-func (l *Loader) table(digest blob.Digest, sketches bool) (asked, light *catalog.Table, err error) {
-	if light = l.light[digest]; light != nil && !sketches {
-		return light, light, nil
-	}
-	full, err := Get[catalog.Table](l.Blobs, digest)
-	if err != nil {
-		return nil, nil, err
-	}
-	if light == nil {
-		light = new(*full)
-		light.Columns = slices.Clone(full.Columns)
-		light.DropSketches()
-	}
-	if sketches {
-		return full, light, nil
-	}
-	return light, light, nil
 }
 
 // pullSignatures makes sure that all the sites' signatures are stored here, and lists them.
@@ -165,7 +129,7 @@ func (l *Loader) pullSignatures(ctx context.Context, sites []record.Site) ([]blo
 		for _, table := range manifest.Tables {
 			digests = append(digests, table.Signature)
 		}
-		if err := l.pull(ctx, sites[i].Name, digests[first:]); err != nil {
+		if err := l.pull(ctx, sites[i].Name, digests[first:], blob.Digest{}); err != nil {
 			return nil, err
 		}
 	}
@@ -173,7 +137,8 @@ func (l *Loader) pullSignatures(ctx context.Context, sites []record.Site) ([]blo
 }
 
 // pull fetches what is not stored here: from the site that made it, or else from any member that has it.
-func (l *Loader) pull(ctx context.Context, maker string, digests []blob.Digest) error {
+// Old, unless it is zero, is an earlier version of the only blob.
+func (l *Loader) pull(ctx context.Context, maker string, digests []blob.Digest, old blob.Digest) error {
 	lacking := slices.DeleteFunc(slices.Clone(digests), l.Blobs.Has)
 	if len(lacking) == 0 {
 		return nil
@@ -197,6 +162,9 @@ func (l *Loader) pull(ctx context.Context, maker string, digests []blob.Digest) 
 		if holder == l.Cluster.Self() {
 			continue
 		}
+		if !old.IsZero() && l.patchFrom(ctx, l.Cluster.Member(holder), maker, old, lacking[0]) {
+			return nil
+		}
 		if err := l.pullFrom(ctx, l.Cluster.Member(holder), maker, lacking); err != nil {
 			return err
 		}
@@ -205,6 +173,23 @@ func (l *Loader) pull(ctx context.Context, maker string, digests []blob.Digest) 
 		}
 	}
 	return fmt.Errorf("%d signatures of %s are %w: %w", len(lacking), maker, member.ErrUnavailable, blob.ErrMissing)
+}
+
+// patchFrom reports whether it has stored a blob, made from an old version and a holder's patch.
+func (l *Loader) patchFrom(ctx context.Context, holder member.BlobHolder, maker string, old, digest blob.Digest) bool {
+	before, err := l.Blobs.Get(old)
+	var patch, data []byte
+	if err == nil {
+		patch, err = holder.Patch(ctx, maker, old, digest)
+	}
+	if err == nil {
+		data, err = blob.Patch(before, patch)
+	}
+	if err != nil || blob.Sum(data) != digest {
+		return false
+	}
+	_, err = l.Blobs.Put(data)
+	return err == nil
 }
 
 // pullFrom fails only if this member cannot store: what a holder does not give is left for the next.
@@ -229,14 +214,14 @@ func (l *Loader) pullFrom(ctx context.Context, holder member.BlobHolder, maker s
 }
 
 // Mark adds the blobs that the sites refer to. What a manifest that is not stored here refers to is unknown.
-func Mark(store *blob.Store, sites []record.Site, inUse map[blob.Digest]bool) {
+func (l *Loader) Mark(sites []record.Site, inUse map[blob.Digest]bool) {
 	for _, site := range sites {
 		inUse[site.Probes] = true
 		if inUse[site.Manifest] {
 			continue
 		}
 		inUse[site.Manifest] = true
-		if manifest, err := Get[Manifest](store, site.Manifest); err == nil {
+		if manifest, err := decode[Manifest](l, site.Name, site.Manifest); err == nil {
 			for _, table := range manifest.Tables {
 				inUse[table.Signature] = true
 			}

@@ -25,14 +25,15 @@ type Step uint8
 
 // The steps, in order.
 const (
-	Score Step = iota // compare within the worker's own shards
+	Load  Step = iota // load the catalog, weigh the joins, and find what has changed
+	Score             // compare within the worker's own shards, or else where the change touches its own classes
 	Cap               // gather the offered edges, and keep each node's best
 	Write             // gather the kept edges, and write partitions
 	StepCount
 )
 
 func (s Step) String() string {
-	return [...]string{"score", "cap", "write", "unknown"}[min(s, StepCount)]
+	return [...]string{"load", "score", "cap", "write", "unknown"}[min(s, StepCount)]
 }
 
 // Builder works on epochs. Every call can be repeated.
@@ -90,6 +91,8 @@ type BlobHolder interface {
 	// Blobs returns a leading part of the blobs asked for, with nil for each that it lacks or, being their
 	// maker, has withdrawn.
 	Blobs(ctx context.Context, maker string, digests []blob.Digest) ([][]byte, error)
+	// Patch returns what turns an older blob into one that Blobs would give, or nil if it lacks either.
+	Patch(ctx context.Context, maker string, old, digest blob.Digest) ([]byte, error)
 }
 
 // Health is how far a member has come.

@@ -67,6 +67,7 @@ type Probed struct {
 	Site    string      `msgpack:"Site"`
 	Probes  blob.Digest `msgpack:"Probes"`
 	Catalog blob.Digest `msgpack:"Catalog"`
+	Format  int         `msgpack:"Format,omitempty"`
 }
 
 // Commit makes the epoch that is being built the snapshot to serve.
@@ -102,7 +103,9 @@ func (s State) Apply(r Record) (*State, error) {
 	case r.Publish != nil:
 		err = s.update(r.Publish.Site, func(site *Site) { site.Manifest, site.Signatures = r.Publish.Manifest, r.Publish.Signatures })
 	case r.Probed != nil:
-		err = s.update(r.Probed.Site, func(site *Site) { site.Probes, site.Probed = r.Probed.Probes, r.Probed.Catalog })
+		err = s.update(r.Probed.Site, func(site *Site) {
+			site.Probes, site.Probed, site.Format = r.Probed.Probes, r.Probed.Catalog, r.Probed.Format
+		})
 	case r.Begin != nil:
 		err = s.begin(r.Begin)
 	case r.Commit != nil:

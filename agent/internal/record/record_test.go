@@ -75,11 +75,11 @@ func TestProbesAgeWithSignaturesOnly(t *testing.T) {
 	apply(t, &m, Record{Probed: &Probed{Site: "a", Probes: digest("p"), Catalog: CatalogOf(m.State().Sites)}})
 	before := m.State()
 	apply(t, &m, Record{Publish: &Publish{Site: "a", Manifest: digest("2"), Signatures: digest("x")}})
-	if late := Unprobed(m.State().Sites); late != nil {
+	if late := (&Plan{Sites: m.State().Sites}).Unprobed(); late != nil {
 		t.Fatalf("a new manifest of the same signatures left %v unprobed", late)
 	}
 	apply(t, &m, Record{Publish: &Publish{Site: "a", Manifest: digest("3"), Signatures: digest("y")}})
-	if late := Unprobed(m.State().Sites); !slices.Equal(late, []string{"a"}) || before.Sites[0].Manifest != digest("1") {
+	if late := (&Plan{Sites: m.State().Sites}).Unprobed(); !slices.Equal(late, []string{"a"}) || before.Sites[0].Manifest != digest("1") {
 		t.Fatalf("unprobed %v, earlier state %+v", late, before)
 	}
 	var restored Machine

@@ -35,13 +35,22 @@ type Site struct {
 	// Probes is the result of probing the site's keys with the catalog that Probed identifies.
 	Probes blob.Digest `msgpack:"Probes"`
 	Probed blob.Digest `msgpack:"Probed"`
+	// Format is the GraphFormat of its probes.
+	Format int `msgpack:"Format,omitempty"`
 }
+
+// GraphFormat is the version of probe results and of the way that nodes are dealt into partitions. A snapshot of an
+// earlier one is served until the next is built.
+const GraphFormat = 1
 
 // Plan names all the inputs of an epoch, and the members that work on it.
 type Plan struct {
 	Epoch   uint64   `msgpack:"Epoch"`
 	Sites   []Site   `msgpack:"Sites"`
 	Workers []string `msgpack:"Workers"`
+	Format  int      `msgpack:"Format,omitempty"`
+	// Base is the earlier epoch that all workers build on, or zero. They agree on it after the plan is in the log.
+	Base uint64 `msgpack:"Base,omitempty"`
 }
 
 // Snapshot is a committed epoch.
@@ -55,6 +64,8 @@ type Report struct {
 	Checksum    uint64 `msgpack:"Checksum"`
 	Postings    int64  `msgpack:"Postings"`
 	Comparisons int64  `msgpack:"Comparisons"`
+	// Base is the earlier epoch that it can build on, and in the end the one that it did.
+	Base uint64 `msgpack:"Base,omitempty"`
 }
 
 func (s *State) find(name string) (int, bool) {
@@ -92,11 +103,11 @@ func CatalogOf(sites []Site) blob.Digest {
 }
 
 // Unprobed names the sites whose keys have not been probed with the signatures of all the sites.
-func Unprobed(sites []Site) []string {
+func (p *Plan) Unprobed() []string {
 	var names []string
-	catalog := CatalogOf(sites)
-	for _, site := range sites {
-		if site.Probed != catalog {
+	catalog := CatalogOf(p.Sites)
+	for _, site := range p.Sites {
+		if site.Probed != catalog || site.Format != p.Format {
 			names = append(names, site.Name)
 		}
 	}

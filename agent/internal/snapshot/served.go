@@ -34,7 +34,6 @@ type Served struct {
 	doubts   map[catalog.TableID][]string
 	// unsearched names, by site, the tables that could not be read, or not again.
 	unsearched map[string][]string
-	blobs      *blob.Store
 	signatures map[catalog.TableID]blob.Digest
 	readers    *atomic.Int32
 	kept       keptCounts

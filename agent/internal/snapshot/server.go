@@ -63,7 +63,7 @@ func (s *Server) Acquire() (served *Served, release func()) {
 // Serve switches to a committed snapshot.
 func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 	plan := committed.Plan
-	served := &Served{Snapshot: committed, cluster: s.Cluster, blobs: s.Inputs.Blobs, owners: lshshard.NewOwners(plan.Workers), readers: new(atomic.Int32)}
+	served := &Served{Snapshot: committed, cluster: s.Cluster, owners: lshshard.NewOwners(plan.Workers), readers: new(atomic.Int32)}
 	own, err := s.ownPartitions(committed)
 	if errors.Is(err, datadir.ErrNewer) {
 		return err
@@ -74,34 +74,29 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 		return err
 	}
 	served.index(manifests)
-	cat, err := s.Inputs.Light(ctx, plan.Sites)
+	cat, err := s.Inputs.Catalog(ctx, plan.Sites)
 	if err != nil {
 		return err
 	}
-	further, err := s.Inputs.Further(ctx, cat, plan.Sites)
+	findings, err := s.Inputs.Findings(ctx, cat, plan.Sites)
 	if err != nil {
 		return err
 	}
-	roles, err := s.Inputs.Roles(ctx, cat, plan.Sites)
-	if err != nil {
-		return err
-	}
-	classes := lshshard.NewClasses(cat)
+	classes := cat.Classes()
 	served.nodes = classes.End()
 	served.engine = query.New(query.Snapshot{
-		Number:     plan.Epoch,
-		Catalog:    cat,
-		Classes:    classes,
-		Graph:      &gindex.Scatter{Catalog: cat, Own: own, Holders: served},
-		Key:        s.Key,
-		Values:     served,
-		Overlaps:   served,
-		Exact:      served,
-		Counter:    served,
-		Signatures: served,
-		Further:    further,
-		Roles:      roles,
-		Unprobed:   record.Unprobed(plan.Sites),
+		Number:   plan.Epoch,
+		Catalog:  cat.Catalog,
+		Classes:  classes,
+		Graph:    &gindex.Scatter{PartitionOf: partitioning(plan, classes), Own: own, Holders: served},
+		Key:      s.Key,
+		Values:   served,
+		Overlaps: served,
+		Exact:    served,
+		Counter:  served,
+		Further:  findings.Further(),
+		Roles:    findings.Roles(),
+		Unprobed: plan.Unprobed(),
 	})
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -110,6 +105,20 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 	}
 	s.current = served
 	return nil
+}
+
+// partitioning says where a snapshot's nodes lie. The first format deals out tables and classes in turn.
+func partitioning(plan record.Plan, classes *lshshard.Classes) func(lshshard.Node) int {
+	if plan.Format > 0 {
+		return classes.PartitionOf
+	}
+	cat := classes.Catalog()
+	return func(node lshshard.Node) int {
+		if node < cat.ColumnCount() {
+			return int(cat.TableOf(node) % lshshard.Partitions)
+		}
+		return int((node - cat.ColumnCount()) % lshshard.Partitions)
+	}
 }
 
 // Rows implements member.GraphHolder.

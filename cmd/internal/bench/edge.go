@@ -79,14 +79,14 @@ type jaccardGraph struct {
 func newJaccardGraph(ctx context.Context, cat *catalog.Catalog) (*jaccardGraph, error) {
 	const self = "bench"
 	classes := lshshard.NewClasses(cat)
-	worker := build.NewWorker(build.Inputs{Catalog: cat, Classes: classes, Owners: lshshard.NewOwners([]string{self}), Self: self})
+	worker := build.NewWorker(build.Inputs{Classes: classes, Owners: lshshard.NewOwners([]string{self}), Self: self}, nil)
 	if _, err := worker.Score(ctx); err != nil {
 		return nil, err
 	}
 	if err := worker.Cap(ctx, [][]lshshard.Edge{worker.Offered(self)}); err != nil {
 		return nil, err
 	}
-	partitions, err := worker.Finish(ctx, [][]lshshard.Edge{worker.Kept(self)})
+	partitions, _, err := worker.Finish(ctx, [][]lshshard.Edge{worker.Kept(self)})
 	return &jaccardGraph{classes, partitions}, err
 }
 

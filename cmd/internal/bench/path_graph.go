@@ -56,7 +56,7 @@ func (g *pathGraph) catalog() *catalog.Catalog {
 }
 
 // partitioned lists each edge at both its ends, in no order, as an epoch hands them to the store.
-func (g *pathGraph) partitioned(cat *catalog.Catalog) map[int][]lshshard.Edge {
+func (g *pathGraph) partitioned(classes *lshshard.Classes) map[int][]lshshard.Edge {
 	var lists [lshshard.Partitions][]lshshard.Edge
 	for i := range lists {
 		lists[i] = make([]lshshard.Edge, 0, 2*len(g.pairs)/len(lists)*21/20)
@@ -65,7 +65,7 @@ func (g *pathGraph) partitioned(cat *catalog.Catalog) map[int][]lshshard.Edge {
 		from, to := uint32(pair>>32), uint32(pair)
 		edge := lshshard.Edge{From: from, Link: lshshard.Link{To: to, Kind: lshshard.PKFK, Weight: pathWeight(from, to), Contained: lshshard.FullWeight}}
 		for _, directed := range [...]lshshard.Edge{edge, edge.Reverse()} {
-			number := lshshard.PartitionOf(cat, directed.From)
+			number := classes.PartitionOf(directed.From)
 			lists[number] = append(lists[number], directed)
 		}
 	}

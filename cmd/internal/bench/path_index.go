@@ -33,7 +33,8 @@ type pathIndex struct{ *gindex.Graph }
 func buildPathIndex(env Env, graph *pathGraph) (pathIndex, []Figure, error) {
 	const epoch = 1
 	cat, dir := graph.catalog(), filepath.Join(env.Dir, "snapshots")
-	edges := graph.partitioned(cat)
+	classes := lshshard.NewClasses(cat)
+	edges := graph.partitioned(classes)
 	once := env
 	once.Runs = 1 // building sorts the edges in place, so a second time would be easier
 	built, err := once.race(func() error {
@@ -57,7 +58,7 @@ func buildPathIndex(env Env, graph *pathGraph) (pathIndex, []Figure, error) {
 		return pathIndex{}, nil, err
 	}
 	build, open, perEdge := built[0].Seconds(), opened[0].Seconds(), float64(file.Size())/float64(2*len(graph.pairs))
-	index := pathIndex{&gindex.Graph{Catalog: cat, Classes: lshshard.NewClasses(cat), Reader: &gindex.Scatter{Catalog: cat, Own: own}}}
+	index := pathIndex{&gindex.Graph{Catalog: cat, Classes: classes, Reader: &gindex.Scatter{PartitionOf: classes.PartitionOf, Own: own}}}
 	return index, []Figure{{
 		Work:   "opening the G-Index",
 		Result: fmt.Sprintf("%.3f of the time to build it (%.3g s against %.3g s)", open/build, open, build),

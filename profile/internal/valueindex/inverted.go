@@ -53,6 +53,18 @@ type member struct {
 
 func (s *segment) listID(m member) ListID { return ListID{s.Files[m.File], List{m.Offset, m.Count}} }
 
+// byFile yields the members of each file.
+func (s *segment) byFile(yield func([]member) bool) {
+	for start, end := 0, 0; start < len(s.Members); start = end {
+		for end < len(s.Members) && s.Members[end].File == s.Members[start].File {
+			end++
+		}
+		if !yield(s.Members[start:end]) {
+			return
+		}
+	}
+}
+
 // Inverted finds the lists that may hold a hash. Its caller lets one goroutine use it at a time.
 type Inverted struct {
 	dir      string
@@ -77,26 +89,30 @@ func (x *Inverted) Adopt(path string) error {
 // Update makes the index cover exactly these lists, which are grouped by file.
 // Segments that are mostly dead, and small ones when there is another to make, are made anew.
 func (x *Inverted) Update(ctx context.Context, lists []ListID) error {
-	covered := make(map[ListID]bool, len(lists))
-	for _, id := range lists {
-		covered[id] = false
+	wanted := map[string]bool{}
+	for i, id := range lists {
+		if i == 0 || id.File != lists[i-1].File {
+			wanted[id.File] = true
+		}
 	}
 	x.dropSegments(func(s *segment) bool {
 		var alive int64
-		for _, m := range s.Members {
-			if _, ok := covered[s.listID(m)]; ok {
-				alive += m.Count
+		for members := range s.byFile {
+			if wanted[s.Files[members[0].File]] {
+				for _, m := range members {
+					alive += m.Count
+				}
 			}
 		}
 		return 2*alive <= s.Postings.Count
 	})
-	short := x.findLoose(lists, covered)
+	short := x.findLoose(lists)
 	if len(short) <= maxLooseLists {
 		return nil
 	}
 	x.dropSegments(func(s *segment) bool { return s.Postings.Count < segmentPostings/4 && len(s.Members) < memberMask/4 })
-	defer x.findLoose(lists, covered)
-	for short = x.findLoose(lists, covered); len(short) > 0; {
+	defer x.findLoose(lists)
+	for short = x.findLoose(lists); len(short) > 0; {
 		count, postings := 0, int64(0)
 		for ; count < min(len(short), memberMask) && postings < segmentPostings; count++ {
 			postings += short[count].List.Count
@@ -120,16 +136,26 @@ func (x *Inverted) dropSegments(drop func(*segment) bool) {
 }
 
 // findLoose records the lists that no segment covers, and returns those short enough to invert.
-func (x *Inverted) findLoose(lists []ListID, covered map[ListID]bool) (short []ListID) {
-	clear(covered)
+func (x *Inverted) findLoose(lists []ListID) (short []ListID) {
+	byFile := map[string][][]member{}
 	for _, s := range x.segments {
-		for _, m := range s.Members {
-			covered[s.listID(m)] = true
+		for members := range s.byFile {
+			file := s.Files[members[0].File]
+			byFile[file] = append(byFile[file], members)
 		}
 	}
 	x.loose = nil
-	for _, id := range lists {
-		if covered[id] {
+	covered := map[List]bool{} // of one file
+	for i, id := range lists {
+		if i == 0 || id.File != lists[i-1].File {
+			clear(covered)
+			for _, members := range byFile[id.File] {
+				for _, m := range members {
+					covered[List{m.Offset, m.Count}] = true
+				}
+			}
+		}
+		if covered[id.List] {
 			continue
 		}
 		x.loose = append(x.loose, id)

@@ -20,13 +20,7 @@ func Overlaps(ctx context.Context, r *snapshot.Reader, column uint32, k int) ([]
 	if !asked.Withheld && asked.Distinct == 0 {
 		return nil, nil
 	}
-	signature, err := r.Signatures.Signature(ctx, c.TableOf(column))
-	if err != nil {
-		return nil, fmt.Errorf("reading the signature of %s: %w", id.TableID, err)
-	}
-	first, _ := c.ColumnsOf(c.TableOf(column))
-	sample := signature.Columns[column-first].Sample
-	hits, gaps, err := r.Overlaps.Overlaps(ctx, id, sample, k)
+	hits, gaps, err := r.Overlaps.Overlaps(ctx, id, asked.Sample, k)
 	if err != nil {
 		return nil, fmt.Errorf("counting overlaps: %w", err)
 	}
@@ -38,9 +32,9 @@ func Overlaps(ctx context.Context, r *snapshot.Reader, column uint32, k int) ([]
 		if !known {
 			continue
 		}
-		detail := drs.Detail{Count: hit.Count, Estimated: hit.ID.Site != id.Site && int64(len(sample)) < asked.Distinct}
+		detail := drs.Detail{Count: hit.Count, Estimated: hit.ID.Site != id.Site && int64(len(asked.Sample)) < asked.Distinct}
 		if detail.Estimated {
-			detail.Count = scaleUp(hit.Count, len(sample), asked.Distinct, c.Column(other).Distinct)
+			detail.Count = scaleUp(hit.Count, len(asked.Sample), asked.Distinct, c.Column(other).Distinct)
 		}
 		detail.Summary = describeOverlap(detail, id, asked)
 		findings, whole = append(findings, drs.Finding{ID: other, From: column, Detail: detail}), max(whole, detail.Count)

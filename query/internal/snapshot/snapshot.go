@@ -28,8 +28,6 @@ type Snapshot struct {
 	Exact ExactIndex
 	// Counter counts the rows of joins. It may be nil.
 	Counter JoinCounter
-	// Signatures gives the sketches that Catalog has dropped.
-	Signatures Signatures
 	// Further completes the edges of composite keys.
 	Further composite.Further
 	// Roles says what each table is to the others.
@@ -39,11 +37,6 @@ type Snapshot struct {
 
 	Curation
 	labels func() map[uint32]Labels
-}
-
-// Signatures reads a table's whole signature from this member's disk.
-type Signatures interface {
-	Signature(ctx context.Context, table uint32) (*catalog.Table, error)
 }
 
 // ValueIndex finds the columns that hold hashed values, at every site that it can reach.

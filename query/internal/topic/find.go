@@ -1,7 +1,6 @@
 package topic
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -25,11 +24,10 @@ func Group(ctx context.Context, r *snapshot.Reader) (Topic, error) {
 		if members[len(members)-1] != table {
 			continue // a family is described by its last member
 		}
-		signature, err := r.Signatures.Signature(ctx, table)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err := ctx.Err(); err != nil {
 			return Topic{}, err
 		}
-		dataset := datasets.Add(signature, members)
+		dataset := datasets.Add(r.Catalog.Tables[table], members)
 		for _, member := range members {
 			datasetOf[member] = dataset
 		}

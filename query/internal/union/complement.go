@@ -24,19 +24,13 @@ func (x *Index) Complements(ctx context.Context, table uint32, k int) ([]drs.Fin
 	if err != nil {
 		return nil, err
 	}
-	asked, err := x.read(ctx, table)
-	if err != nil {
-		return nil, err
-	}
+	asked := x.cat.Tables[table]
 	var found []drs.Finding
 	for _, result := range alike {
 		if float64(len(result.Matches)) < leastAligned*float64(len(asked.Columns)) {
 			continue
 		}
-		other, err := x.read(ctx, result.Table)
-		if err != nil {
-			return nil, err
-		}
+		other := x.cat.Tables[result.Table]
 		subject, has := subjectOf(asked, other, result.Matches)
 		if !has {
 			continue

@@ -3,12 +3,10 @@ package union
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"aurum/profile/catalog"
-	"aurum/query/internal/snapshot"
 )
 
 const (
@@ -22,27 +20,25 @@ const (
 
 // Index finds tables by the tokens of their columns' names and the words of their text. It is never changed.
 type Index struct {
-	cat        *catalog.Catalog
-	signatures snapshot.Signatures
-	counters   []uint16         // how many tables have a feature
-	postings   [facets][]uint64 // a feature above a table, ascending
-	lengths    [][facets]float64
-	meanings   Meanings // nil without a model
+	cat      *catalog.Catalog
+	counters []uint16         // how many tables have a feature
+	postings [facets][]uint64 // a feature above a table, ascending
+	lengths  [][facets]float64
+	meanings Meanings // nil without a model
 }
 
 // NewIndex reads every signature twice: to count features, and then to post the rare ones.
-func NewIndex(ctx context.Context, cat *catalog.Catalog, signatures snapshot.Signatures) (*Index, error) {
+func NewIndex(ctx context.Context, cat *catalog.Catalog) (*Index, error) {
 	x := &Index{
-		cat: cat, signatures: signatures, lengths: make([][facets]float64, len(cat.Tables)),
+		cat: cat, lengths: make([][facets]float64, len(cat.Tables)),
 		counters: make([]uint16, min(maxCounters, leastCounters+countersPerColumn*uint64(cat.ColumnCount()))),
 	}
 	for _, pass := range []func(uint32, facet, []uint32){x.count, x.post} {
 		for table := range uint32(len(cat.Tables)) {
-			signature, err := x.read(ctx, table)
-			if err != nil {
+			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			_, whole := featuresOf(signature)
+			_, whole := featuresOf(cat.Tables[table])
 			for f := range facets {
 				pass(table, f, whole[f])
 			}
@@ -52,17 +48,6 @@ func NewIndex(ctx context.Context, cat *catalog.Catalog, signatures snapshot.Sig
 		slices.Sort(postings)
 	}
 	return x, nil
-}
-
-func (x *Index) read(ctx context.Context, table uint32) (*catalog.Table, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	signature, err := x.signatures.Signature(ctx, table)
-	if err != nil {
-		return nil, fmt.Errorf("reading the signature of %s: %w", x.cat.Tables[table].ID, err)
-	}
-	return signature, nil
 }
 
 func (x *Index) counter(key uint32) *uint16 { return &x.counters[key%uint32(len(x.counters))] }

@@ -3,7 +3,6 @@ package union
 import (
 	"slices"
 
-	"aurum/profile/catalog"
 	"aurum/query/sentence"
 )
 
@@ -30,8 +29,8 @@ func (x *Index) With(meanings Meanings) *Index {
 	return &next
 }
 
-func (x *Index) prepare(table uint32, signature *catalog.Table) *prepared {
-	p := prepare(signature, x.rarity)
+func (x *Index) prepare(table uint32) *prepared {
+	p := prepare(x.cat.Tables[table], x.rarity)
 	if x.meanings != nil {
 		p.heading = x.meanings.Headings()[table]
 		for i := range p.columns {

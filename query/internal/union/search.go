@@ -39,11 +39,7 @@ type compared struct {
 
 // search returns the k tables most like one, best first.
 func (x *Index) search(ctx context.Context, table uint32, k int) ([]Result, error) {
-	signature, err := x.read(ctx, table)
-	if err != nil {
-		return nil, err
-	}
-	asked := newAligner(x.prepare(table, signature))
+	asked := newAligner(x.prepare(table))
 	candidates := x.withMeant(x.candidates(table, &asked.whole), table)
 	var results []Result
 	var best []compared
@@ -71,11 +67,10 @@ func (x *Index) search(ctx context.Context, table uint32, k int) ([]Result, erro
 // compare returns the candidates that align, best first.
 func (x *Index) compare(ctx context.Context, asked *aligner, candidates []Result) (found []compared, _ error) {
 	for _, candidate := range candidates {
-		signature, err := x.read(ctx, candidate.Table)
-		if err != nil {
+		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		other := x.prepare(candidate.Table, signature)
+		other := x.prepare(candidate.Table)
 		if matches := asked.align(other); len(matches) >= min(leastColumns, len(asked.columns), len(other.columns)) && len(matches) > 0 {
 			likeness := (1-alignedShare)*asked.whole.likeness(&other.whole) + alignedShare*asked.coverage(matches)
 			found = append(found, compared{Result{candidate.Table, withMeaning(min(1, likeness), asked.prepared, other), matches}, other})
