@@ -3,6 +3,7 @@ package lshshard
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"strings"
 )
@@ -100,4 +101,12 @@ func (e Edge) Reverse() Edge {
 		e.Flags ^= Reversed
 	}
 	return e
+}
+
+// Share is one member's partitions of a graph. They are made one at a time, so that they need no memory together.
+type Share struct {
+	// Edges counts those of all partitions, and Rows is at least the number of nodes that they start from.
+	Edges, Rows int
+	// Partitions yields each one's number and edges, even if it has none. The list is overwritten by the next.
+	Partitions iter.Seq2[int, []Edge]
 }

@@ -52,9 +52,13 @@ func (x *Index) update(ctx context.Context) error {
 	if x.indexed == generation {
 		return nil
 	}
-	var lists []valueindex.ListID
-	x.owners = map[string]*record{}
-	for _, t := range x.store.sortedTables() {
+	tables, columns := x.store.sortedTables(), 0
+	for _, t := range tables {
+		columns += len(t.Columns)
+	}
+	lists := make([]valueindex.ListID, 0, 2*columns)
+	x.owners = make(map[string]*record, len(tables))
+	for _, t := range tables {
 		x.owners[t.file] = t.record
 		for _, column := range t.Columns {
 			for _, list := range []valueindex.List{column.Values, column.Words} {

@@ -3,6 +3,7 @@ package profile
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -65,6 +66,7 @@ func (r *refresh) listSource(ctx context.Context, src Source, known map[string]t
 	for _, name := range listing.Others {
 		r.OtherFiles = append(r.OtherFiles, r.store.tableID(tableName{src.Name, name}))
 	}
+	r.jobs = slices.Grow(r.jobs, len(listing.Tables))
 	for _, table := range listing.Tables {
 		r.jobs = append(r.jobs, job{tableName{src.Name, table.Name}, src.Source, table, settings, src.Config.Reading, src.Config.SQL, src.Config.Forms != nil && !*src.Config.Forms, known[table.Name]})
 		delete(known, table.Name)

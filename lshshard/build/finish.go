@@ -10,21 +10,21 @@ import (
 	"aurum/lshshard"
 )
 
-// Finish takes what every member's Kept gave for this one, itself included, and returns each of its partitions, even
-// an empty one, with the base for a later epoch. Edges are sorted by From, Kind, To and Flags, and none repeats.
-func (w *Worker) Finish(ctx context.Context, kept [][]lshshard.Edge) (map[int][]lshshard.Edge, *Base, error) {
+// Finish takes what every member's Kept gave for this one, itself included, and returns its partitions,
+// with the base for a later epoch. Edges are sorted by From, Kind, To and Flags, and none repeats.
+func (w *Worker) Finish(ctx context.Context, kept [][]lshshard.Edge) (lshshard.Share, *Base, error) {
 	if w.kept.Load() == nil || w.next.Load() == nil {
-		return nil, nil, errors.New("edges cannot be finished before they are capped")
+		return lshshard.Share{}, nil, errors.New("edges cannot be finished before they are capped")
 	}
 	if err := w.checkReceived(kept); err != nil {
-		return nil, nil, fmt.Errorf("kept edges: %w", err)
+		return lshshard.Share{}, nil, fmt.Errorf("kept edges: %w", err)
 	}
 	if err := w.checkJoins(); err != nil {
-		return nil, nil, fmt.Errorf("join edges: %w", err)
+		return lshshard.Share{}, nil, fmt.Errorf("join edges: %w", err)
 	}
 	own, next := w.storedBy(w.in.Self), *w.next.Load()
 	next.rows = w.applyChanges(own, next.rows, kept)
-	return w.partitions(own, w.ownJoins(own), next.rows), &next, ctx.Err()
+	return w.share(own, w.ownJoins(own), next.rows), &next, ctx.Err()
 }
 
 // applyChanges gives the carried rows what their own classes, and those at the other ends, have gained and dropped.
@@ -77,39 +77,42 @@ func (w *Worker) ownJoins(own *partitionSet) (edges []lshshard.Edge) {
 	return slices.CompactFunc(edges, func(a, b lshshard.Edge) bool { return a.From == b.From && identity(a.Link) == identity(b.Link) })
 }
 
-// partitions deals out the edges. It counts first, because growing slices of millions of edges would double their memory.
-func (w *Worker) partitions(own *partitionSet, joins []lshshard.Edge, ties *rows) map[int][]lshshard.Edge {
-	classes := w.in.Classes
-	offset := classes.Catalog().ColumnCount()
-	var sizes [lshshard.Partitions]int
-	for _, edge := range joins {
-		sizes[classes.PartitionOf(edge.From)]++
+func (w *Worker) share(own *partitionSet, joins []lshshard.Edge, ties *rows) lshshard.Share {
+	classes, offset := w.in.Classes, w.in.Classes.Catalog().ColumnCount()
+	share := lshshard.Share{Edges: len(joins) + len(ties.ties), Rows: min(len(joins), int(offset))}
+	var joinsIn [lshshard.Partitions][]int32
+	for i, edge := range joins {
+		joinsIn[classes.PartitionOf(edge.From)] = append(joinsIn[classes.PartitionOf(edge.From)], int32(i))
 	}
-	for class := offset; class < classes.End(); class++ {
-		sizes[classes.PartitionOf(class)] += len(ties.of(class - offset))
-	}
-	var dealt [lshshard.Partitions][]lshshard.Edge
-	for partition, size := range sizes {
-		dealt[partition] = make([]lshshard.Edge, 0, size)
-	}
-	for _, edge := range joins {
-		dealt[classes.PartitionOf(edge.From)] = append(dealt[classes.PartitionOf(edge.From)], edge)
-	}
+	var classesIn [lshshard.Partitions][lshshard.ClassKinds][]lshshard.Node
 	for kind := range lshshard.ClassKinds {
 		for class, end := classes.Nodes(kind); class < end; class++ {
-			edges := &dealt[classes.PartitionOf(class)]
-			for _, t := range ties.of(class - offset) {
-				*edges = append(*edges, lshshard.Edge{From: class, Link: lshshard.Link{To: t.to(), Weight: t.weight(), Kind: kind}})
+			if len(ties.of(class-offset)) > 0 {
+				list := &classesIn[classes.PartitionOf(class)][kind]
+				*list, share.Rows = append(*list, class), share.Rows+1
 			}
 		}
 	}
-	partitions := map[int][]lshshard.Edge{}
-	for partition, edges := range dealt {
-		if own.has[partition] {
-			partitions[partition] = edges
+	share.Partitions = func(yield func(int, []lshshard.Edge) bool) {
+		var edges []lshshard.Edge
+		for partition, owned := range own.has {
+			edges = edges[:0]
+			for _, i := range joinsIn[partition] {
+				edges = append(edges, joins[i])
+			}
+			for kind, list := range classesIn[partition] {
+				for _, class := range list {
+					for _, t := range ties.of(class - offset) {
+						edges = append(edges, lshshard.Edge{From: class, Link: lshshard.Link{To: t.to(), Weight: t.weight(), Kind: lshshard.Kind(kind)}})
+					}
+				}
+			}
+			if owned && !yield(partition, edges) {
+				return
+			}
 		}
 	}
-	return partitions
+	return share
 }
 
 // compareEdges puts the heaviest first of those that repeat.

@@ -126,8 +126,8 @@ func runKeeping(t testing.TB, workers []*Worker, bases map[string]*Base) (graph 
 		partitions, base, err := worker.Finish(t.Context(), gather(worker, (*Worker).Kept))
 		must(err)
 		bases[worker.in.Self] = base
-		for partition, edges := range partitions {
-			copies[partition] = append(copies[partition], edges)
+		for partition, edges := range partitions.Partitions {
+			copies[partition] = append(copies[partition], slices.Clone(edges))
 		}
 	}
 	for partition, stored := range copies {

@@ -51,6 +51,13 @@ type spelling struct {
 	source, table uint64
 	name          []uint64 // by position
 	full          []uint64 // by position: its table's name and its own, as in order_id for orders.id
+	posted        []posted
+}
+
+// posted is a hash under which a column is found: that of its name, or of one of its first values.
+type posted struct {
+	hash     uint64
+	position uint32
 }
 
 var spellings = catalog.NewTrait(func(table *catalog.Table) *spelling {
@@ -62,10 +69,20 @@ var spellings = catalog.NewTrait(func(table *catalog.Table) *spelling {
 		written[i] = table.Columns[i].Name
 	}
 	s := &spelling{source: xxh3.HashString(table.ID.Site+"/"+table.ID.Source) | 1, table: xxh3.HashString(subject)}
-	for _, name := range names.WithoutPrefix(written) {
+	for i, name := range names.WithoutPrefix(written) {
 		phrase := phraseOf(name)
 		s.name, s.full = append(s.name, xxh3.HashString(phrase)), append(s.full, xxh3.HashString(subject+phrase))
+		if column := &table.Columns[i]; usableIn(table, column) {
+			hashes := column.Sample[:min(len(column.Sample), firstHashCount)]
+			if column.Dense {
+				hashes = nil
+			}
+			for _, hash := range slices.Concat(s.name[i:], hashes) {
+				s.posted = append(s.posted, posted{hash, uint32(i)})
+			}
+		}
 	}
+	s.posted = slices.Clone(s.posted)
 	return s
 })
 
@@ -86,9 +103,11 @@ type index struct {
 
 // usable reports whether a column can be a part of a key. Lists cannot.
 func usable(cat *catalog.Catalog, column uint32) bool {
-	c := cat.Column(column)
-	return !c.Withheld && c.Distinct > 0 && c.Type != catalog.Boolean && c.Type != catalog.Number &&
-		c.Values+c.Nulls <= cat.Tables[cat.TableOf(column)].Rows
+	return usableIn(cat.Tables[cat.TableOf(column)], cat.Column(column))
+}
+
+func usableIn(table *catalog.Table, c *catalog.Column) bool {
+	return !c.Withheld && c.Distinct > 0 && c.Type != catalog.Boolean && c.Type != catalog.Number && c.Values+c.Nulls <= table.Rows
 }
 
 // newIndex posts the columns of some tables, under those of their hashes that are wanted.
@@ -98,8 +117,8 @@ func newIndex(cat *catalog.Catalog, tables []uint32, wanted lshshard.Filter) *in
 		source := spellings.Of(cat, table).source
 		eachPosted(cat, table, wanted, func(column uint32, hash uint64) {
 			for _, p := range [...]posting{{0, hash}, {source, hash}} {
-				if posted := x.postings[p]; len(posted) <= maxCrowd {
-					x.postings[p] = append(posted, column)
+				if columns := x.postings[p]; len(columns) <= maxCrowd {
+					x.postings[p] = append(columns, column)
 				}
 			}
 		})
@@ -119,12 +138,9 @@ func filterOf[T any](postings map[posting]T) lshshard.Filter {
 // eachPosted visits the hashes under which a table's columns are found, of those that pass.
 func eachPosted(cat *catalog.Catalog, table uint32, filter lshshard.Filter, visit func(column uint32, hash uint64)) {
 	first, _ := cat.ColumnsOf(table)
-	for i, name := range spellings.Of(cat, table).name {
-		if c, column := first+uint32(i), &cat.Tables[table].Columns[i]; usable(cat, c) {
-			visitPassing(c, []uint64{name}, filter, visit)
-			if !column.Dense {
-				visitPassing(c, column.Sample[:min(len(column.Sample), firstHashCount)], filter, visit)
-			}
+	for _, p := range spellings.Of(cat, table).posted {
+		if filter.Passes(p.hash) {
+			visit(first+p.position, p.hash)
 		}
 	}
 }
@@ -161,8 +177,8 @@ func phraseOf(name string) string {
 // telling returns the columns that are posted under a hash in all sources, or else in one, unless they are a crowd.
 func (x *index) telling(source, hash uint64) []uint32 {
 	for _, p := range [...]posting{{0, hash}, {source, hash}} {
-		if posted := x.postings[p]; len(posted) <= maxCrowd {
-			return posted
+		if columns := x.postings[p]; len(columns) <= maxCrowd {
+			return columns
 		}
 	}
 	return nil

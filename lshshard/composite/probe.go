@@ -61,7 +61,7 @@ func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, site st
 			wanted[table] = append(wanted[table], names)
 		}
 	}
-	for _, s := range proposeSplits(cat, roles) {
+	for _, s := range proposed.bestSplits() {
 		whole, parts := s.names(cat)
 		want(s.whole, whole)
 		want(s.parts[0], parts)

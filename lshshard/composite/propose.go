@@ -4,12 +4,8 @@ package composite
 
 import (
 	"cmp"
-	"context"
-	"maps"
 	"slices"
 
-	"aurum/lshshard"
-	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 )
 
@@ -48,88 +44,6 @@ func compareCandidates(cat *catalog.Catalog, a, b candidate) int {
 	return cmp.Or(cmp.Compare(keyA.ID.Source, keyB.ID.Source), cmp.Compare(keyA.ID.Table, keyB.ID.Table),
 		cmp.Compare(childA.ID.Source, childB.ID.Source), cmp.Compare(childA.ID.Table, childB.ID.Table),
 		slices.Compare(a.key, b.key), slices.Compare(a.child, b.child))
-}
-
-// Proposed is what a site keeps of one catalog's candidates, so that the next Probe looks again only at the tables that
-// a change touches. It is never changed.
-type Proposed struct {
-	cat     *catalog.Catalog
-	derived []bool
-	found   [][]candidate // by the key's table
-}
-
-// propose finds each table's candidates. No key is in a copy or a summary.
-func propose(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, last *Proposed) (*Proposed, error) {
-	if last == nil {
-		last = &Proposed{}
-	}
-	next, change := &Proposed{cat, make([]bool, len(cat.Tables)), make([][]candidate, len(cat.Tables))}, cat.Since(last.cat)
-	moved := movedPostings(change)
-	filter, all := filterOf(moved), make([]uint32, len(cat.Tables))
-	var redone []uint32
-	for t, was := range change.Was {
-		table := uint32(t)
-		if all[t], next.derived[t] = table, roles.Derived(table); next.derived[t] {
-			continue
-		}
-		touched, source := was == catalog.None || last.derived[was], spellings.Of(cat, table).source
-		if !touched && len(moved) > 0 {
-			eachSought(cat, table, filter, func(_ uint32, hash uint64) {
-				touched = touched || moved[posting{0, hash}] || moved[posting{source, hash}]
-			})
-		}
-		if touched {
-			redone = append(redone, table)
-			continue
-		}
-		for _, c := range last.found[was] {
-			next.found[t] = append(next.found[t], candidate{renumbered(change, c.child), renumbered(change, c.key), c.strength})
-		}
-	}
-	wanted := lshshard.NewFilter(len(redone) * catalog.SampleSize)
-	for _, table := range redone {
-		eachSought(cat, table, nil, func(_ uint32, hash uint64) { wanted.Add(hash) })
-	}
-	x := newIndex(cat, all, wanted)
-	for _, table := range redone {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		next.found[table] = x.candidatesInto(table)
-	}
-	return next, nil
-}
-
-// movedPostings lists those that tables which came or went are under, unless the kept tables alone are a crowd there.
-func movedPostings(change *catalog.Change) map[posting]bool {
-	var kept []uint32
-	for table, was := range change.Was {
-		if was != catalog.None {
-			kept = append(kept, uint32(table))
-		}
-	}
-	moved := map[posting]bool{}
-	note := func(cat *catalog.Catalog, numbers []uint32) {
-		for table, number := range numbers {
-			if number == catalog.None && len(kept) > 0 {
-				source := spellings.Of(cat, uint32(table)).source
-				eachPosted(cat, uint32(table), nil, func(_ uint32, hash uint64) { moved[posting{0, hash}], moved[posting{source, hash}] = true, true })
-			}
-		}
-	}
-	note(change.Old, change.Now)
-	note(change.New, change.Was)
-	x := newIndex(change.New, kept, filterOf(moved))
-	maps.DeleteFunc(moved, func(p posting, _ bool) bool { return len(x.postings[p]) > maxCrowd })
-	return moved
-}
-
-func renumbered(change *catalog.Change, old []uint32) []uint32 {
-	columns := make([]uint32, len(old))
-	for i, column := range old {
-		columns[i] = change.ColumnNow(column)
-	}
-	return columns
 }
 
 // candidatesInto returns the best candidates whose key is in a table.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"aurum/lshshard"
-	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 	"aurum/profile/form"
 )
@@ -50,41 +49,80 @@ var wordParts = catalog.NewTrait(func(table *catalog.Table) *[]part {
 	return &parts
 })
 
-// proposeSplits finds a column that holds a part of words, and then one beside it that holds the other part.
-// Two parts that are both numbers are in any two counters.
-func proposeSplits(cat *catalog.Catalog, roles *role.Roles) (kept []split) {
-	posted, filter := map[uint64][]part{}, lshshard.NewFilter(len(cat.Tables)*catalog.PartSampleSize)
+// eachPart visits the hashes under which a table's parts of words are found, of those that pass.
+func eachPart(cat *catalog.Catalog, table uint32, filter lshshard.Filter, visit func(p part, hash uint64)) {
+	first, _ := cat.ColumnsOf(table)
+	for _, p := range *wordParts.Of(cat, table) {
+		p.column += first
+		for _, hash := range cat.Column(p.column).Splits[p.split][p.side].Sample {
+			if filter.Passes(hash) {
+				visit(p, hash)
+			}
+		}
+	}
+}
+
+// eachHeld visits the hashes of a table's columns that could be a part, of those that pass.
+func eachHeld(cat *catalog.Catalog, table uint32, filter lshshard.Filter, visit func(column uint32, hash uint64)) {
+	for c, end := cat.ColumnsOf(table); c < end; c++ {
+		if column := cat.Column(c); column.Type == catalog.Text && usableIn(cat.Tables[table], column) {
+			visitPassing(c, column.Sample, filter, visit)
+		}
+	}
+}
+
+// proposeSplits finds, in each table, the columns that hold a part of words, and then one beside each that holds the
+// other part. Two parts that are both numbers are in any two counters.
+func (p *Proposed) proposeSplits(last *Proposed, change *catalog.Change) {
+	cat, moved := p.cat, map[posting]bool{}
+	note := func(_ part, hash uint64) { moved[posting{hash: hash}] = true }
+	for was, now := range change.Now {
+		if now == catalog.None || last.derived[was] != p.derived[now] {
+			eachPart(change.Old, uint32(was), nil, note)
+		}
+	}
+	for now, was := range change.Was {
+		if was == catalog.None && len(change.Now) > 0 {
+			eachPart(cat, uint32(now), nil, note)
+		}
+	}
+	filter := filterOf(moved)
+	redone := p.touched(last, change, func(table uint32) (touched bool) {
+		if len(moved) > 0 {
+			eachHeld(cat, table, filter, func(_ uint32, hash uint64) { touched = touched || moved[posting{hash: hash}] })
+		}
+		return touched
+	}, func(now, was uint32) {
+		for _, s := range last.splits[was] {
+			s.whole, s.parts = change.ColumnNow(s.whole), [2]uint32(renumbered(change, s.parts[:]))
+			p.splits[now] = append(p.splits[now], s)
+		}
+	})
+	wanted, posted := wantedBy(cat, redone, eachHeld), map[posting][]part{}
 	for table := range uint32(len(cat.Tables)) {
-		first, _ := cat.ColumnsOf(table)
-		for _, p := range *wordParts.Of(cat, table) {
-			if p.column += first; roles.Derived(table) {
-				break
+		eachPart(cat, table, wanted, func(found part, hash uint64) {
+			if parts := posted[posting{hash: hash}]; len(parts) < maxCrowd && !p.derived[table] {
+				posted[posting{hash: hash}] = append(parts, found)
 			}
-			for _, hash := range cat.Column(p.column).Splits[p.split][p.side].Sample {
-				if filter.Add(hash); len(posted[hash]) < maxCrowd {
-					posted[hash] = append(posted[hash], p)
+		})
+	}
+	filter = filterOf(posted)
+	for _, table := range redone {
+		hits := map[[2]part]int{}
+		eachHeld(cat, table, filter, func(c uint32, hash uint64) {
+			for _, found := range posted[posting{hash: hash}] {
+				pair := [2]part{found, {column: c}}
+				if hits[pair]++; hits[pair] == minPartHashes && cat.TableOf(found.column) != table {
+					p.splits[table] = append(p.splits[table], completeSplit(cat, found.column, cat.Column(found.column).Splits[found.split], found.side, c)...)
 				}
 			}
-		}
+		})
 	}
-	hits := map[part]int{}
-	var found []split
-	for c := uint32(0); c < cat.ColumnCount() && len(posted) > 0; c++ {
-		if cat.Column(c).Type != catalog.Text || !usable(cat, c) || roles.Derived(cat.TableOf(c)) {
-			continue
-		}
-		clear(hits)
-		for _, hash := range cat.Column(c).Sample {
-			if !filter.Passes(hash) {
-				continue
-			}
-			for _, p := range posted[hash] {
-				if hits[p]++; hits[p] == minPartHashes && cat.TableOf(p.column) != cat.TableOf(c) {
-					found = append(found, completeSplit(cat, p.column, cat.Column(p.column).Splits[p.split], p.side, c)...)
-				}
-			}
-		}
-	}
+}
+
+// bestSplits returns, best first, those that are worth reading.
+func (p *Proposed) bestSplits() (kept []split) {
+	cat, found := p.cat, slices.Concat(p.splits...)
 	slices.SortFunc(found, func(a, b split) int {
 		return cmp.Or(cmp.Compare(b.fit, a.fit), cmp.Compare(a.whole, b.whole), slices.Compare(a.parts[:], b.parts[:]), slices.Compare(a.forms[:], b.forms[:]))
 	})

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 	"aurum/profile/form"
 	"aurum/profile/names"
@@ -71,21 +70,21 @@ func newFacts(cat *catalog.Catalog) facts {
 		}
 		return places[id]
 	}
-	tablesOf := map[uint32][]*catalog.Table{}
-	for _, table := range cat.Tables {
-		source := placeOf(table.ID, "")
-		tablesOf[source] = append(tablesOf[source], table)
+	tablesOf, sources := map[uint32][]uint32{}, make([]uint32, len(cat.Tables))
+	for t, table := range cat.Tables {
+		sources[t] = placeOf(table.ID, "")
+		tablesOf[sources[t]] = append(tablesOf[sources[t]], uint32(t))
 	}
 	tokens, readers := tokenCache{}, map[uint32]*labeller{}
 	for t, table := range cat.Tables {
-		stem, source := names.TableStem(table.ID.Table), placeOf(table.ID, "")
+		title, source := titles.Of(cat, uint32(t)), sources[t]
 		if readers[source] == nil {
-			readers[source] = &labeller{newVocabulary(tablesOf[source], tokens), tokens, map[string]*label{}}
+			readers[source] = &labeller{newVocabulary(cat, tablesOf[source], tokens), tokens, map[string]*label{}}
 		}
 		first, end := cat.ColumnsOf(uint32(t))
 		shared := column{
-			tableLabel: readers[source].tableLabel(tokens.of(stem)).sealed(), table: uint32(t), source: source, width: len(table.Columns),
-			folder: placeOf(table.ID, role.Folder(table.ID).Table),
+			tableLabel: readers[source].tableLabel(title.words).sealed(), table: uint32(t), source: source, width: len(table.Columns),
+			folder: placeOf(table.ID, title.folder),
 		}
 		shared.labels, shared.whole = readers[source], first
 		describeColumns(all[first:end], table, shared, readers[source].columnLabels(table))

@@ -1,11 +1,9 @@
 package join
 
 import (
-	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
-
-	"github.com/zeebo/xxh3"
 )
 
 // maxSubjectWords bounds the work of comparing two names.
@@ -13,33 +11,38 @@ const maxSubjectWords = 12
 
 // label is what the name of a column or a table says.
 type label struct {
-	subject    []string // the words that say what is named: "customer" of fk_customer_id
-	phrase     string   // the subject, run together
-	head       int      // the word of the subject that the others describe: "address" of billing_address_id
-	headFirst  bool     // the first word may be the head instead, as in id_tipo_cliente
-	module     string   // the word before a table's subject that marks its part of an application: "auth" of auth_user
-	identifier bool     // it has a word such as id or code
-	numbered   bool     // its only such word is "number"
-	measure    bool     // it names a quantity or a flag
-	role       bool     // it names a person by what they do, as manager and created_by do
-	people     bool     // it names people in general
-	kin        bool     // it names another row of the same table
-	superior   bool     // it names who is above, as manager and reports_to do
-	pointing   bool     // it ends as ship_via does
-	title      bool     // it is just "name"
-	familiar   bool     // it has a word that this package knows
-	digest     uint64   // of all the above
+	subject []string // the words that say what is named: "customer" of fk_customer_id
+	sense
+	digest uint64 // of both
+}
+
+// sense is the rest of a label.
+type sense struct {
+	phrase     string // the subject, run together
+	head       int    // the word of the subject that the others describe: "address" of billing_address_id
+	headFirst  bool   // the first word may be the head instead, as in id_tipo_cliente
+	module     string // the word before a table's subject that marks its part of an application: "auth" of auth_user
+	identifier bool   // it has a word such as id or code
+	numbered   bool   // its only such word is "number"
+	measure    bool   // it names a quantity or a flag
+	role       bool   // it names a person by what they do, as manager and created_by do
+	people     bool   // it names people in general
+	kin        bool   // it names another row of the same table
+	superior   bool   // it names who is above, as manager and reports_to do
+	pointing   bool   // it ends as ship_via does
+	title      bool   // it is just "name"
+	familiar   bool   // it has a word that this package knows
 }
 
 // sealed completes a label.
 func (l *label) sealed() *label {
-	l.digest = xxh3.Hash(fmt.Append(nil, *l))
+	l.digest = maphash.Comparable(digestSeed, l.sense) ^ maphash.String(digestSeed, strings.Join(l.subject, " "))
 	return l
 }
 
 // columnLabel reads a column's name.
 func (v *vocabulary) columnLabel(tokens []string) *label {
-	l := &label{head: -1, title: slices.Equal(tokens, []string{"name"})}
+	l := &label{sense: sense{head: -1, title: slices.Equal(tokens, []string{"name"})}}
 	if l.title {
 		return l
 	}

@@ -52,6 +52,8 @@ type prober struct {
 	groups [][]uint32
 	// tokens has a random number for each column, which stays the same while it is kept.
 	tokens []uint64
+	// held has, by key, what it holds of the first hashes of an earlier look, which were all those of any later one.
+	held [][]uint64
 }
 
 func newProber(cat *catalog.Catalog, all facts, roles *role.Roles, site string, index KeyIndex, model *Model) *prober {
@@ -62,7 +64,7 @@ func newProber(cat *catalog.Catalog, all facts, roles *role.Roles, site string, 
 			groups[group] = append(groups[group], uint32(c))
 		}
 	}
-	return &prober{cat, all, roles, index, model, declaredKeys(cat), slices.Collect(maps.Values(groups)), make([]uint64, len(all))}
+	return &prober{cat, all, roles, index, model, declaredKeys(cat), slices.Collect(maps.Values(groups)), make([]uint64, len(all)), nil}
 }
 
 // seekers is some children, with the hashes by which they look for keys.
@@ -227,11 +229,13 @@ func (p *prober) heldHashes(ctx context.Context, key uint32, children []uint32) 
 
 // heldFirstHashes returns the indexes of the seekers' hashes that the key holds.
 func (p *prober) heldFirstHashes(ctx context.Context, key uint32, seekers *seekers) (held []uint32, err error) {
-	if !p.all[key].whollySampled() {
-		err = p.intersect(ctx, key, seekers.hashes, func(i int) { held = append(held, uint32(i)) })
-		return held, err
+	hashes := p.all[key].Sample
+	if p.held != nil && p.held[key] != nil {
+		hashes = p.held[key]
+	} else if !p.all[key].whollySampled() {
+		hashes, err = nil, p.intersect(ctx, key, seekers.hashes, func(i int) { held = append(held, uint32(i)) })
 	}
-	for _, hash := range p.all[key].Sample {
+	for _, hash := range hashes {
 		if !seekers.filter.Passes(hash) {
 			continue
 		}
@@ -239,7 +243,13 @@ func (p *prober) heldFirstHashes(ctx context.Context, key uint32, seekers *seeke
 			held = append(held, i)
 		}
 	}
-	return held, nil
+	if p.held != nil && p.held[key] == nil {
+		p.held[key] = make([]uint64, len(held))
+		for at, i := range held {
+			p.held[key][at] = seekers.hashes[i]
+		}
+	}
+	return held, err
 }
 
 func (p *prober) intersect(ctx context.Context, key uint32, hashes []uint64, found func(index int)) error {

@@ -151,9 +151,14 @@ func (p *prober) touched(ctx context.Context, last, next *Probed, now []uint32) 
 	if err != nil {
 		return nil, err
 	}
-	suspects := slices.DeleteFunc(others, func(c uint32) bool {
-		return !next.columns[c].crowded && p.declared[c] == nil && !slices.ContainsFunc(firstHashesOf(&p.all[c]), held.Passes)
-	})
+	suspect := slices.Clone(redone)
+	for _, c := range others {
+		if next.columns[c].crowded || p.declared[c] != nil || slices.ContainsFunc(firstHashesOf(&p.all[c]), held.Passes) {
+			suspect[p.all[c].whole] = true
+		}
+	}
+	suspects := p.all.where(func(c uint32) bool { return suspect[p.all[c].whole] })
+	p.held = make([][]uint64, len(p.all))
 	lookouts, err := p.look(ctx, suspects, nil)
 	for i, lookout := range lookouts {
 		if child := suspects[i]; lookout.tokens != next.columns[child].tokens {

@@ -32,6 +32,10 @@ func (l *lake) addRandom(random *rand.Rand) {
 			l.sets[name+":"+column.Forms[0].Form.On(column.Name)] = set
 		}
 	}
+	if random.IntN(3) == 0 {
+		first, second := l.tables[random.IntN(len(l.tables))].Columns[3], l.tables[random.IntN(len(l.tables))].Columns[4]
+		table.Columns[1].Splits = []catalog.Split{{{Form: "first 2", Sample: first.Sample}, {Form: "drop 2", Sample: second.Sample}}}
+	}
 	if original := l.tables[random.IntN(len(l.tables))]; random.IntN(8) == 0 {
 		table.Rows, table.Columns = original.Rows, original.Columns
 		for _, c := range table.Columns {
@@ -96,7 +100,7 @@ func TestProbesThatFollowChangeEqualThoseFromNothing(t *testing.T) {
 			}
 		}
 		reduced := len(Reduced(NewColumns(cat), []*Probes{got.singles}))
-		if size > 50 && (len(got.singles.Derived) == 0 || reduced == 0 || len(got.tuples.Tables) == 0) {
+		if size > 50 && (len(got.singles.Derived) == 0 || reduced == 0 || !slices.ContainsFunc(got.tuples.Tables, func(t composite.TableProbes) bool { return t.Splits != nil })) {
 			t.Errorf("%d tables have %d copies, %d reduced keys and %d tables with tuples", size, len(got.singles.Derived), reduced, len(got.tuples.Tables))
 		}
 	}

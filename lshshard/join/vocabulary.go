@@ -3,6 +3,7 @@ package join
 import (
 	"unicode/utf8"
 
+	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 	"aurum/profile/names"
 )
@@ -35,11 +36,26 @@ func (c tokenCache) of(name string) []string {
 	return tokens
 }
 
-func newVocabulary(tables []*catalog.Table, tokens tokenCache) *vocabulary {
-	v := &vocabulary{map[string]bool{}, map[string]bool{}, map[string]bool{}}
-	opening, whole, seen := map[string]int{}, map[string]bool{}, map[string]bool{}
+// title is what a table's name says, whatever its source's habits.
+type title struct {
+	stem, folder string
+	words        []string
+	marker       string
+}
+
+var titles = catalog.NewTrait(func(table *catalog.Table) *title {
+	t := &title{stem: names.TableStem(table.ID.Table), folder: role.Folder(table.ID).Table}
+	t.words = names.Tokens(t.stem)
+	t.marker = markerOf(table, t.words)
+	return t
+})
+
+func newVocabulary(cat *catalog.Catalog, tables []uint32, tokens tokenCache) *vocabulary {
+	v := &vocabulary{make(map[string]bool, len(tables)), map[string]bool{}, map[string]bool{}}
+	opening, whole, seen := map[string]int{}, map[string]bool{}, make(map[string]bool, len(tables))
 	marking, named := map[string]int{}, map[string]bool{}
-	for _, table := range tables {
+	for _, t := range tables {
+		table, title := cat.Tables[t], titles.Of(cat, t)
 		for i := range table.Columns {
 			if name := table.Columns[i].Name; !named[name] {
 				named[name] = true
@@ -48,8 +64,7 @@ func newVocabulary(tables []*catalog.Table, tokens tokenCache) *vocabulary {
 				}
 			}
 		}
-		stem := names.TableStem(table.ID.Table)
-		words := tokens.of(stem)
+		stem, words := title.stem, title.words
 		for _, word := range words {
 			v.known[word] = true
 		}
@@ -61,8 +76,8 @@ func newVocabulary(tables []*catalog.Table, tokens tokenCache) *vocabulary {
 		} else if len(words) > 1 && !isFillerWord(words[len(words)-1]) {
 			opening[words[0]]++
 		}
-		if marker := markerOf(table, words, tokens); marker != "" {
-			marking[marker]++
+		if title.marker != "" {
+			marking[title.marker]++
 		}
 	}
 	for word, count := range opening {
@@ -75,11 +90,11 @@ func newVocabulary(tables []*catalog.Table, tokens tokenCache) *vocabulary {
 }
 
 // markerOf returns the word that a table's first column adds to the table's name, if that column is its key.
-func markerOf(table *catalog.Table, tableWords []string, tokens tokenCache) string {
+func markerOf(table *catalog.Table, tableWords []string) string {
 	if PrimaryColumn(table) != 0 || len(tableWords) == 0 {
 		return ""
 	}
-	words := tokens.of(table.Columns[0].Name)
+	words := names.Tokens(table.Columns[0].Name)
 	if len(words) < 2 {
 		return ""
 	}

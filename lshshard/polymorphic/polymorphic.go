@@ -42,6 +42,8 @@ type Site struct {
 	Index join.KeyIndex
 }
 
+var typed = catalog.NewTrait(func(table *catalog.Table) *[][2]*catalog.Column { return new(typesAndIDs(table)) })
+
 // Probe finds the polymorphic keys of one site's tables.
 func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, name string, site Site) (keys []Key, err error) {
 	folders := map[catalog.TableID][]*catalog.Table{}
@@ -55,7 +57,7 @@ func Probe(ctx context.Context, cat *catalog.Catalog, roles *role.Roles, name st
 		if table.ID.Site != name || roles.Derived(uint32(t)) {
 			continue
 		}
-		for _, pair := range typesAndIDs(table) {
+		for _, pair := range *typed.Of(cat, uint32(t)) {
 			place := role.Folder(table.ID)
 			if read[place] == nil {
 				read[place] = newFolder(site, folders[place])

@@ -89,7 +89,7 @@ func originalsOf(cat *catalog.Catalog) []uint32 {
 		ranked[t], originals[t] = entrant{contenders.Of(cat, t), t}, t
 	}
 	slices.SortFunc(ranked, compareContenders)
-	holders, likest, ownData := make(map[uint64][]uint32, len(ranked)), make([]uint32, len(ranked)), map[catalog.TableID]bool{}
+	holders, likest, ownData := make(map[uint64]ends, len(ranked)*(soughtColumns*soughtHashes+1)), make([]uint32, len(ranked)), map[catalog.TableID]bool{}
 	var places []uint32
 	var others []*contender
 	for at, table := range ranked {
@@ -105,7 +105,7 @@ func originalsOf(cat *catalog.Catalog) []uint32 {
 			ownData[folder] = true
 		}
 		for _, clue := range table.given {
-			holders[clue] = append(holders[clue], uint32(at))
+			holders[clue] = holders[clue].with(uint32(at))
 		}
 	}
 	for at, table := range ranked {
@@ -146,11 +146,26 @@ func (t *contender) clues() (given, sought []uint64) {
 	return append(given, xxh3.HashString(strings.Join(words, " "))), sought
 }
 
+// ends is the first and the last few of a list.
+type ends struct {
+	items [2 * reach]uint32
+	count uint8
+}
+
+func (e ends) with(item uint32) ends {
+	if int(e.count) == len(e.items) {
+		e.count = reach + uint8(copy(e.items[reach:], e.items[reach+1:]))
+	}
+	e.items[e.count] = item
+	e.count++
+	return e
+}
+
 // candidates fills an empty list with, ascending, the likeliest originals and the nearest neighbours that share a clue.
-func candidates(found []uint32, holders map[uint64][]uint32, clues []uint64) []uint32 {
+func candidates(found []uint32, holders map[uint64]ends, clues []uint64) []uint32 {
 	for _, c := range clues {
 		list := holders[c]
-		found = append(append(found, list[:min(len(list), reach)]...), list[max(len(list)-reach, 0):]...)
+		found = append(found, list.items[:list.count]...)
 	}
 	slices.Sort(found)
 	return slices.Compact(found)

@@ -40,7 +40,7 @@ func NewRarity(specimens []*catalog.Column) *Rarity {
 		}
 	}
 	r := &Rarity{coarse(uint32(len(specimens))), map[uint32]uint32{}}
-	r.recount(again, specimens)
+	r.recount(again, specimens, func(uint32, uint32) {})
 	return r
 }
 
@@ -54,35 +54,40 @@ func (r *Rarity) After(changed, specimens []*catalog.Column) (next *Rarity, rewe
 		}
 	}
 	next = &Rarity{coarse(uint32(len(specimens))), maps.Clone(r.holders)}
-	next.recount(words, specimens)
-	maps.DeleteFunc(words, func(word, _ uint32) bool { return next.holders[word] == r.holders[word] })
-	if len(words) == 0 && next.classes == r.classes {
-		return next, nil
-	}
-	filter := filterOf(words)
-	for class, column := range specimens {
-		if next.classes != r.classes || slices.ContainsFunc(column.Terms, func(term catalog.Term) bool {
-			return filter.Passes(uint64(term.Hash)) && next.holders[term.Hash] != r.holders[term.Hash]
-		}) {
+	var holdings [][2]uint32
+	next.recount(words, specimens, func(class, word uint32) { holdings = append(holdings, [2]uint32{class, word}) })
+	if next.classes != r.classes {
+		for class := range specimens {
 			reweighed = append(reweighed, uint32(class))
 		}
+		return next, reweighed
 	}
-	return next, reweighed
+	maps.DeleteFunc(words, func(word, _ uint32) bool { return next.holders[word] == r.holders[word] })
+	for _, holding := range holdings {
+		if _, moved := words[holding[1]]; moved {
+			reweighed = append(reweighed, holding[0])
+		}
+	}
+	return next, slices.Compact(reweighed)
 }
 
 // recount counts the holders of some words, whose counts start at zero.
-func (r *Rarity) recount(words map[uint32]uint32, specimens []*catalog.Column) {
+func (r *Rarity) recount(words map[uint32]uint32, specimens []*catalog.Column, held func(class, word uint32)) {
 	if len(words) == 0 {
 		return
 	}
-	filter := filterOf(words)
-	for _, column := range specimens {
+	filter := lshshard.NewFilter(len(words))
+	for word := range words {
+		filter.Add(uint64(word))
+	}
+	for class, column := range specimens {
 		for _, term := range column.Terms {
 			if !filter.Passes(uint64(term.Hash)) {
 				continue
 			}
 			if count, wanted := words[term.Hash]; wanted {
 				words[term.Hash] = count + 1
+				held(uint32(class), term.Hash)
 			}
 		}
 	}
@@ -93,12 +98,4 @@ func (r *Rarity) recount(words map[uint32]uint32, specimens []*catalog.Column) {
 			delete(r.holders, word)
 		}
 	}
-}
-
-func filterOf(words map[uint32]uint32) lshshard.Filter {
-	filter := lshshard.NewFilter(len(words))
-	for word := range words {
-		filter.Add(uint64(word))
-	}
-	return filter
 }

@@ -68,7 +68,7 @@ func (c *Catalog) Next(tables []*Table) *Catalog {
 }
 
 // maxTraits is how many kinds of Trait the program may declare.
-const maxTraits = 6
+const maxTraits = 10
 
 type traits [maxTraits]atomic.Value
 

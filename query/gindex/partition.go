@@ -22,7 +22,11 @@ type Partition struct {
 	shift   int
 }
 
-const partitionHeader = 8 // the counts of nodes and links
+const (
+	partitionHeader = 8 // the counts of nodes and links
+	rowBytes        = 8 // a node, and the start of its links
+	linkBytes       = int(unsafe.Sizeof(lshshard.Link{}))
+)
 
 // ErrBadPartition means that bytes do not hold a partition.
 var ErrBadPartition = errors.New("the partition is malformed")
@@ -36,23 +40,35 @@ func compareEdges(a, b lshshard.Edge) int {
 
 // Build stores each edge at its From end only. It sorts edges in place.
 func Build(edges []lshshard.Edge) *Partition {
+	p, _ := Open(Encode(nil, edges)) // it is well formed
+	return p
+}
+
+// Encode appends what Open reads to data. It sorts edges in place.
+func Encode(data []byte, edges []lshshard.Edge) []byte {
 	for i := 1; i < len(edges); i++ { // an epoch's edges are sorted already
 		if a, b := &edges[i-1], &edges[i]; (a.From != b.From || a.Kind != b.Kind || a.To >= b.To) && compareEdges(*a, *b) > 0 {
 			slices.SortFunc(edges, compareEdges)
 			break
 		}
 	}
-	p := &Partition{links: make([]lshshard.Link, len(edges))}
-	for i, edge := range edges {
-		if i == 0 || edge.From != edges[i-1].From {
-			p.nodes = append(p.nodes, edge.From)
-			p.starts = append(p.starts, uint32(i))
+	var nodes, starts []uint32
+	for i := range edges {
+		if i == 0 || edges[i].From != edges[i-1].From {
+			nodes, starts = append(nodes, edges[i].From), append(starts, uint32(i))
 		}
-		p.links[i] = edge.Link
 	}
-	p.starts = append(p.starts, uint32(len(edges)))
-	p.fillBuckets()
-	return p
+	data = binary.LittleEndian.AppendUint32(data, uint32(len(nodes)))
+	data = binary.LittleEndian.AppendUint32(data, uint32(len(edges)))
+	data = append(append(data, Bytes(nodes)...), Bytes(append(starts, uint32(len(edges))))...)
+	var chunk [256]lshshard.Link
+	for part := range slices.Chunk(edges, len(chunk)) {
+		for i := range part {
+			chunk[i] = part[i].Link
+		}
+		data = append(data, Bytes(chunk[:len(part)])...)
+	}
+	return data
 }
 
 // fillBuckets makes a bucket for every few nodes, so that finding a row reads few cache lines.
@@ -150,15 +166,6 @@ func (p *Partition) Size() int {
 	return partitionHeader + len(Bytes(p.nodes)) + len(Bytes(p.starts)) + len(Bytes(p.links))
 }
 
-// AppendTo appends the partition's encoding to data.
-func (p *Partition) AppendTo(data []byte) []byte {
-	data = binary.LittleEndian.AppendUint32(data, uint32(len(p.nodes)))
-	data = binary.LittleEndian.AppendUint32(data, uint32(len(p.links)))
-	data = append(data, Bytes(p.nodes)...)
-	data = append(data, Bytes(p.starts)...)
-	return append(data, Bytes(p.links)...)
-}
-
 // Open reads the partition at the start of data without copying it.
 func Open(data []byte) (*Partition, error) {
 	if len(data) < partitionHeader {
@@ -167,7 +174,7 @@ func Open(data []byte) (*Partition, error) {
 	nodes, links := int(binary.LittleEndian.Uint32(data)), int(binary.LittleEndian.Uint32(data[4:]))
 	data = data[partitionHeader:]
 	linksAt := 4 * (2*nodes + 1)
-	end := linksAt + links*int(unsafe.Sizeof(lshshard.Link{}))
+	end := linksAt + links*linkBytes
 	if end > len(data) {
 		return nil, ErrBadPartition
 	}

@@ -187,7 +187,7 @@ func TestCancelledSearchStops(t *testing.T) {
 func TestPartitionSurvivesEncoding(t *testing.T) {
 	w := randomWorld(rand.New(rand.NewPCG(1, 4)))
 	built := gindex.Build(w.stored)
-	encoded := built.AppendTo([]byte{0})[1:] // off its alignment
+	encoded := gindex.Encode([]byte{0}, w.stored)[1:] // off its alignment
 	opened, err := gindex.Open(encoded)
 	if err != nil || len(encoded) != built.Size() {
 		t.Fatal(err, len(encoded), built.Size())

@@ -43,21 +43,30 @@ func NewStore(dir string) *Store { return &Store{dir: dir, open: map[uint64]*sto
 func (s *Store) path(epoch uint64) string { return filepath.Join(s.dir, strconv.FormatUint(epoch, 10)) }
 
 // Write stores an epoch's partitions.
-func (s *Store) Write(epoch uint64, edges map[int][]lshshard.Edge) (uint64, error) {
-	var built Partitions
-	size := 0
-	for number := range edges {
-		built[number] = Build(edges[number])
-		size += numberBytes + built[number].Size()
-	}
-	payload := datadir.NewPayload(size)
-	for number, partition := range built {
-		if partition != nil {
-			payload = partition.AppendTo(binary.LittleEndian.AppendUint32(payload, uint32(number)))
-		}
+func (s *Store) Write(epoch uint64, share lshshard.Share) (uint64, error) {
+	payload := datadir.NewPayload(lshshard.Partitions*(numberBytes+partitionHeader+rowBytes) + share.Rows*rowBytes + share.Edges*linkBytes)
+	for number, edges := range share.Partitions {
+		payload = Encode(binary.LittleEndian.AppendUint32(payload, uint32(number)), edges)
 	}
 	sealed, content := payload.Seal(storeFormat)
-	return xxh3.Hash(content), datadir.WriteDerived(s.path(epoch), sealed)
+	stored, err := openEpoch(content)
+	if err == nil {
+		err = datadir.WriteDerived(s.path(epoch), sealed)
+	}
+	if err != nil {
+		return 0, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.keepOpen(epoch, stored)
+	return stored.checksum, nil
+}
+
+func (s *Store) keepOpen(epoch uint64, stored *storedEpoch) {
+	if delete(s.open, epoch); len(s.open) >= openEpochs {
+		delete(s.open, slices.Min(slices.Collect(maps.Keys(s.open))))
+	}
+	s.open[epoch] = stored
 }
 
 // Partitions opens an epoch's partitions, and returns them with the checksum that Write gave.
@@ -70,10 +79,7 @@ func (s *Store) Partitions(epoch uint64) (*Partitions, uint64, error) {
 		if stored, err = readFile(s.path(epoch)); err != nil {
 			return nil, 0, fmt.Errorf("snapshot %d: %w", epoch, err)
 		}
-		if len(s.open) >= openEpochs {
-			delete(s.open, slices.Min(slices.Collect(maps.Keys(s.open))))
-		}
-		s.open[epoch] = stored
+		s.keepOpen(epoch, stored)
 	}
 	return &stored.partitions, stored.checksum, nil
 }
@@ -87,6 +93,10 @@ func readFile(path string) (*storedEpoch, error) {
 	if err != nil {
 		return nil, err
 	}
+	return openEpoch(payload)
+}
+
+func openEpoch(payload []byte) (*storedEpoch, error) {
 	stored := &storedEpoch{checksum: xxh3.Hash(payload)}
 	for len(payload) >= numberBytes {
 		number := binary.LittleEndian.Uint32(payload)

@@ -17,7 +17,7 @@ import (
 
 // Writer stores one member's partitions of an epoch.
 type Writer interface {
-	Write(epoch uint64, partitions map[int][]lshshard.Edge) (checksum uint64, err error)
+	Write(epoch uint64, partitions lshshard.Share) (checksum uint64, err error)
 }
 
 // Builder is one member's part in epochs. It works on the newest that it has heard of.

@@ -34,6 +34,9 @@ type Loader struct {
 	// pulled has the digests of each site's last manifest and probe results. The next are sent as patches to them.
 	pulled sync.Map
 
+	// marked holds the signatures of each manifest that Mark last saw.
+	marked map[blob.Digest][]blob.Digest
+
 	// pulling has a lock for each maker. Several reconcilers want a new version at once, and it should travel only once.
 	pulling sync.Map
 }
@@ -214,17 +217,28 @@ func (l *Loader) pullFrom(ctx context.Context, holder member.BlobHolder, maker s
 }
 
 // Mark adds the blobs that the sites refer to. What a manifest that is not stored here refers to is unknown.
+// One goroutine calls it.
 func (l *Loader) Mark(sites []record.Site, inUse map[blob.Digest]bool) {
+	marked := map[blob.Digest][]blob.Digest{}
 	for _, site := range sites {
-		inUse[site.Probes] = true
-		if inUse[site.Manifest] {
+		inUse[site.Probes], inUse[site.Manifest] = true, true
+		if _, done := marked[site.Manifest]; done {
 			continue
 		}
-		inUse[site.Manifest] = true
-		if manifest, err := decode[Manifest](l, site.Name, site.Manifest); err == nil {
+		signatures, known := l.marked[site.Manifest]
+		if !known {
+			manifest, err := decode[Manifest](l, site.Name, site.Manifest)
+			if err != nil {
+				continue
+			}
 			for _, table := range manifest.Tables {
-				inUse[table.Signature] = true
+				signatures = append(signatures, table.Signature)
 			}
 		}
+		marked[site.Manifest] = signatures
+		for _, signature := range signatures {
+			inUse[signature] = true
+		}
 	}
+	l.marked = marked
 }

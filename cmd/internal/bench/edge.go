@@ -72,8 +72,8 @@ func measureEdges(ctx context.Context, env Env) ([]Figure, error) {
 
 // jaccardGraph is what a lone member's epoch makes of a catalog.
 type jaccardGraph struct {
-	classes    *lshshard.Classes
-	partitions map[int][]lshshard.Edge
+	classes *lshshard.Classes
+	share   lshshard.Share
 }
 
 func newJaccardGraph(ctx context.Context, cat *catalog.Catalog) (*jaccardGraph, error) {
@@ -97,7 +97,7 @@ func (g *jaccardGraph) neighbours() [][]uint32 {
 	for class, end := g.classes.Nodes(lshshard.Jaccard); class < end; class++ {
 		ofClass[class] = g.classes.Members(class)
 	}
-	for _, edges := range g.partitions {
+	for _, edges := range g.share.Partitions {
 		for _, edge := range edges {
 			if edge.Kind == lshshard.Jaccard {
 				ofClass[edge.From] = append(ofClass[edge.From], g.classes.Members(edge.To)...)

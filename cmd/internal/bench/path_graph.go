@@ -56,7 +56,7 @@ func (g *pathGraph) catalog() *catalog.Catalog {
 }
 
 // partitioned lists each edge at both its ends, in no order, as an epoch hands them to the store.
-func (g *pathGraph) partitioned(classes *lshshard.Classes) map[int][]lshshard.Edge {
+func (g *pathGraph) partitioned(classes *lshshard.Classes) lshshard.Share {
 	var lists [lshshard.Partitions][]lshshard.Edge
 	for i := range lists {
 		lists[i] = make([]lshshard.Edge, 0, 2*len(g.pairs)/len(lists)*21/20)
@@ -69,11 +69,7 @@ func (g *pathGraph) partitioned(classes *lshshard.Classes) map[int][]lshshard.Ed
 			lists[number] = append(lists[number], directed)
 		}
 	}
-	edges := map[int][]lshshard.Edge{}
-	for number, list := range lists {
-		edges[number] = list
-	}
-	return edges
+	return lshshard.Share{Edges: 2 * len(g.pairs), Rows: int(g.columns()), Partitions: slices.All(lists[:])}
 }
 
 // pathWeight scatters weights from 0.5 to 1. It follows from the ends, so the peer need not store it.

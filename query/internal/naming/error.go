@@ -59,7 +59,7 @@ func (x *Index) nearTables(name string) []uint32 {
 	if !found {
 		return nil
 	}
-	return x.tables()[key]
+	return x.endingIn(key)
 }
 
 func (x *Index) nearestTable(name string) string {
@@ -102,7 +102,7 @@ func (x *Index) nearestTableOrColumn(name string) string {
 	}
 	switch {
 	case nearTable:
-		return x.tableName(x.tables()[table][0])
+		return x.tableName(x.endingIn(table)[0])
 	case nearColumn:
 		return x.columnName(x.columns()[column][0])
 	default:

@@ -6,7 +6,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zeebo/xxh3"
+
 	"aurum/profile/catalog"
+	"aurum/profile/names"
 )
 
 // MaxNameLength is the length in bytes of the longest name that is looked for.
@@ -15,7 +18,7 @@ const MaxNameLength = 8192
 // Index holds the names of one catalog. Each part is built when first needed. It is safe for concurrent use.
 type Index struct {
 	catalog *catalog.Catalog
-	tables  func() map[string][]uint32 // by each folded ending of a full name
+	tables  func() []uint64            // ascending: part of the hash of each folded ending of a full name, above its table
 	columns func() map[string][]uint32 // by the folded last part of a name
 }
 
@@ -26,26 +29,57 @@ func New(c *catalog.Catalog) *Index {
 	return x
 }
 
-func (x *Index) indexTables() map[string][]uint32 {
-	index := map[string][]uint32{}
+// tableBits is room for a table's number beside a hash.
+const tableBits = 24
+
+// foldedEndings lists what a table can be called under one of its names.
+func foldedEndings(id catalog.TableID, name string) (keys []string) {
+	for _, spelling := range names.Spellings(name) {
+		keys = append(keys, endings(fold(id.Site+"/"+id.Source+"/"+spelling), separators)...)
+	}
+	return keys
+}
+
+func hashesOf(keys []string) []uint64 {
+	hashes := make([]uint64, len(keys))
+	for i, key := range keys {
+		hashes[i] = xxh3.HashString(key) << tableBits
+	}
+	return hashes
+}
+
+var ownEndings = catalog.NewTrait(func(table *catalog.Table) *[]uint64 { return new(hashesOf(foldedEndings(table.ID, table.ID.Table))) })
+
+func (x *Index) indexTables() (index []uint64) {
 	for number, table := range x.catalog.Tables {
-		var keys []string
-		for _, spelling := range x.spellings(uint32(number)) {
-			keys = append(keys, endings(fold(table.ID.Site+"/"+table.ID.Source+"/"+spelling), separators)...)
+		hashes := *ownEndings.Of(x.catalog, uint32(number))
+		if plain := x.Plain(uint32(number)); plain != table.ID.Table {
+			hashes = slices.Concat(hashes, hashesOf(foldedEndings(table.ID, plain)))
 		}
-		slices.Sort(keys)
-		for _, key := range slices.Compact(keys) {
-			index[key] = append(index[key], uint32(number))
+		for _, hash := range hashes {
+			index = append(index, hash|uint64(number))
 		}
 	}
-	return index
+	slices.Sort(index)
+	return slices.Compact(index)
+}
+
+// endingIn returns, ascending, the tables whose names have a folded ending, and very seldom another.
+func (x *Index) endingIn(key string) (tables []uint32) {
+	index, hash := x.tables(), xxh3.HashString(key)<<tableBits
+	for at, _ := slices.BinarySearch(index, hash); at < len(index) && index[at]>>tableBits == hash>>tableBits; at++ {
+		tables = append(tables, uint32(index[at]-hash))
+	}
+	return tables
 }
 
 // lastParts yields the endings of the tables' names that have no separator.
 func (x *Index) lastParts(yield func(string) bool) {
-	for ending := range x.tables() {
-		if !strings.ContainsAny(ending, separators) && !yield(ending) {
-			return
+	for number := range x.catalog.Tables {
+		for _, spelling := range x.spellings(uint32(number)) {
+			if !yield(lastPart(fold(spelling))) {
+				return
+			}
 		}
 	}
 }
@@ -111,7 +145,7 @@ func (b *bestFits) offer(id uint32, rank int) {
 // Tables returns the tables that a name fits best.
 func (x *Index) Tables(name string) []uint32 {
 	var best bestFits
-	for _, table := range x.tables()[fold(name)] {
+	for _, table := range x.endingIn(fold(name)) {
 		best.offer(table, int(x.fitTable(table, name)))
 	}
 	return best.ids
@@ -143,7 +177,7 @@ func (x *Index) matchColumns(name string) []uint32 {
 
 func (x *Index) offerColumnsOf(best *bestFits, tableName, columnName string) {
 	folded := fold(columnName)
-	for _, table := range x.tables()[fold(tableName)] {
+	for _, table := range x.endingIn(fold(tableName)) {
 		tableFit := x.fitTable(table, tableName)
 		if tableFit == noFit {
 			continue

@@ -17,7 +17,7 @@ func (x *Index) Short(id catalog.TableID) (short string, found bool) {
 	}
 	short, id.Table = id.String(), x.Plain(table)
 	for _, ending := range slices.Concat(endings(filetype.Stem(id.String()), "/#"), endings(id.String(), "/#")) {
-		if len(ending) < len(short) && slices.Equal(x.tables()[fold(ending)], []uint32{table}) {
+		if len(ending) < len(short) && slices.Equal(x.endingIn(fold(ending)), []uint32{table}) {
 			short = ending
 		}
 	}
