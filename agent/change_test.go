@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"aurum/agent/client"
 	"aurum/agent/wire"
 	"aurum/federation/memnet"
 )
@@ -199,6 +200,66 @@ func TestAnyChangesAndAFullRefreshEndInTheGraphOfAFreshBuild(t *testing.T) {
 				}
 				converge(t, sites, loneGraph(t, folders))
 			}
+		})
+	}
+}
+
+// decideAtRandom rejects one of the site's keys, and returns that for another agent to do.
+func (s *site) decideAtRandom(rng *rand.Rand) wire.JoinRequest {
+	var keys []wire.JoinNames
+	must(s.Edges(s.t.Context(), client.EdgeFilter{}, func(item client.EdgeItem) error {
+		if item.Kind == "pkfk" {
+			keys = append(keys, wire.JoinNames{From: item.From.Table + ":" + item.From.Column, To: item.To.Table + ":" + item.To.Column})
+		}
+		return nil
+	}))
+	request := wire.JoinRequest{Pairs: keys[rng.IntN(len(keys)):][:1]}
+	must(s.Unlink(s.t.Context(), request))
+	return request
+}
+
+func TestEpochsThatFollowChangeEqualABuildFromNothing(t *testing.T) {
+	for seed := range uint64(2) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			sites, folders := federate(t, memnet.New(0), 4)
+			l := &lake{t: t, rng: rand.New(rand.NewPCG(seed, 7)), folders: folders[:2]}
+			change := func(times int, step func(), members []*site) {
+				for range times {
+					step()
+					sites[0].reread(true)
+					sites[1].reread(true)
+				}
+				sites[0].ready(len(members))
+			}
+			builtOnTheLast := func() {
+				if slices.ContainsFunc(must(sites[0].Members(t.Context())).Results, func(m wire.Member) bool { return m.Postings > 0 }) {
+					t.Error("the last epoch was built from nothing")
+				}
+			}
+			for _, s := range sites[:3] {
+				s.start()
+			}
+			sites[0].ready(3)
+			change(12, l.addTable, sites[:3])
+			change(8, l.change, sites[:3])
+			converge(t, sites[:3], loneGraph(t, folders[:3]))
+			builtOnTheLast()
+
+			sites[3].start().ready(4)
+			change(2, l.change, sites)
+			sites[2].stop()
+			sites[2].start().ready(4)
+			change(6, l.change, sites)
+			decision := sites[0].decideAtRandom(l.rng)
+			change(2, l.addTable, sites)
+			lone := newSite(t, "lone", memnet.New(0).Host(1), nil, folders...).start()
+			lone.ready(1)
+			must(lone.Unlink(t.Context(), decision))
+			want, _, err := lone.graph()
+			check(t, err)
+			converge(t, sites, want)
+			builtOnTheLast()
 		})
 	}
 }

@@ -85,6 +85,8 @@ func TestAThousandEpochsLeaveNothingBehind(t *testing.T) {
 			snapshot = next
 			must(s.Query(t.Context(), wire.Query{SRQL: `pkfkCandidate("moves") OR valueSearch("marker-1-3")`}))
 		}
+		// A snapshot that stands gets this index unasked, so both measurements have it.
+		must(s.Query(t.Context(), wire.Query{SRQL: `unionable("moves")`}))
 	}
 	run(0, history.MaxEvents)
 	var early, late footprint

@@ -82,7 +82,7 @@ var spellings = catalog.NewTrait(func(table *catalog.Table) *spelling {
 			}
 		}
 	}
-	s.posted = slices.Clone(s.posted)
+	s.name, s.full, s.posted = slices.Clone(s.name), slices.Clone(s.full), slices.Clone(s.posted)
 	return s
 })
 

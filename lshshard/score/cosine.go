@@ -38,7 +38,7 @@ type wordVectors struct {
 func (r *Rarity) vectorOf(column *catalog.Column) *wordVector {
 	v, all := &wordVector{terms: column.Terms, weights: make([]uint16, len(column.Terms))}, logUnit+log2(r.classes)
 	for t, term := range column.Terms {
-		weight := (logUnit + log2(term.Count)) * (all - min(all, log2(r.holders[term.Hash]))) / (logUnit * 4)
+		weight := (logUnit + log2(term.Count)) * (all - log2(min(r.holders[term.Hash], r.classes))) / (logUnit * 4)
 		v.weights[t] = uint16(min(weight, math.MaxUint16))
 		v.square += uint64(v.weights[t]) * uint64(v.weights[t])
 		v.filter[term.Hash%wordFilterBits/64] |= 1 << (term.Hash % 64)

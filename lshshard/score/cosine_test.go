@@ -26,7 +26,7 @@ func TestCosineAgainstFloatingPoint(t *testing.T) {
 	dot := func(a, b *catalog.Column) (sum float64) {
 		for _, x := range a.Terms {
 			for _, y := range b.Terms {
-				if rarity := 1 + math.Log2(float64(coarse(uint32(len(columns))))/float64(coarse(holders[x.Hash]))); x.Hash == y.Hash {
+				if rarity := 1 + math.Log2(float64(coarse(uint32(len(columns))))/float64(min(coarseHolders(x.Hash, holders[x.Hash]), coarse(uint32(len(columns)))))); x.Hash == y.Hash {
 					sum += (1 + math.Log2(float64(x.Count))) * (1 + math.Log2(float64(y.Count))) * rarity * rarity
 				}
 			}
@@ -46,5 +46,22 @@ func TestCosineAgainstFloatingPoint(t *testing.T) {
 	}
 	if edges < 100 {
 		t.Errorf("only %d edges were checked", edges)
+	}
+}
+
+func TestCoarseCountsAreNearAndSeldomMove(t *testing.T) {
+	const words = 256
+	for count := uint32(2); count < 5000; count++ {
+		moved := 0
+		for word := range uint32(words) {
+			got := coarseHolders(word, count)
+			if 3*got < 2*count || 2*got > 3*count {
+				t.Fatalf("%d holders count as %d", count, got)
+			}
+			moved += oneIf(got != coarseHolders(word, count+1))
+		}
+		if count > 16 && moved > 1+2*words/int(count) {
+			t.Fatalf("one more than %d holders moves %d of %d words", count, moved, words)
+		}
 	}
 }

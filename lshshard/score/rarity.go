@@ -23,6 +23,18 @@ func coarse(count uint32) uint32 {
 	return count >> dropped << dropped
 }
 
+// coarseHolders is coarse for a word's holders. Above a few, its steps double, and start from a point of the word's
+// own: words that are about as common, such as all small numbers, would otherwise all stand at one step's edge.
+func coarseHolders(word, count uint32) uint32 {
+	const few, unit = 16, 256
+	if count < few {
+		return coarse(count)
+	}
+	start := uint64(unit + word%unit)
+	step := bits.Len64(uint64(count)*unit/start) - 1
+	return uint32(start << step * 3 / (2 * unit))
+}
+
 // NewRarity counts the words of the specimens of all classes of text.
 func NewRarity(specimens []*catalog.Column) *Rarity {
 	count := 0
@@ -93,7 +105,7 @@ func (r *Rarity) recount(words map[uint32]uint32, specimens []*catalog.Column, h
 	}
 	for word, count := range words {
 		if count > 1 {
-			r.holders[word] = coarse(count)
+			r.holders[word] = coarseHolders(word, count)
 		} else {
 			delete(r.holders, word)
 		}

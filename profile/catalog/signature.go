@@ -3,6 +3,7 @@ package catalog
 import (
 	"slices"
 	"strings"
+	"unique"
 
 	"aurum/profile/form"
 )
@@ -176,6 +177,28 @@ func (c *Column) Uniqueness() float64 {
 // RowsWithheld reports a table of which only names and types are shared.
 func (t *Table) RowsWithheld() bool {
 	return len(t.Columns) > 0 && !slices.ContainsFunc(t.Columns, func(c Column) bool { return !c.Withheld })
+}
+
+// Compact frees the spare room that decoding leaves in a table's lists, and shares the texts that many tables have.
+func (t *Table) Compact() {
+	t.Columns = slices.Clone(t.Columns)
+	for i := range t.Columns {
+		c := &t.Columns[i]
+		c.Forms, c.Splits = slices.Clone(c.Forms), slices.Clone(c.Splits)
+		c.compact()
+		for f := range c.Forms {
+			c.Forms[f].compact()
+			c.Forms[f].Form = unique.Make(c.Forms[f].Form).Value()
+		}
+	}
+}
+
+func (c *Column) compact() {
+	c.Quantiles, c.Patterns = slices.Clone(c.Quantiles), slices.Clone(c.Patterns)
+	c.Name, c.Type = unique.Make(c.Name).Value(), unique.Make(c.Type).Value()
+	for i := range c.Patterns {
+		c.Patterns[i].Label = unique.Make(c.Patterns[i].Label).Value()
+	}
 }
 
 // DropSketches frees the bulky fields, which only edge building needs.

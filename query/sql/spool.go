@@ -88,6 +88,9 @@ func (e *engine) repeatedTables() ([]*virtualTable, error) {
 // maxIndexes bounds the indexes on one copied table. SQLite makes any other that a join needs.
 const maxIndexes = 8
 
+// maxCovered is the most columns that an index holds for their own sake.
+const maxCovered = 6
+
 // spool reads the table once. The copy hides the virtual table, whose name it takes.
 func (e *engine) spool(t *virtualTable) error {
 	t.spooled, e.trusted = true, true
@@ -96,7 +99,7 @@ func (e *engine) spool(t *virtualTable) error {
 	if err := e.register(origin, t); err != nil {
 		return err
 	}
-	steps := []string{"CREATE TABLE " + name + t.definition()}
+	steps := []string{"CREATE TEMP TABLE " + name + t.definition()}
 	if used := t.usedColumns(); len(used) > 0 {
 		steps = append(steps, fmt.Sprintf("INSERT INTO %s (%s) SELECT %[2]s FROM %s", name, t.list(used), origin))
 	} else {
@@ -106,14 +109,23 @@ func (e *engine) spool(t *virtualTable) error {
 	for _, key := range t.needs.keys[:min(len(t.needs.keys), maxIndexes)] {
 		keys = append(keys, t.list([]int{key.column})+" COLLATE "+quote.Name(key.collation))
 	}
+	// With the few other columns in it, the only index spares each match a second look-up.
+	var others []string
+	if used := t.usedColumns(); len(keys) == 1 && len(used) <= maxCovered {
+		for _, column := range used {
+			if column != t.needs.keys[0].column {
+				others = append(others, t.list([]int{column}))
+			}
+		}
+	}
 	for i, key := range keys {
 		// The other keys follow, for a join on several columns.
-		columns := strings.Join(slices.Concat([]string{key}, keys[:i], keys[i+1:]), ", ")
+		columns := strings.Join(slices.Concat([]string{key}, keys[:i], keys[i+1:], others), ", ")
 		steps = append(steps, fmt.Sprintf("CREATE INDEX %s ON %s (%s)", e.unusedName("index"), name, columns))
 	}
-	steps = append(steps, "ANALYZE main."+name)
+	steps = append(steps, "ANALYZE temp."+name)
 	for _, other := range t.names[1:] {
-		steps = append(steps, "CREATE VIEW "+quote.Name(other)+" AS SELECT * FROM "+name)
+		steps = append(steps, "CREATE TEMP VIEW "+quote.Name(other)+" AS SELECT * FROM "+name)
 	}
 	return e.db.Exec(strings.Join(steps, ";"))
 }

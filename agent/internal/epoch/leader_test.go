@@ -32,7 +32,7 @@ func (*fullDisk) Alive() []string             { return []string{"a", "b"} }
 func (*fullDisk) Member(string) member.Member { return cannotStore{} }
 
 func (*fullDisk) State() *record.State {
-	sites := []record.Site{{Name: "a", Manifest: blob.Digest{1}}, {Name: "b", Manifest: blob.Digest{2}}}
+	sites := []record.Site{{Name: "a", Manifest: blob.Digest{1}, Format: record.GraphFormat}, {Name: "b", Manifest: blob.Digest{2}, Format: record.GraphFormat}}
 	sites[0].Probed = record.CatalogOf(sites)
 	return &record.State{Sites: sites}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func TestNext(t *testing.T) {
-	sites := []record.Site{{Name: "a", Manifest: blob.Digest{1}}, {Name: "b", Manifest: blob.Digest{2}}}
+	sites := []record.Site{{Name: "a", Manifest: blob.Digest{1}, Format: record.GraphFormat}, {Name: "b", Manifest: blob.Digest{2}, Format: record.GraphFormat}}
 	sites[0].Probed = record.CatalogOf(sites)
 	state := &record.State{Sites: sites, LastEpoch: 4}
 	both := []string{"a", "b"}

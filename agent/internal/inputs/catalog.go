@@ -63,6 +63,7 @@ func (l *Loader) Catalog(ctx context.Context, sites []record.Site) (*Catalog, er
 	err = datadir.EachFile(ctx, len(lacking), func(i int) error {
 		table, err := Get[catalog.Table](l.Blobs, digests[lacking[i]])
 		if err == nil {
+			table.Compact()
 			found[lacking[i]] = loadedTable{table, l.shelf.put(table)}
 		}
 		return err

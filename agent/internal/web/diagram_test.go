@@ -191,6 +191,6 @@ func TestDiagramsMarkIncompleteAnswers(t *testing.T) {
 	sites[1].stop()
 	b := visit(t, sites[0], pageURL("join", "from", "tickets", "to", "orders"))
 	b.sees(".notice.warn", "Incomplete: this answer lacks sales, support.")
-	b.open(pageURL("around", "name", "customers")).sees(".notice.warn", "Incomplete: this answer lacks sales, support.")
+	b.open(pageURL("around", "name", "tickets")).sees(".notice.warn", "Incomplete: this answer lacks sales, support.")
 	b.sees(".empty", "in the part of the graph that could be read")
 }

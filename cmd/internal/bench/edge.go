@@ -31,8 +31,8 @@ var datasketchScript string
 func edgeWorkloads() []Workload {
 	return []Workload{
 		{Name: "edges", Summary: "signatures to jaccard edges, beside datasketch", run: measureEdges},
-		{Name: "growth", Summary: "an agent's time and memory at 10,000 and 100,000 columns", run: growthOver(10_000, 100_000)},
-		{Name: "million", Summary: "the same up to 1,000,000 columns", OnRequest: true, run: growthOver(10_000, 100_000, 1_000_000)},
+		{Name: "growth", Summary: "an agent's time and memory at 10,000 and 100,000 columns, and the cost of a change", run: growthOver(10_000, 100_000)},
+		{Name: "million", Summary: "the same at 100,000 and 1,000,000 columns", OnRequest: true, run: growthOver(100_000, 1_000_000)},
 	}
 }
 

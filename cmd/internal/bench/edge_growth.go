@@ -1,19 +1,16 @@
 package bench
 
 import (
-	"bufio"
+	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"aurum/agent/client"
@@ -21,19 +18,22 @@ import (
 )
 
 const (
-	growthTimeRatio   = 12
+	growthTimeRatio   = 11
 	growthKBPerColumn = 10
 	// growthRepeatedUpTo is the largest size that is run more than once.
 	growthRepeatedUpTo = 100_000
 	// plantedPairs is how many pairs of tables are asked for their two planted edges, and plantedRecall how many must show.
 	plantedPairs, plantedRecall = 25, 0.96
-	growthSettings              = `{site: bench, data_dir: data, api: {listen: "127.0.0.1:0"}, refresh: {interval: 0s}, sources: [{name: lake, path: %q}]}`
+	// changedTables are changed one after the other, and the median counts.
+	changedTables = 5
 )
 
 // growthPoint is what an agent needed for a lake of one size.
 type growthPoint struct {
 	columns                    int
 	seconds, megabytes, recall float64
+	// firstBuild and change are processor seconds.
+	firstBuild, change float64
 }
 
 // growthOver measures each size, and gives one figure for each step from a size to the next.
@@ -53,7 +53,7 @@ func growthOver(sizes ...int) func(context.Context, Env) ([]Figure, error) {
 			}
 			env.say("%d columns: %.1f s, %.0f MB", point.columns, point.seconds, point.megabytes)
 			if i > 0 {
-				figures = append(figures, growthFigure(last, point))
+				figures = append(figures, growthFigure(last, point), changeFigure(point))
 			}
 			last = point
 		}
@@ -74,6 +74,19 @@ func growthFigure(small, large growthPoint) Figure {
 			"large_columns": float64(large.columns), "large_seconds": large.seconds, "large_mb": large.megabytes,
 			"time_ratio": ratio, "kb_per_column": perColumn, "recall": large.recall,
 		},
+	}
+}
+
+func changeFigure(p growthPoint) Figure {
+	share, target := 100*p.change/p.firstBuild, 3.0
+	if p.columns > growthRepeatedUpTo {
+		target = 1
+	}
+	return Figure{
+		Work:   fmt.Sprintf("one changed table among %d columns", p.columns),
+		Result: fmt.Sprintf("%.1f%% of the first build's processor time (%.2f s, %.0f s)", share, p.change, p.firstBuild),
+		Target: fmt.Sprintf("at most %.0f%%", target), Holds: share <= target,
+		Values: map[string]float64{"first_seconds": p.firstBuild, "change_seconds": p.change},
 	}
 }
 
@@ -100,33 +113,12 @@ func measureGrowth(ctx context.Context, env Env, tables int) (growthPoint, error
 
 // runGrowthAgent times a new aurumd from its start until it serves the whole lake.
 func runGrowthAgent(ctx context.Context, env Env, lake string, tables int) (point growthPoint, err error) {
-	home, err := os.MkdirTemp(env.Dir, "agent-")
-	if err != nil {
-		return point, err
-	}
-	settings := filepath.Join(home, "aurum.yaml")
-	if err := os.WriteFile(settings, fmt.Appendf(nil, growthSettings, lake), 0o600); err != nil {
-		return point, err
-	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	command := exec.CommandContext(ctx, env.Aurumd, "--config", settings)
-	log, err := command.StderrPipe()
-	if err != nil {
-		return point, err
-	}
 	began := time.Now()
-	if err := command.Start(); err != nil {
-		return point, err
-	}
-	defer func() {
-		stop()
-		_ = command.Wait() // it was killed
-	}()
-	api, err := loggedAPI(log)
+	api, err := startDaemon(ctx, env, lake, false)
 	if err != nil {
 		return point, err
 	}
+	defer api.stop()
 	status, err := api.Wait(ctx, client.WaitOptions{Members: 1})
 	if err != nil {
 		return point, err
@@ -135,25 +127,41 @@ func runGrowthAgent(ctx context.Context, env Env, lake string, tables int) (poin
 	if status.Columns != tables*hubLakeWidth {
 		return point, fmt.Errorf("the agent serves %d of %d columns", status.Columns, tables*hubLakeWidth)
 	}
-	if point.recall, err = findPlanted(ctx, api, tables); err != nil {
+	if point.firstBuild, err = api.processorSeconds(); err != nil {
 		return point, err
 	}
-	point.megabytes, err = residentPeakMB(command.Process.Pid)
+	if point.recall, err = findPlanted(ctx, api.Client, tables); err != nil {
+		return point, err
+	}
+	if point.megabytes, err = api.residentPeakMB(); err != nil {
+		return point, err
+	}
+	point.change, err = changeTables(ctx, api, lake, tables)
 	return point, err
 }
 
-// loggedAPI reads an agent's log until it says where it serves, and then discards the rest.
-func loggedAPI(log io.Reader) (*client.Client, error) {
-	last := ""
-	for lines := bufio.NewScanner(log); lines.Scan(); {
-		last = lines.Text()
-		if _, rest, found := strings.Cut(last, " api="); found {
-			go func() { _, _ = io.Copy(io.Discard, log) }()
-			address, _, _ := strings.Cut(rest, " ")
-			return client.New(address, client.Options{})
+// changeTables takes the last row from a few tables, and returns what it costs the agent to serve one such change.
+func changeTables(ctx context.Context, api *daemon, lake string, tables int) (float64, error) {
+	var costs []float64
+	for i := range changedTables {
+		path := filepath.Join(lake, hubTableName(i*tables/changedTables))
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return 0, err
 		}
+		before, err := api.processorSeconds()
+		if err = cmp.Or(err, os.WriteFile(path, text[:bytes.LastIndexByte(text[:len(text)-1], '\n')+1], 0o600)); err != nil {
+			return 0, err
+		}
+		_, refreshErr := api.Refresh(ctx, wire.RefreshRequest{})
+		after, err := api.processorSeconds()
+		if err = cmp.Or(refreshErr, err); err != nil {
+			return 0, err
+		}
+		costs = append(costs, after-before)
 	}
-	return nil, fmt.Errorf("aurumd did not start: %s", last)
+	slices.Sort(costs)
+	return costs[len(costs)/2], nil
 }
 
 // findPlanted returns the share of some planted edges that the agent shows.
@@ -174,18 +182,4 @@ func findPlanted(ctx context.Context, api *client.Client, tables int) (float64, 
 		}
 	}
 	return float64(found) / float64(2*pairs), nil
-}
-
-// residentPeakMB asks a running process, since the usage of an ended one includes its parent's memory at the fork.
-func residentPeakMB(pid int) (float64, error) {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	if err != nil {
-		return 0, err
-	}
-	var kibibytes float64
-	_, rest, _ := strings.Cut(string(status), "VmHWM:")
-	if _, err := fmt.Sscan(rest, &kibibytes); err != nil {
-		return 0, errors.New("the system does not report the agent's peak memory")
-	}
-	return kibibytes * 1024 / 1e6, nil
 }

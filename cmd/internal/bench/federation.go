@@ -32,6 +32,7 @@ func federationWorkloads() []Workload {
 		{Name: "members", Summary: "the share of work and the traffic of 3, 9 and 27 members", run: func(ctx context.Context, env Env) ([]Figure, error) {
 			return measureMembers(ctx, env, 3, 9, 27)
 		}},
+		{Name: "share", Summary: "the memory of each of 9 members, and the bytes that one change makes them send", run: measureShare},
 		{Name: "forms", Summary: "what reduced forms of keys add to a first build", run: measureForms},
 		{Name: "hops", Summary: "the round trips of a 5-hop query over 9 distant members", run: measureHops},
 		{Name: "clients", Summary: "64 clients querying while epochs build", run: measureClients},

@@ -9,9 +9,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+
+	"aurum/agent/client"
 )
 
-const sqlRows = 1_000_000
+// sqlTarget is the most time that a statement may take, in DuckDB's.
+const sqlRows, sqlTarget = 1_000_000, 5
 
 // sqlQuestions have answers in whole numbers and text, which both engines spell alike.
 var sqlQuestions = []struct{ work, statement string }{
@@ -25,8 +28,8 @@ func sqlWorkloads() []Workload {
 }
 
 func raceSQL(ctx context.Context, env Env) ([]Figure, error) {
-	if env.Aurumctl == "" || env.DuckDB == "" {
-		return nil, SkipError{"aurumctl and duckdb"}
+	if env.Aurumctl == "" || env.Aurumd == "" || env.DuckDB == "" {
+		return nil, SkipError{"aurumctl, aurumd and duckdb"}
 	}
 	rows, lake := env.scaled(sqlRows), filepath.Join(env.Dir, "lake")
 	env.say("writing two tables of %d rows", rows)
@@ -41,6 +44,14 @@ func raceSQL(ctx context.Context, env Env) ([]Figure, error) {
 			return nil, err
 		}
 	}
+	running, err := startDaemon(ctx, env, lake, true)
+	if err != nil {
+		return nil, err
+	}
+	defer running.stop()
+	if _, err := running.Wait(ctx, client.WaitOptions{Members: 1}); err != nil {
+		return nil, err
+	}
 	ask := func(answer *[][]string, program string, args ...string) func() error {
 		return func() error {
 			command := exec.CommandContext(ctx, program, args...)
@@ -54,10 +65,9 @@ func raceSQL(ctx context.Context, env Env) ([]Figure, error) {
 	}
 	var figures []Figure
 	for _, question := range sqlQuestions {
-		var ours, theirs, ignored [][]string
+		var ours, theirs [][]string
 		times, err := env.race(
-			ask(&ours, env.Aurumctl, "--local", lake, "sql", "--format", "csv", question.statement),
-			ask(&ignored, env.Aurumctl, "--local", lake, "sql", "--format", "csv", `SELECT 1 FROM "sales.csv" LIMIT 1`),
+			ask(&ours, env.Aurumctl, "--addr", running.address, "sql", "--format", "csv", question.statement),
 			ask(&theirs, env.DuckDB, "-csv", "-c", question.statement))
 		if err != nil {
 			return nil, err
@@ -65,13 +75,13 @@ func raceSQL(ctx context.Context, env Env) ([]Figure, error) {
 		if !slices.EqualFunc(ours, theirs, slices.Equal) {
 			return nil, fmt.Errorf("aurumctl and DuckDB answer %s differently", question.work)
 		}
-		whole, profiling, duckDB := times[0].Seconds(), times[1].Seconds(), times[2].Seconds()
+		whole, duckDB := times[0].Seconds(), times[1].Seconds()
 		figures = append(figures, Figure{
 			Work:   fmt.Sprintf("SQL, %s of %d rows", question.work, rows),
-			Result: fmt.Sprintf("%.1f× DuckDB's time (%.2f s, of which %.2f s to profile, against %.2f s)", whole/duckDB, whole, profiling, duckDB),
-			Target: "equal answers",
-			Holds:  true,
-			Values: map[string]float64{"ratio": whole / duckDB, "aurum_seconds": whole, "profile_seconds": profiling, "duckdb_seconds": duckDB},
+			Result: fmt.Sprintf("%.1f× DuckDB's time (%.2f s against %.2f s)", whole/duckDB, whole, duckDB),
+			Target: fmt.Sprintf("at most %d×", sqlTarget),
+			Holds:  whole <= sqlTarget*duckDB,
+			Values: map[string]float64{"ratio": whole / duckDB, "aurum_seconds": whole, "duckdb_seconds": duckDB},
 		})
 	}
 	return figures, nil
