@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"aurum/agent/internal/blob"
+	"aurum/agent/internal/budget"
 	"aurum/agent/internal/cluster"
 	"aurum/agent/internal/model"
 	"aurum/agent/internal/outbox"
@@ -51,6 +52,7 @@ type Agent struct {
 	dir         *datadir.Dir
 	key         values.Key
 	blobs       *blob.Store
+	budget      *budget.Budget
 	entries     *outbox.Store
 	site        *site.Site
 	rows        *rows.Service

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -18,7 +17,6 @@ import (
 	"aurum/agent/audit"
 	"aurum/agent/auth"
 	"aurum/agent/internal/localtoken"
-	"aurum/config"
 )
 
 const (
@@ -33,7 +31,7 @@ func (a *Agent) Handler() http.Handler { return a.handler(nil) }
 func (a *Agent) handler(local auth.LocalCheck) http.Handler {
 	return api.New(a.apiBackend(), api.Options{
 		Logger: a.options.Logger, Tokens: auth.NewStore(a.dir.Path()), RequireTokens: a.config.API.NeedsTokens(),
-		Audit: audit.New(a.dir.Path()), Metrics: a.metrics, Local: local, MemoryBytes: int64(cmp.Or(a.config.API.MemoryMiB, config.DefaultAPIMemoryMiB)) << 20,
+		Audit: audit.New(a.dir.Path()), Metrics: a.metrics, Local: local, Budget: a.budget,
 	})
 }
 

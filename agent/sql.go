@@ -4,13 +4,16 @@ import (
 	"context"
 
 	"aurum/agent/api"
+	"aurum/agent/internal/budget"
 	"aurum/agent/internal/rows"
 	"aurum/profile/catalog"
 )
 
 func (a *Agent) openSQL() (err error) {
+	a.budget = budget.New(func() int64 { return a.site.Settings().MemoryBytes() })
 	a.rows, err = rows.Open(rows.Options{
-		Site: a.site, Names: backend{a}.tableNames, Logger: a.options.Logger, TempDir: a.dir.Path("spill"), CacheDir: a.dir.Path("cache"),
+		Budget: a.budget,
+		Site:   a.site, Names: backend{a}.tableNames, Logger: a.options.Logger, TempDir: a.dir.Path("spill"), CacheDir: a.dir.Path("cache"),
 	})
 	if err == nil {
 		a.onClose(a.rows.Close)

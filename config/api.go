@@ -42,8 +42,6 @@ func (a API) validate(listenKey string) error {
 		return err
 	}
 	switch {
-	case a.MemoryMiB < 0 || a.MemoryMiB > 1<<24:
-		return keyError("api.memory_mib", "give a number of MiB, such as %d", DefaultAPIMemoryMiB)
 	case (a.TLSCert == "") != (a.TLSKey == ""):
 		return keyError("api", "give both tls_cert and tls_key, or neither")
 	case a.TLSCert == "" && !a.onLoopback():

@@ -1,7 +1,10 @@
 // Package config reads and checks a site's settings.
 package config
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // LocalSite is the site name of an agent that runs without a configuration file.
 const LocalSite = "local"
@@ -16,6 +19,8 @@ type Config struct {
 	SQL        SQL         `mapstructure:"sql"`
 	Search     Search      `mapstructure:"search"`
 	Sources    []Source    `mapstructure:"sources"`
+	// MemoryMiB is what reading sources, large requests and statements may take together. Zero means the default.
+	MemoryMiB int `mapstructure:"memory_mib"`
 	// Glossary holds lists of words or phrases that mean the same.
 	Glossary [][]string `mapstructure:"glossary"`
 	Shapes   []Shape    `mapstructure:"shapes"`
@@ -23,6 +28,22 @@ type Config struct {
 	Functions string `mapstructure:"functions"`
 	// Trino maps sources to catalogs, for the SQL that is written for a join.
 	Trino []TrinoCatalog `mapstructure:"trino"`
+}
+
+// spareMemoryMiB is what the default budget has beyond one statement's limit.
+const spareMemoryMiB = 1024
+
+// MemoryBytes is the agent's budget of working memory.
+func (c *Config) MemoryBytes() int64 {
+	return int64(cmp.Or(c.MemoryMiB, max(c.SQL.OrDefaults().MemoryMiB, DefaultSQLMemoryMiB)+spareMemoryMiB)) << 20
+}
+
+func (c *Config) validateMemory() error {
+	const mostMiB = 1 << 24
+	if c.MemoryMiB < 0 || c.MemoryMiB > mostMiB {
+		return keyError("memory_mib", "give a number of MiB, such as %d", DefaultSQLMemoryMiB+spareMemoryMiB)
+	}
+	return nil
 }
 
 // Source returns the source with a name.
@@ -43,12 +64,7 @@ type API struct {
 	TLSKey  string `mapstructure:"tls_key"`
 	// RequireTokens asks for tokens on loopback too.
 	RequireTokens bool `mapstructure:"require_tokens"`
-	// MemoryMiB is what large requests may hold together. Zero means the default.
-	MemoryMiB int `mapstructure:"memory_mib"`
 }
-
-// DefaultAPIMemoryMiB lets two of the largest requests run at once.
-const DefaultAPIMemoryMiB = 1024
 
 // Federation says how this site reaches the others.
 type Federation struct {

@@ -27,6 +27,7 @@ func (c *Config) validate() error {
 		checkGiven("data_dir", c.DataDir),
 		c.API.validate("api.listen"),
 		c.Federation.validate(),
+		c.validateMemory(),
 		validateSources(c.Sources),
 		validateGlossary(c.Glossary),
 		validateShapes(c.Shapes),

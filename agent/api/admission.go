@@ -6,32 +6,26 @@ import (
 	"sync"
 	"time"
 
-	"aurum/agent/wire"
+	"aurum/agent/internal/budget"
 )
 
 const (
-	// A request that expects to hold more than lightBytes takes a share of heavyBytes, which the largest legal one needs.
-	lightBytes, heavyBytes = 16 << 20, 512 << 20
+	// A request that expects to hold more than lightBytes is heavy, and takes a share of the budget.
+	lightBytes = 16 << 20
 	// bodyFactor is the memory that each byte of a body may come to take.
 	bodyFactor = 32
-	// HeavyWait is how long a heavy request waits for its turn.
-	HeavyWait = 30 * time.Second
 	// A body must arrive within BodyWait, and a further second for each bodyRate bytes.
 	BodyWait, bodyRate = 30 * time.Second, 100_000
 	// heavyWriteLimit is how long the reader of a heavy answer may keep others waiting.
 	heavyWriteLimit = 2 * time.Minute
 )
 
-// budget has a place for each heavy request that may run at once.
-type budget chan struct{}
-
-func newBudget(bytes int64) budget { return make(budget, max(bytes/heavyBytes, 1)) }
-
 // claim is one request's part of the budget. It takes all that it may need at once, so no two wait for each other.
 type claim struct {
-	budget budget
-	mutex  sync.Mutex
-	heavy  bool
+	budget   *budget.Budget
+	mutex    sync.Mutex
+	heavy    bool
+	giveBack func()
 }
 
 type claimKey struct{}
@@ -47,15 +41,10 @@ func expect(ctx context.Context, bytes int64) error {
 	if c.heavy {
 		return nil
 	}
-	select {
-	case c.budget <- struct{}{}:
-		c.heavy = true
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(HeavyWait):
-		return refuse(wire.CodeBusy, "other large requests have taken the agent's memory (api.memory_mib): try again later, or ask for less")
-	}
+	var err error
+	c.giveBack, err = c.budget.ForRequest(ctx)
+	c.heavy = err == nil
+	return err
 }
 
 // expectCatalog is expect for an answer that grows with the whole catalog.
@@ -66,7 +55,7 @@ func expectCatalog(ctx context.Context, snapshot Snapshot) error {
 
 func (c *claim) release() {
 	if c.heavy {
-		<-c.budget
+		c.giveBack()
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"aurum/agent/audit"
 	"aurum/agent/auth"
+	"aurum/agent/internal/budget"
 	"aurum/agent/internal/web"
 	"aurum/agent/wire"
 )
@@ -35,8 +36,8 @@ type Options struct {
 	Local         auth.LocalCheck // nil: every caller is in this process
 	Audit         *audit.Log      // nil: record nothing
 	Metrics       Metrics         // nil: no /metrics
-	// MemoryBytes is what large requests may hold together. One may always run.
-	MemoryBytes int64
+	// Budget is what large requests take their memory from.
+	Budget *budget.Budget
 }
 
 // Metrics counts requests, and serves all the agent's figures.
@@ -52,7 +53,7 @@ type server struct {
 	recorder  recorder
 	knowledge Knowledge
 	snapshots Snapshots
-	budget    budget
+	budget    *budget.Budget
 }
 
 // New returns the API of an agent.
@@ -72,7 +73,7 @@ func newMux(backend Backend, options Options, routes []route) http.Handler {
 		recorder:  recorder{log, options.Audit, options.Metrics},
 		knowledge: backend.Knowledge,
 		snapshots: backend.Snapshots,
-		budget:    newBudget(options.MemoryBytes),
+		budget:    options.Budget,
 	}
 	mux, methods := http.NewServeMux(), map[string][]string{}
 	for _, route := range routes {

@@ -39,10 +39,7 @@ func exportGraph(ctx context.Context, snapshot Snapshot, values params) (*wire.E
 	return &wire.Export{Answer: answer, Format: format, Text: document.Text}, nil
 }
 
-func listNodes(ctx context.Context, snapshot Snapshot, values params) (*wire.Nodes, error) {
-	if err := expectCatalog(ctx, snapshot); err != nil {
-		return nil, err
-	}
+func listNodes(_ context.Context, snapshot Snapshot, values params) (*wire.Nodes, error) {
 	offset := values.Int("offset")
 	scope, err := scopeOf(snapshot.Engine(), values)
 	if err != nil {

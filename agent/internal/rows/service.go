@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"aurum/agent/auth"
+	"aurum/agent/internal/budget"
 	"aurum/agent/internal/cache"
 	"aurum/agent/internal/site"
 	"aurum/agent/wire"
@@ -24,7 +25,8 @@ type Options struct {
 	// Names returns the catalog of the snapshot that is being served.
 	Names  func(context.Context) (Names, error)
 	Logger *slog.Logger
-	// TempDir is the service's own folder, where statements spill. It is emptied at the start.
+	Budget *budget.Budget
+	// TempDir is where statements spill. It is emptied at the start.
 	TempDir string
 	// CacheDir holds the cached copies.
 	CacheDir string
@@ -105,7 +107,15 @@ func (s *Service) run(ctx context.Context, scope *Scope, statement string, sink 
 		return sql.Summary{}, err
 	}
 	defer leave()
+	most := scope.limits.MemoryBytes
+	granted, giveBack, err := s.options.Budget.ForStatement(running, most)
+	if err != nil {
+		return sql.Summary{}, err
+	}
+	defer giveBack()
+	scope.limits.MemoryBytes = granted
 	summary, err := sql.Run(running, scope.Table, statement, scope.limits, sink)
+	limit, limited := errors.AsType[*sql.LimitError](err)
 	switch {
 	case err == nil:
 		return summary, nil
@@ -113,6 +123,8 @@ func (s *Service) run(ctx context.Context, scope *Scope, statement string, sink 
 		return summary, ctx.Err()
 	case s.alive.Err() != nil:
 		return summary, errStopping
+	case limited && limit.Resource == sql.Memory && granted < most:
+		return summary, refuse(wire.CodeBusy, "%v, which is all that the agent could spare (memory_mib): try again later, or narrow it", err)
 	}
 	return summary, Refusal(err)
 }
