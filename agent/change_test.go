@@ -224,18 +224,23 @@ func TestEpochsThatFollowChangeEqualABuildFromNothing(t *testing.T) {
 			t.Parallel()
 			sites, folders := federate(t, memnet.New(0), 4)
 			l := &lake{t: t, rng: rand.New(rand.NewPCG(seed, 7)), folders: folders[:2]}
+			updates := 0
 			change := func(times int, step func(), members []*site) {
 				for range times {
 					step()
 					sites[0].reread(true)
 					sites[1].reread(true)
+					if must(sites[0].Members(t.Context())).Results[0].BuiltOn > 0 {
+						updates++
+					}
 				}
 				sites[0].ready(len(members))
 			}
 			builtOnTheLast := func() {
-				if slices.ContainsFunc(must(sites[0].Members(t.Context())).Results, func(m wire.Member) bool { return m.Postings > 0 }) {
-					t.Error("the last epoch was built from nothing")
+				if updates == 0 {
+					t.Error("every epoch was built from nothing")
 				}
+				updates = 0
 			}
 			for _, s := range sites[:3] {
 				s.start()

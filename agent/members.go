@@ -57,6 +57,7 @@ func addWork(m *wire.Member, served *snapshot.Served) {
 	}
 	m.Shards = served.Owners().ShardCount(m.Site)
 	m.Postings, m.Comparisons = served.Reports[worker].Postings, served.Reports[worker].Comparisons
+	m.BuiltOn = served.Reports[worker].Base
 	for partition := range lshshard.Partitions {
 		if slices.Contains(served.Owners().OfPartition(partition), m.Site) {
 			m.Partitions++

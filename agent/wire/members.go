@@ -18,7 +18,9 @@ type Member struct {
 	Shards      int   `json:"shards"`
 	Postings    int64 `json:"postings"`
 	Comparisons int64 `json:"comparisons"`
-	Partitions  int   `json:"partitions"`
+	// BuiltOn is the earlier snapshot that it brought up to date, whose work the counts include. Zero is a build from nothing.
+	BuiltOn    uint64 `json:"built_on,omitempty"`
+	Partitions int    `json:"partitions"`
 }
 
 // Removal asks for a site to be retired, with its tables.

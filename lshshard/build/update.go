@@ -10,9 +10,12 @@ import (
 	"aurum/profile/catalog"
 )
 
-// An epoch builds on the last one unless more than leastChange classes, and more than one in changeShare, came or went.
-// Each brings work for its neighbours too, so beyond that a build from nothing is quicker.
-const leastChange, changeShare = 256, 32
+// worthUpdating reports whether few enough classes came or went. Each brings work for its neighbours too, so a build from
+// nothing is soon quicker. In a small catalog both cost little, and an update sends less.
+func worthUpdating(changed, classes int) bool {
+	const share, smallShare, few = 32, 2, 256
+	return changed <= max(classes/share, min(classes/smallShare, few))
+}
 
 // Base is what a member keeps of an epoch for the next: every band key, and the edges of its own classes.
 type Base struct {
@@ -38,7 +41,7 @@ type change struct {
 }
 
 // changeTo returns nil if there is nothing worth building on. All members that have the base decide alike.
-func (b *Base) changeTo(in Inputs) *change {
+func (b *Base) changeTo(in Inputs, worth func(changed, classes int) bool) *change {
 	if b == nil || !slices.Equal(b.members, in.Owners.Members()) {
 		return nil
 	}
@@ -58,7 +61,7 @@ func (b *Base) changeTo(in Inputs) *change {
 		if kind == lshshard.Cosine {
 			c.reweigh(in.Classes)
 		}
-		if size += len(k.gone) + len(k.fresh); size > max(leastChange, int(in.Classes.End()-in.Classes.Catalog().ColumnCount())/changeShare) {
+		if size += len(k.gone) + len(k.fresh); !worth(size, len(b.rows.starts)-1) {
 			return nil
 		}
 	}

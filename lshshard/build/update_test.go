@@ -42,6 +42,9 @@ func TestUpdatesEqualABuildFromNothing(t *testing.T) {
 				delete(bases, "site0") // it has restarted
 			}
 			workers := nextWorkers(cat, members, nil, bases)
+			for _, w := range workers {
+				w.change = bases[w.in.Self].changeTo(w.in, func(int, int) bool { return true })
+			}
 			got, work := runKeeping(t, workers, bases)
 			if want, _ := runEpoch(t, newWorkers(catalog.New(slices.Clone(cat.Tables)), 1, nil)); !slices.Equal(got, want) {
 				t.Fatalf("families of %d, epoch %d: %d edges differ from the %d of a build from nothing", familySize, epoch, len(got), len(want))
@@ -51,7 +54,7 @@ func TestUpdatesEqualABuildFromNothing(t *testing.T) {
 			}
 			cat = drift(random, cat, stock)
 		}
-		if updates < 5 {
+		if updates != 13 {
 			t.Errorf("families of %d: only %d epochs built on the last", familySize, updates)
 		}
 	}

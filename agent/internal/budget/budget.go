@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// RequestBytes is what the largest legal request needs.
-	RequestBytes = 512 << 20
+	// RequestBytes is what the largest legal request needs, with its garbage.
+	RequestBytes = 768 << 20
 	// readingBytes is set aside for reading sources, which spills to disk beyond it and so never waits.
 	readingBytes = 256 << 20
 	// leastStatementBytes is the least that a statement starts with.

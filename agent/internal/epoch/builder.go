@@ -31,6 +31,7 @@ type Builder struct {
 	// base is what is left of the last epoch that this member finished, committed or not.
 	base      *build.Base
 	baseEpoch uint64
+	baseWork  build.Work
 }
 
 type job struct {
@@ -38,6 +39,7 @@ type job struct {
 	// stepping is held through a step. Edges does not take it, since workers fetch from each other mid-step.
 	stepping sync.Mutex
 	report   record.Report
+	baseWork build.Work
 
 	mu     sync.Mutex
 	worker *build.Worker
@@ -109,6 +111,7 @@ func (b *Builder) load(ctx context.Context, j *job) (*build.Worker, error) {
 	}
 	b.mu.Lock()
 	base, baseEpoch := b.base, b.baseEpoch
+	j.baseWork = b.baseWork
 	b.mu.Unlock()
 	worker := build.NewWorker(build.Inputs{Classes: cat.Classes(), Owners: lshshard.NewOwners(j.plan.Workers), Self: b.Cluster.Self(), Joins: joins}, base)
 	if worker.CanUpdate() {
@@ -120,12 +123,12 @@ func (b *Builder) load(ctx context.Context, j *job) (*build.Worker, error) {
 func (j *job) score(ctx context.Context, worker *build.Worker, base uint64) error {
 	compare := worker.Update
 	if base == 0 {
-		compare, j.report.Base = worker.Score, 0
+		compare, j.report.Base, j.baseWork = worker.Score, 0, build.Work{}
 	} else if base != j.report.Base {
 		return superseded(base)
 	}
 	work, err := compare(ctx)
-	j.report.Postings, j.report.Comparisons = work.Postings, work.Comparisons
+	j.report.Postings, j.report.Comparisons = j.baseWork.Postings+work.Postings, j.baseWork.Comparisons+work.Comparisons
 	return err
 }
 
@@ -150,7 +153,7 @@ func (b *Builder) write(ctx context.Context, j *job, worker *build.Worker) error
 		return err
 	}
 	b.mu.Lock()
-	b.base, b.baseEpoch = base, j.plan.Epoch
+	b.base, b.baseEpoch, b.baseWork = base, j.plan.Epoch, build.Work{Postings: j.report.Postings, Comparisons: j.report.Comparisons}
 	b.mu.Unlock()
 	j.report.Checksum, err = b.Writer.Write(j.plan.Epoch, partitions)
 	return err

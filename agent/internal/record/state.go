@@ -61,9 +61,10 @@ type Snapshot struct {
 
 // Report is a worker's word that its partitions are written.
 type Report struct {
-	Checksum    uint64 `msgpack:"Checksum"`
-	Postings    int64  `msgpack:"Postings"`
-	Comparisons int64  `msgpack:"Comparisons"`
+	Checksum uint64 `msgpack:"Checksum"`
+	// Postings and Comparisons count its work since the last build from nothing.
+	Postings    int64 `msgpack:"Postings"`
+	Comparisons int64 `msgpack:"Comparisons"`
 	// Base is the earlier epoch that it can build on, and in the end the one that it did.
 	Base uint64 `msgpack:"Base,omitempty"`
 }
