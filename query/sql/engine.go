@@ -24,8 +24,6 @@ const (
 	// The page cache and each sort take a share of the memory, and spill beyond it.
 	cacheShare    = 8
 	maxCacheBytes = 128 << 20
-	// sortRunBytes of rows are sorted at a time, and then merged. That is quicker than a sort that outgrows the processor's cache.
-	sortRunBytes = 4 << 20
 	// rowShare is the part of the memory that one row of the result may take, as it is copied several times on its way out.
 	rowShare = 8
 )
@@ -88,8 +86,7 @@ func withEngine(ctx context.Context, limits Limits, job func(*engine) error) (er
 	defer haltWhenDone(ctx, e.db)()
 	e.db.SetInterrupt(ctx)
 	e.db.Limit(sqlite3.LIMIT_ATTACHED, 0)
-	settings := fmt.Sprintf("PRAGMA journal_mode=OFF; PRAGMA analysis_limit=10000; PRAGMA main.cache_size=-%d; PRAGMA temp.journal_mode=OFF; PRAGMA temp.cache_size=-%d",
-		sortRunBytes>>10, min(memory/cacheShare, maxCacheBytes)>>10)
+	settings := fmt.Sprintf("PRAGMA journal_mode=OFF; PRAGMA analysis_limit=10000; PRAGMA cache_size=-%d", min(memory/cacheShare, maxCacheBytes)>>10)
 	if err := errors.Join(e.db.Exec(settings), e.db.CreateCollation(timeCollation, e.compareTimes()), e.db.CreateCollation(foldedCollation, compareFolded()),
 		e.db.CreateCollation(digitsCollation, values.CompareNumbers), e.db.CreateFunction("date_trunc", 2, sqlite3.DETERMINISTIC|sqlite3.INNOCUOUS, e.dateTrunc()),
 		e.db.CreateFunction("reduced", 2, sqlite3.DETERMINISTIC|sqlite3.INNOCUOUS, e.reduced()), e.db.SetAuthorizer(e.authorize)); err != nil {

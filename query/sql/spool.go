@@ -99,7 +99,7 @@ func (e *engine) spool(t *virtualTable) error {
 	if err := e.register(origin, t); err != nil {
 		return err
 	}
-	steps := []string{"CREATE TEMP TABLE " + name + t.definition()}
+	steps := []string{"CREATE TABLE " + name + t.definition()}
 	if used := t.usedColumns(); len(used) > 0 {
 		steps = append(steps, fmt.Sprintf("INSERT INTO %s (%s) SELECT %[2]s FROM %s", name, t.list(used), origin))
 	} else {
@@ -123,9 +123,9 @@ func (e *engine) spool(t *virtualTable) error {
 		columns := strings.Join(slices.Concat([]string{key}, keys[:i], keys[i+1:], others), ", ")
 		steps = append(steps, fmt.Sprintf("CREATE INDEX %s ON %s (%s)", e.unusedName("index"), name, columns))
 	}
-	steps = append(steps, "ANALYZE temp."+name)
+	steps = append(steps, "ANALYZE main."+name)
 	for _, other := range t.names[1:] {
-		steps = append(steps, "CREATE TEMP VIEW "+quote.Name(other)+" AS SELECT * FROM "+name)
+		steps = append(steps, "CREATE VIEW "+quote.Name(other)+" AS SELECT * FROM "+name)
 	}
 	return e.db.Exec(strings.Join(steps, ";"))
 }
