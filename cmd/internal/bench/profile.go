@@ -19,7 +19,7 @@ const (
 	hugeSalesFactor  = 10
 	profileCapBytes  = 512_000_000
 
-	csvSpeedTarget     = 3.0
+	csvSpeedTarget     = 4.0
 	parquetSpeedTarget = 0.7
 	copyTimeTarget     = 2.0
 	hugeTimeTarget     = 12.0
