@@ -10,7 +10,6 @@ import (
 	"aurum/agent/internal/cluster"
 	"aurum/agent/internal/member"
 	"aurum/agent/wire"
-	"aurum/profile/catalog"
 	"aurum/profile/share"
 	"aurum/query/knowledge"
 )
@@ -57,26 +56,7 @@ func (t *replica) syncOutbox(ctx context.Context) error {
 func (a *Agent) sharePolicy() (knowledge.Judge, any) {
 	version := a.site.Publisher.Version()
 	_, policy := a.site.Views()
-	return a.judge(policy), [2]any{policy.Fingerprint(), version}
-}
-
-func (a *Agent) judge(policy *share.Policy) knowledge.Judge {
-	judge := &share.Judge{
-		Policy: policy,
-		Tables: func(source string) (tables []string) {
-			for _, entry := range a.site.Store.Entries() {
-				if entry.Source == source {
-					tables = append(tables, entry.Table)
-				}
-			}
-			return tables
-		},
-		Profile: func(id catalog.TableID) *catalog.Table {
-			private, _ := a.site.Store.Profile(id.Source, id.Table) // one that cannot be read is judged by its name
-			return private
-		},
-	}
-	return func(place knowledge.Place, values bool) (bool, bool) { return judge.Shares(place.ColumnID(), values) }
+	return a.site.Judge(policy), [2]any{policy.Fingerprint(), version}
 }
 
 // disclosure adds what people wrote to the site's own account of what leaves it.
@@ -90,7 +70,7 @@ func (d disclosure) Disclosure(ctx context.Context) (wire.Disclosure, error) {
 	a := d.agent
 	report, err := a.site.Discloser.Disclosure(ctx)
 	views, _ := a.site.Views()
-	screen, all := a.replica.Load().outbox.Screen(a.judge(views.Extend(share.FederatedPolicy(a.site.Settings()))))
+	screen, all := a.replica.Load().outbox.Screen(a.site.Judge(views.Extend(share.FederatedPolicy(a.site.Settings()))))
 	for i := range all.Entries {
 		entry := &all.Entries[i]
 		listed, concerns := wire.DisclosedEntry{ID: entry.ID, Kind: entry.Kind(), Shared: !screen.Withholds(entry)}, entry.Site == a.config.Site

@@ -39,6 +39,9 @@ func (b backend) Refresh(ctx context.Context, request wire.RefreshRequest) (wire
 			report.Warnings = append(report.Warnings, fmt.Sprintf("cannot read %s: %s", failure.TableID, failure.Message))
 		}
 	}
+	for _, problem := range b.site.SurveyProblems() {
+		report.Warnings = append(report.Warnings, problem.Source+": "+problem.Message)
+	}
 	for _, source := range b.site.LastRefresh().Deferred {
 		report.Warnings = append(report.Warnings, source+" was not checked, as this is outside its hours")
 	}

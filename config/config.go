@@ -19,6 +19,7 @@ type Config struct {
 	SQL        SQL         `mapstructure:"sql"`
 	Search     Search      `mapstructure:"search"`
 	Sources    []Source    `mapstructure:"sources"`
+	Changes    Changes     `mapstructure:"changes"`
 	// MemoryMiB is what reading sources, large requests and statements may take together. Zero means the default.
 	MemoryMiB int `mapstructure:"memory_mib"`
 	// Glossary holds lists of words or phrases that mean the same.
@@ -111,12 +112,23 @@ type Source struct {
 	Cache bool `mapstructure:"cache" json:"-"`
 	// Assistants lets its commonest values be shown to an assistant whose token may read them. It too changes nothing that is read.
 	Assistants bool `mapstructure:"assistants" json:"-"`
-	// Views includes a database's views.
+	// Queries is a folder of statements that people run, or ServerQueries. It changes no profile.
+	Queries string `mapstructure:"queries" json:"-"`
+	// Views includes the rows of a database's views.
 	Views bool `mapstructure:"views"`
 	// Forms, unless it is false, lets its columns join keys that are spelled otherwise.
 	Forms   *bool `mapstructure:"forms"`
 	Reading `mapstructure:",squash"`
 	Limits  `mapstructure:",squash"`
+}
+
+// ServerQueries, as a source's Queries, stands for its server's own statistics.
+const ServerQueries = "server"
+
+// Changes says who is told of changes.
+type Changes struct {
+	// Webhook is a URL, which may hold a secret.
+	Webhook string `mapstructure:"webhook"`
 }
 
 // ColumnRule sets the share level of the columns that match "table:column", or of whole tables without the colon.

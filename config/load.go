@@ -103,7 +103,9 @@ func (c *Config) resolvePaths(folder string) {
 		resolve(&c.Federation.SecretFile)
 	}
 	for i := range c.Sources {
-		resolve(&c.Sources[i].Path)
+		if resolve(&c.Sources[i].Path); c.Sources[i].Queries != ServerQueries {
+			resolve(&c.Sources[i].Queries)
+		}
 	}
 }
 

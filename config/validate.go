@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"net"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,6 +29,7 @@ func (c *Config) validate() error {
 		c.API.validate("api.listen"),
 		c.Federation.validate(),
 		c.validateMemory(),
+		c.Changes.validate(),
 		validateSources(c.Sources),
 		validateGlossary(c.Glossary),
 		validateShapes(c.Shapes),
@@ -71,6 +73,15 @@ func validateSources(sources []Source) error {
 	return nil
 }
 
+func (c Changes) validate() error {
+	if address, err := url.Parse(c.Webhook); c.Webhook != "" && (err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https") {
+		return keyError("changes.webhook", "expected http://… or https://…")
+	}
+	return nil
+}
+
+var keepsStatistics = regexp.MustCompile(`^(?i:postgres|postgresql|mysql|mariadb)://`)
+
 func (s Source) validate(key string) error {
 	switch {
 	case (s.URL == "") == (s.Path == ""):
@@ -79,6 +90,8 @@ func (s Source) validate(key string) error {
 		return keyError(key+".url", "expected scheme://…; a file or a folder goes under path")
 	case urlStart.MatchString(s.Path):
 		return keyError(key+".path", "this is a URL, which goes under url")
+	case s.Queries == ServerQueries && !keepsStatistics.MatchString(s.URL):
+		return keyError(key+".queries", "only PostgreSQL and MySQL keep statistics of their queries; for a folder of that name, write ./server")
 	}
 	err := cmp.Or(checkName(key+".name", s.Name, MaxNameBytes), checkShare(key+".share", s.Share), s.Reading.validate(key), s.Limits.validate(key))
 	for i, pattern := range s.Include {

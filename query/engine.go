@@ -45,10 +45,11 @@ func New(built Snapshot) *Engine {
 	if built.Roles == nil {
 		built.Roles = role.New(built.Catalog, nil)
 	}
+	built.Usage = snapshot.NewUsage(built.Catalog, built.Surveys)
 	s, unions := built.With(knowledge.Base{}), &lazy[*union.Index]{}
 	names := naming.New(s.Catalog)
 	indexes := eval.Indexes{
-		Snapshot: s, Names: names, Ranks: rank.New(s, names), Words: search.New(s.Catalog), Tables: tables.New(s.Catalog, s.Classes),
+		Snapshot: overlay.Apply(s, nil), Names: names, Ranks: rank.New(s, names), Words: search.New(s.Catalog), Tables: tables.New(s.Catalog, s.Classes),
 		Unions: func(ctx context.Context) (*union.Index, error) {
 			return unions.get(ctx, func(ctx context.Context) (*union.Index, bool, error) {
 				index, err := union.NewIndex(ctx, s.Catalog)
@@ -85,6 +86,33 @@ func (e *Engine) Catalog() *catalog.Catalog { return e.built.Catalog }
 
 // Names resolves typed names, and gives the names to show.
 func (e *Engine) Names() *naming.Index { return e.indexes.Names }
+
+// Surveys says how each source is used.
+func (e *Engine) Surveys() []knowledge.Survey { return e.built.Surveys }
+
+// Holds reports whether a place is in the catalog, is a family there, or is a view that a source has.
+func (e *Engine) Holds(place knowledge.Place) bool {
+	if members := e.built.Members(place); members != nil {
+		place.Table = e.Catalog().Tables[members[len(members)-1]].ID.Table
+	}
+	if e.Names().Holds(place) {
+		return true
+	}
+	view := e.Views().Of(place.TableID())
+	return view != nil && view.Kind != knowledge.OwnView && (view.Kind.IsView() || view.Kind.OnlyReads()) && (place.Column == "" || view.Column(place.Column) != nil)
+}
+
+// Place is Names().Place, and also finds a family or its column by a name such as sales_*.csv:total.
+func (e *Engine) Place(name string) (knowledge.Place, error) {
+	place, err := e.Names().Place(name)
+	if err == nil || !role.IsFamilyName(name) {
+		return place, err
+	}
+	if place, found := e.Names().Among(e.built.Families(), name); found {
+		return place, nil
+	}
+	return place, err
+}
 
 // FamilyOf returns a table's family, or nil. It is shared, and must not be changed.
 func (e *Engine) FamilyOf(id catalog.TableID) *role.Family {

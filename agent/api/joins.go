@@ -140,7 +140,7 @@ func labelsOf(hop query.Hop) wire.Labels {
 func edgeOf(hop query.Hop) wire.Edge {
 	edge := wire.Edge{
 		From: columnOf(hop.From), To: columnOf(hop.To), Kind: hop.Kind.String(), Weight: hop.Weight,
-		Declared: hop.Declared, Confirmed: hop.Confirmed, Note: noteOf(hop.Note), Forms: pairOf(hop.Pair).Forms, Spelling: hop.Spelling(),
+		Declared: hop.Declared, Confirmed: hop.Confirmed, Used: hop.Used, Note: noteOf(hop.Note), Forms: pairOf(hop.Pair).Forms, Spelling: hop.Spelling(),
 	}
 	for _, pair := range hop.Also {
 		edge.Also = append(edge.Also, pairOf(pair))

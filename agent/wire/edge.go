@@ -9,6 +9,8 @@ type Edge struct {
 	Declared bool    `json:"declared"`
 	// Confirmed marks a join that a curator vouches for.
 	Confirmed bool `json:"confirmed,omitempty"`
+	// Used counts the known queries that make the join.
+	Used int `json:"used,omitempty"`
 	// Also holds the further pairs of a composite key.
 	Also []ColumnPair `json:"also,omitempty"`
 	// Condition is set for a polymorphic key. Only the referring table's rows that meet it take part in the join.
@@ -27,7 +29,7 @@ type Forms struct {
 
 // Labels are the words and figures to show for an edge, so that no client rounds or judges for itself.
 type Labels struct {
-	// Basis is confirmed, declared, inferred or guess.
+	// Basis is confirmed, declared, used, inferred or guess.
 	Basis      string `json:"basis,omitempty"`
 	WeightText string `json:"weight_text,omitempty"`
 	// MatchText is the match rate as a percentage, rounded down. It is that of the rows, unless it ends in "of values".

@@ -93,6 +93,15 @@ func (n *patternGroup) add(table uint32, shape *shape) {
 	n.byLayout[key], home.columns, home.Members = home, columns, append(home.Members, table)
 }
 
+// IsFamilyName reports whether a name is of the kind that families have.
+func IsFamilyName(name string) bool { return strings.Contains(name, "*") }
+
+// MayBeIn reports whether a table's name fits a family's.
+func MayBeIn(table, family string) bool {
+	rest, fits := strings.CutPrefix(family, pattern(table))
+	return fits && (rest == "" || strings.HasPrefix(rest, " ("))
+}
+
 // pattern puts * for each date, time or number in a name.
 func pattern(name string) string {
 	name = letters.ReplaceAllStringFunc(name, func(word string) string {

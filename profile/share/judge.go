@@ -53,7 +53,8 @@ func (j *Judge) Shares(id catalog.ColumnID, values bool) (shared, known bool) {
 	case table == nil && j.Policy.Hides(id.TableID), table != nil && !table.shared:
 		return false, true
 	case id.Column == "":
-		return table != nil, table != nil
+		counted := func(d Decision) bool { return d.Level == config.ShareSignatures }
+		return table != nil && (!values || slices.ContainsFunc(table.decisions, counted)), table != nil
 	case table == nil:
 		table = &judgedTable{}
 	}

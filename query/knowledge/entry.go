@@ -29,6 +29,7 @@ type Entry struct {
 	Review   *Review     `msgpack:"Review,omitempty"`
 	Rename   *Rename     `msgpack:"Rename,omitempty"`
 	View     *ViewRecord `msgpack:"View,omitempty"`
+	Flow     *Flow       `msgpack:"Flow,omitempty" json:",omitempty"`
 }
 
 // check refuses what is wrong in any base.
@@ -44,13 +45,15 @@ func (e *Entry) check() error {
 		return e.Decision.Check()
 	case e.View != nil:
 		return e.View.Check()
+	case e.Flow != nil:
+		return e.Flow.Check()
 	case e.Review != nil, e.Rename != nil:
 		return nil
 	}
 	return errors.New("an entry is empty")
 }
 
-// Kind is note, counts, decision, review, rename or view.
+// Kind is note, counts, decision, review, rename, flow or view.
 func (e *Entry) Kind() string {
 	switch {
 	case e.Note != nil:
@@ -63,6 +66,8 @@ func (e *Entry) Kind() string {
 		return "review"
 	case e.Rename != nil:
 		return "rename"
+	case e.Flow != nil:
+		return "flow"
 	}
 	return "view"
 }
@@ -78,6 +83,8 @@ func (e *Entry) Places() (places []Place) {
 		return []Place{e.Rename.From, e.Rename.To}
 	case e.View != nil:
 		return e.View.places()
+	case e.Flow != nil:
+		return e.Flow.Places()
 	case e.Decision != nil:
 		for _, pair := range e.Decision.Pairs {
 			places = append(places, pair.From, pair.To)

@@ -11,9 +11,10 @@ type Role string
 
 // The roles.
 const (
-	GivesValues Role = "values" // a column's values go into a view's column
-	ChoosesRows Role = "rows"   // a column filters, joins, groups or orders a view
-	IsUsed      Role = "table"  // a view names a table or a view
+	GivesValues Role = "values"  // a column's values go into a view's column
+	ChoosesRows Role = "rows"    // a column filters, joins, groups or orders a view
+	IsUsed      Role = "table"   // a view names a table or a view
+	MayBeUsed   Role = "unknown" // the table is read, and it is not known which of its columns
 )
 
 // Step is one line of a lineage tree, which lists each place before those that lie beyond it.
@@ -69,6 +70,9 @@ func (s Views) Upstream(start Place) []Step {
 		for _, origin := range s.origins(place.ColumnID()) {
 			steps = append(steps, Step{Place: ColumnPlace(origin), Role: GivesValues})
 		}
+		for _, used := range view.Opaque {
+			steps = append(steps, Step{Place: TablePlace(used), Role: MayBeUsed})
+		}
 		return s.appendConditions(steps, view, listed)
 	})
 }
@@ -91,7 +95,9 @@ func (s Views) appendConditions(steps []Step, view *SavedView, listed map[catalo
 }
 
 // Downstream returns the views and their columns that a table or a column goes into.
-func (s Views) Downstream(start Place) []Step {
+func (s Views) Downstream(start Place) []Step { return s.downstream(start, true) }
+
+func (s Views) downstream(start Place, possible bool) []Step {
 	return walkFrom(start, func(place Place) (steps []Step) {
 		for _, view := range s.Using(place.TableID()) {
 			if place.Column == "" {
@@ -105,6 +111,8 @@ func (s Views) Downstream(start Place) []Step {
 			}
 			if slices.Contains(view.Conditions, place.ColumnID()) {
 				steps = append(steps, Step{Place: TablePlace(view.ID), Role: ChoosesRows})
+			} else if possible && slices.Contains(view.Opaque, place.TableID()) {
+				steps = append(steps, Step{Place: TablePlace(view.ID), Role: MayBeUsed})
 			}
 		}
 		return steps
@@ -114,7 +122,56 @@ func (s Views) Downstream(start Place) []Step {
 // Places lists the views, their columns, and the tables and columns that they read, with repeats.
 func (s Views) Places() (places []Place) {
 	for _, view := range s.ordered {
-		places = append(places, view.places()...)
+		places = append(places, view.Places()...)
 	}
 	return places
+}
+
+// Affected is something that is made from a table or a column, or reads it.
+type Affected struct {
+	*SavedView
+	// Columns are those of its own that the values go into. Whole says that all of it depends on the start.
+	Columns []string
+	Whole   bool
+	// Possible says that it reads the table on the way, and perhaps not the column.
+	Possible bool
+	// Via lists the tables one step nearer to the start, and Depth counts the fewest steps.
+	Via   []catalog.TableID
+	Depth int
+}
+
+// Impact lists all that lies downstream of a table or a column, nearest first.
+func (s Views) Impact(start Place) []*Affected {
+	found, onward := map[catalog.TableID]*Affected{}, map[catalog.TableID][]*Affected{}
+	for _, step := range s.Downstream(start) {
+		id, via := step.Place.TableID(), step.Via.TableID()
+		if found[id] == nil {
+			found[id] = &Affected{SavedView: s.Of(id), Possible: true}
+		}
+		a := found[id]
+		if step.Place.Column == "" {
+			a.Whole = true
+		} else {
+			a.Columns = union(a.Columns, []string{step.Place.Column})
+		}
+		if !slices.Contains(a.Via, via) {
+			a.Via, onward[via] = append(a.Via, via), append(onward[via], a)
+		}
+	}
+	for _, step := range s.downstream(start, false) {
+		found[step.Place.TableID()].Possible = false
+	}
+	var all []*Affected
+	reach := func(from catalog.TableID, depth int) {
+		for _, a := range onward[from] {
+			if a.Depth == 0 && a.ID != start.TableID() {
+				a.Depth, all = depth, append(all, a)
+			}
+		}
+	}
+	reach(start.TableID(), 1)
+	for i := 0; i < len(all); i++ {
+		reach(all[i].ID, all[i].Depth+1)
+	}
+	return all
 }

@@ -9,8 +9,8 @@ import (
 
 // SavedView is a view that has not been dropped, with its origins under their present names. It must not be changed.
 type SavedView struct {
-	ViewRecord
-	// Entry created it. Entry.View has the names that its SQL uses.
+	Flow
+	// Entry created it, if it is Aurum's own. Entry.View has the names that its SQL uses.
 	Entry *Entry
 }
 
@@ -26,17 +26,18 @@ func (v *ViewRecord) Column(name string) *ViewColumn {
 type Views struct {
 	saved   map[catalog.TableID]*SavedView
 	ordered []*SavedView
+	users   map[catalog.TableID][]*SavedView
 }
 
 // Views adds up the base's views and renames.
 func (b Base) Views() Views {
 	all := Views{saved: map[catalog.TableID]*SavedView{}}
-	for _, entry := range b.inOrder(notANote) {
+	for _, entry := range b.inOrder(func(e *Entry) bool { return e.View != nil || e.Rename != nil }) {
 		switch {
 		case entry.View != nil && entry.View.Drop:
 			delete(all.saved, entry.View.ID)
 		case entry.View != nil:
-			all.saved[entry.View.ID] = &SavedView{ViewRecord: *entry.View, Entry: entry}
+			all.saved[entry.View.ID] = &SavedView{Flow{ViewRecord: *entry.View, Kind: OwnView}, entry}
 		// Only its entry names a view and its columns, whatever the profiler takes for a rename.
 		case entry.Rename != nil && all.Of(entry.Rename.From.TableID()) == nil:
 			for _, view := range all.saved {
@@ -44,15 +45,25 @@ func (b Base) Views() Views {
 			}
 		}
 	}
-	all.ordered = slices.SortedFunc(maps.Values(all.saved), func(a, b *SavedView) int {
+	return all.indexed()
+}
+
+func (s Views) indexed() Views {
+	s.ordered = slices.SortedFunc(maps.Values(s.saved), func(a, b *SavedView) int {
 		return comparePlaces(TablePlace(a.ID), TablePlace(b.ID))
 	})
-	return all
+	s.users = map[catalog.TableID][]*SavedView{}
+	for _, view := range s.ordered {
+		for _, used := range view.Uses {
+			s.users[used] = append(s.users[used], view)
+		}
+	}
+	return s
 }
 
 // follow copies what it changes, which the entry shares.
-func (v *SavedView) follow(rename *Rename) {
-	at := slices.Index(v.Uses, rename.From.TableID())
+func (f *Flow) follow(rename *Rename) {
+	at := slices.Index(f.Uses, rename.From.TableID())
 	if at < 0 {
 		return
 	}
@@ -62,10 +73,13 @@ func (v *SavedView) follow(rename *Rename) {
 		}
 		return all
 	}
-	v.Uses, v.Columns, v.Conditions = slices.Clone(v.Uses), slices.Clone(v.Columns), renamed(v.Conditions)
-	v.Uses[at] = rename.Follow(TablePlace(v.Uses[at])).TableID()
-	for i := range v.Columns {
-		v.Columns[i].Origins = renamed(v.Columns[i].Origins)
+	f.Uses, f.Columns, f.Conditions = slices.Clone(f.Uses), slices.Clone(f.Columns), renamed(f.Conditions)
+	f.Uses[at] = rename.Follow(TablePlace(f.Uses[at])).TableID()
+	if opaque := slices.Index(f.Opaque, rename.From.TableID()); opaque >= 0 {
+		f.Opaque = slices.Replace(slices.Clone(f.Opaque), opaque, opaque+1, f.Uses[at])
+	}
+	for i := range f.Columns {
+		f.Columns[i].Origins = renamed(f.Columns[i].Origins)
 	}
 }
 
@@ -76,14 +90,7 @@ func (s Views) Of(id catalog.TableID) *SavedView { return s.saved[id] }
 func (s Views) All() []*SavedView { return s.ordered }
 
 // Using lists the views that name a table or a view.
-func (s Views) Using(id catalog.TableID) (users []*SavedView) {
-	for _, view := range s.ordered {
-		if slices.Contains(view.Uses, id) {
-			users = append(users, view)
-		}
-	}
-	return users
-}
+func (s Views) Using(id catalog.TableID) []*SavedView { return s.users[id] }
 
 // Ancestors lists the columns that a view's column is made from, through any number of views, nearest first.
 func (s Views) Ancestors(column catalog.ColumnID) []catalog.ColumnID {

@@ -28,9 +28,15 @@ func (t *tracer) from(traced *relation, items []*fromItem, s *scope) {
 		case item.nested != nil:
 			columns = t.nested(traced, item, s)
 		default:
-			columns = t.plain(traced, item, s)
+			columns = t.mentioned(t.plain(traced, item, s))
 		}
-		for _, column := range columns {
+		if item.arguments != nil && t.foreign {
+			s.open = append(s.open, openItem{name: item.called(), arguments: made[item]})
+		}
+		for i, column := range columns {
+			if i < len(item.columns) {
+				column.name, column.key, column.unnamed = item.columns[i], fold(item.columns[i]), false
+			}
 			if item.alias != nil {
 				column.tables = append(column.tables, fold(*item.alias))
 			} else if item.table != nil {
@@ -53,8 +59,19 @@ func (t *tracer) from(traced *relation, items []*fromItem, s *scope) {
 		for _, partner := range column.partners {
 			t.add(traced.conditions, column.origins)
 			t.add(traced.conditions, partner.origins)
+			if !column.merged {
+				t.equate(column.copies, partner.copies)
+			}
 		}
 	}
+}
+
+// called returns the folded name by which references mean an item.
+func (item *fromItem) called() string {
+	if item.alias != nil {
+		return fold(*item.alias)
+	}
+	return fold(item.table[len(item.table)-1].text)
 }
 
 // merge pairs the columns that USING or NATURAL joins.
@@ -71,18 +88,23 @@ func (t *tracer) merge(item *fromItem, left, right []*scopeColumn) {
 		}
 	}
 	for _, n := range item.using {
-		if !slices.ContainsFunc(right, func(column *scopeColumn) bool { return column.merged && column.key == fold(n.text) }) {
+		if !t.foreign && !slices.ContainsFunc(right, func(column *scopeColumn) bool { return column.merged && column.key == fold(n.text) }) {
 			t.fail(n.offset, "the column %q is not on both sides of the join", n.text)
 		}
 	}
 }
 
 func (t *tracer) function(item *fromItem, made origins) (columns []*scopeColumn) {
-	if !jsonFunctions[fold(dotted(item.table))] {
+	names := slices.Concat(jsonColumns, jsonHidden)
+	if t.foreign && (item.columns != nil || !jsonFunctions[fold(dotted(item.table))]) {
+		if names = item.columns; names == nil {
+			names = []string{item.called()}
+		}
+	} else if !jsonFunctions[fold(dotted(item.table))] {
 		t.fail(item.offset, "the columns of the table function %q are not known", dotted(item.table))
 	}
-	for i, name := range slices.Concat(jsonColumns, jsonHidden) {
-		columns = append(columns, &scopeColumn{output: output{name: name, origins: made}, key: name, hidden: i >= len(jsonColumns)})
+	for i, name := range names {
+		columns = append(columns, &scopeColumn{output: output{name: name, origins: made}, key: fold(name), hidden: item.columns == nil && i >= len(jsonColumns)})
 	}
 	return columns
 }
@@ -92,29 +114,32 @@ func (t *tracer) nested(traced *relation, item *fromItem, s *scope) []*scopeColu
 	t.from(traced, item.nested, inner)
 	for _, joined := range item.nested {
 		// SQLite reorders and renames the columns of such a join.
-		if joined.natural || joined.using != nil || item.natural || item.using != nil {
+		if !t.foreign && (joined.natural || joined.using != nil || item.natural || item.using != nil) {
 			t.fail(item.offset, "a join in brackets needs ON, not USING or NATURAL")
 		}
 		t.expression(traced.conditions, &joined.on, inner)
 	}
+	s.open = append(s.open, inner.open...)
 	return inner.columns
 }
 
 // plain returns the columns of a subquery, a common table or a table.
 func (t *tracer) plain(traced *relation, item *fromItem, s *scope) []*scopeColumn {
 	var part *relation
-	if item.query != nil {
+	if item.lateral {
+		part = t.query(item.query, s.with, s, nil)
+	} else if item.query != nil {
 		part = t.query(item.query, s.with, s.outer, nil)
 	} else if bound := s.with.find(item.table); bound != nil {
 		part = t.commonTable(bound, s.outer)
 	} else {
-		return t.table(item)
+		return t.table(item, s)
 	}
 	t.absorb(traced, part)
 	return t.uniquelyNamed(part.columns, item.offset)
 }
 
-func (t *tracer) table(item *fromItem) (columns []*scopeColumn) {
+func (t *tracer) table(item *fromItem, s *scope) (columns []*scopeColumn) {
 	if t.err != nil {
 		return nil
 	}
@@ -122,10 +147,12 @@ func (t *tracer) table(item *fromItem) (columns []*scopeColumn) {
 	if t.err = err; !t.spend(len(names)) {
 		return nil
 	}
-	t.tables[id] = true
+	if t.tables[id] = true; t.foreign {
+		s.open = append(s.open, openItem{name: item.called(), table: id})
+	}
 	for i, name := range sql.ColumnNames(names) {
-		origin := origins{catalog.ColumnID{TableID: id, Column: names[i]}: true}
-		columns = append(columns, &scopeColumn{output: output{name: name, origins: origin}, key: fold(name)})
+		column := catalog.ColumnID{TableID: id, Column: names[i]}
+		columns = append(columns, &scopeColumn{output: output{name: name, origins: origins{column: true}, copies: &mention{column: column}}, key: fold(name)})
 	}
 	return columns
 }
@@ -141,7 +168,7 @@ func (t *tracer) uniquelyNamed(outputs []output, offset int) (columns []*scopeCo
 		if isBooleanLiteral(column.name) {
 			column.name = fmt.Sprint("column", i+1)
 		}
-		for n := 1; taken[fold(column.name)] && t.err == nil; n++ {
+		for n := 1; taken[fold(column.name)] && t.err == nil && !t.foreign; n++ {
 			if n > numberedNames {
 				t.fail(offset, "too many of its columns have one name: rename them with AS")
 			}

@@ -1,5 +1,6 @@
-// Package lineage traces the columns of a SQLite SELECT to the columns of its tables.
-// Share levels depend on it, so it refuses what it cannot trace, and in doubt names every possible origin.
+// Package lineage traces the columns of a SELECT to the columns of its tables, and finds the joins that it makes.
+// Analyze is for Aurum's own views. Share levels depend on it, so it refuses what it cannot trace, and in doubt names
+// every possible origin. Trace is for what other systems run.
 package lineage
 
 import (
@@ -16,6 +17,8 @@ type Analysis struct {
 	// Conditions are the columns that filter, join, group or order the rows. They may be origins too.
 	Conditions []catalog.ColumnID
 	Tables     []catalog.TableID
+	// Joins has, for each two tables that Trace saw joined, the pairs of columns that are set equal.
+	Joins [][]Equality
 }
 
 // Column is a column of the result.

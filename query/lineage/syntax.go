@@ -2,10 +2,12 @@ package lineage
 
 // query is a whole SELECT, with its unions.
 type query struct {
-	with  []*commonTable
-	cores []*core
-	order []*expression
-	limit expression
+	with []*commonTable
+	// inOrder says that each common table sees only those before it.
+	inOrder bool
+	cores   []*core
+	order   []*expression
+	limit   expression
 }
 
 // commonTable is one table of a WITH.
@@ -45,7 +47,10 @@ type fromItem struct {
 	query     *query
 	nested    []*fromItem
 
-	alias   *string
+	alias *string
+	// columns renames its first columns, and lateral lets a subquery see the items before it.
+	columns []string
+	lateral bool
 	natural bool
 	using   []name
 	on      expression
@@ -68,11 +73,15 @@ type expression struct {
 	// operands and operators tell a lone column or number from the rest. Brackets and COLLATE do not count.
 	operands, operators int
 	number              int
+	// equalities are the references that must be equal for it to be true. Only other systems' statements have them.
+	equalities [][2][]name
 }
 
 type subquery struct {
 	query  *query
 	exists bool
+	// member is the reference that is looked for in its only column.
+	member []name
 }
 
 // column returns the reference that is the whole expression, or nil.

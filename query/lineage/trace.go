@@ -1,7 +1,6 @@
 package lineage
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,11 +16,7 @@ const querySteps = 200
 
 type origins map[catalog.ColumnID]bool
 
-func (o origins) sorted() []catalog.ColumnID {
-	return slices.SortedFunc(maps.Keys(o), func(a, b catalog.ColumnID) int {
-		return cmp.Or(catalog.CompareTables(a.TableID, b.TableID), cmp.Compare(a.Column, b.Column))
-	})
-}
+func (o origins) sorted() []catalog.ColumnID { return slices.SortedFunc(maps.Keys(o), compareColumns) }
 
 // output is a column of a relation.
 type output struct {
@@ -29,6 +24,8 @@ type output struct {
 	// unnamed says that name is an expression's text, and aliased that AS gave it.
 	unnamed, aliased bool
 	origins          origins
+	// copies is the column of a table that it only hands on, if any.
+	copies *mention
 }
 
 // relation is the lineage of a table or a query.
@@ -50,6 +47,10 @@ type tracer struct {
 	// unsettled counts the reads of recursive tables that are still being traced.
 	unsettled int
 	err       error
+	// foreign tolerates names that are not known, since the statement's own system knew them.
+	foreign  bool
+	mentions int
+	equal    [][2]mention
 }
 
 func (t *tracer) analysis(q *query) (*Analysis, error) {
@@ -68,7 +69,7 @@ func (t *tracer) analysis(q *query) (*Analysis, error) {
 		}
 	}
 	maps.Copy(traced.conditions, traced.compared)
-	analysis.Conditions = traced.conditions.sorted()
+	analysis.Conditions, analysis.Joins = traced.conditions.sorted(), joinsOf(t.equal)
 	return analysis, nil
 }
 
@@ -112,7 +113,7 @@ func (t *tracer) query(q *query, with *bindings, outer *scope, seed func(*relati
 	if !t.spend(querySteps + len(q.with)) {
 		return newRelation()
 	}
-	with = with.extended(q.with)
+	with = with.extended(q.with, q.inOrder)
 	whole, first := t.core(q.cores[0], with, outer)
 	if seed != nil {
 		seed(whole)
@@ -161,6 +162,7 @@ func (t *tracer) combine(whole, part *relation, c *core) {
 	} else {
 		for i, column := range part.columns {
 			t.add(whole.columns[i].origins, column.origins)
+			whole.columns[i].copies = nil
 		}
 	}
 	if c.operator != "union all" {
@@ -185,7 +187,7 @@ func (t *tracer) core(c *core, with *bindings, outer *scope) (*relation, *scope)
 		} else if reference := r.value.column(); reference != nil {
 			column.name, column.unnamed = t.resultName(reference, s)
 		}
-		if r.value.picksRow {
+		if column.copies = t.copied(r.value.column(), s); r.value.picksRow {
 			t.add(traced.compared, column.origins)
 		}
 		traced.columns = append(traced.columns, column)
@@ -213,12 +215,18 @@ func (t *tracer) expression(to origins, e *expression, s *scope) {
 	for _, reference := range e.references {
 		t.reference(to, reference, s)
 	}
+	for _, sides := range e.equalities {
+		t.equate(t.copied(sides[0], s), t.copied(sides[1], s))
+	}
 	for _, sub := range e.subqueries {
 		traced := t.query(sub.query, s.with, s, nil)
 		t.add(to, traced.conditions)
 		t.add(to, traced.compared)
 		if !sub.exists {
 			t.addColumns(to, traced.columns)
+		}
+		if len(traced.columns) == 1 {
+			t.equate(t.copied(sub.member, s), traced.columns[0].copies)
 		}
 	}
 	for _, window := range e.windows {

@@ -17,7 +17,10 @@ type binding struct {
 	settled *relation
 }
 
-func (b *bindings) extended(tables []*commonTable) *bindings {
+func (b *bindings) extended(tables []*commonTable, inOrder bool) *bindings {
+	for ; inOrder && len(tables) > 0; tables = tables[1:] {
+		b = &bindings{map[string]*binding{fold(tables[0].name.text): {commonTable: tables[0], with: b}}, b}
+	}
 	if len(tables) == 0 {
 		return b
 	}
@@ -75,14 +78,15 @@ func (t *tracer) renamed(r *relation, b *binding) *relation {
 	if b.columns == nil {
 		return r
 	}
-	if len(b.columns) != len(r.columns) {
+	if len(b.columns) != len(r.columns) && (!t.foreign || len(b.columns) > len(r.columns)) {
 		t.fail(b.name.offset, "%q names %d columns, and its SELECT has %d", b.name.text, len(b.columns), len(r.columns))
 		return r
 	}
 	named := &relation{conditions: r.conditions, compared: r.compared}
 	for i, name := range b.columns {
-		named.columns = append(named.columns, output{name: name, origins: r.columns[i].origins})
+		named.columns = append(named.columns, output{name: name, origins: r.columns[i].origins, copies: r.columns[i].copies})
 	}
+	named.columns = append(named.columns, r.columns[len(b.columns):]...)
 	return named
 }
 

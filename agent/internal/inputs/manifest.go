@@ -10,6 +10,7 @@ import (
 	"aurum/config/datadir"
 	"aurum/federation/peer"
 	"aurum/profile/catalog"
+	"aurum/query/knowledge"
 )
 
 // format is the version of every blob's encoding.
@@ -18,11 +19,12 @@ const format = 1
 // Manifest is one version of a site: all that other members know of it, apart from probe results.
 type Manifest struct {
 	// Normalisation and KeyFingerprint say how values were hashed. Signatures that differ in them never mix.
-	Normalisation  int               `msgpack:"Normalisation"`
-	KeyFingerprint uint64            `msgpack:"KeyFingerprint"`
-	Sources        []Source          `msgpack:"Sources"`
-	Tables         []Table           `msgpack:"Tables"`
-	Problems       []catalog.Problem `msgpack:"Problems"`
+	Normalisation  int                `msgpack:"Normalisation"`
+	KeyFingerprint uint64             `msgpack:"KeyFingerprint"`
+	Sources        []Source           `msgpack:"Sources"`
+	Tables         []Table            `msgpack:"Tables"`
+	Problems       []catalog.Problem  `msgpack:"Problems"`
+	Surveys        []knowledge.Survey `msgpack:"Surveys,omitempty"`
 }
 
 // Source names a source, and whom to ask for access to it.

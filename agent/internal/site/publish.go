@@ -81,7 +81,7 @@ func (p *Publisher) publish(ctx context.Context, policy *share.Policy) error {
 		return err
 	}
 	next := &version{policy: policy.Fingerprint(), tables: map[tableName]publishedTable{}, blobs: map[blob.Digest]bool{}, matched: map[string][]int{}}
-	manifest := inputs.Manifest{Normalisation: values.Version, KeyFingerprint: p.options.Key.Fingerprint()}
+	manifest := inputs.Manifest{Normalisation: values.Version, KeyFingerprint: p.options.Key.Fingerprint(), Surveys: p.sharing.Surveys(policy)}
 	known := map[catalog.TableID]share.Known{}
 	for i, entry := range entries {
 		table := tables[i]

@@ -20,6 +20,7 @@ type Sharing struct {
 
 	updating sync.Mutex
 	state    atomic.Pointer[sharingState]
+	surveyed atomic.Pointer[surveyed]
 	decided  sync.Map // tableName → decisions
 }
 
@@ -66,7 +67,7 @@ func (s *Sharing) Hides(id catalog.TableID) bool { return s.Policy().Hides(id) }
 
 // Problems lists the problems with their full causes, for this site's own API.
 func (s *Sharing) Problems() []catalog.Problem {
-	return slices.DeleteFunc(s.Store.Refresher.Problems(), s.hidesProblem)
+	return slices.DeleteFunc(append(s.Store.Refresher.Problems(), s.SurveyProblems()...), s.hidesProblem)
 }
 
 // LastRefresh is the outcome of the last refresh without what is hidden, for this site's own API.

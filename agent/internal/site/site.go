@@ -48,6 +48,7 @@ type Site struct {
 
 	options    Options
 	readView   views.Reader
+	surveyor   *surveyor
 	refreshing sync.Mutex // guards sources, and publishing
 	sources    []profile.Source
 	reads      atomic.Int32                  // refreshes that run or wait
@@ -65,7 +66,7 @@ func Open(options Options) (*Site, error) {
 		return nil, err
 	}
 	sharing := &Sharing{Store: store}
-	s := &Site{Sharing: sharing, Publisher: &Publisher{sharing: sharing, options: options}, options: options}
+	s := &Site{Sharing: sharing, Publisher: &Publisher{sharing: sharing, options: options}, options: options, surveyor: openSurveyor(options, sharing)}
 	s.Values = &Values{sharing: sharing, publisher: s.Publisher, logger: options.Logger}
 	s.Discloser = &Discloser{sharing: sharing, hasRead: func() bool { return s.readWith.Load() != nil }}
 	if s.Definitions, err = views.Open(options.ViewsFile); err != nil {
@@ -124,6 +125,9 @@ func (s *Site) refresh(ctx context.Context, options profile.RefreshOptions) ([]p
 	}
 	if err == nil {
 		s.observe(ctx)
+		if err := s.surveyor.run(ctx, s.sources, s.Store.Refresher.Last()); err != nil && ctx.Err() == nil {
+			s.options.Logger.Warn("cannot store what is known of views and queries", "cause", err)
+		}
 		err = s.Publisher.publish(ctx, policy)
 	}
 	if err != nil {

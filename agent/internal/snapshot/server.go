@@ -19,6 +19,7 @@ import (
 	"aurum/profile/values"
 	"aurum/query"
 	"aurum/query/gindex"
+	"aurum/query/knowledge"
 )
 
 // Server opens each committed snapshot, and retires the ones before it.
@@ -82,6 +83,10 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 	if err != nil {
 		return err
 	}
+	var surveys []knowledge.Survey
+	for _, manifest := range manifests {
+		surveys = append(surveys, manifest.Surveys...)
+	}
 	classes := cat.Classes()
 	served.nodes = classes.End()
 	served.engine = query.New(query.Snapshot{
@@ -96,6 +101,7 @@ func (s *Server) Serve(ctx context.Context, committed record.Snapshot) error {
 		Counter:  served,
 		Further:  findings.Further(),
 		Roles:    findings.Roles(),
+		Surveys:  surveys,
 		Unprobed: plan.Unprobed(),
 	})
 	s.mu.Lock()

@@ -84,6 +84,8 @@ type Format struct {
 	Recognise func(file *File) bool
 	// Tables lists the tables in a file. Their versions add to the file's. It is nil if a file is one table.
 	Tables func(ctx context.Context, file *File) ([]source.Table, error)
+	// Views gives the definitions of a file's views. It may be nil.
+	Views func(ctx context.Context, file *File) ([]source.View, error)
 	// Scan reads one table. Both table and the parents of foreign keys are names that Tables gave.
 	Scan func(ctx context.Context, file *File, table string, options source.ScanOptions, emit source.Emit) (source.Schema, error)
 	// Sample reads part of one table, as a source.Sampler does. It may be nil.

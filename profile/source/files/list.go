@@ -30,6 +30,7 @@ type findings struct {
 	tables    []table
 	problems  []source.Problem
 	others    []string
+	views     []source.View
 	transient bool // a problem may be gone at the next try
 }
 
@@ -70,6 +71,7 @@ func (l *lister) list(ctx context.Context) (findings, error) {
 		all.tables = append(all.tables, found.tables...)
 		all.problems = append(all.problems, found.problems...)
 		all.others = append(all.others, found.others...)
+		all.views = append(all.views, found.views...)
 		all.transient = all.transient || found.transient
 	}
 	if !contents.Single {
@@ -109,7 +111,7 @@ func (l *lister) inspect(ctx context.Context, entry Entry, single bool) (finding
 	case format.Tables == nil:
 		learned.findings = wholeFile(entry, format)
 	default:
-		learned.tables, err = l.inContainer(ctx, part{entry, format}, prefix)
+		learned.findings, err = l.inContainer(ctx, part{entry, format}, prefix)
 	}
 	if err == nil && !learned.transient {
 		l.now[entry.Name] = learned
@@ -138,16 +140,26 @@ func (l *lister) revision(ctx context.Context, name string, format *Format) (rev
 	return revision
 }
 
-func (l *lister) inContainer(ctx context.Context, container part, prefix string) (tables []table, err error) {
+func (l *lister) inContainer(ctx context.Context, container part, prefix string) (found findings, err error) {
 	err = use(ctx, l.store, container.Name, container.format, func(file *File) error {
 		inside, err := container.format.Tables(ctx, file)
 		for _, t := range inside {
 			t.Name, t.Version = prefix+t.Name, container.Version+t.Version
-			tables = append(tables, table{Table: t, file: container, prefix: prefix})
+			found.tables = append(found.tables, table{Table: t, file: container, prefix: prefix})
+		}
+		if err == nil && container.format.Views != nil {
+			found.views, err = container.format.Views(ctx, file)
+			found.placeViews(prefix)
 		}
 		return err
 	})
-	return tables, err
+	return found, err
+}
+
+func (f *findings) placeViews(prefix string) {
+	for i := range f.views {
+		f.views[i].Name, f.views[i].Prefix = prefix+f.views[i].Name, prefix+f.views[i].Prefix
+	}
 }
 
 func (l *lister) inArchive(ctx context.Context, entry Entry, prefix string) (found findings, err error) {
@@ -165,6 +177,7 @@ func (l *lister) inArchive(ctx context.Context, entry Entry, prefix string) (fou
 		t := &found.tables[i]
 		t.archive, t.Name, t.prefix = entry.Name, prefix+t.Name, prefix+t.prefix
 	}
+	found.placeViews(prefix)
 	for i := range found.problems {
 		found.problems[i].Name = prefix + found.problems[i].Name
 	}

@@ -24,6 +24,7 @@ type Source struct {
 type listed struct {
 	tables map[string]table
 	opened map[string]cachedFindings
+	views  []source.View
 }
 
 // New returns a source over the files of a store that have one of the formats. It reads nothing yet.
@@ -52,8 +53,13 @@ func (s *Source) List(ctx context.Context) (source.Listing, error) {
 	}
 	slices.SortFunc(listing.Tables, func(a, b source.Table) int { return strings.Compare(a.Name, b.Name) })
 	slices.Sort(listing.Others)
-	s.last.Store(&listed{tables: tables, opened: lister.now})
+	s.last.Store(&listed{tables: tables, opened: lister.now, views: found.views})
 	return listing, nil
+}
+
+// Views implements source.Definer, from the last listing.
+func (s *Source) Views(context.Context) ([]source.View, error) {
+	return slices.Clone(cmp.Or(s.last.Load(), &listed{}).views), nil
 }
 
 // origin names a file of the store that the table comes from.

@@ -62,6 +62,20 @@ func (p *paced) Select(ctx context.Context, table source.Table, selection source
 	return source.Select(ctx, p.Source, table, selection, p.metered(ctx, emit))
 }
 
+func (p *paced) Views(ctx context.Context) ([]source.View, error) {
+	if !p.limits.OpenAt(p.now()) {
+		return nil, source.ErrOffHours
+	}
+	return source.ViewsOf(ctx, p.Source)
+}
+
+func (p *paced) Statements(ctx context.Context) ([]string, error) {
+	if !p.limits.OpenAt(p.now()) {
+		return nil, source.ErrOffHours
+	}
+	return source.StatementsOf(ctx, p.Source)
+}
+
 func (p *paced) metered(ctx context.Context, emit source.Emit) source.Emit {
 	return func(batch *source.Batch) error {
 		if !p.limits.OpenAt(p.now()) {

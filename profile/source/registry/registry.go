@@ -113,3 +113,11 @@ func (f filtered) Sample(ctx context.Context, table source.Table, options source
 func (f filtered) Select(ctx context.Context, table source.Table, selection source.Selection, emit source.Emit) error {
 	return source.Select(ctx, f.Source, table, selection, emit)
 }
+
+func (f filtered) Views(ctx context.Context) ([]source.View, error) {
+	return source.ViewsOf(ctx, f.Source)
+}
+
+func (f filtered) Statements(ctx context.Context) ([]string, error) {
+	return source.StatementsOf(ctx, f.Source)
+}

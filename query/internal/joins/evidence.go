@@ -1,6 +1,7 @@
 package joins
 
 import (
+	"strconv"
 	"strings"
 
 	"aurum/lshshard"
@@ -41,6 +42,11 @@ func (h *Hop) joinEvidence() (parts []string) {
 	}
 	if h.Confirmed {
 		parts = append(parts, "a curator confirmed the join")
+	}
+	if h.Used == 1 {
+		parts = append(parts, "a known query makes the join")
+	} else if h.Used > 1 {
+		parts = append(parts, strconv.Itoa(h.Used)+" known queries make the join")
 	}
 	for _, table := range h.Via {
 		parts = append(parts, "it follows from the keys of "+names.TableStem(table.Table))

@@ -23,6 +23,7 @@ type Basis string
 const (
 	Confirmed Basis = "confirmed" // by a curator
 	Declared  Basis = "declared"  // by the source
+	Used      Basis = "used"      // in people's queries, and borne out by the values
 	Guess     Basis = "guess"     // a foreign key that is less likely than not
 	Inferred  Basis = "inferred"  // from values and names
 )
@@ -49,6 +50,8 @@ type Hop struct {
 	Basis  Basis
 	// Declared and Confirmed may both hold.
 	Declared, Confirmed bool
+	// Used counts the known queries that make the join.
+	Used int
 	// Reversed says that From is the key.
 	Reversed bool
 	// Cardinality is N:1, 1:N, 1:1 or N:M. It is empty for an edge of likeness.
@@ -79,6 +82,9 @@ func (k Key) Hop(s *snapshot.Snapshot) Hop {
 	}
 	if !edge.Kind.JoinsClasses() {
 		hop.Reversed, hop.Cardinality, hop.MatchRate = reversed(edge), cardinality(edge), edge.Contained.Float()
+	}
+	if hop.Used = k.Used(s); hop.Used > 0 && hop.Basis == Inferred && hop.Kind == lshshard.PKFK {
+		hop.Basis = Used
 	}
 	for _, table := range k.Via {
 		hop.Via = append(hop.Via, s.Catalog.Tables[table].ID)

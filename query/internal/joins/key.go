@@ -37,6 +37,14 @@ func (k Key) Unique() (from, to bool) { return uniqueEnds(k.Edge) }
 // Columns lists all its pairs, from the child to the key.
 func (k Key) Columns() []composite.Pair { return append([]composite.Pair{k.first()}, k.Pairs...) }
 
+// Used counts the known queries that make the join.
+func (k Key) Used(s *snapshot.Snapshot) int {
+	if len(s.Usage.Joins) == 0 || k.Kind.JoinsClasses() {
+		return 0
+	}
+	return s.Usage.OfJoin(k.Columns())
+}
+
 func (k Key) first() composite.Pair {
 	if k.Up() {
 		return composite.Pair{Child: k.From, Key: k.To}

@@ -95,3 +95,13 @@ func (x *Index) Holds(place knowledge.Place) (found bool) {
 	}
 	return found
 }
+
+// Among finds a name in a catalog of its own, in which each group stands under its id with its last member's columns.
+func (x *Index) Among(groups map[catalog.TableID][]uint32, name string) (knowledge.Place, bool) {
+	var tables []*catalog.Table
+	for id, members := range groups {
+		tables = append(tables, &catalog.Table{ID: id, Columns: x.catalog.Tables[members[len(members)-1]].Columns})
+	}
+	place, err := New(catalog.New(tables)).Place(name)
+	return place, err == nil && place.Table != ""
+}

@@ -1,4 +1,4 @@
-// Package overlay lays curators' decisions and exact counts over a snapshot's edges, so that neither needs a rebuild.
+// Package overlay lays people's joins, curators' decisions and exact counts over a snapshot's edges, so that none needs a rebuild.
 package overlay
 
 import (
@@ -62,11 +62,21 @@ type edgeOverlay struct {
 	snapshot *snapshot.Snapshot
 	// confirmed holds the further pairs of each confirmed join, by the pair that carries its edge.
 	confirmed composite.Further
+	// used holds the same for the joins that only queries show.
+	used composite.Further
 }
 
 // Apply returns the snapshot with its graph amended, or the snapshot itself if there is nothing to amend.
 func Apply(s *snapshot.Snapshot, corrections []Correction) *snapshot.Snapshot {
-	o := edgeOverlay{amendedGraph{s.Graph, map[lshshard.Node][]amendment{}}, s, composite.Further{}}
+	o := edgeOverlay{amendedGraph{s.Graph, map[lshshard.Node][]amendment{}}, s, composite.Further{}, composite.Further{}}
+	for _, used := range s.Usage.Joins {
+		o.use(used)
+	}
+	if len(o.used) > 0 { // so that a curator can decide on them
+		maps.Copy(o.used, s.Further)
+		o.snapshot = new(*s)
+		o.snapshot.Further = o.used
+	}
 	// Of two corrections to one edge the later wins, and people's decisions lie over them all.
 	for _, correction := range corrections {
 		if correction.Drop || !correction.EvidenceOnly {
@@ -100,7 +110,7 @@ func Apply(s *snapshot.Snapshot, corrections []Correction) *snapshot.Snapshot {
 	}
 	amended := *s
 	amended.Graph, amended.Further = &o.amendedGraph, composite.Further{}
-	maps.Copy(amended.Further, s.Further)
+	maps.Copy(amended.Further, o.snapshot.Further)
 	maps.Copy(amended.Further, o.confirmed)
 	return &amended
 }

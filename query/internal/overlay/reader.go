@@ -17,6 +17,8 @@ type amendment struct {
 	replace bool
 	// measure only sets the match rates of a join of single columns. It adds no link, and changes no weight.
 	measure bool
+	// lift raises the weight of the stored link, whichever way that leads, and adds the link if there is none.
+	lift bool
 }
 
 // amendedGraph reads a stored graph with amendments laid over it, in their order.
@@ -65,8 +67,16 @@ func amended(stored []lshshard.Link, amendments []amendment, kinds gindex.KindSe
 	}
 	for _, a := range amendments {
 		slot := slotOf(a.link)
+		if back := (linkSlot{slot.to, slot.kind, slot.reversed ^ lshshard.Reversed}); a.lift && links[back].Weight > links[slot].Weight {
+			slot = back
+		}
 		switch old, found := links[slot]; {
 		case !kinds.Has(a.link.Kind):
+		case a.lift && found:
+			if a.link.Weight > old.Weight {
+				old.Weight, old.Grounds = a.link.Weight, lshshard.GroundsOf(old.Grounds.Names(), lshshard.NoDoubt)
+			}
+			links[slot] = old
 		case a.drop && a.measure && old.Flags&lshshard.Declared != 0: // it stays however badly the data obeys it
 		case a.drop:
 			delete(links, slot)

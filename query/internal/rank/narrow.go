@@ -2,6 +2,7 @@ package rank
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"aurum/lshshard/role"
@@ -31,10 +32,14 @@ type facts struct {
 	traits    []traits
 	standings []snapshot.Standing
 	families  []*role.Family
+	use       map[uint32]float64 // from 0 to 1
 }
 
 func factsOf(s *snapshot.Snapshot) *facts {
-	f, numbers := &facts{}, map[string]uint32{}
+	f, numbers := &facts{use: map[uint32]float64{}}, map[string]uint32{}
+	for table, queries := range s.Usage.Tables {
+		f.use[table] = math.Log1p(float64(queries)) / math.Log1p(float64(s.Usage.Most))
+	}
 	for number, t := range s.Catalog.Tables {
 		table := uint32(number)
 		labels := s.LabelsOf(table)

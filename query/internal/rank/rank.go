@@ -212,7 +212,7 @@ func (s *searcher) lift(ctx context.Context) ([]uint32, error) {
 		s.liftJoined(links)
 	}
 	for _, table := range s.tables {
-		s.scores[table] *= worthOf(s.facts.standings[table])
+		s.scores[table] *= worthOf(s.facts.standings[table]) * (1 + mostUsed*s.facts.use[table])
 	}
 	if links == nil {
 		return nil, nil

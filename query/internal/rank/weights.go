@@ -81,6 +81,8 @@ const (
 const (
 	// namedAsShown multiplies the score of a table whose name is the whole question.
 	namedAsShown = 1.3
+	// mostUsed is what the table that most known queries read gains. Others gain by the logarithm of their count.
+	mostUsed = 0.3
 	// lesserTable multiplies a score for each step by which the table's standing is low.
 	lesserTable = 0.7
 )

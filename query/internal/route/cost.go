@@ -23,6 +23,8 @@ const (
 	conditionCost = 1.5
 	// reducedCost outweighs all the rows that a key may lose, so that one which holds as it is written comes first.
 	reducedCost = 0.6
+	// unusedCost is for a key that no known query makes, if any are known. It halves with the first, and goes on falling.
+	unusedCost = 0.4
 	// impliedCost lets a key of the child's own come before one that follows from two others.
 	impliedCost = 0.05
 	// crossingCost is for a hop between two sources. detourCost is for a table in a source that holds none of those asked for.
@@ -45,6 +47,7 @@ func KeyCost(s *snapshot.Snapshot, key joins.Key) float64 {
 	for _, end := range [...]joins.End{size.From, size.To} {
 		cost += lossCost * math.Log(max(end.Kept(), leastKept)) / math.Log(leastKept)
 	}
+	cost += when(len(s.Usage.Joins) > 0, unusedCost/float64(1+key.Used(s)))
 	return cost + when(isGuess(key), guessCost/float64(1+len(key.Pairs))) + when(key.Flags&lshshard.KeyUnique == 0, repeatCost) +
 		when(key.Condition != nil, conditionCost) + when(key.Forms != nil, reducedCost) + when(key.Flags&lshshard.SameSource == 0, crossingCost)
 }

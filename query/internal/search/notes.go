@@ -47,6 +47,9 @@ func ColumnNotes(s *snapshot.Snapshot) iter.Seq2[uint32, *knowledge.Annotation] 
 		for _, note := range s.Notes().All() {
 			add(note.On, note)
 			add(note.To, note)
+			for _, member := range s.Members(note.On) {
+				add(knowledge.ColumnPlace(catalog.ColumnID{TableID: s.Catalog.Tables[member].ID, Column: note.On.Column}), note)
+			}
 		}
 		for _, view := range s.Views().All() {
 			for _, column := range view.Columns {

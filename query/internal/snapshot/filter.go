@@ -57,14 +57,18 @@ func (l *Labels) add(note *knowledge.Annotation) {
 	}
 }
 
-// NotesAround returns the notes of a table, its schemas and its source, nearest first.
+// NotesAround returns the notes of a table, its family, its schemas and its source, nearest first.
 func (c *Curation) NotesAround(id catalog.TableID) (notes []*knowledge.Annotation) {
 	if len(c.base.Entries) == 0 {
 		return nil
 	}
 	place := knowledge.TablePlace(id)
-	for _, place.Table = range slices.Concat([]string{id.Table}, names.Schemas(id.Table), []string{""}) {
-		if note := c.NoteOn(place); note != nil {
+	around := slices.Concat([]string{id.Table}, names.Schemas(id.Table), []string{""})
+	if family := c.familyOf()[id]; family != "" {
+		around = slices.Insert(around, 1, family)
+	}
+	for _, place.Table = range around {
+		if note := c.notes().Of(knowledge.Target{On: place}); note != nil {
 			notes = append(notes, note)
 		}
 	}
@@ -88,6 +92,9 @@ func (s *Snapshot) labelsOf() map[uint32]Labels {
 		if table, found := s.Catalog.FindTable(note.On.TableID()); found && !note.IsEdge() {
 			add(table, note)
 		}
+		for _, member := range s.Members(note.On) {
+			add(member, note)
+		}
 	}
 	return all
 }
@@ -101,7 +108,7 @@ func (s *Snapshot) KindsOf(table uint32) []string {
 	if s.Roles.Family(table) != nil {
 		kinds = append(kinds, familyKind)
 	}
-	if s.Views().Of(s.Catalog.Tables[table].ID) != nil {
+	if view := s.Views().Of(s.Catalog.Tables[table].ID); view != nil && view.Kind.IsView() {
 		kinds = append(kinds, viewKind)
 	}
 	return kinds

@@ -34,9 +34,13 @@ type Snapshot struct {
 	Roles *role.Roles
 	// Unprobed lists the sites whose probes are out of date. Any use of overlap or pkfk edges reports them as gaps.
 	Unprobed []string
+	// Surveys say how the sources are used. Usage follows from them.
+	Surveys []knowledge.Survey
+	Usage   Usage
 
 	Curation
-	labels func() map[uint32]Labels
+	labels   func() map[uint32]Labels
+	families func() map[catalog.TableID][]uint32
 }
 
 // ValueIndex finds the columns that hold hashed values, at every site that it can reach.
@@ -101,8 +105,14 @@ type JoinCount struct {
 // With returns a copy of the snapshot that has a knowledge base.
 func (s Snapshot) With(base knowledge.Base) *Snapshot {
 	notes := sync.OnceValue(base.Annotations)
-	s.Curation = Curation{base, notes, sync.OnceValue(base.Views), sync.OnceValue(func() map[knowledge.Place]Verdict { return verdicts(notes()) })}
-	s.labels = sync.OnceValue(s.labelsOf)
+	s.Curation = Curation{
+		base: base, notes: notes, views: sync.OnceValue(func() knowledge.Views { return base.Lineage(s.Surveys) }),
+		verdicts: sync.OnceValue(func() map[knowledge.Place]Verdict { return verdicts(notes()) }),
+		familyOf: sync.OnceValue(s.notedFamilies),
+	}
+	if s.labels = sync.OnceValue(s.labelsOf); s.families == nil {
+		s.families = sync.OnceValue(s.familiesByName)
+	}
 	return &s
 }
 
@@ -122,6 +132,7 @@ type Curation struct {
 	notes    func() knowledge.Annotations
 	views    func() knowledge.Views
 	verdicts func() map[knowledge.Place]Verdict
+	familyOf func() map[catalog.TableID]string
 }
 
 // Knowledge returns the whole knowledge base.
@@ -130,12 +141,15 @@ func (c *Curation) Knowledge() knowledge.Base { return c.base }
 // Notes returns every note, including those whose target is not in the snapshot.
 func (c *Curation) Notes() knowledge.Annotations { return c.notes() }
 
-// Views returns every saved view, including those that are not in the snapshot.
+// Views returns all that is known to be made from something else, including what is not in the snapshot.
 func (c *Curation) Views() knowledge.Views { return c.views() }
 
-// NoteOn returns the note of a source, a table or a column, or nil.
+// NoteOn returns the note of a source, a table or a column, or else that of its family, or nil.
 func (c *Curation) NoteOn(place knowledge.Place) *knowledge.Annotation {
-	return c.notes().Of(knowledge.Target{On: place})
+	if own := c.notes().Of(knowledge.Target{On: place}); own != nil {
+		return own
+	}
+	return c.FamilyNote(place)
 }
 
 // InheritedNotes returns the notes on the columns that a view's column is made from, nearest first.

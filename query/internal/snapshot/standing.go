@@ -51,6 +51,9 @@ func (c *Curation) VerdictOn(id catalog.TableID) Verdict {
 	if verdict := all[place]; verdict != "" || len(all) == 0 {
 		return verdict
 	}
+	if place.Table = c.familyOf()[id]; place.Table != "" && all[place] != "" {
+		return all[place]
+	}
 	for _, place.Table = range names.Schemas(id.Table) {
 		if verdict := all[place]; verdict != "" {
 			return verdict

@@ -12,11 +12,7 @@ import (
 
 // List gives no versions: UPDATE_TIME counts whole seconds, is lost at a restart, and is cached for a day by MySQL.
 func (s *session) List(ctx context.Context) (listing source.Listing, err error) {
-	scope := "TABLE_SCHEMA = DATABASE()"
-	if s.database == "" {
-		scope = "TABLE_SCHEMA NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')"
-	}
-	rows, err := s.ask(ctx, "SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_TYPE, DATA_LENGTH FROM information_schema.TABLES WHERE "+scope)
+	rows, err := s.ask(ctx, "SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_TYPE, DATA_LENGTH FROM information_schema.TABLES WHERE "+s.scope("TABLE_SCHEMA"))
 	for _, row := range rows {
 		if kind := row[2]; kind == "BASE TABLE" || kind == "SYSTEM VERSIONED" || kind == "VIEW" && s.views {
 			bytes, _ := strconv.ParseInt(row[3], 10, 64) // null for a view
@@ -24,6 +20,14 @@ func (s *session) List(ctx context.Context) (listing source.Listing, err error) 
 		}
 	}
 	return listing, err
+}
+
+// scope is the condition that a column names one of the source's databases.
+func (s *session) scope(column string) string {
+	if s.database == "" {
+		return column + " NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')"
+	}
+	return column + " = DATABASE()"
 }
 
 // nameOf names a table as the listing does. Within one database there are no schemas.
@@ -49,7 +53,7 @@ func (s *session) begin(ctx context.Context, name string) (statement relational.
 	if s.database == "" {
 		table.database, table.name = source.SplitName(name)
 	}
-	statement.From = quote.MySQLName(table.database, table.name)
+	statement.From = quote.MySQLName(table.database, table.name) + " AS " + source.OwnMark
 	if err := s.exec(ctx, "START TRANSACTION READ ONLY"); err != nil {
 		return statement, schema, flags, err
 	}

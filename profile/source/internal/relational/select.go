@@ -35,7 +35,7 @@ func (s Select) SQL() string {
 	for i, column := range s.Columns {
 		expressions[i] = column.Expression
 	}
-	return "SELECT " + cmp.Or(strings.Join(expressions, ", "), "1") + " FROM " + s.From
+	return "SELECT " + cmp.Or(strings.Join(expressions, ", "), "1") + " AS " + source.OwnMark + " FROM " + s.From
 }
 
 // Described returns the columns as a schema has them.

@@ -89,6 +89,22 @@ func (d *database) Scan(ctx context.Context, table source.Table, _ source.ScanOp
 	return schema, nil
 }
 
+func (d *database) Views(ctx context.Context) (views []source.View, err error) {
+	err = d.use(ctx, func(ctx context.Context, session Session) (err error) {
+		views, err = source.ViewsOf(ctx, session)
+		return err
+	})
+	return views, err
+}
+
+func (d *database) Statements(ctx context.Context) (statements []string, err error) {
+	err = d.use(ctx, func(ctx context.Context, session Session) (err error) {
+		statements, err = source.StatementsOf(ctx, session)
+		return err
+	})
+	return statements, err
+}
+
 // read runs work that writes rows, and returns an error of emit as it is.
 func (d *database) read(ctx context.Context, emit source.Emit, work func(context.Context, Session, *Writer) error) error {
 	var refusal error
@@ -129,11 +145,10 @@ func (d *database) use(ctx context.Context, work func(context.Context, Session) 
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if errors.Is(err, source.ErrNoSample) {
-		return source.ErrNoSample
-	}
-	if errors.Is(err, source.ErrNoColumn) {
-		return source.ErrNoColumn
+	for _, plain := range [...]error{source.ErrNoSample, source.ErrNoColumn, source.ErrNotOffered} {
+		if errors.Is(err, plain) {
+			return plain
+		}
 	}
 	if fault, ok := errors.AsType[SafeError](err); ok {
 		return fault

@@ -16,6 +16,7 @@ func Format() files.Format {
 		Extensions: filetype.Endings(filetype.SQLite),
 		Recognise:  func(file *files.File) bool { return file.StartsWith(magic) },
 		Tables:     tables,
+		Views:      views,
 		Scan:       scan,
 		Sample:     sample,
 		Select:     selectRows,
@@ -41,6 +42,19 @@ func tables(ctx context.Context, file *files.File) ([]source.Table, error) {
 		return err
 	})
 	return tables, err
+}
+
+func views(ctx context.Context, file *files.File) (views []source.View, _ error) {
+	err := read(ctx, file, func(db *database) error {
+		rows, err := db.query(`SELECT name, sql FROM sqlite_schema WHERE type = 'view'`)
+		for _, row := range rows {
+			// One that names a table or a function which is not there has no columns.
+			columns, _ := db.column(`SELECT name FROM pragma_table_info(?) ORDER BY cid`, row[0])
+			views = append(views, source.View{Name: row[0], Dialect: "sqlite", SQL: row[1], Columns: columns})
+		}
+		return err
+	})
+	return views, err
 }
 
 func scan(ctx context.Context, file *files.File, table string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
