@@ -102,6 +102,9 @@ func Start(ctx context.Context, settings *config.Config, options Options) (*Agen
 	a.reconcilers.Start(ctx, "prune the cache", a.rows.PruneCache)
 	a.reconcilers.Start(ctx, "run the sentence model", a.followModel)
 	a.reconcilers.Start(ctx, "move to another log", a.followMove)
+	if !options.Ephemeral {
+		a.reconcilers.Start(ctx, "report changes", a.webhookReporter())
+	}
 	return a, nil
 }
 

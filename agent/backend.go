@@ -66,6 +66,8 @@ type apiSnapshot struct {
 
 func (v apiSnapshot) Engine() *query.Engine { return v.engine }
 
+func (v apiSnapshot) Site() string { return v.agent.config.Site }
+
 func (v apiSnapshot) Gaps() []query.Gap {
 	t := v.agent.replica.Load()
 	gaps := t.lag()

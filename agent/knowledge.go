@@ -21,6 +21,14 @@ func (b backend) Write(ctx context.Context, entry knowledge.Entry) (knowledge.En
 	return entry, worded(err)
 }
 
+func (b backend) WriteAll(ctx context.Context, entries []knowledge.Entry) error {
+	t := b.replica.Load()
+	if t.cluster.Removed() {
+		return worded(cluster.ErrRemoved)
+	}
+	return worded(t.outbox.WriteAll(ctx, auth.From(ctx).Name, entries))
+}
+
 func (a *Agent) enter(ctx context.Context, author string, entry knowledge.Entry) (knowledge.Entry, error) {
 	entry.Author = author
 	t := a.replica.Load()

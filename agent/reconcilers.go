@@ -42,6 +42,7 @@ func (t *replica) startReconcilers(ctx context.Context) {
 	t.reconcilers.Start(ctx, "keep up with the log", func(context.Context) error { return t.cluster.Log().Mend() })
 	if !options.Ephemeral {
 		t.reconcilers.Start(ctx, "prepare for questions", t.preparer())
+		t.reconcilers.Start(ctx, "record how joins change", t.recordJoins)
 		t.reconcilers.Start(ctx, "remove old snapshots", t.sweeper())
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/cluster"
 	"aurum/agent/internal/epoch"
+	"aurum/agent/internal/feed"
 	"aurum/agent/internal/inputs"
 	"aurum/agent/internal/outbox"
 	"aurum/agent/internal/reconcile"
@@ -29,6 +30,7 @@ type replica struct {
 	builder     *epoch.Builder
 	snapshots   *snapshot.Server
 	reconcilers *reconcile.Runner
+	joins       *feed.JoinWatcher
 	// probes is the result of probing this site's present version. Older ones are withdrawn.
 	probes atomic.Pointer[ownProbes]
 	// lost says that a peer asked for one of this site's blobs, and its file was gone.
@@ -60,6 +62,7 @@ func (a *Agent) openReplica(ctx context.Context) (err error) {
 	t.inputs = &inputs.Loader{Blobs: a.blobs, Cluster: t.cluster, Dir: a.dir.Path("spill")}
 	t.builder = &epoch.Builder{Cluster: t.cluster, Inputs: t.inputs, Writer: store}
 	t.snapshots = &snapshot.Server{Store: store, Inputs: t.inputs, Cluster: t.cluster, Key: a.key}
+	t.joins = &feed.JoinWatcher{Site: a.config.Site, Journal: a.site.Journal}
 	t.outbox = &outbox.Outbox{Site: a.config.Site, Store: a.entries, Log: t.cluster}
 	if a.config.Federation != nil {
 		t.outbox.Policy = a.sharePolicy

@@ -87,33 +87,6 @@ func (e *Engine) Catalog() *catalog.Catalog { return e.built.Catalog }
 // Names resolves typed names, and gives the names to show.
 func (e *Engine) Names() *naming.Index { return e.indexes.Names }
 
-// Surveys says how each source is used.
-func (e *Engine) Surveys() []knowledge.Survey { return e.built.Surveys }
-
-// Holds reports whether a place is in the catalog, is a family there, or is a view that a source has.
-func (e *Engine) Holds(place knowledge.Place) bool {
-	if members := e.built.Members(place); members != nil {
-		place.Table = e.Catalog().Tables[members[len(members)-1]].ID.Table
-	}
-	if e.Names().Holds(place) {
-		return true
-	}
-	view := e.Views().Of(place.TableID())
-	return view != nil && view.Kind != knowledge.OwnView && (view.Kind.IsView() || view.Kind.OnlyReads()) && (place.Column == "" || view.Column(place.Column) != nil)
-}
-
-// Place is Names().Place, and also finds a family or its column by a name such as sales_*.csv:total.
-func (e *Engine) Place(name string) (knowledge.Place, error) {
-	place, err := e.Names().Place(name)
-	if err == nil || !role.IsFamilyName(name) {
-		return place, err
-	}
-	if place, found := e.Names().Among(e.built.Families(), name); found {
-		return place, nil
-	}
-	return place, err
-}
-
 // FamilyOf returns a table's family, or nil. It is shared, and must not be changed.
 func (e *Engine) FamilyOf(id catalog.TableID) *role.Family {
 	if table, found := e.Catalog().FindTable(id); found {
@@ -197,6 +170,13 @@ func (e *Engine) Joins(ctx context.Context, table uint32, guesses bool) ([]Hop, 
 	r := e.indexes.Snapshot.NewReader()
 	hops, err := joins.OfTable(ctx, r, table, guesses)
 	return hops, r.Gaps(), err
+}
+
+// JoinsOfAll visits the believed keys of many tables, in no order, as hops that leave them.
+func (e *Engine) JoinsOfAll(ctx context.Context, tables []uint32, visit func(Hop)) ([]Gap, error) {
+	r := e.indexes.Snapshot.NewReader()
+	err := joins.Touching(ctx, r, tables, visit)
+	return r.Gaps(), err
 }
 
 // Count gives hops the match rates of their rows, as far as their sites can count them now.

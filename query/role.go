@@ -5,6 +5,7 @@ import (
 
 	"aurum/lshshard/role"
 	"aurum/profile/catalog"
+	"aurum/query/knowledge"
 )
 
 // Role is what a table is to the others: its Kind, the table that it is made Of, if any, and a curator's Verdict.
@@ -29,6 +30,11 @@ func (e *Engine) RoleOf(id catalog.TableID) (found Role) {
 		found.Of = &e.Catalog().Tables[origin].ID
 		short, _ := e.Names().Short(*found.Of)
 		found.Text += " of " + short
+	}
+	if view := e.Views().Of(id); view != nil && view.Kind.InDatabase() {
+		if found.Text = string(view.Kind) + ", " + found.Text; !e.built.Roles.Derived(table) {
+			found.Kind, found.Text = string(knowledge.DatabaseView), string(view.Kind)
+		}
 	}
 	found.Text = strings.Trim(found.Verdict+", "+found.Text, ", ")
 	return found

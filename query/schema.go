@@ -14,7 +14,8 @@ import (
 )
 
 // Schema gathers what an export writes: the filter's tables and foreign keys, and the tables at the far ends of those.
-func (e *Engine) Schema(ctx context.Context, filter EdgeFilter, sites joins.Sites) (schema export.Schema, _ []Gap, _ error) {
+// With count, it asks the sites whether all rows find a match.
+func (e *Engine) Schema(ctx context.Context, filter EdgeFilter, sites joins.Sites, count bool) (schema export.Schema, _ []Gap, _ error) {
 	var hops []Hop
 	joined := map[catalog.TableID]bool{}
 	filter.Kinds = []lshshard.Kind{lshshard.PKFK}
@@ -29,15 +30,22 @@ func (e *Engine) Schema(ctx context.Context, filter EdgeFilter, sites joins.Site
 			schema.Tables = append(schema.Tables, tables[table.ID])
 		}
 	}
-	for _, hop := range hops {
+	for i := range hops {
+		if count && !hops[i].Declared {
+			e.Count(ctx, hops[i:i+1]) // one at a time, since a call counts only so many
+		}
+		hop := hops[i]
 		join := export.Join{
+			Unproven: !hop.MatchesEveryRow(), Repeats: strings.HasSuffix(hop.Cardinality, "M"),
 			Child: tables[hop.From.TableID], Parent: tables[hop.To.TableID],
-			Basis: string(hop.Basis), Declared: hop.Declared, Confirmed: hop.Confirmed, Note: exportedNote(hop.Note, ""),
+			Basis: string(hop.Basis), Declared: hop.Declared, Confirmed: hop.Confirmed, Note: exportedNote(hop.Note, "").String(),
 		}
 		if hop.Condition != nil {
 			join.Proviso = "where " + hop.Condition.String()
 		} else if spelling := hop.Spelling(); spelling != "" {
 			join.Proviso = "with " + spelling
+		} else if hop.IgnoresCase() {
+			join.Proviso = "without regard to letter case and outer spaces"
 		}
 		if !hop.Declared && !hop.Confirmed {
 			join.Basis += " " + hop.WeightText()
@@ -53,28 +61,19 @@ func (e *Engine) Schema(ctx context.Context, filter EdgeFilter, sites joins.Site
 func exportedTable(s *Snapshot, table *catalog.Table, place joinsql.Place) *export.Table {
 	exported := &export.Table{
 		Table: joinsql.Table{Table: table, Place: place},
-		Note:  exportedNote(s.NoteOn(knowledge.TablePlace(table.ID)), table.Comment), ColumnNotes: map[string]string{},
+		Note:  exportedNote(s.NoteOn(knowledge.TablePlace(table.ID)), table.Comment), ColumnNotes: map[string]export.Note{},
+	}
+	if view := s.Views().Of(table.ID); view != nil {
+		exported.View = view.Kind.IsView()
 	}
 	for i := range table.Columns {
 		id := catalog.ColumnID{TableID: table.ID, Column: table.Columns[i].Name}
-		if note := exportedNote(s.NoteOn(knowledge.ColumnPlace(id)), table.Columns[i].Comment); note != "" {
-			exported.ColumnNotes[id.Column] = note
-		}
+		exported.ColumnNotes[id.Column] = exportedNote(s.NoteOn(knowledge.ColumnPlace(id)), table.Columns[i].Comment)
 	}
 	return exported
 }
 
-// exportedNote is a note's text, or else the source's comment, and then the note's owner and tags.
-func exportedNote(note *knowledge.Annotation, comment string) string {
-	if note == nil {
-		return comment
-	}
-	text := cmp.Or(note.Text, comment)
-	if note.Owner != "" {
-		text += " (owner: " + note.Owner + ")"
-	}
-	if len(note.Tags) > 0 {
-		text += " (tags: " + strings.Join(note.Tags, ", ") + ")"
-	}
-	return strings.TrimPrefix(text, " ")
+func exportedNote(note *knowledge.Annotation, comment string) export.Note {
+	note = cmp.Or(note, &knowledge.Annotation{})
+	return export.Note{Text: note.Text, Comment: comment, Owner: note.Owner, Tags: note.Tags, Metadata: note.Metadata}
 }

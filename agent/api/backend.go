@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"aurum/agent/internal/feed"
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
 	"aurum/query"
@@ -35,6 +36,8 @@ type Snapshots interface {
 type Knowledge interface {
 	// Write enters the caller's entry in the log, and returns it with its id, author and time, once this member has applied it.
 	Write(ctx context.Context, entry knowledge.Entry) (knowledge.Entry, error)
+	// WriteAll is Write for many entries that need no check against the log. After a failure some may have been entered.
+	WriteAll(ctx context.Context, entries []knowledge.Entry) error
 	// Knowledge returns what the log says now.
 	Knowledge() knowledge.Base
 	// CatchUp returns once this member has applied every write that any member acknowledged before the call.
@@ -57,6 +60,8 @@ type Sources interface {
 	Refresh(ctx context.Context, request wire.RefreshRequest) (wire.Refreshed, error)
 	// History asks a table's site how it has changed, newest first.
 	History(ctx context.Context, table catalog.TableID) ([]catalog.Event, error)
+	// Changes asks one site or, if that is empty, all.
+	Changes(ctx context.Context, site string, query catalog.ChangeQuery) feed.Feed
 }
 
 // Disclosure lists what this site shares, or would share.
@@ -90,6 +95,8 @@ type Backups interface {
 // Snapshot is one committed snapshot, with what the agent knows of its tables now.
 type Snapshot interface {
 	Engine() *query.Engine
+	// Site is the one that answers.
+	Site() string
 	// Vocabulary is the glossary and the functions of the configuration in use.
 	Vocabulary() query.Vocabulary
 	// Stale reports whether the table's last read failed, or its site is offline.

@@ -26,7 +26,7 @@ func exportGraph(ctx context.Context, snapshot Snapshot, values params) (*wire.E
 	if err != nil {
 		return nil, err
 	}
-	schema, gaps, err := snapshot.Engine().Schema(ctx, filter, snapshot)
+	schema, gaps, err := snapshot.Engine().Schema(ctx, filter, snapshot, format == export.SQL)
 	if err != nil {
 		return nil, err
 	}

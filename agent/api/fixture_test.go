@@ -143,6 +143,7 @@ func (s *star) serve(t testing.TB) *client.Client {
 
 func (*star) Place(catalog.TableID) joinsql.Place { return joinsql.Place{} }
 
+func (*star) Site() string                 { return "" }
 func (*star) Vocabulary() query.Vocabulary { return query.Vocabulary{} }
 
 func (*star) OtherFiles() []catalog.TableID { return nil }

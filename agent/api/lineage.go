@@ -21,14 +21,19 @@ func traceLineage(_ context.Context, snapshot Snapshot, values params) (*wire.Li
 			return
 		}
 		for _, step := range walk(start) {
+			var kind knowledge.FlowKind
+			if made := engine.Views().Of(step.Place.TableID()); made != nil {
+				kind = made.Kind
+			}
 			lineage.Results = append(lineage.Results, wire.LineageStep{
-				Direction: towards, Depth: step.Depth, Place: wire.Place(step.Place), Via: wire.Place(step.Via),
-				Role: string(step.Role), Repeated: step.Repeated, Dormant: !engine.Names().Holds(step.Place),
+				Kind: string(kind), Direction: towards, Depth: step.Depth, Place: wire.Place(step.Place), Via: wire.Place(step.Via),
+				Role: string(step.Role), Repeated: step.Repeated, Dormant: !engine.Holds(step.Place),
 			})
 		}
 	}
 	add(wire.Upstream, engine.Views().Upstream)
 	add(wire.Downstream, engine.Views().Downstream)
+	lineage.LookedAt = coverageOf(engine, &lineage.Answer)
 	return &lineage, nil
 }
 
@@ -39,7 +44,7 @@ func resolveTraced(engine *query.Engine, name string) (knowledge.Place, error) {
 			return place, nil
 		}
 	}
-	place, err := engine.Names().Place(name)
+	place, err := engine.Place(name)
 	if err == nil && place.Table == "" {
 		err = refuse(wire.CodeBadRequest, "%s is a source: name one of its tables or columns", place.FullName())
 	}
@@ -59,10 +64,13 @@ func notesOn(engine *query.Engine, target knowledge.Target) []wire.PlacedNote {
 	if target.IsEdge() {
 		return notes
 	}
+	if shared := engine.FamilyNote(target.On); shared != nil {
+		notes = append(notes, wire.PlacedNote{Kind: target.Kind(), On: wire.Place(target.On), InheritedFrom: new(wire.Place(shared.On)), Note: *noteOf(shared)})
+	}
 	for _, note := range inheritedNotes(engine, target.On) {
 		notes = append(notes, wire.PlacedNote{
 			Kind: target.Kind(), On: wire.Place(target.On), InheritedFrom: new(wire.Place(note.From)),
-			Note: note.Note, Dormant: !engine.Names().Holds(target.On),
+			Note: note.Note, Dormant: !engine.Holds(target.On),
 		})
 	}
 	return notes

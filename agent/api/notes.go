@@ -138,7 +138,7 @@ func resolveTarget(ctx context.Context, engine *query.Engine, names wire.NoteTar
 	case names.Source:
 		target.On, err = engine.Names().Source(names.Target)
 	default:
-		target.On, err = engine.Names().Place(names.Target)
+		target.On, err = engine.Place(names.Target)
 	}
 	return target, err
 }
@@ -181,9 +181,9 @@ func placedNotes(engine *query.Engine, notes ...*knowledge.Annotation) []wire.Pl
 		if note == nil {
 			continue
 		}
-		placed := wire.PlacedNote{Kind: note.Kind(), On: wire.Place(note.On), Note: *noteOf(note), Dormant: !engine.Names().Holds(note.On)}
+		placed := wire.PlacedNote{Kind: note.Kind(), On: wire.Place(note.On), Note: *noteOf(note), Dormant: !engine.Holds(note.On)}
 		if note.IsEdge() {
-			placed.To, placed.Dormant = new(wire.Place(note.To)), placed.Dormant || !engine.Names().Holds(note.To)
+			placed.To, placed.Dormant = new(wire.Place(note.To)), placed.Dormant || !engine.Holds(note.To)
 		}
 		list = append(list, placed)
 	}

@@ -31,7 +31,7 @@ func routes(b Backend, tokens *auth.Store) []route {
 }
 
 func catalogRoutes(b Backend) []route {
-	s := b.Snapshots
+	s, past := b.Snapshots, historian{b.Sources}
 	return []route{
 		get("/v1/tables", auth.Reader, "List the tables, and those that could not be read", fromSnapshot(s, listTables)),
 		get("/v1/topics", auth.Reader, "List the tables in labelled groups", fromSnapshot(s, listTopics)),
@@ -55,10 +55,16 @@ func catalogRoutes(b Backend) []route {
 		get("/v1/problems", auth.Reader, "List a page of the tables that could not be read", fromSnapshot(s, listProblems), offsetParam, limitParam),
 		get("/v1/describe", auth.Reader, "Give one table's column profiles", fromSnapshot(s, describeTable), tableParam,
 			optional("assistant", "boolean", "The answer goes to a model, so it has cells only of sources that allow that.")),
-		get("/v1/history", auth.Reader, "List how one table has changed, newest first", fromSnapshot(s, tableHistory(b.Sources)), tableParam),
+		get("/v1/history", auth.Reader, "List how one table has changed, newest first", fromSnapshot(s, past.history), tableParam),
+		get("/v1/changes", auth.Reader, "List a page of the changes at all sites, newest first, with their impact", fromSnapshot(s, past.changes),
+			optional("since", "string", "A duration such as 12h or 7d, a date, or an RFC 3339 time. Without it, all that is kept."), offsetParam, limitParam),
+		get("/v1/whereabouts", auth.Reader, "Say whether a table or a column is there, has a new name, or has gone", fromSnapshot(s, past.whereabouts),
+			tableParam, optional("column", "string", "One of its columns.")),
 		get("/v1/lineage", auth.Reader, "Trace a table or a column through the views", fromSnapshot(s, traceLineage),
 			required("target", "A table or a column."),
 			oneOf("direction", "Without it, both.", wire.Upstream, wire.Downstream)),
+		get("/v1/impact", auth.Reader, "List all that is made from a table or a column, or reads it, and whom to tell", fromSnapshot(s, listImpact),
+			required("target", "A table or a column.")),
 	}
 }
 
@@ -97,6 +103,16 @@ func curationRoutes(b Backend) []route {
 			optional("source", "boolean", "The target is a source."),
 			optional("history", "boolean", "Also list every change of the target's note.")),
 		write("/v1/notes/change", auth.Curator, "Set, change or remove a note", answers(c.changeNote), noteSubject),
+		get("/v1/notes/stranded", auth.Reader, "List the notes whose table or column has gone, with the likely successor", fromSnapshot(s, historian{b.Sources}.stranded),
+			optional("table", "string", "Only those whose successor is this table, or lies in it.")),
+		write("/v1/notes/move", auth.Curator, "Say that a table or a column that has gone lives on under another name", answers(c.move),
+			func(r wire.Move) string { return r.From + " → " + r.To }),
+		get("/v1/dictionary", auth.Reader, "Give a row for each table and column, with its note, to edit and import", fromSnapshot(s, listDictionary),
+			tablesParam, sourceParam, siteParam),
+		write("/v1/import", auth.Curator, "Import a dictionary, a dbt manifest or OpenLineage events", answers(c.importFile),
+			func(r wire.Import) string { return r.Kind }).withBodyLimit(MaxImportBytes),
+		// OpenLineage's clients add this path to the address that they are given.
+		write("/api/v1/lineage", auth.Curator, "Accept one OpenLineage event", answers(c.acceptEvent), nil),
 		write("/v1/link", auth.Reader, "Confirm a join; from a reader it is a proposal", answers(c.link), joinSubject),
 		write("/v1/unlink", auth.Reader, "Remove a join; from a reader it is a proposal", answers(c.unlink), joinSubject),
 		get("/v1/proposals", auth.Reader, "List the open proposals and the most doubtful joins", fromSnapshot(s, listProposals),

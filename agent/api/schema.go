@@ -108,6 +108,8 @@ func choicesOf(t reflect.Type, field string) []string {
 	switch t.Name() + "." + field {
 	case "Query.view":
 		return []string{wire.ViewColumns, wire.ViewTables, wire.ViewPaths}
+	case "Import.kind":
+		return []string{wire.ImportDictionary, wire.ImportDBT, wire.ImportOpenLineage}
 	case "Query.rank":
 		return []string{wire.RankCertainty, wire.RankCoverage}
 	case "Query.sql":

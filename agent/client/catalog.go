@@ -48,9 +48,24 @@ func (c *Client) History(ctx context.Context, table string) (*wire.History, erro
 	return call[wire.History](ctx, c, "history", url.Values{"table": {table}}, nil)
 }
 
+// Changes lists a page of the changes at all sites, newest first. Since is a duration such as 7d, a date, a time, or empty.
+func (c *Client) Changes(ctx context.Context, since string, page Page) (*wire.Changes, error) {
+	return call[wire.Changes](ctx, c, "changes", page.addTo(url.Values{"since": {since}}), nil)
+}
+
+// Whereabouts says what has become of a table or, if column is not empty, of that column.
+func (c *Client) Whereabouts(ctx context.Context, table, column string) (*wire.Whereabouts, error) {
+	return call[wire.Whereabouts](ctx, c, "whereabouts", url.Values{"table": {table}, "column": {column}}, nil)
+}
+
 // Lineage traces a table or a column through the views: wire.Upstream, wire.Downstream or, if direction is empty, both.
 func (c *Client) Lineage(ctx context.Context, target, direction string) (*wire.Lineage, error) {
 	return call[wire.Lineage](ctx, c, "lineage", url.Values{"target": {target}, "direction": {direction}}, nil)
+}
+
+// Impact lists all that is made from a table or a column, or reads it.
+func (c *Client) Impact(ctx context.Context, target string) (*wire.Impact, error) {
+	return call[wire.Impact](ctx, c, "impact", url.Values{"target": {target}}, nil)
 }
 
 // Page is a part of a list. The zero value is the start, at the agent's default length.

@@ -32,3 +32,13 @@ func naming(target wire.NoteTarget) url.Values {
 func (c *Client) ChangeNote(ctx context.Context, change wire.NoteChange) (*wire.Notes, error) {
 	return write[wire.Notes](ctx, c, "notes/change", change)
 }
+
+// Stranded lists the notes on tables and columns that have gone, with the likely successors.
+func (c *Client) Stranded(ctx context.Context) (*wire.Stranded, error) {
+	return call[wire.Stranded](ctx, c, "notes/stranded", nil, nil)
+}
+
+// Move gives the notes of a table or a column that has gone to its successor. It needs the role curator.
+func (c *Client) Move(ctx context.Context, move wire.Move) (*wire.Answer, error) {
+	return write[wire.Answer](ctx, c, "notes/move", move)
+}

@@ -74,7 +74,8 @@ type hop struct {
 	Spelling     string   `json:"spelling,omitempty" jsonschema:"the columns are not equal as they are stored: the join holds only after this, so use its SQL"`
 	Where        string   `json:"where,omitempty" jsonschema:"for a polymorphic key: the join needs this test on the referring table too"`
 	Kind         string   `json:"kind"`
-	Basis        string   `json:"basis" jsonschema:"confirmed, declared, inferred or guess"`
+	Basis        string   `json:"basis" jsonschema:"confirmed, declared, used, inferred or guess"`
+	Used         int      `json:"used,omitempty" jsonschema:"how many of the organisation's known queries make this join"`
 	Weight       float64  `json:"weight"`
 	Cardinality  string   `json:"cardinality,omitempty"`
 	MatchRate    *float64 `json:"match_rate,omitempty" jsonschema:"the share of the referring column's distinct values that the key holds"`
@@ -144,7 +145,7 @@ func (s *caveats) pathOf(found wire.Path) path {
 
 func hopOf(found wire.Hop) hop {
 	h := hop{
-		On: []pair{{found.From.FullName(), found.To.FullName()}}, Kind: found.Kind, Basis: found.Basis, Weight: found.Weight,
+		On: []pair{{found.From.FullName(), found.To.FullName()}}, Kind: found.Kind, Basis: found.Basis, Used: found.Used, Weight: found.Weight,
 		Cardinality: found.Cardinality, MatchRate: found.MatchRate, RowMatchRate: found.RowMatchRate, Where: found.Condition, Spelling: found.Spelling, Match: found.MatchText, Note: noteOf(found.Note),
 	}
 	for _, also := range found.Also {

@@ -29,6 +29,7 @@ type Options struct {
 
 const instructions = `Aurum is a catalog of an organisation's tables, and of the joins that it found in their values.
 To write a query: find the tables with search, read their columns with describe, then take the join from join_paths.
+For where data comes from, what a change would break and what has changed: lineage, impact and changes.
 Never guess a join from column names: columns of one name may not join, and those that join often differ in name.
 A table is named site/source/table, and a column site/source/table:column. Pass names back as they were given.
 Read an answer's notices first, and tell the user if it is cut, incomplete or stale. No tool gives rows.
@@ -47,6 +48,9 @@ func New(agent *client.Client, options Options) *sdk.Server {
 	add(served, s, describeTool(), s.describe)
 	add(served, s, joinTool(options.Dialects), s.joinPaths)
 	add(served, s, srqlTool(options.Dialects), s.srql)
+	add(served, s, impactTool(), s.impact)
+	add(served, s, lineageTool(), s.lineage)
+	add(served, s, changesTool(), s.changes)
 	return served
 }
 

@@ -15,6 +15,8 @@ type Disclosure struct {
 	Problems []Problem         `json:"problems"`
 	// Entries lists what was written at this site or about its tables, whether or not it leaves.
 	Entries []DisclosedEntry `json:"entries"`
+	// Uses lists what leaves of each source's views and queries.
+	Uses []DisclosedUse `json:"uses"`
 	// ValueSearch is true when other sites may search the columns at the level signatures.
 	ValueSearch bool `json:"value_search"`
 }
@@ -118,4 +120,14 @@ type DisclosedEntry struct {
 	// Names holds the full name of each source, table and column in it.
 	Names  []string `json:"names"`
 	Shared bool     `json:"shared"`
+}
+
+// DisclosedUse is what leaves of how a source is used. No statement does.
+type DisclosedUse struct {
+	Source string `json:"source"`
+	// Views leave with the names of their columns, and of those that they are made from.
+	Views []string `json:"views,omitempty"`
+	// Reads and Joins count the queries that read a table or a column, or that make a join.
+	Reads map[string]int `json:"reads,omitempty"`
+	Joins map[string]int `json:"joins,omitempty"`
 }

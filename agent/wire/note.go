@@ -63,7 +63,7 @@ type PlacedNote struct {
 	On   Place  `json:"on"`
 	To   *Place `json:"to,omitempty"`
 	Note
-	// InheritedFrom is the column that the note was written on, if On is a view's column that is made from it.
+	// InheritedFrom is what the note was written on: On's family, or a column that On is made from.
 	InheritedFrom *Place `json:"inherited_from,omitempty"`
 	// Dormant says that On or To is not in the snapshot.
 	Dormant bool `json:"dormant,omitempty"`

@@ -1,5 +1,11 @@
 package catalog
 
+import (
+	"strconv"
+
+	"github.com/zeebo/xxh3"
+)
+
 // EventKind says what happened to a table.
 type EventKind string
 
@@ -13,7 +19,15 @@ const (
 	ColumnRetyped EventKind = "column_retyped"
 	RowsJumped    EventKind = "rows"
 	NullsJumped   EventKind = "nulls"
+	TableDropped  EventKind = "table_dropped"
+	TableReturned EventKind = "table_returned"
+	// For a join, Column refers to a table of the site From, and To is that table's Digest.
+	JoinCame  EventKind = "join_came"
+	JoinBroke EventKind = "join_broke"
 )
+
+// IsOfJoin reports an event that the graph shows, and not the table alone.
+func (k EventKind) IsOfJoin() bool { return k == JoinCame || k == JoinBroke }
 
 // Event is one change of a table, as other sites may know it.
 type Event struct {
@@ -51,4 +65,32 @@ func (s Subject) Name() string {
 		return ""
 	}
 	return s.Column.Name
+}
+
+// Digest stands for a table's name where it must not be kept: its site may withdraw the name later.
+func (id TableID) Digest() string { return strconv.FormatUint(xxh3.HashString(id.String()), 36) }
+
+// TableChange is all that was noticed of a table at one time.
+type TableChange struct {
+	Table  TableID `msgpack:"Table"`
+	Time   int64   `msgpack:"Time"`
+	Events []Event `msgpack:"Events"`
+	// Columns names those that a dropped table had.
+	Columns []string `msgpack:"Columns,omitempty"`
+}
+
+// ChangeQuery asks a site for its newest changes after a time.
+type ChangeQuery struct {
+	Since int64 `msgpack:"Since"`
+	Limit int   `msgpack:"Limit"`
+	// Gone, if set, asks only about vanished tables whose names hold this text, in any letter case.
+	Gone string `msgpack:"Gone,omitempty"`
+}
+
+// Changes answers a ChangeQuery, newest first.
+type Changes struct {
+	Items []TableChange `msgpack:"Items"`
+	More  bool          `msgpack:"More"`
+	// Settled is the time up to which no event will be added.
+	Settled int64 `msgpack:"Settled"`
 }

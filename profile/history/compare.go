@@ -19,7 +19,7 @@ const (
 
 // baseline returns the part of a private profile that the next one is compared with.
 func baseline(private *catalog.Table) *catalog.Table {
-	kept := &catalog.Table{ID: private.ID, Rows: private.Rows, DoubtfulNames: share.DoubtfulNames(private)}
+	kept := &catalog.Table{ID: private.ID, Rows: private.Rows, DoubtfulNames: share.DoubtfulNames(private), Partitions: private.Partitions}
 	for _, column := range private.Columns {
 		column.Comment, column.Terms, column.Forms, column.Splits, column.Codes = "", nil, nil, nil, nil
 		if from := column.Provenance; from != nil && len(from.Fields) > 0 {

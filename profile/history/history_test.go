@@ -91,10 +91,10 @@ func policy(rules ...config.ColumnRule) *share.Policy {
 // expect checks the shared history of a table, oldest first.
 func (l *lake) expect(table, want string, rules ...config.ColumnRule) {
 	l.t.Helper()
-	events, err := l.Events(Name{"s", table})
+	past, err := l.Past(Name{"s", table})
 	check(l.t, err)
 	var lines []string
-	for _, e := range slices.Backward(policy(rules...).History(l.tables[table], events)) {
+	for _, e := range slices.Backward(policy(rules...).History(l.tables[table], past.Events)) {
 		lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(e.Kind, e.Column, e.From, e.To)), " "))
 	}
 	if got := strings.Join(lines, "; "); got != want {

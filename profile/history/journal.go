@@ -23,6 +23,8 @@ import (
 const (
 	// MaxEvents is how many events a table keeps. The oldest go first.
 	MaxEvents = 200
+	// MaxChanges is the most that a site lists in one answer.
+	MaxChanges = 10_000
 	// maxPending bounds a table's renames that wait for the log.
 	maxPending = 10_000
 
@@ -50,12 +52,18 @@ type tableHistory struct {
 	Last    *catalog.Table         `msgpack:"Last"`
 	Events  []catalog.PrivateEvent `msgpack:"Events"`
 	Pending []catalog.PrivateEvent `msgpack:"Pending"`
+	// Joins are those that led from the table when it was last looked at. Their events lie apart, so that they push out no other.
+	Joins      []Join                 `msgpack:"Joins,omitempty"`
+	JoinEvents []catalog.PrivateEvent `msgpack:"JoinEvents,omitempty"`
 }
 
 // summary is what stays in memory of a history.
 type summary struct {
 	revision uint64
 	gone     int64
+	// first and last are the times of its events.
+	first, last int64
+	joins       []Join
 }
 
 // Journal is the history of a site's tables, in one file for each. It is safe for concurrent use.
@@ -68,6 +76,8 @@ type Journal struct {
 	tables    map[Name]summary
 	pending   map[Name][]catalog.PrivateEvent
 	latest    int64
+	// The tables last changed at changed. Joins were first looked at by joinsSince, and last at settled.
+	changed, joinsSince, settled int64
 }
 
 // Open opens or makes the journal in dir. A damaged file is logged, and its table starts afresh.
@@ -130,6 +140,7 @@ func (j *Journal) read(name Name) (*tableHistory, error) {
 
 func (j *Journal) write(p *tableHistory) error {
 	p.Events, p.Pending = p.Events[max(0, len(p.Events)-MaxEvents):], p.Pending[max(0, len(p.Pending)-maxPending):]
+	p.JoinEvents = p.JoinEvents[max(0, len(p.JoinEvents)-MaxEvents):]
 	payload, err := msgpack.Marshal(p)
 	if err != nil {
 		return err
@@ -149,7 +160,11 @@ func (j *Journal) write(p *tableHistory) error {
 func (j *Journal) summarise(p *tableHistory) {
 	j.summaries.Lock()
 	defer j.summaries.Unlock()
-	j.tables[p.Name] = summary{p.Revision, p.Gone}
+	known := summary{revision: p.Revision, gone: p.Gone, joins: p.Joins}
+	if events := p.allEvents(); len(events) > 0 {
+		known.first, known.last = events[0].Time, events[len(events)-1].Time
+	}
+	j.tables[p.Name], j.latest = known, max(j.latest, known.last)
 	delete(j.pending, p.Name)
 	if len(p.Pending) > 0 {
 		j.pending[p.Name] = p.Pending
@@ -166,15 +181,6 @@ func (j *Journal) remove(name Name) error {
 	delete(j.tables, name)
 	delete(j.pending, name)
 	return nil
-}
-
-// Events returns a table's events, oldest first.
-func (j *Journal) Events(name Name) ([]catalog.PrivateEvent, error) {
-	p, err := j.read(name) // files are replaced whole, so this need not wait for Observe
-	if err != nil {
-		return nil, err
-	}
-	return p.Events, nil
 }
 
 // Pending lists the renames that are not settled yet, in the order in which they must be applied.

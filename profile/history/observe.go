@@ -56,6 +56,9 @@ func (j *Journal) Observe(ctx context.Context, profiles Profiles, now time.Time)
 		return err
 	}
 	entries := slices.Concat(changed, appeared)
+	if len(entries) > 0 {
+		j.changed = j.latest
+	}
 	failures, stamp := make([]error, len(entries)), j.latest
 	err = datadir.EachFile(ctx, len(entries), func(i int) error {
 		name := Name{entries[i].Source, entries[i].Table}
@@ -77,7 +80,7 @@ func (j *Journal) markGone(present map[Name]bool) error {
 		if err != nil {
 			return err
 		}
-		p.Gone = j.latest
+		p.Gone, j.changed = j.latest, j.latest
 		if err := j.write(p); err != nil {
 			return err
 		}
@@ -133,6 +136,9 @@ func (j *Journal) record(profiles Profiles, entry profile.Entry, former Name, st
 		return err
 	}
 	next := baseline(private)
+	if p.Gone != 0 && p.Last != nil && former == (Name{entry.Source, entry.Table}) {
+		p.Events = append(p.Events, tableEvent(p.Last, catalog.TableDropped, p.Gone), tableEvent(next, catalog.TableReturned, stamp))
+	}
 	if p.Last != nil || len(p.Events) == 0 {
 		for _, event := range compare(p.Last, next, stamp) {
 			p.Events = append(p.Events, event)

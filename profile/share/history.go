@@ -80,7 +80,7 @@ func (p *Policy) History(private *catalog.Table, events []catalog.PrivateEvent) 
 			allowed = min(table, p.columnExposure(private.ID, event, since))
 		}
 		needed := exposeSchema
-		if event.Kind == catalog.RowsJumped || event.Kind == catalog.NullsJumped {
+		if event.Kind == catalog.RowsJumped || event.Kind == catalog.NullsJumped || event.Kind.IsOfJoin() {
 			needed = exposeCounts
 		}
 		if allowed >= needed {
@@ -106,4 +106,14 @@ func (p *Policy) columnExposure(now catalog.TableID, event catalog.PrivateEvent,
 	}
 	since[event.Before.Name()] = allowed
 	return allowed
+}
+
+// ColumnNames lists those of a table's columns whose names may be known.
+func (p *Policy) ColumnNames(private *catalog.Table) (shown []string) {
+	for _, d := range p.Decide(private) {
+		if exposureOf(d) > exposeNothing {
+			shown = append(shown, d.Column)
+		}
+	}
+	return shown
 }

@@ -113,6 +113,7 @@ type StoredType struct {
 	Name string `msgpack:"Name"`
 	// Collation is set for text, unless it is PostgreSQL's default.
 	Collation string `msgpack:"Collation,omitempty"`
+	Unsigned  bool   `msgpack:"Unsigned,omitempty"`
 }
 
 // IsZero lets a record leave out a type that is not known.

@@ -53,7 +53,7 @@ func TestConsumerDBML(t *testing.T) {
 	}
 	for i, table := range schema.Tables {
 		same(t, "table", read.Tables[i].Name, table.ID.Table)
-		same(t, "note", read.Tables[i].Note, table.Note)
+		same(t, "note", read.Tables[i].Note, table.Note.Text)
 	}
 	same(t, "columns", read.Tables[0].Columns[:len(awkward)], awkward)
 	for i, j := range schema.Joins {
@@ -146,6 +146,6 @@ func TestConsumerDBT(t *testing.T) {
 		described[source.Description] = true
 	}
 	for _, table := range schema.Tables {
-		same(t, "description "+table.Note, described[table.Note], true)
+		same(t, "description "+table.Note.Text, described[table.Note.Text], true)
 	}
 }

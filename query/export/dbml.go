@@ -43,7 +43,7 @@ func writeDBMLTable(out *strings.Builder, table *Table) {
 		if slices.Equal(table.PrimaryKey, []string{column.Name}) {
 			settings = append(settings, "pk")
 		}
-		if note := table.ColumnNotes[column.Name]; note != "" {
+		if note := table.ColumnNotes[column.Name].String(); note != "" {
 			settings = append(settings, "note: "+dbmlQuote('\'', note))
 		}
 		fmt.Fprintf(out, "  %s %s", dbmlName(column.Name), word(string(column.Type)))
@@ -55,8 +55,8 @@ func writeDBMLTable(out *strings.Builder, table *Table) {
 	if len(table.PrimaryKey) > 1 {
 		fmt.Fprintf(out, "  indexes {\n    %s [pk]\n  }\n", dbmlColumns(table.PrimaryKey))
 	}
-	if table.Note != "" {
-		fmt.Fprintf(out, "  Note: %s\n", dbmlQuote('\'', table.Note))
+	if note := table.Note.String(); note != "" {
+		fmt.Fprintf(out, "  Note: %s\n", dbmlQuote('\'', note))
 	}
 	out.WriteString("}\n\n")
 }

@@ -3,9 +3,13 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"aurum/profile/catalog"
 	"aurum/query/internal/unique"
 	"aurum/query/joinsql"
 )
@@ -23,14 +27,15 @@ type dbtWriter struct {
 	places  map[*Table][2]string
 	located map[*Table][2]string
 	tests   unique.Names
+	keys    map[*Table][]Join // by parent
 }
 
 // writeDBT spells its YAML by hand: a Go string literal is a valid scalar, and each has to be kept from Jinja anyway.
 func writeDBT(schema Schema, dialect joinsql.Dialect) Document {
-	w := &dbtWriter{dialect: dialect, places: map[*Table][2]string{}, located: locate(schema.Tables), tests: unique.Names{}}
+	w := &dbtWriter{dialect: dialect, places: map[*Table][2]string{}, located: locate(schema.Tables), tests: unique.Names{}, keys: map[*Table][]Join{}}
 	sources, joins := w.group(schema.Tables), map[*Table][]Join{}
 	for _, join := range schema.Joins {
-		joins[join.Child] = append(joins[join.Child], join)
+		joins[join.Child], w.keys[join.Parent] = append(joins[join.Child], join), append(w.keys[join.Parent], join)
 	}
 	if len(sources) == 0 {
 		return Document{Text: "version: 2\nsources: []\n"}
@@ -74,23 +79,121 @@ func (w *dbtWriter) table(table *Table, joins []Join) {
 	if name := w.located[table][1]; name != w.places[table][1] {
 		fmt.Fprintf(w, "        identifier: %s\n", w.identifier(table, name))
 	}
-	if table.Note != "" {
-		fmt.Fprintf(w, "        description: %s\n", dbtText(table.Note))
-	}
-	heading := "        columns:\n"
+	w.note("        ", table.Note)
+	var onTable []keyTest
+	tests := keyTests(table, w.keys[table])
 	for i := range table.Columns {
-		name := table.Columns[i].Name
-		if note := table.ColumnNotes[name]; note != "" {
-			fmt.Fprintf(w, "%s          - name: %s\n            description: %s\n", heading, dbtText(name), dbtText(note))
-			heading = ""
+		column := &table.Columns[i]
+		if i == 0 {
+			w.WriteString("        columns:\n")
+		}
+		fmt.Fprintf(w, "          - name: %s\n            data_type: %s\n", dbtText(column.Name), dbtText(table.typeOf(column)))
+		w.note("            ", table.ColumnNotes[column.Name])
+		heading := "            quote: true\n            data_tests:\n"
+		for _, test := range tests {
+			if len(test.columns) == 1 && test.columns[0] == column.Name && quotable.MatchString(column.Name) {
+				fmt.Fprintf(w, "%s              - %s%s\n", heading, test.name, when(!test.declared, ": {config: {severity: warn}}"))
+				heading = ""
+			}
 		}
 	}
-	if len(joins) > 0 {
+	for _, test := range tests {
+		if len(test.columns) > 1 || !quotable.MatchString(test.columns[0]) {
+			onTable = append(onTable, test)
+		}
+	}
+	if len(joins)+len(onTable) > 0 {
 		w.WriteString("        data_tests:\n")
+	}
+	for _, test := range onTable {
+		fmt.Fprintf(w, "          - %s:\n              name: %q\n              arguments: {column_name: %q}\n%s", test.name,
+			w.tests.Claim(word(w.places[table][1]+" "+strings.Join(test.columns, " ")+" "+test.name)),
+			w.key(Join{Child: table}, test.columns), when(!test.declared, "              config: {severity: warn}\n"))
 	}
 	for _, join := range joins {
 		w.test(join)
 	}
+}
+
+// The keys of dbt's meta that hold the parts of a note for which dbt has no field.
+const (
+	OwnerKey   = "owner"
+	CommentKey = "database_comment"
+)
+
+func (w *dbtWriter) note(indent string, note Note) {
+	if text := cmp.Or(note.Text, note.Comment); text != "" {
+		fmt.Fprintf(w, "%sdescription: %s\n", indent, dbtText(text))
+	}
+	meta := map[string]string{}
+	maps.Copy(meta, note.Metadata)
+	if note.Owner != "" {
+		meta[OwnerKey] = note.Owner
+	}
+	if note.Text != "" && note.Comment != "" && note.Comment != note.Text {
+		meta[CommentKey] = note.Comment
+	}
+	if len(meta)+len(note.Tags) > 0 {
+		fmt.Fprintf(w, "%sconfig:\n", indent)
+	}
+	if len(note.Tags) > 0 {
+		fmt.Fprintf(w, "%s  tags: [%s]\n", indent, strings.Join(each(note.Tags, dbtText), ", "))
+	}
+	for i, key := range slices.Sorted(maps.Keys(meta)) {
+		fmt.Fprintf(w, "%s%s    %q: %s\n", when(i == 0, indent+"  meta:\n"), indent, key, dbtText(meta[key]))
+	}
+}
+
+func when(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
+}
+
+// quotable is a name that dbt quotes rightly by itself.
+var quotable = regexp.MustCompile(`^[\pL\pN_ -]+$`)
+
+// keyTest is a unique or a not_null test. One that the source does not declare only warns.
+type keyTest struct {
+	name     string
+	columns  []string
+	declared bool
+}
+
+// keyTests covers the keys that a table declares, and those that others refer to.
+func keyTests(table *Table, referred []Join) (tests []keyTest) {
+	add := func(name string, declared bool, columns ...string) {
+		known := func(t keyTest) bool { return t.name == name && sameSet(t.columns, columns) }
+		if len(columns) > 0 && !slices.ContainsFunc(tests, known) {
+			tests = append(tests, keyTest{name, columns, declared})
+		}
+	}
+	add("unique", true, table.PrimaryKey...)
+	for _, column := range table.PrimaryKey {
+		add("not_null", true, column)
+	}
+	for _, key := range table.UniqueKeys {
+		add("unique", true, key...)
+	}
+	for _, join := range referred {
+		if join.repeats() {
+			continue
+		}
+		add("unique", join.Declared, join.To...)
+		for _, name := range join.To {
+			if column := table.column(name); column.Nulls == 0 && !column.Withheld {
+				add("not_null", false, name)
+			}
+		}
+	}
+	return tests
+}
+
+// typeOf is the database's own name for a column's type, or else standard SQL's for the type of its values.
+func (t *Table) typeOf(column *catalog.Column) string {
+	standard := map[catalog.Type]string{catalog.Integer: "bigint", catalog.Number: "numeric"}
+	return cmp.Or(t.Storage.Columns[column.Name].Type.Name, standard[column.Type], string(column.Type))
 }
 
 // test writes a relationships test under the table. Under a column, it could take neither a composite key nor a name with a quote.

@@ -2,6 +2,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,8 +20,28 @@ type Schema struct {
 // Table is a table, with what people and its source say of it.
 type Table struct {
 	joinsql.Table
-	Note        string
-	ColumnNotes map[string]string
+	Note        Note
+	ColumnNotes map[string]Note
+	View        bool
+}
+
+// Note is what people say of a table or a column, and the source's own Comment.
+type Note struct {
+	Text, Comment, Owner string
+	Tags                 []string
+	Metadata             map[string]string
+}
+
+// String is for a format that has only a text.
+func (n Note) String() string {
+	text := cmp.Or(n.Text, n.Comment)
+	if n.Owner != "" {
+		text += " (owner: " + n.Owner + ")"
+	}
+	if len(n.Tags) > 0 {
+		text += " (tags: " + strings.Join(n.Tags, ", ") + ")"
+	}
+	return strings.TrimPrefix(text, " ")
 }
 
 // Join says that columns of the child refer to as many columns of the parent.
@@ -32,6 +53,8 @@ type Join struct {
 	Note                string
 	// Proviso is set if the columns are not simply equal. It is a condition, or what their forms do.
 	Proviso string
+	// Unproven says that some rows find no match, or were not counted. Repeats says that the key is not unique.
+	Unproven, Repeats bool
 }
 
 // Document is a file's text. Warnings say what the format could not hold.

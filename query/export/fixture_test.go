@@ -29,7 +29,7 @@ func table(schema, name string, columns ...string) *export.Table {
 	for _, column := range columns {
 		made.Columns = append(made.Columns, catalog.Column{Name: column, Type: catalog.Integer})
 	}
-	return &export.Table{Table: joinsql.Table{Table: made, Place: joinsql.Place{Kind: joinsql.InPostgres}}, ColumnNotes: map[string]string{}}
+	return &export.Table{Table: joinsql.Table{Table: made, Place: joinsql.Place{Kind: joinsql.InPostgres}}, ColumnNotes: map[string]export.Note{}}
 }
 
 // awkwardSchema has a table for each awkward name, to which a column of that name in the first table refers.
@@ -39,7 +39,7 @@ func awkwardSchema(in string) export.Schema {
 	schema := export.Schema{Tables: []*export.Table{hub}}
 	for _, name := range awkward {
 		parent := table(in, name, name)
-		parent.Note, hub.ColumnNotes[name] = "on "+name, "of "+name
+		parent.Note, hub.ColumnNotes[name] = export.Note{Text: "on " + name}, export.Note{Comment: "of " + name}
 		schema.Tables = append(schema.Tables, parent)
 		schema.Joins = append(schema.Joins, export.Join{Child: hub, Parent: parent, From: []string{name}, To: []string{name}, Basis: "inferred 0.90", Note: name})
 	}

@@ -85,7 +85,7 @@ func writeAttributes(out *strings.Builder, table *Table, refers []string) {
 		if attribute != given[i] {
 			comment = append(comment, given[i])
 		}
-		if note := table.ColumnNotes[given[i]]; note != "" {
+		if note := table.ColumnNotes[given[i]].String(); note != "" {
 			comment = append(comment, note)
 		}
 		parts := []string{word(string(table.Columns[i].Type)), attribute}

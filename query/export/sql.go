@@ -37,12 +37,18 @@ func writeSQL(schema Schema, asked joinsql.Dialect) (Document, error) {
 		list := func(columns []string) string { return quote.List(columns, dialect.Quote) }
 		fmt.Fprintf(&out, "-- %s\n", oneLine(join.remark()))
 		join = join.inKeyOrder()
-		if key := keyOf(join); !join.Parent.hasPrimaryKey(join.To) && !unique[key] {
+		if key := keyOf(join); join.needsIndex(dialect) && !unique[key] {
 			unique[key] = true
 			fmt.Fprintf(&out, "ALTER TABLE %s ADD UNIQUE (%s);\n", relation(join.Parent), list(join.To))
 		}
-		fmt.Fprintf(&out, "ALTER TABLE %s ADD FOREIGN KEY (%s) REFERENCES %s (%s);\n\n",
-			relation(join.Child), list(join.From), relation(join.Parent), list(join.To))
+		statement := fmt.Sprintf("ALTER TABLE %s ADD FOREIGN KEY (%s) REFERENCES %s (%s)", relation(join.Child), list(join.From), relation(join.Parent), list(join.To))
+		if join.Unproven {
+			out.WriteString("-- Rows that are there now may find no match, so only new ones are checked.\n")
+			if statement += when(dialect == joinsql.Postgres, " NOT VALID"); dialect == joinsql.MySQL {
+				statement = "SET foreign_key_checks = 0;\n" + statement + ";\nSET foreign_key_checks = 1"
+			}
+		}
+		out.WriteString(statement + ";\n\n")
 	}
 	switch len(sources) {
 	case 0:
@@ -89,16 +95,53 @@ func (j Join) inKeyOrder() Join {
 }
 
 func (j Join) whyNoConstraint() string {
-	key := j.Parent.column(j.To[0])
 	switch {
 	case j.Proviso != "":
 		return "it holds only " + oneLine(j.Proviso)
 	case j.Child.Source() != j.Parent.Source():
 		return "it spans two sources"
-	case j.typesDiffer():
+	case j.Child.View || j.Parent.View:
+		return "a view can have no key"
+	case j.typesDiffer() || !j.storedAlike():
 		return "the types differ"
-	case len(j.To) == 1 && key.Distinct < key.Values && !j.Parent.hasPrimaryKey(j.To):
+	case j.repeats():
 		return "values repeat in the key"
+	case j.Parent.Partitioned && !j.Parent.declaresUnique(j.To), j.Child.Partitioned && j.Unproven:
+		return "a partitioned table cannot take it"
 	}
 	return ""
+}
+
+func (j Join) repeats() bool {
+	key := j.Parent.column(j.To[0])
+	return (j.Repeats || len(j.To) == 1 && key.Distinct < key.Values) && !j.Parent.declaresUnique(j.To)
+}
+
+// needsIndex is also true in MySQL for a declared composite key, whose index may have another order.
+func (j Join) needsIndex(dialect joinsql.Dialect) bool {
+	return !j.Parent.hasPrimaryKey(j.To) && (!j.Parent.declaresUnique(j.To) || dialect == joinsql.MySQL && len(j.To) > 1)
+}
+
+func (t *Table) declaresUnique(columns []string) bool {
+	return t.hasPrimaryKey(columns) || slices.ContainsFunc(t.UniqueKeys, func(key []string) bool { return sameSet(key, columns) })
+}
+
+// storedAlike reports whether the database can set a key between the columns' own types. Types are otherwise found
+// from values, so text of digits counts as integers.
+func (j Join) storedAlike() bool {
+	for i := range j.From {
+		from, to := j.Child.Storage.Columns[j.From[i]].Type, j.Parent.Storage.Columns[j.To[i]].Type
+		both := func(names ...string) bool {
+			return slices.Contains(names, from.Name) && slices.Contains(names, to.Name)
+		}
+		alike := from.Name == to.Name || both("int2", "int4", "int8") || both("text", "varchar", "bpchar") || strings.HasPrefix(from.Name, "int") && to.Name == "numeric"
+		if j.Child.Kind == joinsql.InMySQL {
+			// MySQL indexes no long text, and converts nothing.
+			alike = (from == to || both("char", "varchar") && from.Collation == to.Collation) && !strings.HasSuffix(to.Name, "text") && !strings.HasSuffix(to.Name, "blob")
+		}
+		if !alike {
+			return false
+		}
+	}
+	return true
 }

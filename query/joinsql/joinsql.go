@@ -76,6 +76,8 @@ type Place struct {
 	Schemaless bool
 	// Only says that other PostgreSQL tables inherit from this one, and that their rows are not its own.
 	Only bool
+	// Partitioned marks a PostgreSQL table whose rows lie in partitions.
+	Partitioned bool
 	// File is a path or an S3 address. Inside is the sheet or table in it, if it holds several.
 	File, Inside string
 	// Storage is empty for a table of another site.

@@ -82,7 +82,7 @@ func (b Base) checkApplies(entry *Entry) error {
 	case entry.Review != nil:
 		return entry.Review.check(b)
 	case entry.Note != nil && entry.Note.Since != nil:
-		return b.Annotations().checkConflict(entry.Note)
+		return b.Annotations().CheckConflict(entry.Note)
 	}
 	return nil
 }

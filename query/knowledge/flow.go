@@ -25,7 +25,10 @@ const (
 )
 
 // IsView reports a kind that a statement defines.
-func (k FlowKind) IsView() bool { return k == OwnView || k == DatabaseView || k == MaterializedView }
+func (k FlowKind) IsView() bool { return k == OwnView || k.InDatabase() }
+
+// InDatabase reports a view that a source defines.
+func (k FlowKind) InDatabase() bool { return k == DatabaseView || k == MaterializedView }
 
 // OnlyReads reports a kind that makes no table.
 func (k FlowKind) OnlyReads() bool { return k == Exposure || k == Job }

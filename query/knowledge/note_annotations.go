@@ -206,6 +206,24 @@ func (s Annotations) History(target Target) []*Entry {
 	return cmp.Or(s.get(target), &Annotation{}).Changes
 }
 
+// At returns a target's annotation as the change with a stamp left it. It is never nil.
+func (s Annotations) At(target Target, stamp int64) *Annotation {
+	then := &Annotation{Target: target}
+	for _, change := range s.History(target) {
+		if change.Stamp <= stamp {
+			then = then.after(change.Note)
+		}
+	}
+	return then
+}
+
+// Alters reports whether a note would change what its target's annotation says.
+func (s Annotations) Alters(note *Note) bool {
+	now := cmp.Or(s.Of(note.Target()), &Annotation{})
+	next := now.after(note)
+	return next.Text != now.Text || next.Owner != now.Owner || !slices.Equal(next.Tags, now.Tags) || !maps.Equal(next.Metadata, now.Metadata)
+}
+
 // All lists the annotations in the order of their targets.
 func (s Annotations) All() []*Annotation { return s.Where(func(*Annotation) bool { return true }) }
 
@@ -225,8 +243,8 @@ func (s Annotations) Where(wanted func(*Annotation) bool) (all []*Annotation) {
 // ErrConflict starts the refusal of a note that would erase a change that its writer has not seen.
 var ErrConflict = errors.New("the note has changed since you read it")
 
-// checkConflict lets two people change different parts of a note at once, or make the same change.
-func (s Annotations) checkConflict(note *Note) error {
+// CheckConflict lets two people change different parts of a note at once, or make the same change.
+func (s Annotations) CheckConflict(note *Note) error {
 	now := s.Of(note.Target())
 	if now == nil {
 		return nil

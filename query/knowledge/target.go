@@ -47,3 +47,11 @@ func (r *Rename) Follow(p Place) Place {
 	}
 	return p
 }
+
+// Renames lists them in the order in which they take effect.
+func (b Base) Renames() (renames []*Rename) {
+	for _, entry := range b.inOrder(func(e *Entry) bool { return e.Rename != nil }) {
+		renames = append(renames, entry.Rename)
+	}
+	return renames
+}

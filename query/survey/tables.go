@@ -54,9 +54,17 @@ func hasSchema(id catalog.TableID) bool {
 	return strings.HasSuffix(strings.TrimSuffix(names.Outer(id.Table), `"`), ".")
 }
 
-// Find returns the one table that a name means. What stands before its dots or slashes may be more than the catalog
-// knows, as a database's or a bucket's name is. Another schema's table of the same name is never taken.
+// Find returns the one table that a name means.
 func (t *Tables) Find(name string, home Home) (catalog.TableID, bool) {
+	if found := t.Match(name, home); len(found) == 1 {
+		return found[0], true
+	}
+	return catalog.TableID{}, false
+}
+
+// Match lists the tables that fit a name best. What stands before its dots or slashes may be more than the catalog
+// knows, as a database's or a bucket's name is. Another schema's table of the same name is never taken.
+func (t *Tables) Match(name string, home Home) []catalog.TableID {
 	for rest, dropped := name, ""; ; {
 		found := slices.DeleteFunc(slices.Clone(t.byName[strings.ToLower(rest)]), func(id catalog.TableID) bool {
 			elsewhere := id.Site != home.Site || id.Source != home.Source || !strings.HasPrefix(id.Table, home.Prefix)
@@ -68,13 +76,13 @@ func (t *Tables) Find(name string, home Home) (catalog.TableID, bool) {
 		}
 		cut := strings.IndexAny(rest, "./")
 		if cut < 0 {
-			return catalog.TableID{}, false
+			return nil
 		}
 		dropped, rest = rest[:cut], rest[cut+1:]
 	}
 }
 
-func likeliest(found []catalog.TableID, name string, home Home) (catalog.TableID, bool) {
+func likeliest(found []catalog.TableID, name string, home Home) []catalog.TableID {
 	for _, prefers := range [...]func(catalog.TableID) bool{
 		func(id catalog.TableID) bool { return id.Site == home.Site && id.Source == home.Source },
 		func(id catalog.TableID) bool { return id.Table == home.Prefix+name },
@@ -88,7 +96,7 @@ func likeliest(found []catalog.TableID, name string, home Home) (catalog.TableID
 			found = slices.DeleteFunc(found, func(id catalog.TableID) bool { return !prefers(id) })
 		}
 	}
-	return found[0], len(found) == 1
+	return found
 }
 
 // Column returns a table's spelling of a column's name.

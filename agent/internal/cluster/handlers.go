@@ -50,6 +50,7 @@ func (s *peerServer) register() {
 	handle(c, methodEdges, s.edgesPage)
 	handle(c, methodRows, s.rowsPage)
 	handle(c, methodHistory, s.history)
+	handle(c, methodChanges, s.changes)
 	handle(c, methodSearch, func(ctx context.Context, asker string, hashes []uint64) (member.SearchAnswer, error) {
 		return s.self.Search(ctx, asker, hashes)
 	})

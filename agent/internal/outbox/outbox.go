@@ -105,16 +105,9 @@ func (o *Outbox) Entries() (entries []knowledge.Entry, withheld []string) {
 
 // Write stamps an entry, and enters it in the log or, if it is withheld, in the store. An id or a time that it has is kept.
 func (o *Outbox) Write(ctx context.Context, entry knowledge.Entry) (knowledge.Entry, error) {
-	now := time.Now()
-	if entry.ID == "" {
-		entry.ID = strings.ToLower(rand.Text()[:IDLength])
-	}
-	if entry.Time == 0 {
-		entry.Time = now.UnixMilli()
-	}
 	judge, _ := o.policy()
 	screen, all := o.Screen(judge)
-	entry.Site, entry.Format, entry.Stamp = o.Site, knowledge.EntryFormat, max(now.UnixMicro(), all.Clock+1)
+	o.stamp(&entry, all.Clock)
 	if screen.Withholds(&entry) {
 		return entry, o.writeHere(entry)
 	}
@@ -130,6 +123,37 @@ func (o *Outbox) Write(ctx context.Context, entry knowledge.Entry) (knowledge.En
 		_ = o.Store.Keep([]knowledge.Entry{entry}, now.log)
 	}
 	return entry, nil
+}
+
+func (o *Outbox) stamp(entry *knowledge.Entry, clock int64) {
+	now := time.Now()
+	if entry.ID == "" {
+		entry.ID = strings.ToLower(rand.Text()[:IDLength])
+	}
+	if entry.Time == 0 {
+		entry.Time = now.UnixMilli()
+	}
+	entry.Site, entry.Format, entry.Stamp = o.Site, knowledge.EntryFormat, max(now.UnixMicro(), clock+1)
+}
+
+// WriteAll is Write for many entries of one author, in a few records. The log does not check them against its state.
+func (o *Outbox) WriteAll(ctx context.Context, author string, entries []knowledge.Entry) error {
+	judge, _ := o.policy()
+	screen, all := o.Screen(judge)
+	var kept, sent []knowledge.Entry
+	for clock := all.Clock; len(entries) > 0; entries = entries[1:] {
+		entry := entries[0]
+		o.stamp(&entry, clock)
+		if entry.Author, clock = author, entry.Stamp; screen.Withholds(&entry) {
+			kept = append(kept, entry)
+		} else {
+			sent = append(sent, entry)
+		}
+	}
+	if err := o.send(ctx, sent); err != nil {
+		return err
+	}
+	return o.Store.Keep(kept, o.current().log)
 }
 
 func (o *Outbox) writeHere(entry knowledge.Entry) error {

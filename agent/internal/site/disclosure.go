@@ -14,6 +14,7 @@ import (
 	"aurum/profile/catalog"
 	"aurum/profile/form"
 	"aurum/profile/share"
+	"aurum/query/knowledge"
 )
 
 // Discloser says what the site shares, or would share in a federation.
@@ -51,7 +52,28 @@ func (s *Discloser) Disclosure(ctx context.Context) (wire.Disclosure, error) {
 	for _, problem := range problems {
 		report.Problems = append(report.Problems, wire.Problem{Table: wire.Table(problem.TableID), Message: problem.Message})
 	}
+	for _, survey := range s.sharing.Surveys(policy) {
+		report.Uses = append(report.Uses, disclosedUse(survey))
+	}
 	return report, nil
+}
+
+func disclosedUse(survey knowledge.Survey) wire.DisclosedUse {
+	use := wire.DisclosedUse{Source: survey.Source.Source, Reads: map[string]int{}, Joins: map[string]int{}}
+	for _, view := range survey.Views {
+		use.Views = append(use.Views, view.ID.Table)
+	}
+	for _, read := range survey.Reads {
+		use.Reads[read.Of.FullName()] = read.Queries
+	}
+	for _, join := range survey.Joins {
+		var pairs []string
+		for _, pair := range join.Pairs {
+			pairs = append(pairs, pair.From.FullName()+" = "+pair.To.FullName())
+		}
+		use.Joins[strings.Join(pairs, ", ")] = join.Queries
+	}
+	return use
 }
 
 // profileOf returns nil for a table that has just gone.

@@ -1,8 +1,10 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"aurum/profile"
@@ -25,17 +27,55 @@ func (s *Site) History(_ context.Context, id catalog.TableID) ([]catalog.Event, 
 	if s.Journal == nil {
 		return nil, nil
 	}
-	private, err := s.Store.Profile(id.Source, id.Table)
-	if errors.Is(err, profile.ErrUnknown) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	events, err := s.Journal.Events(history.Name{Source: id.Source, Table: id.Table})
+	events, _, err := s.shownHistory(history.Name{Source: id.Source, Table: id.Table})
+	return slices.DeleteFunc(events, func(e catalog.Event) bool { return e.Kind.IsOfJoin() }), err
+}
+
+// shownHistory also gives the profile by which it was judged: of a table that has gone, the last.
+func (s *Site) shownHistory(name history.Name) ([]catalog.Event, *catalog.Table, error) {
+	past, err := s.Journal.Past(name)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return s.Policy().History(private, events), nil
+	private, err := s.Store.Profile(name.Source, name.Table)
+	if errors.Is(err, profile.ErrUnknown) {
+		private, err = past.Last, nil
+	}
+	if private == nil || err != nil {
+		return nil, nil, err
+	}
+	return s.Policy().History(private, past.Events), private, nil
+}
+
+// Changes implements member.Historian.
+func (s *Site) Changes(ctx context.Context, query catalog.ChangeQuery) (changes catalog.Changes, _ error) {
+	if s.Journal == nil {
+		return changes, nil
+	}
+	changed, settled := s.Journal.Changed(query)
+	limit, listed := min(max(query.Limit, 1), history.MaxChanges), 0
+	for ; len(changed) > 0 && listed <= limit; changed = changed[1:] {
+		table := changed[0]
+		events, private, err := s.shownHistory(table.Name)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return changes, err
+		}
+		events = slices.DeleteFunc(events, func(e catalog.Event) bool { return e.Time <= table.After })
+		for i, event := range events {
+			if i == 0 || event.Time != events[i-1].Time {
+				id := catalog.TableID{Site: s.options.Config.Site, Source: table.Source, Table: table.Table}
+				changes.Items = append(changes.Items, catalog.TableChange{Table: id, Time: event.Time})
+			}
+			item := &changes.Items[len(changes.Items)-1]
+			if item.Events = append(item.Events, event); event.Kind == catalog.TableDropped && i == 0 {
+				item.Columns = s.Policy().ColumnNames(private)
+			}
+		}
+		listed += min(len(events), 1)
+	}
+	slices.SortStableFunc(changes.Items, func(a, b catalog.TableChange) int { return cmp.Compare(b.Time, a.Time) })
+	changes.Items, changes.More, changes.Settled = changes.Items[:min(len(changes.Items), limit)], len(changes.Items) > limit, settled
+	return changes, nil
 }
 
 // EnterRenames passes each pending rename that other sites may know of to enter, in order.

@@ -35,6 +35,7 @@ func (s *Site) Place(id catalog.TableID) joinsql.Place {
 	case scheme == "postgres" || scheme == "postgresql":
 		private, err := s.Store.Profile(id.Source, id.Table)
 		place.Kind, place.Only = joinsql.InPostgres, err == nil && private.Inherited
+		place.Partitioned = err == nil && private.Partitions != nil
 	case err != nil:
 	case scheme == "mysql" || scheme == "mariadb":
 		place.Kind, place.Schemaless = joinsql.InMySQL, strings.Trim(address.Path, "/") != ""

@@ -137,6 +137,7 @@ type pathBackend struct {
 func (b pathBackend) Read(_ context.Context, use func(api.Snapshot) error) error { return use(b) }
 
 func (b pathBackend) Engine() *query.Engine         { return b.engine }
+func (pathBackend) Site() string                    { return "" }
 func (pathBackend) Vocabulary() query.Vocabulary    { return query.Vocabulary{} }
 func (pathBackend) Stale(catalog.TableID) bool      { return false }
 func (pathBackend) Doubts(catalog.TableID) []string { return nil }

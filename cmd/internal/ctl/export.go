@@ -15,6 +15,7 @@ import (
 
 	"aurum/agent/client"
 	"aurum/agent/wire"
+	"aurum/cmd/internal/dictionary"
 	"aurum/query/export"
 	"aurum/query/joinsql"
 )
@@ -26,7 +27,7 @@ const (
 	exportEdges   = "edges"
 )
 
-var exportFormats = []string{export.Mermaid, export.DBML, export.DBT, export.SQL, exportNodes, exportClasses, exportEdges}
+var exportFormats = []string{export.Mermaid, export.DBML, export.DBT, export.SQL, wire.ImportDictionary, exportNodes, exportClasses, exportEdges}
 
 type exportJob struct {
 	client.ExportOptions
@@ -42,13 +43,14 @@ func exportCommand(a *app) *cobra.Command {
 		Short: "Write tables and their joins for another tool",
 		Long: `Write tables and their joins for another tool.
 
-  mermaid   an entity-relationship diagram
-  dbml      tables, references and notes
-  dbt       sources with relationships tests
-  sql       ALTER TABLE statements for the foreign keys that a source does not declare
-  nodes     a row for each column, as CSV or Parquet
-  classes   a row for each column that equals others in name, values or range
-  edges     a row for each edge`,
+  mermaid      an entity-relationship diagram
+  dbml         tables, references and notes
+  dbt          sources with their columns, notes and tests
+  sql          ALTER TABLE statements for the foreign keys that a source does not declare
+  dictionary   the notes, as CSV or xlsx, to edit and import again
+  nodes        a row for each column, as CSV or Parquet
+  classes      a row for each column that equals others in name, values or range
+  edges        a row for each edge`,
 		Example: `  aurumctl export mermaid --table orders
   aurumctl export sql --source shop --min 0.9
   aurumctl export edges --kind pkfk -o joins.parquet`,
@@ -80,7 +82,7 @@ func exportCommand(a *app) *cobra.Command {
 	flags.Float64Var(&least, "min", 0, "only edges of at least this `WEIGHT`; below 0.5 it adds weak guesses at foreign keys")
 	flags.StringSliceVar(&job.kinds, "kind", nil, "for edges and classes, only this `KIND`; repeatable")
 	flags.StringVar(&job.Dialect, "dialect", "", "for sql and dbt, the `DIALECT`: postgres or mysql (default: the source's, else postgres)")
-	flags.StringVarP(&job.output, "output", "o", "", "write to this `FILE`; .parquet chooses that format")
+	flags.StringVarP(&job.output, "output", "o", "", "write to this `FILE`; .parquet or, for a dictionary, .xlsx chooses that format")
 	flags.Var(oneOf(&a.format, formatCSV, formatParquet, formatJSON), "format", "csv or parquet for rows; json wraps any other export in the API's answer")
 	flags.Lookup("format").DefValue = ""
 	return command
@@ -95,6 +97,9 @@ func (r *exportJob) check(format string) error {
 		return err
 	}
 	switch {
+	case r.what == wire.ImportDictionary && (r.Min != nil || r.kinds != nil || r.Dialect != "" || format == formatParquet):
+		return errors.New("a dictionary takes no --min, --kind or --dialect, and is CSV, xlsx or JSON")
+	case r.what == wire.ImportDictionary:
 	case r.Min != nil && (r.what == exportNodes || r.what == exportClasses):
 		return fmt.Errorf("%s have no weight, so --min does not apply", r.what)
 	case r.kinds != nil && r.what != exportEdges && r.what != exportClasses:
@@ -112,7 +117,9 @@ func (r *exportJob) check(format string) error {
 func (r *exportJob) run(ctx context.Context, s *session) error {
 	var answer *wire.Answer
 	write := func(to io.Writer) (err error) {
-		if r.isRows() {
+		if r.what == wire.ImportDictionary {
+			answer, err = r.writeDictionary(ctx, s, to)
+		} else if r.isRows() {
 			answer, err = r.writeRows(ctx, s, to)
 		} else {
 			answer, err = r.writeDocument(ctx, s, to)
@@ -135,4 +142,21 @@ func (r *exportJob) writeDocument(ctx context.Context, s *session, to io.Writer)
 	}
 	_, err = io.WriteString(to, document.Text)
 	return &document.Answer, err
+}
+
+func (r *exportJob) writeDictionary(ctx context.Context, s *session, to io.Writer) (*wire.Answer, error) {
+	found, err := s.client.Dictionary(ctx, r.Scope)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.format == formatJSON:
+		return &found.Answer, json.NewEncoder(to).Encode(found)
+	case strings.EqualFold(filepath.Ext(r.output), ".xlsx"):
+		return &found.Answer, dictionary.WriteXLSX(to, found.Results)
+	case r.output != "":
+		_, err = io.WriteString(to, "\ufeff") // without it, Excel does not take the file for UTF-8
+	case isTerminal(s.stdout):
+		return nil, errors.New("a dictionary is for a spreadsheet: give -o FILE.csv or -o FILE.xlsx")
+	}
+	return &found.Answer, cmp.Or(err, dictionary.WriteCSV(to, found.Results))
 }

@@ -15,8 +15,8 @@ import (
 
 func noteCommand(a *app) *cobra.Command {
 	var change wire.NoteChange
-	var owner, version string
-	var history bool
+	var owner, version, successor string
+	var history, stranded bool
 	var metadata []string
 	command := &cobra.Command{
 		Use:     "note [TARGET [TEXT]]",
@@ -27,6 +27,9 @@ func noteCommand(a *app) *cobra.Command {
   aurumctl note orders --remove`,
 		Args: cobra.MaximumNArgs(2),
 		RunE: func(command *cobra.Command, args []string) (err error) {
+			if stranded || command.Flags().Changed("move-to") {
+				return strandedRequest(a, command, args, successor)
+			}
 			if change.Metadata, err = parseMetadata(metadata); err != nil {
 				return err
 			}
@@ -64,7 +67,12 @@ func noteCommand(a *app) *cobra.Command {
 	flags.BoolVar(&change.Remove, "remove", false, "remove the whole note")
 	flags.BoolVar(&history, "history", false, "list every change of the note, newest first")
 	flags.StringVar(&version, "if-version", "", "refuse to erase what was written after this `VERSION`, as --history or JSON gives it; empty for a new note")
+	flags.BoolVar(&stranded, "stranded", false, "list the notes on tables and columns that have gone, with the likely successors")
+	flags.StringVar(&successor, "move-to", "", "TARGET has gone: give its notes and decisions to this `SUCCESSOR`")
 	command.MarkFlagsMutuallyExclusive("to", "source")
+	for _, other := range []string{"to", "source", "owner", "tag", "untag", "meta", "remove", "history", "if-version"} {
+		command.MarkFlagsMutuallyExclusive("stranded", "move-to", other)
+	}
 	return command
 }
 
@@ -99,4 +107,18 @@ func historyRequest(target wire.NoteTarget) request[wire.Notes] {
 		return c.NoteHistory(ctx, target)
 	}
 	return request[wire.Notes]{send: send, table: render.NoteHistory, csv: render.NoteHistoryCSV, needsDaemon: true}
+}
+
+func strandedRequest(a *app, command *cobra.Command, args []string, successor string) error {
+	switch moves := command.Flags().Changed("move-to"); {
+	case moves && len(args) == 1:
+		return change(a, func(ctx context.Context, c *client.Client, args []string) (*wire.Answer, error) {
+			return c.Move(ctx, wire.Move{From: args[0], To: successor})
+		}, "The notes on ARG have moved.")(command, args)
+	case moves || len(args) > 0:
+		return errors.New("--move-to takes one TARGET, and --stranded none")
+	}
+	return request[wire.Stranded]{
+		send: noArgs((*client.Client).Stranded), table: render.Stranded, csv: render.StrandedCSV, none: "No note is stranded.", needsDaemon: true,
+	}.on(a)(command, args)
 }

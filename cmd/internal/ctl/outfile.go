@@ -45,8 +45,13 @@ func (s *session) writeTo(path string, write func(io.Writer) error) error {
 }
 
 func (a *app) checkNoParquetOnTerminal(output string) error {
-	if screen, ok := a.stdout.(*os.File); ok && a.format == formatParquet && output == "" && term.IsTerminal(int(screen.Fd())) {
+	if a.format == formatParquet && output == "" && isTerminal(a.stdout) {
 		return errors.New("a terminal cannot show Parquet: give -o FILE")
 	}
 	return nil
+}
+
+func isTerminal(to io.Writer) bool {
+	screen, isFile := to.(*os.File)
+	return isFile && term.IsTerminal(int(screen.Fd()))
 }

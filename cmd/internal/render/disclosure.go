@@ -98,6 +98,10 @@ func disclosureSummary(d *wire.Disclosure) []string {
 		lines = append(lines, fmt.Sprintf("To find composite keys it %s hashes of %s of columns, which show what values share a row.",
 			verb, Plural(tuples, "combination")))
 	}
+	for _, use := range d.Uses {
+		lines = append(lines, fmt.Sprintf("Of %s it %s the lineage of %s, and how many queries read %s and make %s; never a statement.",
+			use.Source, verb, Plural(len(use.Views), "view"), Plural(len(use.Reads), "name"), Plural(len(use.Joins), "join")))
+	}
 	kept := 0
 	for _, entry := range d.Entries {
 		if !entry.Shared {

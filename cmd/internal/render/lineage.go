@@ -27,9 +27,15 @@ func Lineage(to io.Writer, lineage *wire.Lineage) error {
 			branch, indent = "├─ ", "│  "
 		}
 		indents = indents[:max(0, min(step.Depth-1, len(indents)))]
-		remarks := joinParts(label(step.Role == "rows", "chooses rows"), label(step.Repeated, "see above"), label(step.Dormant, "not in the catalog"))
+		remarks := joinParts(label(step.Role == "rows", "chooses rows"), label(step.Role == "unknown", "columns not traced"),
+			label(step.Kind != "aurum view", step.Kind), label(step.Repeated, "see above"), label(step.Dormant, "not in the catalog"))
 		text.WriteString(strings.Join(indents, "") + branch + Escape(names.place(step.Place)) + label(remarks != "", " ("+remarks+")") + "\n")
 		indents = append(indents, indent)
+	}
+	if len(lineage.Results) == 0 {
+		text.WriteString("No lineage is known. " + coverageLines(lineage.LookedAt, names))
+	} else if lineage.LookedAt.Untraced != nil {
+		text.WriteString("\n" + coverageLines(lineage.LookedAt, names))
 	}
 	_, err := io.WriteString(to, text.String())
 	return err

@@ -127,6 +127,11 @@ func (h *Hop) MatchText() string {
 	return ""
 }
 
+// MatchesEveryRow reports whether an exact count found a match for each referring row.
+func (h *Hop) MatchesEveryRow() bool {
+	return h.RowMatchRate != nil && h.count.Exact && *h.RowMatchRate == 1
+}
+
 // IgnoresCase reports whether some pair is Folded.
 func (h *Hop) IgnoresCase() bool { return slices.Contains(h.Folded, true) }
 

@@ -120,3 +120,11 @@ func OfTable(ctx context.Context, r *snapshot.Reader, table uint32, guesses bool
 func StrongestFirst(a, b lshshard.Edge) int {
 	return cmp.Or(cmp.Compare(b.Weight, a.Weight), CompareEdges(a, b))
 }
+
+// Touching visits the believed keys of many tables, in no order, as hops that leave them.
+func Touching(ctx context.Context, r *snapshot.Reader, tables []uint32, visit func(Hop)) error {
+	return r.Expand(ctx, r.Columns(tables...), snapshot.Relation(nil, lshshard.PKFK), func(edge lshshard.Edge) error {
+		visit(HopOf(r.Snapshot, edge))
+		return nil
+	})
+}

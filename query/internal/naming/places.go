@@ -43,11 +43,11 @@ func (x *Index) Place(name string) (knowledge.Place, error) {
 		return knowledge.TablePlace(x.catalog.Tables[id].ID), nil
 	case err == nil:
 		return knowledge.ColumnPlace(x.catalog.ColumnID(id)), nil
-	case isUnknownName(err):
-		if source, sourceErr := x.Source(name); !isUnknownName(sourceErr) {
+	case IsUnknown(err):
+		if source, sourceErr := x.Source(name); !IsUnknown(sourceErr) {
 			return source, sourceErr
 		}
-		if schema, schemaErr := x.schema(name); !isUnknownName(schemaErr) {
+		if schema, schemaErr := x.schema(name); !IsUnknown(schemaErr) {
 			return schema, schemaErr
 		}
 	}
@@ -74,7 +74,8 @@ func (x *Index) schema(name string) (knowledge.Place, error) {
 	return knowledge.Place{}, newNameError("schema", name, best.ids, func(i uint32) string { return schemas[i].FullName() }, func() string { return "" })
 }
 
-func isUnknownName(err error) bool {
+// IsUnknown reports the error of a name that fits nothing.
+func IsUnknown(err error) bool {
 	fault, ok := errors.AsType[*NameError](err)
 	return ok && fault.MatchCount == 0
 }
@@ -96,12 +97,15 @@ func (x *Index) Holds(place knowledge.Place) (found bool) {
 	return found
 }
 
-// Among finds a name in a catalog of its own, in which each group stands under its id with its last member's columns.
-func (x *Index) Among(groups map[catalog.TableID][]uint32, name string) (knowledge.Place, bool) {
-	var tables []*catalog.Table
-	for id, members := range groups {
-		tables = append(tables, &catalog.Table{ID: id, Columns: x.catalog.Tables[members[len(members)-1]].Columns})
+// Among finds a table or a column among tables that are not in the catalog. Its error is a *NameError.
+func Among(tables []*catalog.Table, name string) (knowledge.Place, error) {
+	x := New(catalog.New(tables))
+	id, isTable, err := x.TableOrColumn(name)
+	switch {
+	case err != nil:
+		return knowledge.Place{}, err
+	case isTable:
+		return knowledge.TablePlace(x.catalog.Tables[id].ID), nil
 	}
-	place, err := New(catalog.New(tables)).Place(name)
-	return place, err == nil && place.Table != ""
+	return knowledge.ColumnPlace(x.catalog.ColumnID(id)), nil
 }

@@ -13,6 +13,8 @@ type Usage struct {
 	// Tables counts the queries that read each table, and Most is the greatest of those counts.
 	Tables map[uint32]int
 	Most   int
+	// Reads counts them for tables and columns by name, since a view may have no number.
+	Reads map[knowledge.Place]int
 
 	byPairs map[uint64]int // the place in Joins
 }
@@ -26,9 +28,10 @@ type UsedJoin struct {
 
 // NewUsage adds up surveys. It leaves out what the catalog lacks.
 func NewUsage(cat *catalog.Catalog, surveys []knowledge.Survey) (u Usage) {
-	u.Tables, u.byPairs = map[uint32]int{}, map[uint64]int{}
+	u.Tables, u.Reads, u.byPairs = map[uint32]int{}, map[knowledge.Place]int{}, map[uint64]int{}
 	for i := range surveys {
 		for _, read := range surveys[i].Reads {
+			u.Reads[read.Of] += read.Queries
 			if table, found := cat.FindTable(read.Of.TableID()); found && read.Of.Column == "" {
 				u.Tables[table] += read.Queries
 				u.Most = max(u.Most, u.Tables[table])

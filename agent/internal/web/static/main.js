@@ -9,7 +9,7 @@ import { failure, notice, siteColour } from "./lib/ui.js";
  * @typedef {(params: URLSearchParams, signal: AbortSignal) => Promise<{title: string, content: Node}>} Page
  */
 
-const PAGES = ["home", "search", "browse", "table", "join", "around", "srql", "sql", "review", "federation"];
+const PAGES = ["home", "search", "browse", "table", "join", "around", "srql", "sql", "changes", "review", "federation"];
 const RETRY_MS = 1000;
 
 const main = /** @type {HTMLElement} */ (document.getElementById("page"));

@@ -25,6 +25,7 @@ func (s *session) columns(ctx context.Context, table tableID) (columns []relatio
 			flags, column.Comparison = append(flags, len(columns)), relational.Incomparable
 		}
 		column.Comment, column.Stored = row[1], source.StoredType{Name: strings.ToLower(row[2]), Collation: row[6]}
+		column.Stored.Unsigned = strings.Contains(row[3], "unsigned")
 		columns = append(columns, column)
 	}
 	if len(columns) == 0 {

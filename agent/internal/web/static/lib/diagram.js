@@ -5,8 +5,9 @@ import { TRUST, columnPairs, hopKey, proviso } from "./joins.js";
 import { fullName, siteBadge, siteColour } from "./ui.js";
 
 /** @typedef {import("./joins.js").Hop} Hop */
-/** @typedef {{table: import("./ui.js").Table, column: number, remark?: string}} Box a table; one of a lower column goes further left */
-/** @typedef {{boxes: Box[], hops: Hop[]}} Scene */
+/** @typedef {{table: import("./ui.js").Table, column: number, remark?: string, rows?: string[]}} Box a table; one of a lower column goes further left */
+/** @typedef {{from: import("./ui.js").Table, to: import("./ui.js").Table, possible?: boolean}} Flow */
+/** @typedef {{boxes: Box[], hops: Hop[], flows?: Flow[]}} Scene */
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {Box & Point & {label: string, caption: string, rows: string[], width: number, height: number}} Placed */
 
@@ -60,10 +61,11 @@ export class Diagram {
    */
   draw(scene) {
     const joins = [...new Map(scene.hops.map((hop) => [hopKey(hop), hop])).values()];
-    const { boxes, bends, width, height } = place(scene.boxes, joins);
+    const { boxes, bends, width, height } = place(scene.boxes, joins, scene.flows);
     [this.#size, this.#focus] = [{ width, height }, boxes.get(fullName(scene.boxes[0].table)) ?? this.#focus];
     this.#picture = svg("svg", { viewBox: `0 0 ${width} ${height}` },
       joins.map((hop) => joinShape(hop, boxes, bends, this.#options.onJoin)),
+      scene.flows?.map((flow) => flowShape(flow, boxes, bends)),
       [...boxes.values()].map((box) => tableShape(box, this.#options.onTable)));
     this.#canvas.replaceChildren(this.#picture);
     this.#legend.replaceChildren(...legend(scene));
@@ -118,23 +120,24 @@ function widthOf(text, size, weight = "normal") {
  * Sizes and places the tables, and gives the points by which a join passes others.
  * @param {Box[]} given
  * @param {Hop[]} joins
+ * @param {Flow[]} [flows]
  * @returns {{boxes: Map<string, Placed>, bends: (left: string, right: string) => Point[], width: number, height: number}}
  */
-function place(given, joins) {
+function place(given, joins, flows = []) {
   const ends = joins.flatMap(columnPairs).flatMap(({ from, to }) => [from, to]);
   const graph = new graphlib.Graph().setGraph({ rankdir: "LR", ranksep: GAP.across, nodesep: GAP.down, marginx: GAP.margin + GAP.loop, marginy: GAP.margin });
   /** @type {Map<string, Placed>} */
   const boxes = new Map();
   for (const box of given) {
     const name = fullName(box.table);
-    const rows = [...new Set(ends.filter((end) => fullName(end) === name).map((end) => end.column))];
+    const rows = box.rows ?? [...new Set(ends.filter((end) => fullName(end) === name).map((end) => end.column))];
     const [label, caption] = [shorten(box.table.table), [shorten(`${box.table.site} / ${box.table.source}`), box.remark].filter(Boolean).join(" · ")];
     const widths = [widthOf(label, FONT.name, "bold"), widthOf(caption, FONT.caption), ...rows.map((row) => widthOf(shorten(row), FONT.row))];
     const size = { width: Math.max(BOX.minWidth, ...widths) + 2 * BOX.padding, height: BOX.head + rows.length * BOX.row + 3 };
     boxes.set(name, { ...box, label, caption, rows, ...size, x: 0, y: 0 });
     graph.setNode(name, boxes.get(name));
   }
-  for (const hop of joins) {
+  for (const hop of [...joins, ...flows]) {
     const [left, right] = [hop.from, hop.to].map(fullName).sort((a, b) => (boxes.get(a)?.column ?? 0) - (boxes.get(b)?.column ?? 0));
     if (left !== right && !graph.hasEdge(right, left)) graph.setEdge(left, right, {});
   }
@@ -181,19 +184,7 @@ function joinShape(hop, boxes, bends, onJoin) {
       const box = /** @type {Placed} */ (boxes.get(fullName(end)));
       return { name: fullName(end), box, y: rowMiddle(box, end.column) };
     });
-    const way = Math.sign(key.box.x - child.box.x);
-    const start = { x: child.box.x + ((way || 1) * child.box.width) / 2, y: child.y };
-    const end = { x: key.box.x - ((way || -1) * key.box.width) / 2, y: key.y };
-    let line = `M${start.x} ${start.y}`;
-    if (way === 0) line += `C${start.x + GAP.loop * 1.3} ${start.y} ${end.x + GAP.loop * 1.3} ${end.y} ${end.x} ${end.y}`;
-    else {
-      [...bends(child.name, key.name), end].reduce((from, to) => {
-        const middle = (from.x + to.x) / 2;
-        line += `C${middle} ${from.y} ${middle} ${to.y} ${to.x} ${to.y}`;
-        return to;
-      }, start);
-    }
-    return [svg("path", { class: "line", d: line }), svg("path", { class: "head", d: `M${end.x} ${end.y}l${-7 * (way || -1)} -3.5v7z` })];
+    return arrow(child, key, bends);
   });
   const tip = columnPairs(hop).map(({ from, to }) => `${from.table}:${from.column} = ${to.table}:${to.column}`);
   return svg("g", { class: `join-line ${hop.basis}`, "data-key": hopKey(hop), onclick: onJoin && (() => onJoin(hopKey(hop))) },
@@ -201,16 +192,51 @@ function joinShape(hop, boxes, bends, onJoin) {
 }
 
 /**
+ * A line from a table to what is made from it.
+ * @param {Flow} flow
+ * @param {Map<string, Placed>} boxes
+ * @param {(left: string, right: string) => Point[]} bends
+ * @returns {SVGElement}
+ */
+function flowShape({ from, to, possible }, boxes, bends) {
+  const [start, end] = [from, to].map(fullName).map((name) => ({ name, box: boxes.get(name), y: boxes.get(name).y }));
+  return svg("g", { class: possible ? "join-line guess" : "join-line" }, arrow(start, end, bends));
+}
+
+/**
+ * @param {{name: string, box: Placed, y: number}} child
+ * @param {{name: string, box: Placed, y: number}} key where the arrow points
+ * @param {(left: string, right: string) => Point[]} bends
+ * @returns {SVGElement[]}
+ */
+function arrow(child, key, bends) {
+  const way = Math.sign(key.box.x - child.box.x);
+  const start = { x: child.box.x + ((way || 1) * child.box.width) / 2, y: child.y };
+  const end = { x: key.box.x - ((way || -1) * key.box.width) / 2, y: key.y };
+  let line = `M${start.x} ${start.y}`;
+  if (way === 0) line += `C${start.x + GAP.loop * 1.3} ${start.y} ${end.x + GAP.loop * 1.3} ${end.y} ${end.x} ${end.y}`;
+  else {
+    [...bends(child.name, key.name), end].reduce((from, to) => {
+      const middle = (from.x + to.x) / 2;
+      line += `C${middle} ${from.y} ${middle} ${to.y} ${to.x} ${to.y}`;
+      return to;
+    }, start);
+  }
+  return [svg("path", { class: "line", d: line }), svg("path", { class: "head", d: `M${end.x} ${end.y}l${-7 * (way || -1)} -3.5v7z` })];
+}
+
+/**
  * @param {Scene} scene
  * @returns {HTMLElement[]}
  */
-function legend({ boxes, hops }) {
+function legend({ boxes, hops, flows }) {
   const sample = (/** @type {string} */ kind, /** @type {string} */ part, /** @type {string} */ path) =>
     svg("svg", { class: `join-line ${kind}`, width: 28, height: 10, "aria-hidden": "true" }, svg("path", { class: part, d: path }));
   return [
     ...[...new Set(boxes.map((box) => box.table.site))].sort().map(siteBadge),
     ...Object.entries(TRUST).filter(([trust]) => hops.some((hop) => hop.basis === trust))
       .map(([trust, meaning]) => h("span", { class: "key", title: meaning }, sample(trust, "line", "M0 5H28"), trust)),
-    h("span", { class: "key" }, sample("", "head", "M0 4.4H20V1.5L27 5L20 8.5V5.6H0z"), "towards the key"),
+    h("span", { class: "key" }, sample("", "head", "M0 4.4H20V1.5L27 5L20 8.5V5.6H0z"), flows ? "goes into" : "towards the key"),
+    ...(flows?.some((flow) => flow.possible) ? [h("span", { class: "key" }, sample("guess", "line", "M0 5H28"), "perhaps")] : []),
   ];
 }

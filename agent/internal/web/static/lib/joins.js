@@ -12,13 +12,14 @@ import { badge, fullColumn } from "./ui.js";
 /** The grounds on which a join is believed. */
 export const TRUST = {
   declared: "A foreign key in the database",
+  used: "People's queries make it, and the values bear it out",
   inferred: "Found from the columns' values and names",
   confirmed: "A curator vouches for it",
   guess: "Less likely than not",
 };
 
 /** @type {Record<string, "good" | "warn">} */
-export const TONES = { declared: "good", confirmed: "good", guess: "warn" };
+export const TONES = { declared: "good", confirmed: "good", used: "good", guess: "warn" };
 
 /** @type {(hop: Hop) => Pair[]} */
 export const columnPairs = (hop) => [hop, ...(hop.also ?? [])];
@@ -59,6 +60,7 @@ export function hopFacts(hop) {
     h("span", { title: TRUST[hop.basis] }, badge(`${hop.basis} ${KINDS[hop.kind] ?? hop.kind}`, TONES[hop.basis])),
     hop.cardinality && h("span", {}, CARDINALITIES[hop.cardinality]),
     hop.match_text && h("span", { title: "The share of the referring rows that find a match" }, `${hop.match_text} match`),
+    hop.used && h("span", {}, `in ${hop.used} ${hop.used === 1 ? "query" : "queries"}`),
     hop.ignores_case && h("span", {}, "ignoring case and outer spaces"),
     proviso(hop) && h("span", {}, proviso(hop)),
     h("span", { title: "How sure this join is, from 0 to 1" }, `weight ${hop.weight_text}`));

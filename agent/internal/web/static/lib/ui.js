@@ -59,7 +59,7 @@ export const staleBadge = (table) =>
 
 /** @type {(table: Table) => HTMLElement | undefined} */
 export const roleBadge = ({ role }) =>
-  role && badge(role.text, role.verdict === "certified" ? "good" : role.verdict || role.kind !== "lookup" ? "warn" : "");
+  role && badge(role.text, role.verdict === "certified" ? "good" : role.verdict || !["lookup", "view"].includes(role.kind) ? "warn" : "");
 
 /** @type {(table: Table) => HTMLElement} */
 export const sourceOf = (table) => h("span", { class: "source" }, siteBadge(table.site), " ", h("span", { class: "muted name" }, table.source));

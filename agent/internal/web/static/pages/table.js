@@ -3,9 +3,11 @@ import { ApiError, get } from "../lib/api.js";
 import { h, href } from "../lib/dom.js";
 import { caveats, counted, empty, failure, fullName, later, notice, roleBadge, rowsOf, section, siteBadge, staleBadge } from "../lib/ui.js";
 import { columnList } from "./table/columns.js";
+import { impact } from "./table/impact.js";
 import { joins } from "./table/joins.js";
 import { editableNote, noteView } from "./table/notes.js";
 import { copies, history, lineage, lookalikes } from "./table/related.js";
+import { strandedNotes, whereabouts } from "./table/whereabouts.js";
 
 /** How many rows the statement behind "Query" asks for. */
 const PREVIEW_ROWS = 100;
@@ -19,15 +21,23 @@ export async function render(params, signal) {
     [description, caller, status] = await Promise.all([get("describe", { table: asked }, signal), get("caller", {}, signal), get("status", {}, signal)]);
   } catch (error) {
     if (!(error instanceof ApiError && error.code === "name")) throw error;
+    const moved = await whereabouts(asked, params, signal);
+    if (moved) return moved;
     const search = h("a", { href: href("search", { q: asked.split("/").at(-1) }) }, "Search for it.");
     return { title: "No such table", content: h("div", {}, h("h1", {}, "No such table"), failure(error), h("p", {}, search)) };
   }
   const { table } = description;
   const name = fullName(table);
+  const column = params.get("column");
+  if (column && !description.results.some((found) => found.column === column)) {
+    const moved = await whereabouts(name, params, signal);
+    if (moved) return moved;
+  }
   const curates = caller.role !== "reader";
   const parts = [
     section("Columns", columnList(description.results, params, curates)),
     section("Joins", joins(table, signal)),
+    section("Impact", impact(name, description.results.map((found) => found.column), column, signal)),
     section("Resembles", later(() => lookalikes(name, signal))),
     section("Copies", later(() => copies(name, signal))),
     section("Lineage", later(() => lineage(name, signal))),
@@ -38,10 +48,12 @@ export async function render(params, signal) {
     caveats(description),
     table.stale && notice("warn", h("strong", {}, "Stale: "), `${description.stale_reason}. This is what was last known.`),
     description.doubts && notice("warn", description.doubts.map((/** @type {string} */ doubt) => h("p", {}, h("strong", {}, "Doubt: "), doubt))),
+    params.has("was") && notice("info", `${params.get("was")} was renamed. This is where it is now.`),
+    strandedNotes(name, curates, signal),
     about(description, curates),
     contents(parts),
-    parts.slice(0, 2),
-    h("div", { class: "halves" }, parts.slice(2)));
+    parts.slice(0, 3),
+    h("div", { class: "halves" }, parts.slice(3)));
   return { title: table.workbook ?? table.table, content };
 }
 

@@ -43,30 +43,17 @@ export async function copies(name, signal) {
 
 /** @type {Part} */
 export async function lineage(name, signal) {
-  const answer = await get("lineage", { target: name }, signal);
-  return listing(answer, "It is not a view, and no view is made from it.", [
-    { title: "Direction", cell: ({ direction }) => h("span", { class: "muted" }, direction === "upstream" ? "← made from" : "→ goes into") },
-    { title: "Table", cell: ({ place, dormant }) => (dormant ? [h("span", { class: "name" }, fullName(place)), badge("missing", "warn")] : place.column ? columnLink(place) : placed(place)) },
+  const answer = await get("lineage", { target: name, direction: "upstream" }, signal);
+  return listing(answer, "It is not known to be made from another table.", [
+    { title: "Made from", cell: ({ place, dormant }) => (dormant ? [h("span", { class: "name" }, fullName(place)), badge("missing", "warn")] : place.column ? columnLink(place) : placed(place)) },
     { title: "Through", cell: ({ depth, via }) => (depth > 1 ? tableLink(via) : h("span", { class: "muted" }, "directly")) },
   ]);
 }
-
-/** @type {Record<string, (event: {column?: string, from?: string, to?: string}) => string>} */
-const EVENTS = {
-  first_seen: () => "First seen",
-  table_renamed: ({ from, to }) => `Renamed from ${from} to ${to}`,
-  column_added: ({ column }) => `Column ${column} added`,
-  column_dropped: ({ column }) => `Column ${column} dropped`,
-  column_renamed: ({ from, to }) => `Column ${from} renamed to ${to}`,
-  column_retyped: ({ column, from, to }) => `Column ${column} changed from ${from} to ${to}`,
-  rows: ({ from, to }) => `Rows went from ${from} to ${to}`,
-  nulls: ({ column, from, to }) => `Nulls in ${column} went from ${from} to ${to}`,
-};
 
 /** @type {Part} */
 export async function history(name, signal) {
   return listing(await get("history", { table: name }, signal), "No change is known.", [
     { title: "Noticed", cell: ({ time }) => day(time) },
-    { title: "Change", cell: (event) => h("span", { class: "name" }, EVENTS[event.kind]?.(event) ?? event.kind) },
+    { title: "Change", cell: (event) => h("span", { class: "name" }, event.text[0].toUpperCase() + event.text.slice(1)) },
   ]);
 }
