@@ -135,7 +135,10 @@ func (d *described) validate(against content, text string) error {
 // ask sends a GET, or a POST if there is a body. It holds the request and the answer to the description.
 func (d *described) ask(status int, route, body string) (answer []byte) {
 	d.t.Helper()
-	path, query, _ := strings.Cut("/v1/"+route, "?")
+	if !strings.HasPrefix(route, "/") {
+		route = "/v1/" + route
+	}
+	path, query, _ := strings.Cut(route, "?")
 	method := "get"
 	if body != "" {
 		method = "post"
@@ -154,7 +157,7 @@ func (d *described) ask(status int, route, body string) (answer []byte) {
 			d.t.Errorf("%s: the body: %v", route, err)
 		}
 	}
-	response, expected := d.send(strings.ToUpper(method), "/v1/"+route, body), operation.Responses["200"]
+	response, expected := d.send(strings.ToUpper(method), route, body), operation.Responses["200"]
 	if status != http.StatusOK {
 		expected = d.Components.Responses["Failure"]
 	}
@@ -194,6 +197,8 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 		{"sql", `{"sql":"SELECT sku, list_price, NULL, x'00' FROM products LIMIT 2"}`},
 		{"verify", `{"table":"orders"}`},
 		{"refresh", `{}`},
+		{"import", `{"kind":"dictionary","rows":[{"table":"products","description":"For sale"},{"table":"absent"}],"source":"data","dry_run":true}`},
+		{"/api/v1/lineage", `{"job":{"namespace":"n","name":"j"},"inputs":[{"name":"orders"}]}`},
 		{"tokens", `{"name":"ana","role":"reader"}`},
 	} {
 		ok(post[0], post[1])
@@ -203,6 +208,8 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 		"history?table=orders", "lineage?target=states&direction=upstream", "edges?kind=name&kind=pkfk&min=0.5&classes=true&labels=true",
 		"joins?table=orders&guesses=true&offset=0&limit=2", "similar?table=customers", "copies?table=customers",
 		"members", "proposals?doubtful=3", "decisions", "notes", "notes?target=orders:status&history=true", "notes?target=orders:customer_id&to=customers:id&source=false",
+		"impact?target=orders", "changes?since=1h&offset=0&limit=1", "whereabouts?table=orders&column=status", "notes/stranded?table=orders",
+		"dictionary?table=orders&source=data&site=local",
 		"views?name=states", "cache", "disclosure", "tokens",
 		"caller", "problems?offset=0&limit=1", "disclosure/columns?offset=0&limit=1", "review?proposals=0&decisions=0",
 		"edges?table=orders&source=data&site=local", "nodes?offset=1&table=orders&source=data&site=local",
@@ -224,6 +231,7 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 	d.ask(http.StatusBadRequest, "join", `{"tables":["payments","customers"],"sql":"cobol"}`)
 	d.ask(http.StatusNotFound, "join", `{"tables":["payments","orders:status"]}`)
 	d.ask(http.StatusConflict, "members/remove", `{"site":"local"}`)
+	d.ask(http.StatusNotFound, "notes/move", `{"from":"absent","to":"orders"}`)
 	d.ask(http.StatusConflict, "recover", `{}`)
 	if len(d.unseen) > 0 {
 		t.Errorf("described, but not tried: %v", slices.Sorted(maps.Keys(d.unseen)))

@@ -196,7 +196,8 @@ func TestHistoryIsBounded(t *testing.T) {
 		l.now = l.now.Add(KeepGone / 5)
 		l.put("a", 100, columns...).observe()
 	}
-	events, err := l.Events(Name{"s", "a"})
+	past, err := l.Past(Name{"s", "a"})
+	events := past.Events
 	files, _ := os.ReadDir(l.dir)
 	if err != nil || len(events) != MaxEvents || events[MaxEvents-1].Time != l.now.UnixMilli() || len(files) != 1 {
 		t.Errorf("%d events in %d files: %v", len(events), len(files), err)

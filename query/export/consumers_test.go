@@ -99,27 +99,25 @@ func TestConsumerMermaid(t *testing.T) {
 	}
 }
 
-func TestConsumerDBT(t *testing.T) {
-	program, server := consumer(t, "AURUM_TEST_DBT"), sourcetest.Server(t, "AURUM_TEST_POSTGRES")
+func TestDBTCompilesAwkwardNames(t *testing.T) {
+	program, server := filepath.Join(sourcetest.Server(t, "AURUM_TEST_PYTHON"), "bin", "dbt"), sourcetest.Server(t, "AURUM_TEST_POSTGRES")
 	db, name := onServer(t, "pgx", server, joinsql.Postgres, " CASCADE")
 	// Each part is in the key, but the pair is not: only the composite test may fail.
 	_, err := db.ExecContext(t.Context(), fmt.Sprintf("INSERT INTO %[1]s.pairs VALUES (1, 23), (12, 4), (5, 3); INSERT INTO %[1]s.hub (x, y) VALUES (12, 3)", name))
 	check(t, err)
 	address, err := url.Parse(server)
 	check(t, err)
-	adapter, err := filepath.Abs("testdata")
-	check(t, err)
 	schema, project := awkwardSchema(name), t.TempDir()
 	for file, text := range map[string]string{
 		"dbt_project.yml":    "{name: p, profile: p, model-paths: [models], flags: {send_anonymous_usage_stats: false}}",
-		"profiles.yml":       fmt.Sprintf("p: {target: t, outputs: {t: {type: offline, database: %q, schema: %s}}}", address.Path[1:], name),
+		"profiles.yml":       sourcetest.DBTProfile(address, name),
 		"models/sources.yml": write(t, schema, export.DBT, ""),
 	} {
 		check(t, os.MkdirAll(filepath.Dir(filepath.Join(project, file)), 0o700))
 		check(t, os.WriteFile(filepath.Join(project, file), []byte(text), 0o600))
 	}
 	dbt := exec.CommandContext(t.Context(), program, "compile", "--no-populate-cache", "--profiles-dir", ".")
-	dbt.Dir, dbt.Env = project, append(os.Environ(), "DO_NOT_TRACK=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONPATH="+adapter)
+	dbt.Dir, dbt.Env = project, append(os.Environ(), "DO_NOT_TRACK=1")
 	if output, err := dbt.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
@@ -133,7 +131,7 @@ func TestConsumerDBT(t *testing.T) {
 	content, err := os.ReadFile(filepath.Join(project, "target", "manifest.json"))
 	check(t, err)
 	check(t, json.Unmarshal(content, &manifest))
-	same(t, "tests", len(manifest.Nodes), len(schema.Joins))
+	same(t, "tests", len(manifest.Nodes), 3*len(schema.Joins)+1) // each key is unique, and its columns are not null
 	for _, test := range manifest.Nodes {
 		var orphans bool
 		if err := db.QueryRowContext(t.Context(), "SELECT EXISTS ("+test.SQL+")").Scan(&orphans); err != nil {

@@ -106,6 +106,9 @@ func letters(name string) string {
 func (m *Importer) note(name string, note *knowledge.Note) {
 	switch {
 	case note.Text == "" && note.Owner == "" && len(note.Tags)+len(note.Fields)+len(note.DropTags) == 0 && !note.DropText && !note.DropOwner:
+		if note.Since != nil && *note.Since != 0 { // a note that was exported, and not edited
+			m.plan.Unchanged++
+		}
 	case !m.notes.Alters(note):
 		m.plan.Unchanged++
 	default:

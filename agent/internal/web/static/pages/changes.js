@@ -1,3 +1,4 @@
+// @ts-check
 // What has changed at all sites, newest first, and what each change affects.
 import { get } from "../lib/api.js";
 import { h, href } from "../lib/dom.js";

@@ -1,3 +1,4 @@
+// @ts-check
 // Draws and lists all that is made from a table or one of its columns, or reads it.
 import { get } from "../../lib/api.js";
 import { Diagram } from "../../lib/diagram.js";

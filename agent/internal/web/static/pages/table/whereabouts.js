@@ -1,3 +1,4 @@
+// @ts-check
 // What a reader gets for a name that is not in the catalog: its new name, or what is still known of it.
 import { ApiError, get, post } from "../../lib/api.js";
 import { h, href } from "../../lib/dom.js";
