@@ -45,6 +45,7 @@ func (s *site) comesToListChanges(want ...string) {
 func TestEverySiteListsTheChangesOfAllAndAWithdrawnNameGoes(t *testing.T) {
 	ctx := t.Context()
 	sites, folders := federate(t, memnet.New(0), 2)
+	writeLink(t, folders[0], 7, 0) // a folder that has become empty is taken for one that is not mounted
 	parent, child := sites[0].start(), sites[1].start()
 	child.ready(2)
 	parent.comesToListChanges("!first seen")
@@ -160,7 +161,7 @@ func TestCountsAndImportsObeyShareAndNoLiteralIsKept(t *testing.T) {
 	check(t, os.WriteFile(filepath.Join(queries, "a.sql"), []byte(`SELECT itemc.amount FROM itemc JOIN itemd USING (itemc_code) WHERE itemc.tag = 'Qxzzy';
 		SELECT 1 FROM iteme JOIN itemd USING (itemd_code); SELECT FROM 'Qxzzy' FROM`), 0o600))
 	owner.config.Sources[0].Queries = queries
-	owner.config.Sources[0].Columns = []config.ColumnRule{{Match: "iteme.csv", Share: config.ShareNone}, {Match: "*:amount", Share: config.ShareSchema}}
+	owner.config.Sources[0].Columns = []config.ColumnRule{{Match: "itemc.csv:amount", Share: config.ShareSchema}, {Match: "iteme.csv", Share: config.ShareNone}}
 	other.start()
 	owner.start().ready(2)
 	other.ready(2)
@@ -178,6 +179,10 @@ func TestCountsAndImportsObeyShareAndNoLiteralIsKept(t *testing.T) {
 		}
 		return nil
 	})
+	fresh := newSite(t, "fresh", memnet.New(0).Host(1), nil, folders[0]).start()
+	fresh.ready(1)
+	must(fresh.Restore(ctx, wire.Restoration{File: must(owner.Backup(ctx)).File}))
+	wantText(t, fresh.impactOf("site2/source0/itemb.csv"), "itemd.csv (job output) all of it [bo]")
 	holdsNo(t, owner.config.DataDir, "Qxzzy")
 	holdsNo(t, other.config.DataDir, "iteme")
 }

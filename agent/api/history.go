@@ -98,6 +98,9 @@ func DescribeChanges(snapshot Snapshot, gathered feed.Feed, items []catalog.Tabl
 			for _, found := range affectedBy(snapshot, knowledge.ColumnPlace(catalog.ColumnID{TableID: item.Table, Column: column})) {
 				if !slices.ContainsFunc(change.Impact, func(a wire.Affected) bool { return a.Table == found.Table }) {
 					change.Impact, affected = append(change.Impact, found), append(affected, found.Table.Table)
+					if found.Possible {
+						affected[len(affected)-1] += " (perhaps)"
+					}
 				}
 			}
 		}

@@ -70,7 +70,7 @@ func appendEdge(b []byte, edge wire.Edge) []byte {
 	if edge.Confirmed {
 		b = append(b, `,"confirmed":true`...)
 	}
-	if edge.Used > 0 {
+	if edge.Used != 0 {
 		b = strconv.AppendInt(append(b, `,"used":`...), int64(edge.Used), 10)
 	}
 	opening := `,"also":[{"from":`

@@ -25,6 +25,6 @@ columns = lineage.ColumnLineageDatasetFacet(
 run, client = Run(str(generate_new_uuid())), OpenLineageClient()
 for state, datasets in (
     (RunState.START, {"inputs": [InputDataset(SERVER, ORDERS)]}),
-    (RunState.COMPLETE, {"outputs": [OutputDataset(SERVER, "shop.public.daily", {"columnLineage": columns})]}),
+    (RunState.COMPLETE, {"outputs": [OutputDataset(SERVER, "shop.public.daily", facets={"columnLineage": columns})]}),
 ):
     client.emit(RunEvent(eventType=state, eventTime=datetime.now(UTC).isoformat(), run=run, job=job, **datasets))

@@ -42,7 +42,7 @@ func writeDBT(schema Schema, dialect joinsql.Dialect) Document {
 	}
 	w.WriteString("version: 2\nsources:\n")
 	for _, source := range sources {
-		fmt.Fprintf(w, "  - name: %q\n    schema: %s\n", source.name, w.identifier(source.tables[0], source.schema))
+		fmt.Fprintf(w, "  - name: %q\n    schema: %s\n", source.name, dbtText(source.schema))
 		w.WriteString("    quoting: {schema: true, identifier: true}\n    tables:\n")
 		for _, table := range source.tables {
 			w.table(table, joins[table])
@@ -77,7 +77,7 @@ func (w *dbtWriter) group(tables []*Table) (sources []*dbtSource) {
 func (w *dbtWriter) table(table *Table, joins []Join) {
 	fmt.Fprintf(w, "      - name: %q\n", w.places[table][1])
 	if name := w.located[table][1]; name != w.places[table][1] {
-		fmt.Fprintf(w, "        identifier: %s\n", w.identifier(table, name))
+		fmt.Fprintf(w, "        identifier: %s\n", dbtText(name))
 	}
 	w.note("        ", table.Note)
 	var onTable []keyTest
@@ -229,12 +229,6 @@ func (w *dbtWriter) key(join Join, columns []string) string {
 		return parts[0]
 	}
 	return "(" + strings.Join(each(parts, func(part string) string { return "length(" + part + ") || ':' || " + part }), " || ") + ")"
-}
-
-// identifier doubles the quotes in a name, since dbt only puts quotes around it.
-func (w *dbtWriter) identifier(table *Table, name string) string {
-	quoted := table.dialect(w.dialect).Quote(name)
-	return dbtText(quoted[1 : len(quoted)-1])
 }
 
 // dbtText is a scalar that dbt renders once. Text with a brace, or a line end that Jinja would change,

@@ -97,7 +97,7 @@ const (
 
 func (l *log) flows() (text string) {
 	for _, flow := range l.Flows() {
-		text += fmt.Sprint(flow.Kind, " ", flow.ID, flow.Uses, "; ")
+		text += fmt.Sprint(flow.Kind, " ", flow.ID, fmt.Sprint(flow.Uses), "; ")
 	}
 	return text
 }

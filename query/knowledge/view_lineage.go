@@ -148,18 +148,17 @@ func (s Views) Impact(start Place) []*Affected {
 		if found[id] == nil {
 			found[id] = &Affected{SavedView: s.Of(id), Possible: true}
 		}
-		a := found[id]
-		if step.Place.Column == "" {
-			a.Whole = true
-		} else {
-			a.Columns = union(a.Columns, []string{step.Place.Column})
-		}
-		if !slices.Contains(a.Via, via) {
+		if a := found[id]; !slices.Contains(a.Via, via) {
 			a.Via, onward[via] = append(a.Via, via), append(onward[via], a)
 		}
 	}
 	for _, step := range s.downstream(start, false) {
-		found[step.Place.TableID()].Possible = false
+		a := found[step.Place.TableID()]
+		if a.Possible = false; step.Place.Column == "" {
+			a.Whole = true
+		} else {
+			a.Columns = union(a.Columns, []string{step.Place.Column})
+		}
 	}
 	var all []*Affected
 	reach := func(from catalog.TableID, depth int) {

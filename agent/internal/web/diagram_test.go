@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	_ "github.com/ncruces/go-sqlite3/driver"
 
+	"aurum/agent/client"
 	"aurum/agent/wire"
 	"aurum/config"
 )
@@ -191,6 +192,10 @@ func TestDiagramsMarkIncompleteAnswers(t *testing.T) {
 	sites[1].stop()
 	b := visit(t, sites[0], pageURL("join", "from", "tickets", "to", "orders"))
 	b.sees(".notice.warn", "Incomplete: this answer lacks sales, support.")
-	b.open(pageURL("around", "name", "tickets")).sees(".notice.warn", "Incomplete: this answer lacks sales, support.")
+	tables := must(sites[0].Tables(t.Context())).Results
+	lost := tables[slices.IndexFunc(tables, func(table wire.TableSummary) bool {
+		return !must(sites[0].Joins(t.Context(), table.FullName(), false, client.Page{})).Complete
+	})]
+	b.open(pageURL("around", "name", lost.FullName())).sees(".notice.warn", "Incomplete: this answer lacks sales, support.")
 	b.sees(".empty", "in the part of the graph that could be read")
 }

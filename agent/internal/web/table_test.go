@@ -21,7 +21,7 @@ func TestATablePageShowsProfilesAndRelations(t *testing.T) {
 	b.sees("tr.chosen:focus", "email", "100%")
 	b.sees(".columns", "rounded")
 	b.sees(".joins tr", "orders.csv:customer_id", "tickets.csv:customer_id", "key for (1:N)", "inferred")
-	b.sees(".halves", "customers_copy.csv", "First seen", "It is not a view")
+	b.sees(".halves", "customers_copy.csv", "First seen", "not known to be made from")
 	if resembles := b.text(".halves section:first-child"); strings.Contains(resembles, "payroll") {
 		t.Errorf("a table with a negligible score is listed: %s", resembles)
 	}
@@ -63,10 +63,10 @@ func TestACuratorEditsNotesThatViewsInherit(t *testing.T) {
 		t.Errorf("the note is %s", got)
 	}
 
-	b.sees(".halves tr", "goes into")
+	b.sees(".impact tr", "aurum view")
 	b.click(".halves section:nth-child(3) a", "states")
 	b.sees(".inherited", "Set by the shop", "From orders.csv:status")
-	b.sees(".halves tr", "made from")
+	b.sees(".halves tr", "directly")
 	b.screenshots("table-view")
 
 	b.open(pageURL("table", "name", "orders")).click("a.button", "Query in SQL")
