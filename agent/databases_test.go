@@ -101,14 +101,15 @@ func TestADatabasesViewsAreTracedWithoutReadingTheirRows(t *testing.T) {
 
 func TestImpactAgreesWithWhatPostgresRefusesToDrop(t *testing.T) {
 	w := newWarehouse(t, "AURUM_TEST_POSTGRES")
-	w.run(`CREATE TABLE wide (a int, b int, c int, d int, e jsonb, f int[], g int, h int, i timestamp, j int, k int, l text, unused int)`, `CREATE SCHEMA "Marts"`,
+	w.run(`CREATE TABLE wide (a int, b int, c int, d int, e jsonb, f int[], g int, h int, i timestamp, j int, k int, l text, m int, unused int)`, `CREATE SCHEMA "Marts"`,
 		`CREATE MATERIALIZED VIEW "Marts"."By A" AS SELECT DISTINCT ON (a) rank() OVER (PARTITION BY b ORDER BY c) FROM wide ORDER BY a`,
 		`CREATE VIEW v2 AS SELECT count(*) FILTER (WHERE d > 0), max(e ->> 'k') FROM wide, LATERAL unnest(f) AS u(n) HAVING sum(g) > 0`,
 		`CREATE VIEW v3 AS WITH RECURSIVE r(n) AS (SELECT h FROM wide UNION SELECT n + 1 FROM r WHERE n < 3) SELECT n FROM r`,
+		`CREATE VIEW v5 AS SELECT a FROM (SELECT a, m FROM wide) inner_query`,
 		`CREATE VIEW v4 AS SELECT extract(year FROM i AT TIME ZONE 'UTC'), (SELECT name FROM people WHERE id = j), string_agg(l, ',' ORDER BY k) FROM wide GROUP BY ROLLUP (i), j`)
 	w.config.Sources[0].Views = true
 	w.start().ready(1)
-	for column := range strings.FieldsSeq("a b c d e f g h i j k l unused") {
+	for column := range strings.FieldsSeq("a b c d e f g h i j k l m unused") {
 		transaction := must(w.db.BeginTx(t.Context(), nil))
 		_, refusal := transaction.ExecContext(t.Context(), "ALTER TABLE wide DROP COLUMN "+column)
 		check(t, transaction.Rollback())

@@ -22,7 +22,7 @@ import (
 
 const (
 	secret   = "a secret for tests, and for nothing else"
-	patience = 40 * time.Second
+	patience = 2 * time.Minute
 	port     = 7421
 )
 

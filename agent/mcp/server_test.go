@@ -115,9 +115,19 @@ func TestTools(t *testing.T) {
 		a.expect(t, false, "srql", `{"query":"viewSearch(\"email\", \"total\")","dialect":"extracts"}`, `"gives"`, `"extracts":[`)
 		a.expect(t, false, "srql", `{"query":"schemaSearch(\"zzzzzz\")"}`, "No results")
 	})
+	t.Run("trace lineage, impact and changes", func(t *testing.T) {
+		event := `{"job":{"name":"bill"},"inputs":[{"name":"orders"}],"outputs":[{"name":"invoices"}]}`
+		if _, err := a.agent.Import(t.Context(), wire.Import{Kind: wire.ImportOpenLineage, File: []byte(event)}); err != nil {
+			t.Fatal(err)
+		}
+		a.expect(t, false, "impact", `{"target":"orders:status"}`, `invoices.csv","kind":"job output","what":"perhaps`, "Looked at")
+		a.expect(t, false, "lineage", `{"target":"invoices","direction":"upstream"}`, `orders.csv","via":`)
+		a.expect(t, false, "changes", `{"since":"7d"}`, `"changes":[]`)
+		a.expect(t, true, "changes", `{"since":"lately"}`, "such as 90m")
+	})
 	t.Run("are read-only, and their examples run", func(t *testing.T) {
 		list, err := a.ListTools(t.Context(), nil)
-		if err != nil || len(list.Tools) != 4 {
+		if err != nil || len(list.Tools) != 7 {
 			t.Fatal(list, err)
 		}
 		for _, tool := range list.Tools {

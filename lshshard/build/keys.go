@@ -24,8 +24,6 @@ const (
 	unposted = crowdedBit
 )
 
-func (k bandKey) crowded() bool { return k&crowdedBit != 0 }
-
 func (k bandKey) shard() int { return int(uint64(k) * lshshard.Shards >> 32) }
 
 // bucket is the key without its mark.

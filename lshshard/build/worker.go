@@ -38,7 +38,9 @@ type Worker struct {
 }
 
 // NewWorker prepares a member's work. The base is what Finish gave it in an earlier epoch, or nil.
-func NewWorker(in Inputs, base *Base) *Worker { return &Worker{in: in, change: base.changeTo(in, worthUpdating)} }
+func NewWorker(in Inputs, base *Base) *Worker {
+	return &Worker{in: in, change: base.changeTo(in, worthUpdating)}
+}
 
 // CanUpdate reports whether the base is worth building on.
 func (w *Worker) CanUpdate() bool { return w.change != nil }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 	"aurum/profile/names"
@@ -46,6 +48,7 @@ func (m *Importer) Dictionary(rows []Row) Plan {
 	}
 	for i := range rows {
 		row := &rows[i]
+		row.Description, row.Owner, row.Tags = norm.NFC.String(row.Description), norm.NFC.String(row.Owner), norm.NFC.String(row.Tags)
 		place, reason := knowledge.Place{Site: row.Site, Source: row.Source, Table: row.Table, Column: row.Column}, ""
 		if !sources[place] {
 			place, reason = m.placeOf(*row)
@@ -132,8 +135,11 @@ func (m *Importer) noteOf(row *Row, place knowledge.Place) (note *knowledge.Note
 		note.Since, was = &stamp, m.notes.At(note.Target(), stamp)
 	}
 	// The CSV format keeps no carriage return, and spreadsheets no outer space.
+	plain := func(text string) string {
+		return norm.NFC.String(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")))
+	}
 	edited := func(cell, before string) bool {
-		return cell != strings.TrimSpace(strings.ReplaceAll(before, "\r\n", "\n")) && cell != before
+		return plain(cell) != plain(before)
 	}
 	if edited(row.Description, was.Text) {
 		note.Text, note.DropText = row.Description, row.Description == ""

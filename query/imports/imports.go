@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"aurum/profile/catalog"
 	"aurum/query/knowledge"
 	"aurum/query/survey"
@@ -67,7 +69,7 @@ func (m *Importer) leaveOut(name, reason string) {
 func (m *Importer) table(name string, home survey.Home) (_ catalog.TableID, reason string) {
 	found := m.tables.Match(name, home)
 	if len(found) == 0 {
-		found = m.tables.Match(strings.ReplaceAll(name, " ", "_"), home)
+		found = m.tables.Match(strings.ReplaceAll(strings.TrimRight(norm.NFKC.String(name), ".:"), " ", "_"), home)
 	}
 	switch len(found) {
 	case 0:
@@ -99,7 +101,7 @@ func letters(name string) string {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, name)
+	}, strings.TrimRight(norm.NFKC.String(name), ".:"))
 }
 
 // note plans a note, unless it says nothing or nothing new.

@@ -52,7 +52,7 @@ func same(t *testing.T, got, want string) {
 func TestADictionaryNamesTablesAsPeopleDo(t *testing.T) {
 	l, rows := &log{}, []imports.Row{
 		{Table: "ORDERS", Column: "Order Date", Description: "a", Tags: "x; y", Source: "SAP"},
-		{Column: "totals.id", Description: "b"},
+		{Column: "ｔｏｔａｌｓ.id", Description: "b"},
 		{Table: "people", Source: "more", Owner: "ana"},
 		{Table: "sales_*.csv", Column: "id", Description: "c"},
 		{Table: "people", Description: "which?"},

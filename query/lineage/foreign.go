@@ -45,7 +45,7 @@ func Trace(statement string, columnsOf ColumnsOf, dialects ...Dialect) (*Analysi
 		} else if err != nil {
 			continue
 		}
-		t := &tracer{statement: statement, columnsOf: columnsOf, tables: map[catalog.TableID]bool{}, foreign: true}
+		t := &tracer{statement: statement, columnsOf: columnsOf, tables: map[catalog.TableID]bool{}, foreign: true, selected: origins{}}
 		if analysis, err := t.analysis(parsed); err == nil {
 			return analysis, nil
 		}

@@ -51,6 +51,8 @@ type tracer struct {
 	foreign  bool
 	mentions int
 	equal    [][2]mention
+	// selected holds what any SELECT of a foreign statement lists. Without it the statement fails, even if it goes no further.
+	selected origins
 }
 
 func (t *tracer) analysis(q *query) (*Analysis, error) {
@@ -58,6 +60,7 @@ func (t *tracer) analysis(q *query) (*Analysis, error) {
 	if t.err != nil {
 		return nil, t.err
 	}
+	maps.Copy(traced.compared, t.selected)
 	analysis := &Analysis{Tables: slices.SortedFunc(maps.Keys(t.tables), catalog.CompareTables)}
 	for _, column := range traced.columns {
 		if column.unnamed {
@@ -182,6 +185,9 @@ func (t *tracer) core(c *core, with *bindings, outer *scope) (*relation, *scope)
 		}
 		column := output{name: r.text, unnamed: true, origins: origins{}}
 		t.expression(column.origins, r.value, s)
+		if t.foreign {
+			t.add(t.selected, column.origins)
+		}
 		if r.alias != nil {
 			column.name, column.unnamed, column.aliased = *r.alias, false, true
 		} else if reference := r.value.column(); reference != nil {

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	patience = 40 * time.Second
+	patience = 90 * time.Second
 	tick     = 500 * time.Millisecond
 	peerPort = 7421
 

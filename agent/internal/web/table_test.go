@@ -64,7 +64,7 @@ func TestACuratorEditsNotesThatViewsInherit(t *testing.T) {
 	}
 
 	b.sees(".impact tr", "aurum view")
-	b.click(".halves section:nth-child(3) a", "states")
+	b.click(".impact td a", "states")
 	b.sees(".inherited", "Set by the shop", "From orders.csv:status")
 	b.sees(".halves tr", "directly")
 	b.screenshots("table-view")
