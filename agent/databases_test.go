@@ -93,7 +93,10 @@ func TestADatabasesViewsAreTracedWithoutReadingTheirRows(t *testing.T) {
 		must(w.ChangeNote(t.Context(), wire.NoteChange{NoteTarget: wire.NoteTarget{Target: "total"}, Owner: new("ana")}))
 		wantText(t, w.impactOf("orders:discount"), "net (view) amount [dba]\ntotal (view) revenue [ana]")
 		wantText(t, w.impactOf("orders:state"), "net (view) all of it [dba]\ntotal (view) all of it [ana]")
-		wantText(t, w.impactOf("net:id"), "")
+		wantText(t, w.impactOf("total:name"), "")
+		if _, err := w.Describe(t.Context(), "net"); err == nil || !strings.Contains(err.Error(), "is a view") {
+			t.Error(err)
+		}
 		wantText(t, must(w.Whereabouts(t.Context(), "net", "")).State, wire.UnreadView)
 		holdsNo(t, w.config.DataDir, "Qxzzy")
 	})

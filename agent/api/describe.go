@@ -30,6 +30,9 @@ type Profile struct {
 func describeTable(ctx context.Context, snapshot Snapshot, values params) (*wire.Description, error) {
 	number, err := snapshot.Engine().Names().Table(values.Get("table"))
 	if err != nil {
+		if place, other := snapshot.Engine().Place(values.Get("table")); other == nil && place.Column == "" && snapshot.Engine().Views().Of(place.TableID()) != nil {
+			return nil, refuse(wire.CodeName, "%s is a view whose rows are not read: see its lineage and impact", place.FullName())
+		}
 		return nil, err
 	}
 	table, err := snapshot.Describe(number, Audience{auth.From(ctx).SQL, values.Bool("assistant")})
