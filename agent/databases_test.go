@@ -16,6 +16,7 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 	_ "github.com/jackc/pgx/v5/stdlib"
+	_ "github.com/ncruces/go-sqlite3/driver"
 
 	"aurum/agent/client"
 	"aurum/agent/wire"
@@ -100,6 +101,18 @@ func TestADatabasesViewsAreTracedWithoutReadingTheirRows(t *testing.T) {
 		wantText(t, must(w.Whereabouts(t.Context(), "net", "")).State, wire.UnreadView)
 		holdsNo(t, w.config.DataDir, "Qxzzy")
 	})
+}
+
+func TestSQLitesViewsAreTracedAndOneThatCannotBeIsListed(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "shop.db")
+	db := must(sql.Open("sqlite3", file))
+	must(db.ExecContext(t.Context(), `CREATE TABLE lines (id INTEGER, price REAL, discount REAL); INSERT INTO lines VALUES (1, 9, 0.1);
+		CREATE VIEW net(line, amount) AS SELECT id, price * (1 - [discount]) FROM lines; CREATE VIEW broken AS SELECT * FROM lines, absent`))
+	check(t, db.Close())
+	s := newSite(t, "hq", memnet.New(0).Host(1), nil, file).start()
+	s.ready(1)
+	wantText(t, s.impactOf("lines:discount"), "broken (view) perhaps: its columns are not traced []\nnet (view) amount []")
+	wantText(t, must(s.Impact(t.Context(), "lines")).LookedAt.Untraced[0].Table.Table, "broken")
 }
 
 func TestImpactAgreesWithWhatPostgresRefusesToDrop(t *testing.T) {

@@ -23,7 +23,7 @@ import (
 )
 
 // newestFormats names the archive that -update writes. Raise it when a stored format changes, and keep the old ones.
-const newestFormats = "testdata/formats/3.zip"
+const newestFormats = "testdata/formats/4.zip"
 
 var updateFormats = flag.Bool("update", false, "write "+newestFormats+" if it is missing")
 

@@ -41,6 +41,10 @@ func everyKindOfEntry() []knowledge.Entry {
 		{Rename: &knowledge.Rename{From: from, To: to}},
 		{View: &knowledge.ViewRecord{ID: view, Columns: []knowledge.ViewColumn{{Name: "code", Origins: origins}}, Conditions: origins, Uses: []catalog.TableID{from.TableID()}}},
 		{View: &knowledge.ViewRecord{ID: view, Drop: true}},
+		{Flow: &knowledge.Flow{
+			ViewRecord: knowledge.ViewRecord{ID: to.TableID(), Columns: []knowledge.ViewColumn{{Name: to.Column, Origins: origins}}, Uses: []catalog.TableID{from.TableID()}},
+			Kind:       knowledge.Model, By: "dbt project p", Owner: "ann", Opaque: []catalog.TableID{from.TableID()}, Untraced: "in part",
+		}},
 	}
 	return stampEntries("entry", entries)
 }
