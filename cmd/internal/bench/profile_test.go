@@ -12,10 +12,11 @@ import (
 
 func TestProfileWorkloads(t *testing.T) {
 	programs := t.TempDir()
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", programs, "aurum/cmd/aurumctl").CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", programs, "aurum/cmd/aurumctl", "aurum/cmd/aurumd").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	env := Env{Dir: t.TempDir(), Aurumctl: filepath.Join(programs, "aurumctl"), Postgres: os.Getenv("AURUM_TEST_POSTGRES"), Scale: 0.004, Runs: 1, Progress: io.Discard}
+	env.Aurumd = filepath.Join(programs, "aurumd")
 	env.DuckDB, _ = exec.LookPath("duckdb") // empty if there is none
 	for _, w := range append(profileWorkloads(), sqlWorkloads()...) {
 		t.Run(w.Name, func(t *testing.T) {
