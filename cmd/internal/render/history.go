@@ -45,7 +45,7 @@ func ChangesCSV(to io.Writer, changes *wire.Changes) error {
 				e.To = e.Parent.FullName()
 			}
 			rows = append(rows, []string{
-				c.Time.Format(time.RFC3339), c.Site, c.Source, c.Table.Table, e.Kind, e.Column, e.From, e.To, joinTables(affected, wire.Table.FullName), strings.Join(c.Tell, ", "),
+				c.Time.Format(time.RFC3339), c.Site, c.Source, c.Table.Table, e.Kind, e.Column, e.From, e.To, listOf(affected, ", ", wire.Table.FullName), strings.Join(c.Tell, ", "),
 			})
 		}
 	}

@@ -17,7 +17,7 @@ func Impact(to io.Writer, impact *wire.Impact) error {
 	err := tableOf(to, impact.Results, func(a wire.Affected) []string {
 		through := "directly"
 		if a.Depth > 1 {
-			through = joinTables(a.Via, names.Table)
+			through = listOf(a.Via, ", ", names.Table)
 		}
 		return []string{names.Table(a.Table), a.Kind, a.Text, through, label(a.Queries > 0, Count(a.Queries)), strings.Join(a.Tell, ", ")}
 	}, Left("AFFECTED"), Left("KIND"), Left("WHAT"), Left("THROUGH"), Right("QUERIES"), Left("TELL"))
@@ -38,16 +38,8 @@ func Impact(to io.Writer, impact *wire.Impact) error {
 // ImpactCSV lists what is affected, with full names.
 func ImpactCSV(to io.Writer, impact *wire.Impact) error {
 	return csvOf(to, impact.Results, func(a wire.Affected) []string {
-		return []string{a.Site, a.Source, a.Table.Table, a.Kind, a.By, a.Text, strconv.Itoa(a.Depth), joinTables(a.Via, wire.Table.FullName), Exact(a.Queries), strings.Join(a.Tell, ", ")}
+		return []string{a.Site, a.Source, a.Table.Table, a.Kind, a.By, a.Text, strconv.Itoa(a.Depth), listOf(a.Via, ", ", wire.Table.FullName), Exact(a.Queries), strings.Join(a.Tell, ", ")}
 	}, "site", "source", "table", "kind", "by", "what", "depth", "via", "queries", "tell")
-}
-
-func joinTables(tables []wire.Table, name func(wire.Table) string) string {
-	named := make([]string, len(tables))
-	for i, table := range tables {
-		named[i] = name(table)
-	}
-	return strings.Join(named, ", ")
 }
 
 func coverageLines(coverage wire.Coverage, names Names) string {
