@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -38,15 +39,22 @@ func (s *Served) Count(ctx context.Context, questions []query.JoinQuestion) []*q
 		calls.Go(func() { s.countAt(ctx, site, questions, places, counts) })
 	}
 	calls.Wait()
-	s.kept.mutex.Lock()
-	defer s.kept.mutex.Unlock()
-	if s.kept.counts == nil || len(s.kept.counts) > maxKeptCounts {
-		s.kept.counts = map[query.JoinQuestion]*query.JoinCount{}
+	s.kept.share(questions, counts)
+	return counts
+}
+
+// share keeps the counts that were made, and fills in those that failed with what another query has kept meanwhile.
+func (k *keptCounts) share(questions []query.JoinQuestion, counts []*query.JoinCount) {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	if k.counts == nil || len(k.counts) > maxKeptCounts {
+		k.counts = map[query.JoinQuestion]*query.JoinCount{}
 	}
 	for i, q := range questions {
-		s.kept.counts[q] = counts[i]
+		if counts[i] = cmp.Or(counts[i], k.counts[q]); counts[i] != nil {
+			k.counts[q] = counts[i]
+		}
 	}
-	return counts
 }
 
 func (s *Served) countAt(ctx context.Context, site string, questions []query.JoinQuestion, places []int, counts []*query.JoinCount) {

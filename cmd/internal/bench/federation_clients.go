@@ -141,13 +141,21 @@ func (c crowd) askThroughEpoch(ctx context.Context, tables, wiring int) (_ []cro
 	return replies, err
 }
 
+// truth asks every member, and they must agree. Each then also holds the snapshot's counts of rows, which a site
+// can no longer make once it has read its tables again.
 func (c crowd) truth(ctx context.Context) (truth crowdTruth, _ error) {
 	for query := range c.queries {
-		reply := c.ask(ctx, c.members[0], query)
-		if reply.err != nil {
-			return truth, reply.err
+		for n, m := range c.members {
+			reply := c.ask(ctx, m, query)
+			if reply.err != nil {
+				return truth, reply.err
+			}
+			if n == 0 {
+				truth.snapshot, truth.sums = reply.snapshot, append(truth.sums, reply.sum)
+			} else if reply.sum != truth.sums[query] {
+				return truth, fmt.Errorf("at rest, %s and %s answer %s differently", c.members[0].site, m.site, c.queries[query])
+			}
 		}
-		truth.snapshot, truth.sums = reply.snapshot, append(truth.sums, reply.sum)
 	}
 	return truth, nil
 }
