@@ -133,7 +133,7 @@ func (a *Agent) open() (err error) {
 	a.blobs = blob.NewStore(a.dir.Path("signatures"))
 	a.site, err = site.Open(site.Options{
 		Config: a.config, Dir: a.dir.Path("profiles"), Key: a.key, Blobs: a.blobs, Changed: a.wake, Logger: a.options.Logger,
-		HistoryDir: a.historyDir(), ViewsFile: a.dir.Path("views"), Refreshed: a.metrics.refreshed,
+		HistoryDir: a.historyDir(), SpoolDir: a.dir.Path("spill", "tables"), ViewsFile: a.dir.Path("views"), Refreshed: a.metrics.refreshed,
 	})
 	if err != nil {
 		return err

@@ -116,10 +116,19 @@ type Source struct {
 	Queries string `mapstructure:"queries" json:"-"`
 	// Views includes the rows of a database's views.
 	Views bool `mapstructure:"views"`
+	// Tables makes one table of several files, and Logs reads log files as tables.
+	Tables []Table `mapstructure:"tables"`
+	Logs   bool    `mapstructure:"logs"`
 	// Forms, unless it is false, lets its columns join keys that are spelled otherwise.
 	Forms   *bool `mapstructure:"forms"`
 	Reading `mapstructure:",squash"`
 	Limits  `mapstructure:",squash"`
+}
+
+// Table is one table whose rows lie in all the files, or sheets, that match a pattern.
+type Table struct {
+	Name  string `mapstructure:"name"`
+	Match string `mapstructure:"match"`
 }
 
 // ServerQueries, as a source's Queries, stands for its server's own statistics.

@@ -10,15 +10,35 @@ import (
 
 // Reading settles how a source's files and values are read, where the data leaves a doubt. Empty fields are detected.
 type Reading struct {
-	Header    *bool  `mapstructure:"header"`
-	SkipLines int    `mapstructure:"skip_lines"` // above the header
-	Separator string `mapstructure:"separator"`
-	Encoding  string `mapstructure:"encoding"`
+	Header *bool `mapstructure:"header"`
+	// HeaderRows is how many rows name the columns together.
+	HeaderRows int    `mapstructure:"header_rows"`
+	SkipLines  int    `mapstructure:"skip_lines"` // above the header
+	Separator  string `mapstructure:"separator"`
+	Encoding   string `mapstructure:"encoding"`
 	// Records names the JSON key or XML element that holds the rows.
 	Records   string `mapstructure:"records"`
 	Decimal   string `mapstructure:"decimal"`
 	DateOrder string `mapstructure:"date_order"`
+	// Keep lists the kinds of rows that are read as data, though they seem not to be.
+	Keep []string `mapstructure:"keep"`
 }
+
+// MaxHeaderRows bounds header_rows.
+const MaxHeaderRows = 10
+
+// The kinds of rows that are left out of a table, as the setting keep names them.
+const (
+	Titles    = "titles"
+	Comments  = "comments"
+	Headers   = "headers" // a repeat of the header, or a line of units or dashes below it
+	Totals    = "totals"
+	Notes     = "notes"
+	Unmatched = "unmatched" // lines of a log that fit no record
+)
+
+// Keeps reports whether rows of a kind are read as data.
+func (r Reading) Keeps(kind string) bool { return slices.Contains(r.Keep, kind) }
 
 // The values of decimal and date_order.
 const (
@@ -86,6 +106,14 @@ func (l Limits) validate(key string) error {
 func (r Reading) validate(key string) error {
 	if r.Separator != "" && r.Separator != "tab" && (utf8.RuneCountInString(r.Separator) != 1 || r.Separator[0] >= utf8.RuneSelf || strings.ContainsAny(r.Separator, "\"\r\n")) {
 		return keyError(key+".separator", "expected one ASCII character other than a quote or a line end, or the word tab")
+	}
+	if r.HeaderRows > MaxHeaderRows || r.HeaderRows > 0 && r.Header != nil && !*r.Header {
+		return keyError(key+".header_rows", "expected a number from 1 to %d, and not `header: false` beside it", MaxHeaderRows)
+	}
+	for i, kind := range r.Keep {
+		if err := cmp.Or(checkGiven(itemKey(key+".keep", i), kind), checkChoice(itemKey(key+".keep", i), kind, Titles, Comments, Headers, Totals, Notes, Unmatched)); err != nil {
+			return err
+		}
 	}
 	return cmp.Or(
 		checkChoice(key+".decimal", r.Decimal, DecimalPoint, DecimalComma),

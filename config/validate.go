@@ -100,6 +100,15 @@ func (s Source) validate(key string) error {
 	for i, pattern := range s.Exclude {
 		err = cmp.Or(err, checkGiven(itemKey(key+".exclude", i), pattern))
 	}
+	for i, table := range s.Tables {
+		key := itemKey(key+".tables", i)
+		err = cmp.Or(err, checkGiven(key+".name", table.Name), checkGiven(key+".match", table.Match))
+		if first := slices.IndexFunc(s.Tables, func(t Table) bool { return strings.EqualFold(t.Name, table.Name) }); first < i {
+			err = cmp.Or[error](err, keyError(key+".name", "%q is already the name of tables[%d]", table.Name, first))
+		} else if strings.ContainsFunc(table.Name, func(r rune) bool { return r == '#' || r != '/' && forbiddenInName(r) }) {
+			err = cmp.Or[error](err, keyError(key+".name", "a table's name cannot hold #, : or control characters"))
+		}
+	}
 	for i, rule := range s.Columns {
 		key := itemKey(key+".columns", i)
 		err = cmp.Or(err, checkGiven(key+".match", rule.Match),

@@ -136,7 +136,10 @@ func (c *converter) spell(column *convertedColumn, cell []byte) ([]byte, values.
 		}
 		return cell, values.Text
 	case column.Reading.Typed:
-		value = c.asTyped(column, cell, value)
+		var missing bool
+		if value, missing = c.asTyped(column, cell, value); missing {
+			return nil, values.Null
+		}
 	}
 	switch kind := value.Kind; {
 	case kind == values.Date && column.valueType == catalog.Timestamp:
@@ -156,10 +159,13 @@ func isName(cell []byte) bool {
 	return name == "Na" || name == "Nan" || name == "Null"
 }
 
-func (c *converter) asTyped(column *convertedColumn, cell []byte, value values.Value) values.Value {
+func (c *converter) asTyped(column *convertedColumn, cell []byte, value values.Value) (_ values.Value, missing bool) {
 	readings := c.reader.Read(cell, value)
+	if readings != nil && readings.Mark != values.NoMark {
+		return value, true
+	}
 	if readings == nil || readings.Temporal != column.valueType.Temporal() {
-		return value
+		return value, false
 	}
 	settled, other := readings.Under[column.Reading.Convention], readings.Under[1-column.Reading.Convention]
 	switch {
@@ -169,5 +175,5 @@ func (c *converter) asTyped(column *convertedColumn, cell []byte, value values.V
 	case !bytes.Equal(settled.Text, other.Text):
 		column.ambiguous = true
 	}
-	return settled
+	return settled, false
 }

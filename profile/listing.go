@@ -62,13 +62,18 @@ func (r *refresh) listSource(ctx context.Context, src Source, known map[string]t
 		return nil
 	}
 	settings := settingsHash(src.Config) ^ r.options.Shapes.Fingerprint()
+	includes := src.Config.Includes
 	r.lock.Lock()
 	for _, name := range listing.Others {
 		r.OtherFiles = append(r.OtherFiles, r.store.tableID(tableName{src.Name, name}))
 	}
 	r.jobs = slices.Grow(r.jobs, len(listing.Tables))
 	for _, table := range listing.Tables {
-		r.jobs = append(r.jobs, job{tableName{src.Name, table.Name}, src.Source, table, settings, src.Config.Reading, src.Config.SQL, src.Config.Forms != nil && !*src.Config.Forms, known[table.Name]})
+		r.jobs = append(r.jobs, job{
+			name: tableName{src.Name, table.Name}, source: src.Source, table: table, settings: settings, reading: src.Config.Reading,
+			keepsCells: src.Config.SQL, formless: src.Config.Forms != nil && !*src.Config.Forms,
+			known: known[table.Name], further: takeFurther(known, table), includes: includes,
+		})
 		delete(known, table.Name)
 	}
 	r.lock.Unlock()
@@ -95,6 +100,23 @@ func (r *refresh) listSource(ctx context.Context, src Source, known map[string]t
 		r.fail(tableName{Source: src.Name}, errEmptyListing)
 	}
 	return nil
+}
+
+// takeFurther takes out of the known tables those that the last read of a listed one came upon.
+func takeFurther(known map[string]tableState, listed source.Table) (further map[string]tableState) {
+	if known[listed.Name].record == nil {
+		return nil
+	}
+	for _, label := range known[listed.Name].Further {
+		if t, found := known[listed.Further(label).Name]; found {
+			if further == nil {
+				further = map[string]tableState{}
+			}
+			further[t.Name.Table] = t
+			delete(known, t.Name.Table)
+		}
+	}
+	return further
 }
 
 // liesUnder reports whether a table is one of the places, or is in a folder or file that is.

@@ -36,7 +36,7 @@ func (r *refresh) read(ctx context.Context, j job) (*record, error) {
 	table.Formless = j.formless
 
 	var work sync.WaitGroup
-	schema, err := j.source.Scan(ctx, j.table, source.ScanOptions{Concurrent: true}, func(batch *source.Batch) error {
+	schema, err := j.source.Scan(ctx, j.table, source.ScanOptions{Concurrent: true, Anew: r.options.Full}, func(batch *source.Batch) error {
 		add := func() {
 			defer batch.Release()
 			if err := table.Add(batch); err != nil {
@@ -94,7 +94,8 @@ func (r *refresh) read(ctx context.Context, j job) (*record, error) {
 func (s *Store) write(j job, schema source.Schema, rows int64, columns []*sketch.Column, signatureOf func(int) (catalog.Column, error)) (*record, error) {
 	next := &record{
 		Name: j.name, Version: j.table.Version, Settings: j.settings, Rows: rows, Warnings: schema.Warnings,
-		ReadAt: time.Now().UnixMilli(), Traced: true, Counted: true, Layout: schema.Layout, OwnNulls: schema.OwnNulls, file: rand.Text() + tableSuffix,
+		ReadAt: time.Now().UnixMilli(), Traced: true, Counted: true, Layout: schema.Layout, OwnNulls: schema.OwnNulls,
+		Further: schema.Further, LeftOut: schema.LeftOut, file: rand.Text() + tableSuffix,
 	}
 	if j.known.record != nil {
 		next.Sequence = j.known.Sequence + 1

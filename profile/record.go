@@ -52,6 +52,9 @@ type record struct {
 	// Counted is clear in a record from before values had their rows. Its table is read again.
 	Counted  bool `msgpack:"Counted"`
 	OwnNulls bool `msgpack:"OwnNulls"`
+	// Further labels the other tables that the read came upon.
+	Further []string       `msgpack:"Further,omitempty"`
+	LeftOut source.LeftOut `msgpack:"LeftOut,omitempty"`
 
 	file string
 }

@@ -49,6 +49,9 @@ type job struct {
 	keepsCells bool
 	formless   bool
 	known      tableState // without a record if the table is new
+	// further holds, by name, the known tables that its last read came upon. Includes says which are wanted.
+	further  map[string]tableState
+	includes func(table string) bool
 }
 
 func (r *refresh) skips(source string) bool {
@@ -69,7 +72,10 @@ func (r *refresh) runJobs(ctx context.Context) error {
 		}
 		group.Go(func() error {
 			defer r.progress.done.Add(1)
-			return r.runJob(running, j)
+			if err := r.runJob(running, j); err != nil {
+				return err
+			}
+			return r.runFurther(running, j)
 		})
 	}
 	return cmp.Or(group.Wait(), ctx.Err())
@@ -98,6 +104,32 @@ func (r *refresh) runJob(ctx context.Context, j job) error {
 		}
 	default:
 		return fmt.Errorf("store the profile of %s: %w", r.store.tableID(j.name), err)
+	}
+	return nil
+}
+
+// runFurther settles the tables that lie beside a job's own, in the same file or sheet.
+func (r *refresh) runFurther(ctx context.Context, j job) error {
+	own, _ := r.store.state(j.name)
+	if own.record == nil || own.unread {
+		for _, t := range j.further {
+			r.keepStale(t)
+		}
+		return nil
+	}
+	for _, label := range own.Further {
+		next := j
+		next.table = j.table.Further(label)
+		if next.name.Table, next.known = next.table.Name, j.further[next.table.Name]; !j.includes(next.table.Name) {
+			continue
+		}
+		delete(j.further, next.table.Name)
+		if err := r.runJob(ctx, next); err != nil {
+			return err
+		}
+	}
+	for _, t := range j.further {
+		r.drop(t)
 	}
 	return nil
 }

@@ -160,11 +160,17 @@ func (r *Rows) locate(ctx context.Context) (source.Table, error) {
 	if err != nil {
 		return source.Table{}, err
 	}
-	if at := slices.IndexFunc(listing.Tables, func(t source.Table) bool { return t.Name == r.id.Table }); at >= 0 {
-		if version := listing.Tables[at].Version; version != "" && version != r.record.Version {
-			return source.Table{}, outdated("it has changed since it was profiled")
+	table, found := source.Find(r.id.Table, func(name string) (source.Table, bool) {
+		if at := slices.IndexFunc(listing.Tables, func(t source.Table) bool { return t.Name == name }); at >= 0 {
+			return listing.Tables[at], true
 		}
-		return listing.Tables[at], nil
+		return source.Table{}, false
+	})
+	if found && table.Version != "" && table.Version != r.record.Version {
+		return source.Table{}, outdated("it has changed since it was profiled")
+	}
+	if found {
+		return table, nil
 	}
 	for _, problem := range listing.Problems {
 		if liesUnder(r.id.Table, map[string]bool{problem.Name: true}) {

@@ -14,6 +14,7 @@ type Storage struct {
 	Layout  source.Layout
 	Columns map[string]ColumnStorage
 	ReadAt  time.Time
+	LeftOut source.LeftOut
 }
 
 // ColumnStorage is how a column's cells are written.
@@ -35,7 +36,7 @@ func (s *Store) Storage(sourceName, table string) (storage Storage) {
 	if !known {
 		return storage
 	}
-	storage = Storage{t.Layout, make(map[string]ColumnStorage, len(t.Columns)), time.UnixMilli(t.ReadAt).UTC()}
+	storage = Storage{t.Layout, make(map[string]ColumnStorage, len(t.Columns)), time.UnixMilli(t.ReadAt).UTC(), t.LeftOut}
 	for _, c := range t.Columns {
 		storage.Columns[c.Name] = ColumnStorage{c.Position, c.Stored, c.Hint == source.HintText, c.Reading.ByHand, c.Reading.Convention == values.Comma, c.Reading.KeepsNA}
 	}

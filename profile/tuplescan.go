@@ -160,6 +160,8 @@ func (s *tupleScan) valueOf(c *tupleColumn, cell []byte) values.Value {
 	}
 	first, second := readings.Under[0], readings.Under[1]
 	switch {
+	case readings.Mark != values.NoMark:
+		return values.Value{}
 	case first.Kind == values.Null && second.Kind == values.Null:
 		return value
 	case second.Kind == values.Null:

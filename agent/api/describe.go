@@ -11,6 +11,7 @@ import (
 	"aurum/profile/catalog"
 	"aurum/profile/source/quote"
 	"aurum/query"
+	"aurum/query/joinsql"
 )
 
 // Audience is who is shown a profile.
@@ -43,6 +44,9 @@ func describeTable(ctx context.Context, snapshot Snapshot, values params) (*wire
 		Answer: answerOf(snapshot, nil), Table: summaryOf(snapshot, table.Table), Comment: table.Comment, SQLName: quote.Name(table.ID.String()),
 		Results: make([]wire.ColumnProfile, len(table.Columns)), UniqueKeys: table.UniqueKeys,
 		StaleReason: snapshot.WhyStale(table.ID), Doubts: snapshot.Doubts(table.ID),
+	}
+	if place := snapshot.Place(table.ID); place.Kind == joinsql.InFiles {
+		description.LeftOut, description.AsOne = leftOutOf(place.Storage.LeftOut), asOne(snapshot, table.ID)
 	}
 	if !table.ReadAt.IsZero() {
 		description.ReadAt = &table.ReadAt

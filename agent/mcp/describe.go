@@ -37,6 +37,7 @@ type description struct {
 	Rows       *int64     `json:"rows,omitempty" jsonschema:"absent if its site withholds it"`
 	Role       string     `json:"role,omitempty" jsonschema:"prefer an original or a certified table to a copy, a summary or a deprecated one"`
 	Doubts     []string   `json:"doubts,omitempty" jsonschema:"about how it was read"`
+	LeftOut    []string   `json:"left_out,omitempty" jsonschema:"rows of its file that were not read as data"`
 	Stale      bool       `json:"stale,omitempty"`
 	Contact    string     `json:"contact,omitempty" jsonschema:"whom to ask for access"`
 	Comment    string     `json:"comment,omitempty"`
@@ -88,6 +89,9 @@ func (s *server) describe(ctx context.Context, in describeInput) (*description, 
 		Comment: clip(found.Comment), Note: noteOf(found.Table.Note), SourceNote: noteOf(found.SourceNote),
 		Columns: leading(found.Results[in.Offset:], maxResults, columnOf), UniqueKeys: found.UniqueKeys,
 		Joins: leading(joins.Results, maxDescribedJoins, func(join wire.Join) hop { return hopOf(join.Hop) }),
+	}
+	for _, left := range found.LeftOut {
+		d.LeftOut = append(d.LeftOut, left.Text)
 	}
 	if !found.Table.RowsWithheld {
 		d.Rows = &found.Table.Rows

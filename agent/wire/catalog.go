@@ -95,12 +95,39 @@ type Description struct {
 	// StaleReason says why a stale table is so, and Doubts what else is unsure about how it was read.
 	StaleReason string   `json:"stale_reason,omitempty"`
 	Doubts      []string `json:"doubts,omitempty"`
+	// LeftOut counts the rows of its files that are no data. Only its own site knows.
+	LeftOut []LeftOut `json:"left_out,omitempty"`
+	// AsOne is set at its own site for a file of a family.
+	AsOne *AsOne `json:"as_one,omitempty"`
 	// UniqueKeys holds the sets of columns, other than the primary key, that the source declares unique.
 	UniqueKeys [][]string `json:"unique_keys,omitempty"`
 	// SQLName is the table's full name, quoted for a statement.
 	SQLName string `json:"sql_name"`
 	// SourceNote is the note on the table's source.
 	SourceNote *Note `json:"source_note,omitempty"`
+}
+
+// LeftOut is the rows of one kind that were not read as data.
+type LeftOut struct {
+	// Kind is titles, comments, headers, totals, notes or unmatched. The source's setting keep takes the same words.
+	Kind string `json:"kind"`
+	Rows int64  `json:"rows"`
+	// Lines are the first of them.
+	Lines []Line `json:"lines"`
+	Text  string `json:"text"`
+}
+
+// Line is a line of a file, or a row of a sheet. File is set in a table of several files.
+type Line struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line"`
+}
+
+// AsOne says how to make one table of a family of files.
+type AsOne struct {
+	Text string `json:"text"`
+	// Settings are the lines to add to the source.
+	Settings string `json:"settings"`
 }
 
 // ColumnProfile is the profile of one column.

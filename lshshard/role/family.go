@@ -34,6 +34,11 @@ type Family struct {
 	Members []uint32 // table numbers, ascending
 }
 
+var counter = regexp.MustCompile(` \(\d+\)$`)
+
+// Pattern is its name without the number that tells two families of one pattern apart.
+func (f *Family) Pattern() string { return counter.ReplaceAllString(f.Name, "") }
+
 // series is the tables of one pattern and layout. With minFamily members it is a family.
 type series struct {
 	Family

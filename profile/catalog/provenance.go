@@ -19,6 +19,8 @@ type Provenance struct {
 	Before    []string `msgpack:"Before,omitempty" json:",omitempty"`
 	After     []string `msgpack:"After,omitempty" json:",omitempty"`
 	AnyColumn bool     `msgpack:"AnyColumn,omitempty" json:",omitempty"`
+	// Sensitive names a kind of sensitive value that lies within some of the column's text.
+	Sensitive string `msgpack:"Sensitive,omitempty" json:",omitempty"`
 }
 
 // Merge returns the provenance of a column that holds the cells of both. Either may be nil.
@@ -30,6 +32,7 @@ func (p *Provenance) Merge(other *Provenance) *Provenance {
 		p = &Provenance{}
 	}
 	merged := &Provenance{Fields: union(p.Fields, other.Fields), Before: union(p.Before, other.Before), After: union(p.After, other.After)}
+	merged.Sensitive = max(p.Sensitive, other.Sensitive)
 	if p.AnyField || other.AnyField || len(merged.Fields) > MaxFields {
 		merged.Fields, merged.AnyField = nil, true
 	}

@@ -12,6 +12,8 @@ func TableStem(table string) string {
 	if file, inner, _ := strings.Cut(table, "#"); inner != "" {
 		if _, kind := filetype.Cut(file); kind == filetype.Zip {
 			return TableStem(inner)
+		} else if text := filetype.Of(file); text == filetype.CSV || text == filetype.Text {
+			return TableStem(file) + "#" + inner // a further table has only a number
 		} else if kind != filetype.Unknown {
 			return inner
 		}

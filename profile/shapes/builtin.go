@@ -26,7 +26,7 @@ var builtIn = []rule{
 	{name: "url", fits: form(".:", 8, math.MaxInt, `((https?|ftps?)://[^\s/]|www\.[^\s.]+\.)\S+`)},
 	{name: "uuid", fits: form("-", 36, 38, `\{?[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\}?`)},
 	{name: "mac_address", fits: form(":-", 17, 17, `[0-9a-f]{2}((:[0-9a-f]{2}){5}|(-[0-9a-f]{2}){5})`)},
-	{name: IBAN, fits: isIBAN},
+	{name: IBAN, fits: IsIBAN},
 	{name: "ip_address", fits: isIPAddress, unless: strings.Fields("version release build section")},
 	{name: Phone, fits: form("+(-. ", 9, 32, `(\+[1-9]([ ().-]{0,2}\d){7,14}|(1[ .-])?(\(\d{2,4}\) ?\d{3,4}[ .-]?|[2-9]\d\d[ .-]\d{3}[ .-])\d{4})`+extension)},
 	{
@@ -64,8 +64,8 @@ func form(marks string, shortest, longest int, pattern string) func([]byte) bool
 func isLetter(c byte) bool { return c >= 'a' && c <= 'z' }
 func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
 
-// isIBAN checks the length and the remainder that ISO 13616 asks for.
-func isIBAN(value []byte) bool {
+// IsIBAN checks the length and the remainder that ISO 13616 asks for.
+func IsIBAN(value []byte) bool {
 	const shortest, longest, head = 15, 34, 4
 	if len(value) < shortest || !isLetter(value[0]) || !isLetter(value[1]) || !isDigit(value[2]) || !isDigit(value[3]) {
 		return false

@@ -80,6 +80,9 @@ func sensitiveValues(column *catalog.Column) string {
 	if column.CardNumbers {
 		return cardNumbers
 	}
+	if from := column.Provenance; from != nil && from.Sensitive != "" {
+		return from.Sensitive
+	}
 	for _, shape := range column.Shapes {
 		if label, found := sensitiveShapes[shape.Label]; found {
 			return label

@@ -127,3 +127,27 @@ func (b *Batch) Pick(places []int, defaults [][]byte) *Batch {
 	b.Release()
 	return picked
 }
+
+// Filter keeps only the rows that pass a test, which sees each at its old place.
+func (b *Batch) Filter(keep func(row int) bool) {
+	places, kept := make([]int, b.Rows), 0
+	for row := range places {
+		if places[row] = -1; keep(row) {
+			places[row], kept = kept, kept+1
+		}
+	}
+	for row, place := range places {
+		if place >= 0 && place < row {
+			copy(b.Cells[place*b.Width:], b.Cells[row*b.Width:(row+1)*b.Width])
+		}
+	}
+	b.Rows, b.Cells = kept, b.Cells[:kept*b.Width]
+	b.Items = slices.DeleteFunc(b.Items, func(item Item) bool { return places[item.Row] < 0 })
+	for i := range b.Items {
+		b.Items[i].Row = places[b.Items[i].Row]
+	}
+	b.Empty = slices.DeleteFunc(b.Empty, func(cell int) bool { return places[cell/b.Width] < 0 })
+	for i, cell := range b.Empty {
+		b.Empty[i] = places[cell/b.Width]*b.Width + cell%b.Width
+	}
+}

@@ -4,6 +4,7 @@ package source
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"aurum/profile/catalog"
 )
@@ -25,6 +26,8 @@ type Emit func(*Batch) error
 type ScanOptions struct {
 	// Concurrent lets the source call Emit from several goroutines, with batches in any order.
 	Concurrent bool
+	// Anew has every file read again, also those whose rows the source has kept.
+	Anew bool
 }
 
 // Listing is what a source holds now.
@@ -33,6 +36,18 @@ type Listing struct {
 	Problems []Problem
 	// Others names the files that are of no kind that can be read.
 	Others []string
+}
+
+// Find returns a listed table by its name, or one that a scan of a listed table may come upon.
+func Find(name string, listed func(name string) (Table, bool)) (Table, bool) {
+	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '#') {
+		if table, found := listed(name[:end]); found && end == len(name) {
+			return table, true
+		} else if found {
+			return table.Further(name[end+1:]), true
+		}
+	}
+	return Table{}, false
 }
 
 // Table is one entry of a listing.
@@ -44,6 +59,13 @@ type Table struct {
 	Bytes int64
 	// Partitioned says that its schema may name partitions.
 	Partitioned bool
+	// Within is set for a table that no listing names. It is the listed table whose scan came upon this one.
+	Within string
+}
+
+// Further returns the table that a scan of t named in Schema.Further.
+func (t Table) Further(label string) Table {
+	return Table{Name: t.Name + "#" + label, Version: t.Version, Within: t.Name}
 }
 
 // Problem is a file, folder or table that could not be listed.
@@ -72,6 +94,9 @@ type Schema struct {
 	// Derived names the columns that a Selector cannot find by name, such as the keys of a map.
 	Derived []string
 	Layout  Layout
+	// Further labels the other tables that the scan came upon in the same file or sheet.
+	Further []string
+	LeftOut LeftOut
 	// Warnings tell the owner of doubts about a table that was read all the same.
 	Warnings []string
 }

@@ -34,6 +34,8 @@ type Readings struct {
 	Slashes bool
 	// Disputed marks a date whose two-digit year may as well lie in another century.
 	Disputed bool
+	// Mark is set for a sign that a figure is missing. Neither convention then gives a value.
+	Mark Mark
 	// Unit is the currency or percent sign beside a number, or zero.
 	Unit rune
 }
@@ -64,6 +66,12 @@ func (r *Reader) Read(cell []byte, value Value) *Readings {
 			return nil
 		}
 		text := r.narrow(value.Text)
+		if r.readings = (Readings{Written: value}); r.accountingZero(cell, text) {
+			return &r.readings
+		}
+		if r.readings.Mark = MarkOf(value.Text); r.readings.Mark != NoMark {
+			return &r.readings
+		}
 		if r.readings = (Readings{Written: value}); r.number(text) {
 			return &r.readings
 		}

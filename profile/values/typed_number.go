@@ -32,6 +32,9 @@ func (n *Normalizer) plainThousands(number []byte) Value {
 
 // number reads text with a decimal point and with a decimal comma.
 func (r *Reader) number(text []byte) bool {
+	if len(text) > 2 && text[0] == '\'' && (text[1] == '-' || text[1] == '+') {
+		text = text[1:] // which keeps a spreadsheet from seeing a formula
+	}
 	digits, sign, unit := cutAffixes(text)
 	if len(digits) == 0 || !isDigit(digits[len(digits)-1]) {
 		return false
@@ -46,6 +49,26 @@ func (r *Reader) number(text []byte) bool {
 	_, rest := leadingDigits(digits)
 	r.readings.Weak = unit == 0 && ((sign == '(' || sign == trailingMinus) && len(rest) == 0 || isAddress(text))
 	return r.found()
+}
+
+// accountingZero reads the dash that Excel's accounting format shows for zero: beside a currency sign, or else padded.
+func (r *Reader) accountingZero(cell, text []byte) bool {
+	if text[0] != '-' && text[len(text)-1] != '-' {
+		return false
+	}
+	rest := bytes.Trim(text, "- ")
+	unit, size := utf8.DecodeRune(rest)
+	switch {
+	case bytes.Count(text, []byte("-")) > 1:
+		return false
+	case len(rest) > 0 && size == len(rest) && isCurrency(unit):
+		r.readings.Unit = unit
+	case len(rest) > 0 || cell[0] != ' ' || !bytes.HasSuffix(cell, []byte("-   ")):
+		return false
+	}
+	zero, _ := r.under[Point].number([]byte("0"))
+	r.readings.Under, r.readings.Weak = [2]Value{zero, zero}, true
+	return true
 }
 
 // trailingMinus stands for the sign of 12-.

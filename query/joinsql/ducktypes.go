@@ -46,7 +46,9 @@ func fromText(cell string, c *catalog.Column, stored profile.ColumnStorage) stri
 		if stored.Second {
 			mark = ","
 		}
-		return fmt.Sprintf("TRY_CAST(if(regexp_matches(%[1]s, '[-(−–]'), '-', '') || replace(regexp_replace(%[1]s, '[^0-9%[2]s]', '', 'g'), ',', '.') AS %[3]s)", cell, mark, to)
+		// A dash beside a currency sign, or padded, is an accountant's zero.
+		return fmt.Sprintf("TRY_CAST(if(regexp_full_match(%[1]s, ' *(\\p{Sc} *-|- *\\p{Sc}) *| +-   '), '0',\n    "+
+			"if(regexp_matches(%[1]s, '[-(−–]'), '-', '') || replace(regexp_replace(%[1]s, '[^0-9%[2]s]', '', 'g'), ',', '.')) AS %[3]s)", cell, mark, to)
 	case stored.ByHand:
 		// DuckDB starts the century of two-digit years later than Aurum does.
 		spaced := "regexp_replace(trim(" + cell + "), '[-./, ]+', ' ', 'g')"

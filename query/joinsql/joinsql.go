@@ -78,7 +78,9 @@ type Place struct {
 	Only bool
 	// Partitioned marks a PostgreSQL table whose rows lie in partitions.
 	Partitioned bool
-	// File is a path or an S3 address. Inside is the sheet or table in it, if it holds several.
+	// Root is the source's own folder, on disk or in a bucket.
+	Root string
+	// File is a path or an object's address. Inside is the sheet or table in it, if it holds several.
 	File, Inside string
 	// Storage is empty for a table of another site.
 	Storage profile.Storage

@@ -39,7 +39,9 @@ func plainWord(text string) string {
 
 // stem is a table's name without its folder, extension or schema.
 func stem(table string) string {
-	if file, inside, found := strings.Cut(table, "#"); found && isFile(file) {
+	if file, inside, found := strings.Cut(table, "#"); found && filetype.Of(file) == filetype.CSV {
+		return stem(file) + "_" + inside
+	} else if found && isFile(file) {
 		table = inside
 	}
 	if isFile(table) {

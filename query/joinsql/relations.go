@@ -2,6 +2,7 @@ package joinsql
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -54,7 +55,7 @@ func (t Table) inFile() bool {
 func (t Table) Located() (schema, name string) {
 	switch {
 	case t.inFile():
-		return "", stem(t.ID.Table)
+		return "", path.Base(stem(t.ID.Table))
 	case t.Schemaless:
 		return "", t.ID.Table
 	}
@@ -99,8 +100,9 @@ func inTrino(table Table) (string, error) {
 		return "", fmt.Errorf("%s has no Trino catalog: add {source: %q, catalog: NAME} under trino in the configuration", table.Source(), table.Source())
 	}
 	if mapped.Schema != "" {
-		if table.inFile() {
-			name = stem(name)
+		// Another site's table that lies in a folder is known by the slash.
+		if table.inFile() || table.Kind == OfAnotherSite && strings.IndexByte(name, '/') > 0 {
+			name = path.Base(stem(name))
 		}
 		return Trino.Quote(mapped.Catalog, mapped.Schema, name), nil
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"aurum/profile/catalog"
+	"aurum/profile/source/registry"
 	"aurum/query/joinsql"
 )
 
@@ -25,7 +26,7 @@ func (s *Site) Place(id catalog.TableID) joinsql.Place {
 	}
 	place.Storage, place.SQL = s.Store.Storage(id.Source, id.Table), own.SQL
 	if own.Path != "" {
-		place.Kind = joinsql.InFiles
+		place.Kind, place.Root = joinsql.InFiles, own.Path
 		place.File, place.Inside = onDisk(own.Path, id.Table)
 		return place
 	}
@@ -39,12 +40,16 @@ func (s *Site) Place(id catalog.TableID) joinsql.Place {
 	case err != nil:
 	case scheme == "mysql" || scheme == "mariadb":
 		place.Kind, place.Schemaless = joinsql.InMySQL, strings.Trim(address.Path, "/") != ""
-	case scheme == "s3":
+	case registry.InBucket(scheme):
+		root := scheme + "://" + address.Host
+		if address.User != nil {
+			root = scheme + "://" + address.User.Username() + "@" + address.Host // Azure's container
+		}
 		key := address.Path
 		if path.Base(key) != id.Table {
 			key = path.Join("/", key, id.Table)
 		}
-		place.Kind, place.File = joinsql.InFiles, "s3://"+address.Host+key
+		place.Kind, place.Root, place.File = joinsql.InFiles, root+strings.TrimSuffix(address.Path, "/"), root+key
 	}
 	return place
 }

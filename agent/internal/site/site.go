@@ -30,6 +30,8 @@ type Options struct {
 	Logger *slog.Logger
 	// HistoryDir holds the tables' history. Without it none is kept.
 	HistoryDir string
+	// SpoolDir holds the encrypted rows of declared tables, and must be emptied at each start. Without it none are kept.
+	SpoolDir string
 	// ViewsFile holds the views' definitions. Without it none can be made.
 	ViewsFile string
 	// Changed, if set, is called after each publish. It must neither block nor refresh the site.

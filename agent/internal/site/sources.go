@@ -13,7 +13,11 @@ import (
 
 // OpenSource opens one of a configuration's sources, without any I/O.
 func OpenSource(settings *config.Config, own config.Source) (profile.Source, error) {
-	opened, err := registry.Open(own, registry.Options{Skip: []string{settings.DataDir}})
+	return openSource(settings, own, "")
+}
+
+func openSource(settings *config.Config, own config.Source, spool string) (profile.Source, error) {
+	opened, err := registry.Open(own, registry.Options{Skip: []string{settings.DataDir}, Spool: spool})
 	if err != nil {
 		return profile.Source{}, &config.Error{Message: fmt.Sprintf("source %s: %v", own.Name, err)}
 	}
@@ -52,7 +56,7 @@ func (s *Site) openSources(settings *config.Config) error {
 		if slices.ContainsFunc(s.sources, func(open profile.Source) bool { return same(open, own) }) {
 			continue
 		}
-		opened, err := OpenSource(settings, own)
+		opened, err := openSource(settings, own, s.options.SpoolDir)
 		if err != nil {
 			return err
 		}

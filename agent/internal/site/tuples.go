@@ -91,7 +91,10 @@ func (r *TupleReader) locate(ctx context.Context, own config.Source, name string
 			r.listed[own.Name] = r.list(ctx, own)
 		}
 		listed := r.listed[own.Name]
-		table, found := listed.tables[name]
+		table, found := source.Find(name, func(name string) (source.Table, bool) {
+			table, found := listed.tables[name]
+			return table, found
+		})
 		if listed.err == nil && !found {
 			return nil, table, profile.ErrUnknown
 		}

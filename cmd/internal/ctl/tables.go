@@ -3,12 +3,14 @@ package ctl
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"aurum/agent/client"
 	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
+	"aurum/profile/filetype"
 )
 
 const expandUsage = "list every snapshot of a family, not one for all"
@@ -39,6 +41,11 @@ func runTables(ctx context.Context, s *session) error {
 	defer s.warnOfProblems(tables.Problems)
 	if tables.OtherFiles > 0 {
 		defer s.note(render.Plural(int64(tables.OtherFiles), "file") + " of other kinds not read; see 'tables --other-files'")
+	}
+	if slices.ContainsFunc(tables.Results, func(t wire.TableSummary) bool {
+		return t.Family != nil && filetype.Of(t.Table.Table) != filetype.Unknown
+	}) {
+		defer s.note("a family of files can be read as one table; at its own site, 'describe' one of them for the lines to add")
 	}
 	list := func(to io.Writer, tables *wire.Tables) error { return render.Tables(to, tables, s.expand) }
 	return request[wire.Tables]{table: list, csv: render.TablesCSV, none: noResults}.show(s, tables)

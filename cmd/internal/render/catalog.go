@@ -74,6 +74,12 @@ func Description(to io.Writer, description *wire.Description) error {
 	for _, doubt := range description.Doubts {
 		lines = append(lines, "Doubt: "+doubt)
 	}
+	for _, left := range description.LeftOut {
+		lines = append(lines, "Left out: "+left.Text)
+	}
+	if advice := description.AsOne; advice != nil {
+		lines = append(lines, strings.Split(advice.Text+strings.ReplaceAll("\n"+advice.Settings, "\n", "\n    "), "\n")...)
+	}
 	for _, line := range lines {
 		if _, err := fmt.Fprintln(to, Escape(line)); err != nil {
 			return err

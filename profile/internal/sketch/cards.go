@@ -1,38 +1,14 @@
 package sketch
 
-const (
-	minCardDigits, maxCardDigits = 13, 19
-	// minCardPercent lies far above the tenth of other long numbers that pass the check digit by chance.
-	minCardPercent = 60
-)
+import "aurum/profile/shapes"
 
 // cardNumbers reports whether most sampled values pass as payment card numbers.
 func (s *sample) cardNumbers() bool {
 	cards := 0
 	for i := range s.values {
-		if isCardNumber(s.textOf(&s.values[i])) {
+		if shapes.IsCardNumber(s.textOf(&s.values[i])) {
 			cards++
 		}
 	}
-	return cards > 0 && 100*cards >= minCardPercent*len(s.values)
-}
-
-// isCardNumber checks the issuer's first digit, the length and the Luhn check digit.
-func isCardNumber(text []byte) bool {
-	if len(text) < minCardDigits || text[0] < '2' || text[0] > '6' {
-		return false
-	}
-	digits, sum := 0, 0
-	for i := len(text) - 1; i >= 0; i-- {
-		switch c := text[i]; {
-		case c == ' ' || c == '-':
-		case c < '0' || c > '9':
-			return false
-		default:
-			digit := int(c-'0') << (digits % 2)
-			sum += digit/10 + digit%10
-			digits++
-		}
-	}
-	return digits >= minCardDigits && digits <= maxCardDigits && sum%10 == 0
+	return cards > 0 && 100*cards >= shapes.MinCardPercent*len(s.values)
 }

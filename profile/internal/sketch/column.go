@@ -28,6 +28,7 @@ type Column struct {
 	sides   [anyOutcome]*gathered
 	outcome outcomes
 	keepsNA bool
+	marks   marks
 	common  common
 	kept    cells
 	// respelled says that some number is not written as it is normalised.
@@ -135,6 +136,7 @@ func (c *Column) flushCounts() {
 		g.flushPending(&c.recent)
 	}
 	c.kept.flush(&c.recent)
+	c.marks.flush(&c.recent)
 	c.recent.reset()
 	c.flushedRows = c.cells[present] + c.items[present]
 }
@@ -159,6 +161,9 @@ func (c *Column) addNewCell(s *scratch, cell []byte, raw uint64) class {
 	case values.NA:
 		return undecided
 	default:
+	}
+	if value.Kind == values.Text && values.MarkOf(value.Text) != values.NoMark && c.addMark(s, raw, cell, value) {
+		return present
 	}
 	c.fields.AddText(cell)
 	c.kept.add(raw, cell, value.Kind)

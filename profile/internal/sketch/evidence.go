@@ -31,6 +31,7 @@ type evidence struct {
 	disputed       bool // some year may lie in another century
 	worded         bool // some text is more than digits
 	wide           bool // some integer is beyond 64 bits
+	measured       bool // some number is too long to be a short code
 	bare           bool // some number has no unit
 	unit           rune
 }
@@ -39,7 +40,8 @@ func (e *evidence) noteNumber() { e.numbers, e.firm, e.bare = true, true, true }
 
 // noteDigits notes what keeps a cell from being an integer of 64 bits.
 func (e *evidence) noteDigits(value values.Value) {
-	const safeDigits = 18
+	const safeDigits, codeDigits = 18, 2
+	e.measured = e.measured || len(value.Text) > codeDigits
 	if value.Kind == values.Text && !e.worded {
 		e.worded = !values.AllDigits(value.Text)
 	} else if value.Kind == values.Integer && len(value.Text) > safeDigits && !e.wide {

@@ -41,6 +41,9 @@ func (c *Column) newCensus(columnType catalog.Type) *census {
 	for _, kept := range c.common.cells {
 		cell := c.common.text[kept.start:kept.end]
 		value := c.valueOf(s, cell, columnType)
+		if value.Kind == values.Null {
+			continue
+		}
 		found := commonValue{hash: c.key.Hash(value.Text), cell: cell, value: cell}
 		if !bytes.Equal(cell, value.Text) {
 			found.value = bytes.Clone(value.Text)

@@ -37,7 +37,7 @@ func (t *Table) Settle(schema []source.Column, reading config.Reading) (warnings
 		if schema[i].Hint == source.HintNumber && !c.evidence.dates {
 			table.setting = underFirst
 		}
-		if c.keepsText(schema[i].Hint) {
+		if c.keepsText(schema[i].Hint) || c.keepsMarks(schema[i].Hint) {
 			continue
 		}
 		var guessed bool
@@ -116,7 +116,7 @@ func (c *Column) doubtOfType(schema source.Column, found catalog.Type) string {
 	counts := map[string]float64{}
 	for _, text := range c.sample.texts() {
 		value := s.cell.Normalize(text)
-		if readings := s.reader.Read(text, value); readings != nil && !readings.Weak {
+		if readings := s.reader.Read(text, value); readings != nil && !readings.Weak && readings.Mark == values.NoMark {
 			value = readings.Under[0]
 			if value.Kind == values.Null {
 				value = readings.Under[1]

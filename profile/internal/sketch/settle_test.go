@@ -87,7 +87,7 @@ func TestColumnsChooseAReading(t *testing.T) {
 
 func TestTextStaysAsWritten(t *testing.T) {
 	for _, column := range []string{
-		"1,2;1,20;1,2,3", "1,5;1.5", "1.000;1;1,000;x", "1.2.10;1.3.11", "2024.1.2;2024.1.3", "13/02/2024;02/13/2024",
+		"1,2;1,20;1,2,3", "1,5;1.5", "1.000;1;1,000;q", "1;2;22;x", "a;-;b", "-;:", "1.2.10;1.3.11", "2024.1.2;2024.1.3", "13/02/2024;02/13/2024",
 		"1,5;1/2/2024", "(212);(415)", "192.168.100.200", "$5;€5", "5%;5", "007;1,5", "y;n", "f", "no;se", "yes;no;maybe",
 	} {
 		var want []uint64
@@ -133,4 +133,24 @@ func TestTypedColumnsEqualCleanOnesInAnyOrder(t *testing.T) {
 			random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
 		}
 	})
+}
+
+func TestMarksAndAccountingZerosAmongFigures(t *testing.T) {
+	for column, want := range map[string]struct {
+		clean string
+		nulls int64
+	}{
+		"1.5;:;..;2;n.a.;-;: c;[x]": {"1.5;2", 6}, "1,5;…;2,25": {"1.5;2.25", 1}, "1200;x;15": {"1200;15", 1},
+		"2024-01-31;-": {"2024-01-31", 1}, " $ 1,500.25 ; $ -   ; $ (2.50)": {"1500.25;0;-2.5", 0}, "5 €;- €": {"5;0", 0},
+		" 1,200 ; -   ": {"1200;0", 0}, "20.25;'-4.50": {"20.25;-4.5", 0},
+	} {
+		got, _ := settle(t, column, source.HintNone, config.Reading{})
+		clean, _ := settle(t, want.clean, source.HintNone, config.Reading{})
+		if got.Type != clean.Type || !slices.Equal(got.Sample, clean.Sample) || got.Nulls != want.nulls || got.Values != clean.Values {
+			t.Errorf("%s: got %+v", column, got)
+		}
+	}
+	if got, _ := settle(t, "1;2;-", source.HintText, config.Reading{}); got.Type != catalog.Text || got.Nulls != 0 {
+		t.Errorf("a database's text lost its dash: %+v", got)
+	}
 }

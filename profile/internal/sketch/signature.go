@@ -37,7 +37,9 @@ func (c *Column) Finish(ctx context.Context, schema source.Column, rows int64, k
 	if err := c.decideBooleans(ctx); err != nil {
 		return catalog.Column{}, err
 	}
-	c.decideNA()
+	if c.decideNA(); c.outcome != asWritten {
+		c.cells[present] -= c.marks.rows
+	}
 	c.fields.TraceText(&schema)
 	signature := catalog.Column{
 		Name: schema.Name, Comment: schema.Comment, Type: c.columnType(schema.Hint),

@@ -17,12 +17,16 @@ type formats []Format
 func (f formats) wanted(name string) bool {
 	plain, _ := splitCodec(name)
 	known := func(format Format) bool {
-		return hasEnding(plain, format.Extensions) || hasEnding(plain, format.MaybeExtensions)
+		return format.names(plain) || hasEnding(plain, format.MaybeExtensions)
 	}
 	return !isMarker(name) && (isArchive(name) || slices.ContainsFunc(f, known) || isBarePart(name))
 }
 
-// isBarePart covers the parts that Hadoop and Hive write without an extension.
+func (f *Format) names(plain string) bool {
+	return hasEnding(plain, f.Extensions) || f.Named != nil && f.Named(plain)
+}
+
+// isBarePart covers the parts that Hive, Athena and Redshift write without an extension.
 func isBarePart(name string) bool {
 	if plain, _ := splitCodec(name); path.Ext(plain) != "" {
 		return false
@@ -34,7 +38,7 @@ func isBarePart(name string) bool {
 func (f formats) byName(name string) *Format {
 	plain, _ := splitCodec(name)
 	for i := range f {
-		if hasEnding(plain, f[i].Extensions) {
+		if f[i].names(plain) {
 			return &f[i]
 		}
 	}

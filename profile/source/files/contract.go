@@ -72,12 +72,24 @@ type Reader interface {
 	io.ReaderAt
 }
 
+// ScanOptions tunes the scan of one file.
+type ScanOptions struct {
+	source.ScanOptions
+	// Further is a label from Schema.Further, and has that table read instead.
+	Further string
+	// Part says that the file is one of a table's parts. Earlier holds the columns of the first, if that was delimited text.
+	Part    bool
+	Earlier []source.Column
+}
+
 // Format is one kind of file.
 type Format struct {
 	// Extensions are the endings of its files' names, in lower case.
 	Extensions []string
 	// MaybeExtensions are endings, such as .txt, that mean this format only if Claims says so.
 	MaybeExtensions []string
+	// Named knows the names of its files that no list of endings covers. It may be nil.
+	Named func(name string) bool
 	// Claims judges a file with one of MaybeExtensions. A file that no format claims is of another kind.
 	Claims func(file *File) bool
 	// Recognise may claim a file that is a source by itself and has no known extension.
@@ -87,7 +99,7 @@ type Format struct {
 	// Views gives the definitions of a file's views. It may be nil.
 	Views func(ctx context.Context, file *File) ([]source.View, error)
 	// Scan reads one table. Both table and the parents of foreign keys are names that Tables gave.
-	Scan func(ctx context.Context, file *File, table string, options source.ScanOptions, emit source.Emit) (source.Schema, error)
+	Scan func(ctx context.Context, file *File, table string, options ScanOptions, emit source.Emit) (source.Schema, error)
 	// Sample reads part of one table, as a source.Sampler does. It may be nil.
 	Sample func(ctx context.Context, file *File, table string, options source.SampleOptions, emit source.Emit) (source.Sample, error)
 	// Select reads some columns of one table, as a source.Selector does. It may be nil.

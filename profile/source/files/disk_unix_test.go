@@ -18,7 +18,7 @@ func TestPipesLinksAndTheDataFolderAreNotRead(t *testing.T) {
 		must(t, syscall.Mkfifo(folder+"/"+name, 0o600))
 	}
 	must(t, os.Symlink(outside+"/a.zip", folder+"/out.zip"))
-	src := files.New(files.Disk{Path: folder, Skip: []string{folder + "/data"}}, plain())
+	src := files.New(files.Disk{Path: folder, Skip: []string{folder + "/data"}}, files.Options{Formats: []files.Format{plain()}})
 	expect(t, src, map[string]string{"a.csv": ordersRead, "out.zip": "~not followed"})
 
 	must(t, os.Remove(folder+"/out.zip"))

@@ -36,7 +36,7 @@ func plain() files.Format {
 	return files.Format{
 		Extensions: []string{".csv"}, MaybeExtensions: []string{".txt"}, Streams: true,
 		Claims: hasComma, Recognise: hasComma,
-		Scan: func(ctx context.Context, file *files.File, _ string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
+		Scan: func(ctx context.Context, file *files.File, _ string, _ files.ScanOptions, emit source.Emit) (source.Schema, error) {
 			reader := csv.NewReader(file)
 			rows, err := reader.ReadAll()
 			if err != nil || len(rows) == 0 {
@@ -66,7 +66,7 @@ func hasComma(file *files.File) bool {
 }
 
 func scanning(extension string, scan func(*files.File, source.Emit) (source.Schema, error)) files.Format {
-	return files.Format{Extensions: []string{extension}, Scan: func(_ context.Context, file *files.File, _ string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
+	return files.Format{Extensions: []string{extension}, Scan: func(_ context.Context, file *files.File, _ string, _ files.ScanOptions, emit source.Emit) (source.Schema, error) {
 		return scan(file, emit)
 	}}
 }
@@ -81,7 +81,7 @@ func write(t testing.TB, folder string, contents map[string]string) string {
 }
 
 func over(path string, more ...files.Format) *files.Source {
-	return files.New(files.Disk{Path: path}, append(more, plain())...)
+	return files.New(files.Disk{Path: path}, files.Options{Formats: append(more, plain())})
 }
 
 func pack(t testing.TB, text string, open func(io.Writer) io.WriteCloser) string {

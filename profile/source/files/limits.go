@@ -12,4 +12,8 @@ const (
 	MaxDirectoryBytes = 32 << 20
 	// MaxPartColumns bounds the columns of all parts of a table together.
 	MaxPartColumns = 100_000
+	// MaxNamedFiles is the most files of one table that the SQL for another engine lists by name.
+	MaxNamedFiles = 10_000
+	// MaxSpoolBytes bounds the packed rows that are kept of a source's families. Further members are read each time.
+	MaxSpoolBytes = 4 << 30
 )

@@ -16,7 +16,8 @@ type table struct {
 	file    part   // unless it has parts
 	prefix  string // what the listing puts before the table's name inside the file
 	parts   []part
-	delta   bool // a Delta Lake log lies beside the parts
+	members []table // of a family
+	logged  *logged
 }
 
 // part is a file that holds a table, or some of its rows.
@@ -43,21 +44,27 @@ type cachedFindings struct {
 
 // lister makes one listing of a store.
 type lister struct {
-	store       Store
-	formats     formats
+	store Store
+	Options
 	before, now map[string]cachedFindings
 }
 
-func newLister(store Store, formats formats, before map[string]cachedFindings) *lister {
-	return &lister{store: store, formats: formats, before: before, now: map[string]cachedFindings{}}
+func newLister(store Store, options Options, before map[string]cachedFindings) *lister {
+	return &lister{store: store, Options: options, before: before, now: map[string]cachedFindings{}}
+}
+
+func (l *lister) wanted(name string) bool {
+	return formats(l.Formats).wanted(name) || slices.ContainsFunc(l.TableFormats, func(f TableFormat) bool { return f.logs(name) })
 }
 
 func (l *lister) list(ctx context.Context) (findings, error) {
-	contents, err := l.store.List(ctx, l.formats.wanted)
+	contents, err := l.store.List(ctx, l.wanted)
 	if err != nil {
 		return findings{}, err
 	}
-	all := findings{problems: contents.Problems, others: slices.Clone(contents.Others)}
+	contents.Entries, contents.Others = slices.Clone(contents.Entries), slices.Clone(contents.Others)
+	all := findings{tables: takeLogged(l.TableFormats, &contents, l.Options)}
+	all.problems, all.others = contents.Problems, contents.Others
 	for _, entry := range contents.Entries {
 		found, err := l.inspect(ctx, entry, contents.Single)
 		switch {
@@ -75,7 +82,7 @@ func (l *lister) list(ctx context.Context) (findings, error) {
 		all.transient = all.transient || found.transient
 	}
 	if !contents.Single {
-		all.joinParts(contents.Folder)
+		all.joinParts(contents.Folder, l.Options)
 	}
 	all.others = slices.DeleteFunc(all.others, isMarker)
 	return all, ctx.Err()
@@ -83,7 +90,7 @@ func (l *lister) list(ctx context.Context) (findings, error) {
 
 // inspect opens a file only if neither its name nor the last listing tells what it holds.
 func (l *lister) inspect(ctx context.Context, entry Entry, single bool) (findings, error) {
-	format := l.formats.byName(entry.Name)
+	format := formats(l.Formats).byName(entry.Name)
 	if format != nil && format.Tables == nil {
 		return wholeFile(entry, format), nil
 	}
@@ -94,7 +101,7 @@ func (l *lister) inspect(ctx context.Context, entry Entry, single bool) (finding
 	}
 	var err error
 	if format == nil && !isArchive(entry.Name) {
-		if format, err = l.formats.byContent(ctx, l.store, entry.Name, single); err != nil {
+		if format, err = formats(l.Formats).byContent(ctx, l.store, entry.Name, single); err != nil {
 			return findings{}, err
 		}
 	}
@@ -162,11 +169,18 @@ func (f *findings) placeViews(prefix string) {
 	}
 }
 
+// inside returns the options for an archive whose tables' names get a prefix.
+func (l *lister) inside(prefix string) Options {
+	options := l.Options
+	options.prefix = prefix
+	return options
+}
+
 func (l *lister) inArchive(ctx context.Context, entry Entry, prefix string) (found findings, err error) {
 	err = use(ctx, l.store, entry.Name, &Format{}, func(file *File) error {
 		inside, err := openArchive(file)
 		if err == nil {
-			found, err = newLister(inside, l.formats, nil).list(ctx)
+			found, err = newLister(inside, l.inside(prefix), nil).list(ctx)
 		}
 		return err
 	})

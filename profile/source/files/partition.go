@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -12,38 +11,52 @@ import (
 )
 
 // joinParts makes one table of the parts in each folder. A table in the store's own folder is named ownName.
-func (f *findings) joinParts(ownName string) {
-	parts := map[string][]part{}
+func (f *findings) joinParts(ownName string, settings Options) {
+	named := func(table string) string {
+		if table == "." {
+			return ownName
+		}
+		return table
+	}
+	parts := map[string][]table{}
 	f.tables = slices.DeleteFunc(f.tables, func(t table) bool {
-		folder, _, isPart := placeOfPart(t.Name)
-		if isPart = isPart && t.archive == "" && t.file.format.Tables == nil; isPart {
-			parts[folder] = append(parts[folder], t.file)
+		whole, _, isPart := placeOfPart(t.Name)
+		isPart = isPart && t.archive == "" && t.logged == nil && t.file.format.Tables == nil
+		if isPart = isPart && (!isExported(t.Name) || settings.includes(named(whole)) && !settings.excludes(t.Name)); isPart {
+			parts[whole] = append(parts[whole], t)
 		}
 		return isPart
 	})
 	if len(parts) == 0 {
 		return
 	}
-	missing, delta := f.missingParts(), f.deltaFolders()
-	for _, folder := range slices.Sorted(maps.Keys(parts)) {
-		joined := join(parts[folder])
-		if joined.Name, joined.delta = folder, delta[folder]; folder == "." {
-			joined.Name = ownName
+	missing := f.missingParts()
+	for _, whole := range slices.Sorted(maps.Keys(parts)) {
+		joined, first := join(named(whole), parts[whole]), parts[whole][0]
+		for _, p := range parts[whole] {
+			joined.parts = append(joined.parts, p.file)
 		}
-		if name, incomplete := missing[folder]; incomplete {
-			f.problems = append(f.problems, source.Problem{Name: joined.Name, Err: fmt.Errorf("the table is not read while its part %q cannot be", name)})
+		if name, incomplete := missing[whole]; incomplete {
+			f.problems = append(f.problems, source.Problem{Name: joined.Name, Err: errIncomplete(name)})
+		} else if len(joined.parts) == 1 && isExported(first.Name) && !isBarePart(first.Name) {
+			f.tables = append(f.tables, first)
 		} else {
 			f.tables = append(f.tables, joined)
 		}
 	}
 }
 
-func join(parts []part) table {
-	slices.SortFunc(parts, func(a, b part) int { return strings.Compare(a.Name, b.Name) })
-	joined := table{Table: source.Table{Partitioned: true}, parts: parts}
+func errIncomplete(part string) error {
+	return fmt.Errorf("the table is not read while its part %q cannot be", part)
+}
+
+// join sorts some tables, and lists them as one.
+func join(name string, parts []table) table {
+	slices.SortFunc(parts, func(a, b table) int { return strings.Compare(a.Name, b.Name) })
+	joined := table{Table: source.Table{Name: name, Partitioned: true}}
 	versions := sha256.New()
 	for _, p := range parts {
-		joined.Bytes += p.Size
+		joined.Bytes += p.Bytes
 		fmt.Fprintf(versions, "%q%q", p.Name, p.Version)
 	}
 	joined.Version = fmt.Sprintf("%d/%x", len(parts), versions.Sum(nil)[:16])
@@ -64,14 +77,4 @@ func (f *findings) missingParts() map[string]string {
 		}
 	}
 	return missing
-}
-
-func (f *findings) deltaFolders() map[string]bool {
-	folders := map[string]bool{}
-	for _, name := range f.others {
-		if log := path.Dir(name); path.Base(log) == deltaLog {
-			folders[path.Dir(log)] = true
-		}
-	}
-	return folders
 }

@@ -13,39 +13,49 @@ import (
 // heldBytes is how much of a part's rows waits in memory for its schema. A larger part is read twice.
 const heldBytes = 64 << 20
 
-// scanParts reads the parts in turn. A format names its columns last, and no row can be placed before that.
+// scanParts reads the parts in turn.
 func scanParts(ctx context.Context, store Store, t table, emit source.Emit) (source.Schema, error) {
-	all := newUnion(ctx, emit)
+	all, options, patterned := newUnion(ctx, emit), ScanOptions{Part: true}, true
 	for _, p := range t.parts {
 		if p.Size == 0 { // as a task without rows leaves it
 			continue
 		}
-		if err := scanPart(ctx, store, p, all); err != nil {
+		_, keys, _ := placeOfPart(p.Name)
+		var own source.Schema
+		err := all.take(p.Name, keys, func(emit source.Emit) (source.Schema, error) {
+			err := readStable(ctx, store, p.Name, p.format, func(file *File) (err error) {
+				if file.Version != p.Version {
+					return ErrChanged
+				}
+				own, err = scanFile(ctx, file, p.format, p.Name, options, emit)
+				return err
+			})
+			return own, err
+		})
+		if err != nil {
 			return source.Schema{}, fmt.Errorf("%s: %w", p.Name, err)
 		}
-		if folder, keys, _ := placeOfPart(p.Name); len(keys) > 0 {
-			all.schema.Partitions = append(all.schema.Partitions, path.Join(t.Name, strings.TrimPrefix(path.Dir(p.Name), folder+"/"))+"/")
+		if options.Earlier == nil && own.Layout.Separator != "" {
+			options.Earlier = own.Columns
+		}
+		if len(keys) > 0 {
+			all.schema.Partitions = append(all.schema.Partitions, partitionOf(t.Name, p.Name))
+		} else if isExported(p.Name) {
+			all.schema.Partitions, patterned = append(all.schema.Partitions, p.Name), false
 		}
 	}
-	if t.delta {
-		all.schema.Warnings = append(all.schema.Warnings,
-			"this is a Delta Lake table whose log is not read, so deleted rows may be counted; read it through Trino, and exclude it here")
-	}
 	all.schema.Partitions = slices.Compact(all.schema.Partitions)
-	return all.finish(), nil
+	return all.finish(patterned), nil
 }
 
-func scanPart(ctx context.Context, store Store, p part, all *union) error {
-	read := func(emit source.Emit) (schema source.Schema, err error) {
-		err = readStable(ctx, store, p.Name, p.format, func(file *File) (err error) {
-			if file.Version != p.Version {
-				return ErrChanged
-			}
-			schema, err = scanFile(ctx, file, p.format, p.Name, source.ScanOptions{}, emit)
-			return err
-		})
-		return schema, err
-	}
+// partitionOf names the key=value folders of a part as a share rule would.
+func partitionOf(table, part string) string {
+	folder, _, _ := placeOfPart(part)
+	return path.Join(table, strings.TrimPrefix(path.Dir(part), folder+"/")) + "/"
+}
+
+// take reads one part. A format names its columns last, and no row can be placed before that.
+func (u *union) take(name string, keys []partitionKey, read scanner) error {
 	var held []*source.Batch
 	size := 0
 	schema, err := read(func(batch *source.Batch) error {
@@ -60,7 +70,7 @@ func scanPart(ctx context.Context, store Store, p part, all *union) error {
 	if err != nil {
 		return err
 	}
-	place, err := all.add(p.Name, schema)
+	place, err := u.add(name, keys, schema)
 	if err != nil {
 		return err
 	}

@@ -21,13 +21,12 @@ func TestPartsAreOneTable(t *testing.T) {
 		"sales/_SUCCESS":                                    "", "sales/_temporary/0/part-0.csv": orders, "sales/day=2/a.csv.crc": "", "sales/list.csv": orders,
 		"logs/part-00000.csv": orders, "logs/part-r-00001": orders, "logs/part-numbers.csv": orders,
 		"mixed/y=1/a.csv": orders, "mixed/y=1/b.csv": "name\nAda\n",
-		"delta/part-0.csv": orders, "delta/_delta_log/0.json": "",
 		"broken/part-0.csv": orders, "broken/part-1.csv.gz": orders,
 	})
 	const sales = "[id city day shop note] [[1 Oslo 1:2 50% ] [2  2  late] [3  3 own ] [4  3 x ]]"
 	expect(t, over(folder), map[string]string{
 		"sales": sales, "sales/list.csv": ordersRead, "logs": "[id city] [[1 Oslo] [1 Oslo]]", "logs/part-numbers.csv": ordersRead,
-		"mixed": "~mixed/y=1/b.csv: it shares no column", "delta": "~Delta Lake", "broken": "~broken/part-1.csv.gz: it cannot be unpacked",
+		"mixed": "~mixed/y=1/b.csv: it shares no column", "broken": "~broken/part-1.csv.gz: it cannot be unpacked",
 	})
 	expect(t, over(filepath.Join(folder, "sales")), map[string]string{"sales": sales, "list.csv": ordersRead})
 	expect(t, over(filepath.Join(folder, "logs/part-00000.csv")), map[string]string{"part-00000.csv": ordersRead})
@@ -89,4 +88,22 @@ func TestLargePartKeepsItsRowsListsAndBytes(t *testing.T) {
 	if err != nil || rows != 2*batches || scans != 2 {
 		t.Errorf("%d rows in %d scans, error %v", rows, scans, err)
 	}
+}
+
+func TestPartsAsWarehousesNameThem(t *testing.T) {
+	const two = "[id city] [[1 Oslo] [1 Oslo]]"
+	contents := map[string]string{
+		"athena/20250311_081502_00012_k3xqa_0c1d2e3f": orders, "athena/20250311_081502_00012_k3xqa_bucket-00001.gz": gzipped(t, orders),
+		"hive/000000_0": orders, "hive/000000_0_copy_1": orders,
+		"glue/run-17-part-r-00000": orders, "glue/run-S3_node1-part-block-0-r-00001.csv": orders,
+		"unload/venue_0000_part_00": orders, "unload/venue_0001_part_00.csv": orders, "unload/users_0000_part_00": orders, "unload/only_0000_part_00.csv": orders,
+		"months/202401_1.csv": orders, "months/202402_1.csv": orders,
+		"case/part-0.csv": orders, "case/part-1.csv": "ID,City\n1,Oslo\n",
+		"days/month=09/store=07/part-0.csv": orders, "days/month=00/store=10/part-0.csv": orders,
+	}
+	want := map[string]string{
+		"athena": two, "hive": two, "glue": two, "unload/venue": two, "unload/users": ordersRead, "unload/only_0000_part_00.csv": ordersRead, "case": two,
+		"months/202401_1.csv": ordersRead, "months/202402_1.csv": ordersRead, "days": "[id city month store] [[1 Oslo 0 10] [1 Oslo 9 07]]",
+	}
+	expect(t, over(write(t, t.TempDir(), contents)), want)
 }

@@ -14,7 +14,7 @@ func (s *Source) Sample(ctx context.Context, wanted source.Table, options source
 		return sample, source.ErrNoSample
 	}
 	t, found := last.tables[wanted.Name]
-	if !found || t.archive != "" || len(t.parts) > 0 || t.file.format.Sample == nil {
+	if !found || t.archive != "" || t.file.format == nil || t.file.format.Sample == nil {
 		return sample, source.ErrNoSample
 	}
 	_, onDisk := s.store.(Disk)

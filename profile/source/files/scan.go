@@ -8,7 +8,10 @@ import (
 	"aurum/profile/source"
 )
 
-func (t table) scan(ctx context.Context, store Store, options source.ScanOptions, emit source.Emit) (schema source.Schema, err error) {
+func (t table) scan(ctx context.Context, store Store, options ScanOptions, emit source.Emit) (schema source.Schema, err error) {
+	if t.logged != nil {
+		return t.logged.scan(ctx, store, nil, options.ScanOptions, emit)
+	}
 	if len(t.parts) > 0 {
 		return scanParts(ctx, store, t, emit)
 	}
@@ -25,7 +28,7 @@ func (t table) scan(ctx context.Context, store Store, options source.ScanOptions
 	return schema, nil
 }
 
-func scanFile(ctx context.Context, file *File, format *Format, table string, options source.ScanOptions, emit source.Emit) (source.Schema, error) {
+func scanFile(ctx context.Context, file *File, format *Format, table string, options ScanOptions, emit source.Emit) (source.Schema, error) {
 	schema, err := format.Scan(ctx, file, table, options, emit)
 	if _, packed := file.Reader.(stream); packed && err == nil {
 		_, err = io.Copy(io.Discard, file) // the checksum comes last

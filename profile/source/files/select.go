@@ -12,7 +12,7 @@ import (
 // Select implements source.Selector, for a table whose files have a format that can select.
 func (s *Source) Select(ctx context.Context, wanted source.Table, selection source.Selection, emit source.Emit) error {
 	t, found := cmp.Or(s.last.Load(), &listed{}).tables[wanted.Name]
-	if !found || len(t.parts) > 0 && t.selectable() { // its parts may have changed
+	if !found || t.file.format == nil && t.selectable() { // its parts may have changed
 		if _, err := s.List(ctx); err != nil {
 			return err
 		}
@@ -22,6 +22,10 @@ func (s *Source) Select(ctx context.Context, wanted source.Table, selection sour
 		return source.ErrNoSelect
 	}
 	return s.inStoreOf(ctx, t, func(store Store) error {
+		if t.logged != nil {
+			_, err := t.logged.scan(ctx, store, &selection, source.ScanOptions{}, emit)
+			return err
+		}
 		if len(t.parts) > 0 {
 			return selectParts(ctx, store, t, selection, emit)
 		}
@@ -32,6 +36,9 @@ func (s *Source) Select(ctx context.Context, wanted source.Table, selection sour
 }
 
 func (t table) selectable() bool {
+	if t.logged != nil || t.members != nil {
+		return t.logged != nil
+	}
 	if len(t.parts) == 0 {
 		return t.file.format.Select != nil
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"aurum/config"
 	"aurum/profile/source"
 )
 
@@ -16,7 +17,8 @@ import (
 type Source struct {
 	store   Store
 	open    keeper
-	formats formats
+	options Options
+	spool   spool
 	last    atomic.Pointer[listed]
 }
 
@@ -27,19 +29,36 @@ type listed struct {
 	views  []source.View
 }
 
-// New returns a source over the files of a store that have one of the formats. It reads nothing yet.
-func New(store Store, formats ...Format) *Source {
-	return &Source{store: store, open: keeper{Store: store}, formats: formats}
+// Options says what a source reads in its store.
+type Options struct {
+	Formats      []Format
+	TableFormats []TableFormat
+	// Settings gives the declared tables, and the names that are left out.
+	Settings config.Source
+	// Spool is a folder in which the rows of declared tables may be kept. Without it, all their files are read each time.
+	Spool string
+
+	prefix string // of the names in an archive
+}
+
+func (o Options) includes(name string) bool { return o.Settings.Includes(o.prefix + name) }
+
+func (o Options) excludes(name string) bool { return o.Settings.Excludes(o.prefix + name) }
+
+// New returns a source over the files of a store. It reads nothing yet.
+func New(store Store, options Options) *Source {
+	return &Source{store: store, open: keeper{Store: store}, options: options, spool: spool{dir: options.Spool}}
 }
 
 // List implements source.Source.
 func (s *Source) List(ctx context.Context) (source.Listing, error) {
 	s.open.drop(everyFile)
-	lister := newLister(s.store, s.formats, cmp.Or(s.last.Load(), &listed{}).opened)
+	lister := newLister(s.store, s.options, cmp.Or(s.last.Load(), &listed{}).opened)
 	found, err := lister.list(ctx)
 	if err != nil {
 		return source.Listing{}, err
 	}
+	found.joinFamilies(s.options.Settings)
 	listing := source.Listing{Problems: found.problems, Others: found.others}
 	tables := make(map[string]table, len(found.tables))
 	for _, t := range found.tables {
@@ -67,7 +86,7 @@ func (t table) origin() string {
 	if len(t.parts) > 0 {
 		return cmp.Or(t.archive, t.parts[0].Name)
 	}
-	return cmp.Or(t.archive, t.file.Name)
+	return cmp.Or(t.archive, t.file.Name, t.Name)
 }
 
 // Scan implements source.Source.
@@ -77,14 +96,26 @@ func (s *Source) Scan(ctx context.Context, wanted source.Table, options source.S
 			return source.Schema{}, err
 		}
 	}
-	t, found := s.last.Load().tables[wanted.Name]
-	if !found {
+	t, found := s.last.Load().tables[cmp.Or(wanted.Within, wanted.Name)]
+	switch {
+	case !found || wanted.Within != "" && t.file.format == nil:
 		return source.Schema{}, errors.New("the source has no such table")
+	case t.members != nil:
+		return s.scanFamily(ctx, t, options, emit)
+	case wanted.Within != "":
+		return s.scan(ctx, t, ScanOptions{ScanOptions: options, Further: strings.TrimPrefix(wanted.Name, wanted.Within+"#")}, emit)
 	}
+	return s.scan(ctx, t, ScanOptions{ScanOptions: options}, emit)
+}
+
+func (s *Source) scan(ctx context.Context, t table, options ScanOptions, emit source.Emit) (schema source.Schema, err error) {
 	err = s.inStoreOf(ctx, t, func(store Store) (err error) {
 		schema, err = t.scan(ctx, store, options, emit)
 		return err
 	})
+	if t.archive != "" && t.file.format == nil {
+		schema.Layout.Peculiar = "its files lie in an archive"
+	}
 	return schema, err
 }
 
@@ -105,6 +136,7 @@ func (s *Source) inStoreOf(ctx context.Context, t table, do func(Store) error) e
 // Close implements source.Source.
 func (s *Source) Close() error {
 	s.open.drop(everyFile)
+	s.spool.forget(func(spoolKey, *spooled) bool { return true })
 	if store, ok := s.store.(interface{ Close() error }); ok {
 		return store.Close()
 	}

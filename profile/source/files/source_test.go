@@ -68,7 +68,7 @@ func TestUnchangedFilesAreNotOpenedAgain(t *testing.T) {
 	}
 	folder := write(t, t.TempDir(), map[string]string{"a.zip": zipped(t, map[string]string{"a.csv": orders}), "a.txt": orders, "b.txt": "prose", "a.book": orders})
 	store := &countingStore{Store: files.Disk{Path: folder}}
-	src := files.New(store, book, plain())
+	src := files.New(store, files.Options{Formats: []files.Format{book, plain()}})
 	for range 3 {
 		if tables := sourcetest.List(t, src); len(tables) != 3 || store.opened != 4 {
 			t.Fatalf("%d opens for %v", store.opened, tables)
@@ -103,7 +103,7 @@ func TestHalfWrittenFileIsReadOnceItIsStable(t *testing.T) {
 	} {
 		folder := write(t, t.TempDir(), map[string]string{name: content(orders)})
 		format, writing := plain(), true
-		format.Scan = func(ctx context.Context, file *files.File, table string, options source.ScanOptions, emit source.Emit) (source.Schema, error) {
+		format.Scan = func(ctx context.Context, file *files.File, table string, options files.ScanOptions, emit source.Emit) (source.Schema, error) {
 			if writing {
 				write(t, folder, map[string]string{name: content(orders + "2,Rome\n")})
 			}

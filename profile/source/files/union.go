@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"aurum/profile/catalog"
-	"aurum/profile/filetype"
 	"aurum/profile/source"
 )
 
@@ -18,12 +16,14 @@ const maxPartWarnings = 5
 
 // union lays the rows of parts out in one schema, whose columns are matched by name and keep their first place.
 type union struct {
-	ctx    context.Context
-	emit   source.Emit
-	schema source.Schema
-	places map[string]int
-	warned map[string]bool
-	stored bool // a part has had columns of its own
+	ctx       context.Context
+	emit      source.Emit
+	schema    source.Schema
+	places    map[string]int
+	spellings map[string]string // of the names, by their lower case
+	layouts   layouts
+	warned    map[string]bool
+	stored    bool // a part has had columns of its own
 	// headed is set once a part has named a column, and apart once two such parts have shared none.
 	headed, apart bool
 }
@@ -41,14 +41,16 @@ type placedKey struct {
 }
 
 func newUnion(ctx context.Context, emit source.Emit) *union {
-	return &union{ctx: ctx, emit: emit, places: map[string]int{}, warned: map[string]bool{}}
+	return &union{ctx: ctx, emit: emit, places: map[string]int{}, spellings: map[string]string{}, warned: map[string]bool{}}
 }
 
 // add takes in a part's schema, and returns the receiver of its rows.
-func (u *union) add(name string, schema source.Schema) (source.Emit, error) {
+func (u *union) add(name string, keys []partitionKey, schema source.Schema) (source.Emit, error) {
 	var l layout
 	before := len(u.schema.Columns)
-	for _, column := range schema.Columns {
+	names := u.matchNames(schema.Columns)
+	for i, column := range schema.Columns {
+		column.Name = names[i]
 		l.places = append(l.places, u.place(column))
 	}
 	if len(l.places) > 0 {
@@ -61,7 +63,6 @@ func (u *union) add(name string, schema source.Schema) (source.Emit, error) {
 		}
 		u.stored = true
 	}
-	_, keys, _ := placeOfPart(name)
 	for _, key := range keys {
 		place, known := u.places[key.name]
 		if !known {
@@ -72,7 +73,12 @@ func (u *union) add(name string, schema source.Schema) (source.Emit, error) {
 	if l.width = len(u.schema.Columns); l.width > MaxPartColumns {
 		return nil, fmt.Errorf("the parts have more than %d columns together", MaxPartColumns)
 	}
-	u.layOut(name, schema.Layout)
+	u.layouts.add(name, names, schema.Layout)
+	u.schema.Partitions = append(u.schema.Partitions, schema.Partitions...)
+	u.schema.LeftOut.Merge(name, schema.LeftOut)
+	if len(schema.Further) > 0 {
+		u.warn(name, "it holds further tables, which are not read")
+	}
 	u.schema.Comment = cmp.Or(u.schema.Comment, schema.Comment)
 	u.schema.DoubtfulNames = u.schema.DoubtfulNames || schema.DoubtfulNames
 	u.schema.OwnNulls = u.schema.OwnNulls || schema.OwnNulls
@@ -82,30 +88,21 @@ func (u *union) add(name string, schema source.Schema) (source.Emit, error) {
 	return func(batch *source.Batch) error { return u.rearrange(batch, l) }, nil
 }
 
-// layOut adds a pattern for a part. No value of a partition is in it, and no folder or file of bookkeeping matches it.
-func (u *union) layOut(name string, part source.Layout) {
-	_, keys, _ := placeOfPart(name)
-	base, pattern := path.Base(name), ""
-	for _, key := range keys {
-		pattern += key.name + "=*/"
+// matchNames gives a part's columns the names that earlier parts have for them, if only letter case differs.
+func (u *union) matchNames(columns []source.Column) []string {
+	names, own := make([]string, len(columns)), map[string]int{}
+	for _, column := range columns {
+		own[strings.ToLower(column.Name)]++
 	}
-	plain, _ := filetype.CutCompression(base)
-	stem, _ := filetype.Cut(plain)
-	start := "[!_.]"
-	if digit := strings.IndexAny(stem, "0123456789"); len(keys) == 0 && digit >= 0 {
-		start = stem[:digit] + "[0-9]"
+	for i, column := range columns {
+		names[i] = column.Name
+		lower := strings.ToLower(column.Name)
+		if _, known := u.places[column.Name]; !known && own[lower] == 1 {
+			names[i] = cmp.Or(u.spellings[lower], column.Name)
+		}
+		u.spellings[lower] = cmp.Or(u.spellings[lower], column.Name)
 	}
-	pattern += start + "*" + base[len(stem):]
-	all := &u.schema.Layout
-	if all.Parts == nil {
-		*all = part
-	} else if part.Peculiar != "" || filetype.Of(pattern) != filetype.Of(all.Parts[0]) || part.Separator != all.Separator || part.Skip != all.Skip ||
-		part.Header != all.Header || !slices.Equal(part.Records, all.Records) {
-		all.Peculiar = "its parts differ in format"
-	}
-	if all.Encoding = cmp.Or(all.Encoding, part.Encoding); !slices.Contains(all.Parts, pattern) {
-		all.Parts = append(all.Parts, pattern)
-	}
+	return names
 }
 
 func (u *union) place(column source.Column) int {
@@ -125,7 +122,8 @@ func (u *union) place(column source.Column) int {
 
 // finish returns the schema. A part may lack the header that the others have, and its first row may have been
 // taken for one, so its columns may be any of theirs.
-func (u *union) finish() source.Schema {
+func (u *union) finish(patterned bool) source.Schema {
+	u.schema.Layout = u.layouts.whole(patterned)
 	u.schema.DoubtfulNames = u.schema.DoubtfulNames || u.apart
 	for i, column := range u.schema.Columns {
 		if u.apart || (u.headed && column.Unnamed) {

@@ -13,10 +13,15 @@ import (
 	"aurum/profile/source"
 	"aurum/profile/source/files"
 	"aurum/profile/source/internal/avro"
+	"aurum/profile/source/internal/azure"
 	"aurum/profile/source/internal/csv"
+	"aurum/profile/source/internal/gcs"
 	"aurum/profile/source/internal/json"
+	"aurum/profile/source/internal/lakehouse"
+	"aurum/profile/source/internal/logs"
 	"aurum/profile/source/internal/mongodb"
 	"aurum/profile/source/internal/mysql"
+	"aurum/profile/source/internal/objects"
 	"aurum/profile/source/internal/parquet"
 	"aurum/profile/source/internal/postgres"
 	"aurum/profile/source/internal/s3"
@@ -29,11 +34,13 @@ import (
 // Options holds what the agent, and not the source's own settings, decides.
 type Options struct {
 	Skip []string // folders that are never listed, such as the data folder
+	// Spool is a folder in which the rows of declared tables may be kept.
+	Spool string
 }
 
 // kinds gives the opener for each URL scheme. A path has the empty scheme.
 func kinds() map[string]func(config.Source, Options) (source.Source, error) {
-	return map[string]func(config.Source, Options) (source.Source, error){
+	all := map[string]func(config.Source, Options) (source.Source, error){
 		"":            openPath,
 		"mongodb":     byURL(mongodb.Open),
 		"mongodb+srv": byURL(mongodb.Open),
@@ -42,20 +49,34 @@ func kinds() map[string]func(config.Source, Options) (source.Source, error) {
 		"mysql":       byURL(mysql.Open),
 		"mariadb":     byURL(mysql.Open),
 		"trino":       byURL(trino.Open),
-		"s3":          openS3,
 	}
+	for scheme, open := range buckets {
+		all[scheme] = inBucket(open)
+	}
+	return all
 }
 
-func formats(reading config.Reading) []files.Format {
-	return []files.Format{
+var buckets = map[string]func(url string) (*objects.Store, error){
+	"s3": s3.Open, "az": azure.Open, "abfss": azure.Open, "wasbs": azure.Open, "gs": gcs.Open,
+}
+
+// InBucket reports whether the URLs of a scheme name files in an object store.
+func InBucket(scheme string) bool { return buckets[scheme] != nil }
+
+func overFiles(store files.Store, cfg config.Source, options Options) source.Source {
+	formats := []files.Format{
 		sqlite.Format(),
-		json.Format(reading),
-		xml.Format(reading),
-		parquet.Format(reading),
-		avro.Format(reading),
-		xlsx.Format(reading),
-		csv.Format(reading),
+		json.Format(cfg.Reading),
+		xml.Format(cfg.Reading),
+		parquet.Format(cfg.Reading),
+		avro.Format(cfg.Reading),
+		xlsx.Format(cfg.Reading),
+		csv.Format(cfg.Reading),
 	}
+	if cfg.Logs {
+		formats = append(formats, logs.Format(cfg.Reading, json.Format(cfg.Reading)))
+	}
+	return files.New(store, files.Options{Formats: formats, TableFormats: lakehouse.Formats(), Settings: cfg, Spool: options.Spool})
 }
 
 // Open returns a source that lists only the tables that its settings include.
@@ -76,17 +97,28 @@ func Open(cfg config.Source, options Options) (source.Source, error) {
 	return filtered{Source: pace(opened, cfg.Limits), cfg: cfg}, nil
 }
 
-// byURL adapts a kind that needs no options.
+// byURL adapts a kind of database.
 func byURL(open func(config.Source) (source.Source, error)) func(config.Source, Options) (source.Source, error) {
-	return func(cfg config.Source, _ Options) (source.Source, error) { return open(cfg) }
+	return func(cfg config.Source, _ Options) (source.Source, error) {
+		if cfg.Logs || len(cfg.Tables) > 0 {
+			return nil, errors.New("`tables` and `logs` are for files, and this is a database")
+		}
+		return open(cfg)
+	}
 }
 
 func openPath(cfg config.Source, options Options) (source.Source, error) {
-	return files.New(files.Disk{Path: cfg.Path, Skip: options.Skip}, formats(cfg.Reading)...), nil
+	return overFiles(files.Disk{Path: cfg.Path, Skip: options.Skip}, cfg, options), nil
 }
 
-func openS3(cfg config.Source, _ Options) (source.Source, error) {
-	return s3.Open(cfg, formats(cfg.Reading)...)
+func inBucket(open func(url string) (*objects.Store, error)) func(config.Source, Options) (source.Source, error) {
+	return func(cfg config.Source, options Options) (source.Source, error) {
+		store, err := open(cfg.URL)
+		if err != nil {
+			return nil, err
+		}
+		return overFiles(store, cfg, options), nil
+	}
 }
 
 // filtered applies include and exclude to any kind of source.

@@ -31,6 +31,8 @@ type Fixture struct {
 	Unordered bool
 	// Schemaless says that only rows name the columns, so that a table without rows has none.
 	Schemaless bool
+	// PlainNames says that the format has only words for names, and no column without a value.
+	PlainNames bool
 }
 
 // Run checks the contract of source.Source, with a new fixture for each case.
@@ -72,6 +74,9 @@ func testRoundTrip(t *testing.T, f Fixture) {
 	} {
 		if f.Schemaless && len(table.Rows) == 0 {
 			table.Columns = nil
+		}
+		if f.PlainNames && len(table.Columns) > 2 {
+			table.Columns, table.Rows[0][1] = []string{"rate", "say", "a.b", "size"}, "x"
 		}
 		want[f.Put(name, table)] = table
 	}

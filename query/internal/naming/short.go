@@ -17,11 +17,16 @@ func (x *Index) Short(id catalog.TableID) (short string, found bool) {
 	}
 	short, id.Table = id.String(), x.Plain(table)
 	for _, ending := range slices.Concat(endings(filetype.Stem(id.String()), "/#"), endings(id.String(), "/#")) {
-		if len(ending) < len(short) && slices.Equal(x.endingIn(fold(ending)), []uint32{table}) {
+		if len(ending) < len(short) && !isOrdinal(ending) && slices.Equal(x.endingIn(fold(ending)), []uint32{table}) {
 			short = ending
 		}
 	}
 	return short, true
+}
+
+// isOrdinal knows the number of a file's further table, which says nothing by itself.
+func isOrdinal(name string) bool {
+	return len(name) <= len("100") && strings.Trim(name, "0123456789") == ""
 }
 
 // endings returns the name, and what follows each separator in it.

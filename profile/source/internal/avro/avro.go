@@ -35,7 +35,7 @@ func Format(config.Reading) files.Format {
 	return files.Format{
 		Extensions: filetype.Endings(filetype.Avro),
 		Recognise:  func(file *files.File) bool { return file.StartsWith(magic) },
-		Scan: func(ctx context.Context, file *files.File, _ string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
+		Scan: func(ctx context.Context, file *files.File, _ string, _ files.ScanOptions, emit source.Emit) (source.Schema, error) {
 			return scan(ctx, file, emit)
 		},
 	}

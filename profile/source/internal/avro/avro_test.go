@@ -64,7 +64,7 @@ func expect(t *testing.T, file []byte, want map[string]string) {
 func TestConformance(t *testing.T) {
 	sourcetest.Run(t, func(t *testing.T) sourcetest.Fixture {
 		dir := t.TempDir()
-		return sourcetest.Folder(t, files.New(files.Disk{Path: dir}, Format(config.Reading{})), dir, ".avro", func(table sourcetest.Table) []byte {
+		return sourcetest.Folder(t, files.New(files.Disk{Path: dir}, files.Options{Formats: []files.Format{Format(config.Reading{})}}), dir, ".avro", func(table sourcetest.Table) []byte {
 			var fields []string
 			for _, name := range table.Columns {
 				fields = append(fields, fmt.Sprintf(`{"name":%q,"type":"string"}`, name))

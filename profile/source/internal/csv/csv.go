@@ -38,14 +38,18 @@ func Format(reading config.Reading) files.Format {
 			extension := strings.ToLower(path.Ext(file.Name))
 			return extension == "" || slices.Contains(maybe, extension)
 		},
-		Scan: func(ctx context.Context, file *files.File, _ string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
-			return Scan(ctx, file, file.Size, reading, emit)
+		Scan: func(ctx context.Context, file *files.File, _ string, options files.ScanOptions, emit source.Emit) (source.Schema, error) {
+			return scan(ctx, file, file.Size, reading, options, path.Ext(file.Name) == "", emit)
 		},
 	}
 }
 
 // Scan streams the rows of delimited text. Its size, or zero if that is unknown, only keeps buffers small.
 func Scan(ctx context.Context, text io.Reader, size int64, reading config.Reading, emit source.Emit) (source.Schema, error) {
+	return scan(ctx, text, size, reading, files.ScanOptions{}, false, emit)
+}
+
+func scan(ctx context.Context, text io.Reader, size int64, reading config.Reading, options files.ScanOptions, bare bool, emit source.Emit) (source.Schema, error) {
 	decoded, err := charset.Decode(text, reading.Encoding)
 	if err != nil {
 		return source.Schema{}, err
@@ -55,8 +59,10 @@ func Scan(ctx context.Context, text io.Reader, size int64, reading config.Readin
 	if err != nil {
 		return source.Schema{}, err
 	}
-	skipped := r.line - 1
-	table := grid.New(reading, emit)
+	if options.Part && bare && found.delimiter == hiveDelimiter && reading.Header == nil && reading.HeaderRows == 0 {
+		reading.Header = new(false) // Hive and Athena write none
+	}
+	table := grid.New(reading, options, emit)
 	table.Skipped()
 	for {
 		batch, err := r.next(ctx, max(1, source.BatchCells/r.parser.width))
@@ -64,7 +70,7 @@ func Scan(ctx context.Context, text io.Reader, size int64, reading config.Readin
 			break
 		}
 		if err == nil {
-			err = table.Add(ctx, batch)
+			err = table.Add(ctx, batch, r.linesOf(batch))
 		}
 		if err != nil {
 			return source.Schema{}, err
@@ -72,10 +78,17 @@ func Scan(ctx context.Context, text io.Reader, size int64, reading config.Readin
 	}
 	schema, err := table.Finish(ctx)
 	layout := &schema.Layout
-	layout.Skip, layout.Encoding = layout.Skip+skipped, decoded.Encoding()
+	layout.Encoding = decoded.Encoding()
 	layout.Separator, layout.Quote, layout.Backslash = string(cmp.Or(found.delimiter, unusedDelimiter)), string(found.quote), found.backslash
 	if layout.Padded = r.padded; found.aligned {
 		layout.Peculiar = "its cells are set apart by runs of spaces"
+	}
+	if r.commentsBelow && layout.Dropped != nil {
+		layout.Peculiar = "it has comments and totals among its rows"
+	}
+	if options.Further == "" {
+		r.leftOut.Merge("", schema.LeftOut)
+		schema.LeftOut = r.leftOut
 	}
 	schema.Warnings = slices.Concat(decoded.Warnings(), r.warnings(), schema.Warnings)
 	return schema, err

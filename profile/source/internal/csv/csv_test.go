@@ -24,7 +24,7 @@ func TestConformance(t *testing.T) {
 	sourcetest.Run(t, func(t *testing.T) sourcetest.Fixture {
 		folder := t.TempDir()
 		return sourcetest.Fixture{
-			Source: files.New(files.Disk{Path: folder}, Format(config.Reading{})),
+			Source: files.New(files.Disk{Path: folder}, files.Options{Formats: []files.Format{Format(config.Reading{})}}),
 			Put: func(name string, table sourcetest.Table) string {
 				text := encode(t, append([][]string{table.Columns}, table.Rows...))
 				if err := os.WriteFile(filepath.Join(folder, name+".csv"), text, 0o600); err != nil {

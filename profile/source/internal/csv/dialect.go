@@ -15,6 +15,7 @@ const (
 	commonDelimiters = "\t;|,"
 	// rareDelimiters are taken only if no common one fits, and they split every row alike.
 	rareDelimiters = "\x01\x1f~^:"
+	hiveDelimiter  = 1
 	// noDelimiter reads each line as one cell. The text has no zero bytes.
 	noDelimiter = 0
 	// unusedDelimiter does the same in engines that need some delimiter.

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"bytes"
 	"math/bits"
 
 	"aurum/profile/source"
@@ -12,21 +13,23 @@ const strayWidth = 256
 // parser finds the cells in a batch's data, and leaves them where they are.
 type parser struct {
 	dialect
-	comments bool     // the file began with comment lines
-	final    bool     // no more data will close a quote
-	width    int      // of the widest row so far, unless that stood alone
-	before   int      // the width before the last row, if that was far wider
-	afterCR  bool     // the byte before the data was a carriage return
-	afterGap bool     // the last row was empty
-	escaped  []escape // of the last parse
-	stray    int      // where the last parse first met a quote out of place, or the data's length
+	comments    bool     // the file began with comment lines
+	uncommented bool     // no line is a comment
+	dropped     []int    // where the comments of the last parse start
+	final       bool     // no more data will close a quote
+	width       int      // of the widest row so far, unless that stood alone
+	before      int      // the width before the last row, if that was far wider
+	afterCR     bool     // the byte before the data was a carriage return
+	afterGap    bool     // the last row was empty
+	escaped     []escape // of the last parse
+	stray       int      // where the last parse first met a quote out of place, or the data's length
 }
 
 // parse fills a batch with up to maxRows whole rows from the start of its data, and returns the bytes that they use.
 // A row that is wider than the earlier ones is a batch by itself. A run of empty rows is one row.
 func (p *parser) parse(batch *source.Batch, maxRows int) (used int) {
 	data, cells, delimiter, quote := batch.Data, batch.Cells[:0], p.delimiter, p.quote
-	p.escaped, p.stray = p.escaped[:0], len(data)
+	p.escaped, p.dropped, p.stray = p.escaped[:0], p.dropped[:0], len(data)
 	batch.Rows = 0
 	start, rowCell := 0, 0 // where the current cell starts in data, and the current row in cells
 
@@ -64,6 +67,9 @@ blocks:
 			width := len(cells) - rowCell
 			gap := blank(data, cells[rowCell:])
 			if (gap && p.afterGap) || (!gap && width < p.width && p.isComment(data, cells[rowCell:])) {
+				if !gap {
+					p.dropped = append(p.dropped, used)
+				}
 				cells, used, p.afterCR = cells[:rowCell], start, c == '\r'
 				p.forget(rowCell)
 				continue
@@ -124,8 +130,17 @@ func blank(data []byte, row []source.Span) bool {
 	return true
 }
 
-// isComment reports whether a row that is narrower than the table is a comment line.
+// isComment reports whether a row that is narrower than the table is a comment line. A number such as # 12 is data.
 func (p *parser) isComment(data []byte, row []source.Span) bool {
 	start := row[0].Start
-	return data[start] == '#' && (start == 0 || data[start-1] != p.quote) && (p.comments || (len(row) == 1 && data[start+1] == ' '))
+	if data[start] != '#' || p.uncommented || start > 0 && data[start-1] == p.quote || isNumbered(data[start:row[0].End]) {
+		return false
+	}
+	return p.comments || len(row) == 1 && data[start+1] == ' '
+}
+
+// isNumbered reports whether a cell that starts with # holds only a number after it.
+func isNumbered(cell []byte) bool {
+	number := bytes.TrimSpace(cell[1:])
+	return len(number) > 0 && len(bytes.Trim(number, "0123456789")) == 0
 }

@@ -151,6 +151,7 @@ func (p *parser) unescape(batch *source.Batch) {
 			}
 			data[end] = data[at]
 		}
+		clear(data[end:cell.End]) // so that no line break is counted twice
 		cell.End = end
 		if text := data[cell.Start:end]; bytes.HasPrefix(text, []byte(`="`)) && bytes.IndexByte(text[2:], '"') == len(text)-3 && len(text) > 2 {
 			cell.Start, cell.End = cell.Start+2, end-1 // Excel's ="007", quoted once more

@@ -8,7 +8,9 @@ import (
 	"io"
 	"slices"
 
+	"aurum/config"
 	"aurum/profile/source"
+	"aurum/profile/source/internal/grid"
 )
 
 // minWindow is the least that is read at once, unless the file is smaller.
@@ -19,17 +21,20 @@ const endOfFile = "\x1a"
 
 // reader reads straight into batches. Only the text after a batch's last row is copied, into the next batch.
 type reader struct {
-	text        io.Reader
-	ended       bool
-	batch       *source.Batch // its data is what was read and not yet returned
-	window      int           // how much data to parse at once
-	parser      parser
-	lineBreak   byte // what is counted as the end of a line
-	line        int  // the line at which batch starts
-	strayLine   int  // the first line with a stray quote
-	swallowLine int  // the first with a quoted cell that seems to hold rows
-	maybeSpaced bool
-	padded      bool // spaces after a separator are not part of a cell
+	text          io.Reader
+	ended         bool
+	batch         *source.Batch // its data is what was read and not yet returned
+	window        int           // how much data to parse at once
+	parser        parser
+	lineBreak     byte // what is counted as the end of a line
+	line          int  // the line at which batch starts
+	strayLine     int  // the first line with a stray quote
+	swallowLine   int  // the first with a quoted cell that seems to hold rows
+	lastLine      int  // at which the last batch that was returned starts
+	leftOut       source.LeftOut
+	commentsBelow bool // some lie below the first row
+	maybeSpaced   bool
+	padded        bool // spaces after a separator are not part of a cell
 }
 
 func newReader(text io.Reader, size int64) *reader {
@@ -129,13 +134,17 @@ func (r *reader) advance(used int) {
 	if r.strayLine == 0 && r.parser.stray < used {
 		r.strayLine = r.lineAt(r.parser.stray)
 	}
+	for _, at := range r.parser.dropped {
+		r.leftOut.Add(config.Comments, func() int { return r.lineAt(at) })
+		r.commentsBelow = true
+	}
 	next := r.lineAt(used)
 	if r.swallowLine == 0 && next-r.line > r.batch.Rows {
 		if at := r.parser.swallowsRows(r.batch); at >= 0 {
 			r.swallowLine = r.lineAt(at)
 		}
 	}
-	r.line = next
+	r.lastLine, r.line = r.line, next
 	r.batch.Data = data[:used]
 	r.batch = source.NewBatch(0)
 	if rest := data[used:]; len(rest) > source.BatchBytes {
@@ -148,6 +157,19 @@ func (r *reader) advance(used int) {
 
 func (r *reader) lineAt(offset int) int {
 	return r.line + bytes.Count(r.batch.Data[:offset], []byte{r.lineBreak})
+}
+
+// linesOf finds lines in the last batch that was returned. Rows are mostly asked for in order, so it counts on from the last.
+func (r *reader) linesOf(batch *source.Batch) grid.Lines {
+	data, first, lineBreak := batch.Data, r.lastLine, []byte{r.lineBreak}
+	at, line := uint32(0), first
+	return func(offset uint32) int {
+		if offset < at {
+			at, line = 0, first
+		}
+		at, line = offset, line+bytes.Count(data[at:offset], lineBreak)
+		return line
+	}
 }
 
 func (r *reader) warnings() []string {

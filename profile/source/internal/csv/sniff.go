@@ -41,10 +41,17 @@ func (r *reader) sniff(reading config.Reading) (trial, error) {
 	if comments > 0 && found.isHeader(lastLine(r.batch.Data[:size])) {
 		comments--
 	}
+	keeps := reading.Keeps(config.Comments)
+	if keeps {
+		comments = 0
+	}
+	for i := range comments {
+		r.leftOut.Add(config.Comments, func() int { return r.line + i })
+	}
 	if err := r.skipLines(comments); err != nil {
 		return trial{}, err
 	}
-	r.parser = parser{dialect: found.dialect, width: 1, comments: comments > 0}
+	r.parser = parser{dialect: found.dialect, width: 1, comments: comments > 0, uncommented: keeps}
 	r.maybeSpaced, r.padded = found.maybeSpaced, found.padded()
 	if found.aligned {
 		s := &squeezer{text: r.text}
@@ -112,7 +119,7 @@ func (r *reader) skipLines(count int) error {
 func leadingComments(text []byte) (lines, size int) {
 	for {
 		line := text[size : size+lineSize(text[size:])]
-		if len(line) < 2 || line[0] != '#' || !bytes.ContainsAny(line[1:2], " #\r\n") {
+		if len(line) < 2 || line[0] != '#' || !bytes.ContainsAny(line[1:2], " #\r\n") || isNumbered(line[:bytes.IndexAny(line, commonDelimiters+"\r\n")]) {
 			return lines, size
 		}
 		lines, size = lines+1, size+len(line)

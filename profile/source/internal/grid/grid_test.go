@@ -1,27 +1,43 @@
 package grid
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"aurum/config"
 	"aurum/profile/source"
+	"aurum/profile/source/files"
 	"aurum/profile/source/sourcetest"
 )
 
 // find takes and gives rows with / between them, and adds ! for each warning and ? for doubtful names.
 func find(t *testing.T, rows string, reading config.Reading) string {
+	found, _ := findWith(t, rows, reading, files.ScanOptions{}, func(*Table) {})
+	return found
+}
+
+func findWith(t testing.TB, rows string, reading config.Reading, options files.ScanOptions, prepare func(*Table)) (string, source.Schema) {
 	table, schema, err := sourcetest.Collect(func(emit source.Emit) (source.Schema, error) {
-		table := New(reading, emit)
-		for row := range strings.SplitSeq(rows, "/") {
-			if err := table.AddRow(t.Context(), strings.Split(row, ",")); err != nil {
+		table := New(reading, options, emit)
+		prepare(table)
+		for i, row := range strings.Split(rows, "/") {
+			if err := table.AddRow(t.Context(), i+1, strings.Split(row, ",")); err != nil {
 				return source.Schema{}, err
 			}
 		}
 		return table.Finish(t.Context())
 	})
 	if err != nil {
-		return err.Error()
+		return err.Error(), schema
+	}
+	for i, column := range slices.Backward(schema.Columns) { // as a profile drops them
+		if column.Unnamed && !slices.ContainsFunc(table.Rows, func(row []string) bool { return row[i] != "" }) {
+			table.Columns = slices.Delete(table.Columns, i, i+1)
+			for at := range table.Rows {
+				table.Rows[at] = slices.Delete(table.Rows[at], i, i+1)
+			}
+		}
 	}
 	found := []string{strings.Join(table.Columns, ",")}
 	for _, row := range table.Rows {
@@ -31,7 +47,7 @@ func find(t *testing.T, rows string, reading config.Reading) string {
 	if schema.DoubtfulNames {
 		marks += "?"
 	}
-	return strings.Join(found, "/") + marks
+	return strings.Join(found, "/") + marks, schema
 }
 
 func TestPlainTablesAreLeftAlone(t *testing.T) {
@@ -58,10 +74,9 @@ func TestFindsTheTable(t *testing.T) {
 		"Ann,2000/Bob,3100/Cy,900":              "Ann,2000/Bob,3100/Cy,900!?",
 		"a,b/x,1/,/a,b/y,2":                     "a,b/x,1/y,2",
 		"a,b/x,1/y,2/Total,3//* rounded/Thanks": "a,b/x,1/y,2",
-		"a,b,c/x,p,1/y,q,2/Total,,9":            "a,b,c/x,p,1/y,q,2!",
+		"a,b,c/x,p,1/y,q,2/Total,,9":            "a,b,c/x,p,1/y,q,2",
 		"a,b/Ann Lee,1/Bob Ray,2//Cy Young":     "a,b/Ann Lee,1/Bob Ray,2!",
-		"a,b/low,high/1,2/3,4":                  "a,b/low,high/1,2/3,4!",
-		"a,b/x,1/y,2//More/c,d/z,3":             "a,b/x,1/y,2/More,/c,d/z,3!",
+		"a,b/low,high/1,2/3,4":                  "a low,b high/1,2/3,4!?",
 		"/,/":                                   ErrEmpty.Error(),
 	} {
 		if got := find(t, rows, config.Reading{}); got != want {

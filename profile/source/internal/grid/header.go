@@ -83,9 +83,11 @@ func namesOverValues(first line, below []line) int {
 // isSeries reports whether the numbers go up or down in equal steps, or are years in order.
 func isSeries(r line, columns []int) bool {
 	var steps []float64
+	var reader figureReader
 	last, years := 0.0, true
 	for n, i := range columns {
-		value, ok := amount(r.cell(i), '.')
+		figure, ok := reader.read(r.cell(i))
+		value := figure[0]
 		if !ok {
 			return false
 		}
@@ -144,15 +146,6 @@ func isUnits(rows []line) bool {
 		}
 	}
 	return units > 0
-}
-
-// continuesHeader reports whether the first of the rows looks like a second row of names.
-func continuesHeader(header line, rows []line) bool {
-	if !allNames(rows[0]) || sameCells(header, rows[0]) || hasUnnamedIndex(header, rows) {
-		return false
-	}
-	names := namesOverValues(rows[0], rows[1:])
-	return names > 1 || (names > 0 && names == rows[0].filled()) || (2*header.filled() < len(header.cells) && rows[0].filled() > header.filled() && len(rows[0].cell(0)) == 0)
 }
 
 func sameCells(a, b line) bool {

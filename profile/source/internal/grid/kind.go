@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"aurum/profile/values"
 )
 
 // kind is what a cell looks like. It is a rough guess, which only tells names from values.
@@ -32,6 +34,8 @@ func kindOf(cell []byte) kind {
 		return text
 	case isMissing(cell):
 		return missing
+	case bytes.ContainsAny(cell, "$€£¥") && string(bytes.Trim(cell, "$€£¥ ")) == "-": // an accountant's zero
+		return number
 	case !bytes.ContainsAny(cell, "0123456789"):
 		return text
 	case isNumber(cell):
@@ -46,35 +50,24 @@ func isMissing(cell []byte) bool {
 	if len(cell) > len("#VALUE!") {
 		return false
 	}
+	if mark := values.MarkOf(bytes.ToLower(cell)); mark == values.SureMark {
+		return true
+	}
 	switch strings.ToLower(string(cell)) {
-	case "", "na", "n/a", "#n/a", "nan", "null", "none", "nil", `\n`, "-", "--", "?", ".", "..", "inf", "-inf", "#value!", "#div/0!", "#ref!":
+	case "", "na", "n/a", "#n/a", "nan", "null", "none", "nil", `\n`, "?", "inf", "-inf", "#value!", "#div/0!", "#ref!":
 		return true
 	}
 	return false
 }
 
 func isNumber(cell []byte) bool {
-	digits := bytes.TrimRight(bytes.TrimLeft(cell, "+-−($€£¥ "), ")%$€£¥ \u00a0")
+	digits := bytes.TrimRight(bytes.TrimLeft(cell, "'+-−($€£¥ "), ")%$€£¥ \u00a0")
 	if len(bytes.Trim(digits, "0123456789.,'’ \u00a0\u202f")) == 0 {
 		// Two points make a date, unless they group thousands.
 		return bytes.Count(digits, []byte(".")) < 2 || !datePattern.Match(digits)
 	}
 	_, err := strconv.ParseFloat(string(digits), 64)
 	return err == nil
-}
-
-// amount reads a number with a point or a comma for its decimal mark, and ignores grouping and units.
-func amount(cell []byte, mark rune) (float64, bool) {
-	value, err := strconv.ParseFloat(strings.Map(func(c rune) rune {
-		switch {
-		case c == mark:
-			return '.'
-		case c == '-' || (c >= '0' && c <= '9'):
-			return c
-		}
-		return -1
-	}, string(cell)), 64)
-	return value, err == nil
 }
 
 func isWhole(cell []byte) bool { return len(cell) > 0 && len(bytes.Trim(cell, "-0123456789")) == 0 }

@@ -6,12 +6,14 @@ import (
 	"math"
 	"regexp"
 	"slices"
+
+	"aurum/config"
 )
 
 var (
 	totalPattern = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?( general| général)?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|` +
 		`totale|totaal|totalt|suma|summa|somme|razem|итого|всего|合計|合计|总计) ?:?$`)
-	notePattern = regexp.MustCompile(`(?i)^(\x60{3}|\*|†|©|# |// |-- |\(?\d+ (rows?|records?)\b|\(\w\) |\[\d\] |` +
+	notePattern = regexp.MustCompile(`(?i)^(\x60{3}|\*|†|©|# \D|// |-- |\(?\d+ (rows?|records?)\b|\(\w\) |\[\d\] |` +
 		`(sources?|notes?|footnotes?|quelle|stand|hinweis|fuente|fonte|bron|total \w+|rows|records|count) ?:|` +
 		`(report |data |last )?(generated|exported|printed|created|updated|prepared|downloaded|extracted)( (on|by|at|from|with)\b|:| \d)|` +
 		`end of (report|file|data|list|export)|copyright |confidential$|page \d+)`)
@@ -30,7 +32,7 @@ type body struct {
 // leadColumns is how far to the right a note or the label of a total is judged against its column.
 const leadColumns = 4
 
-func describe(rows []line, header []string) body {
+func describe(rows []line, headerWidth int) body {
 	rows = rows[:min(len(rows), sampleRows)]
 	b := body{width: usualWidth(rows), fewest: math.MaxInt}
 	for len(rows) > 1 && b.mayTrail(rows[len(rows)-1].row) {
@@ -50,7 +52,7 @@ func describe(rows []line, header []string) body {
 	for _, r := range rows {
 		b.fewest = min(b.fewest, r.filled())
 	}
-	b.lonely = len(header) == 1 || 10*count(rows, func(r line) bool { return r.filled() == 1 }) > len(rows)
+	b.lonely = headerWidth == 1 || 10*count(rows, func(r line) bool { return r.filled() == 1 }) > len(rows)
 	b.openRows = 3*count(rows, func(r line) bool { return r.afterGap }) > len(rows)+2
 	return b
 }
@@ -111,8 +113,8 @@ func (t *Table) startsNotes(rows []line, at int) bool {
 	case notePattern.Match(r.lead()), r.isRule(), b.misfits(r) && (filled == 1 || apart):
 		return true
 	case apart && filled == 1 && isProse(r.lead()):
-		if _, first, _ := r.shape(); first < leadColumns && wordCount(r.lead()) <= b.words[first] {
-			t.warn(fmt.Sprintf("the last %d row(s), below an empty one, were left out as notes; remove the empty row if they are data", len(rows)-at))
+		if _, first, _ := r.shape(); first < leadColumns && wordCount(r.lead()) <= b.words[first] && !t.reading.Keeps(config.Notes) {
+			t.warn(fmt.Sprintf("the last %d row(s), below an empty one, look like notes; set `keep: [notes]` if they are data", len(rows)-at))
 		}
 		return true
 	}
@@ -130,37 +132,16 @@ func (t *Table) isTotal(r line, above []line, apart bool) bool {
 	if count(above, func(other line) bool { return bytes.Equal(other.cell(first), r.cell(first)) }) > 0 {
 		return false
 	}
-	if apart || (first < leadColumns && t.body.columns[first].typed()) || (!t.emitted && addsUp(r, above)) {
+	// Where all rows are at hand, a figure that lies below its column's sum is a firm's, and a sum is found by adding up.
+	switch sparse := r.filled() < t.body.fewest; {
+	case first < leadColumns && t.body.columns[first].typed(), apart && (t.emitted || sparse || exceeds(r, above)):
 		return true
-	}
-	if r.filled() < t.body.fewest {
-		t.warn("the last row of figures was left out as a total; give it another label if it is data")
+	case t.sieve.totals.watching() && (t.emitted || !sparse || !exceeds(r, above)):
+		return false
+	case sparse:
 		return true
-	}
-	if t.emitted {
+	case t.emitted:
 		t.warn("the last row may be a total, and was read as data; put an empty row above it if it is not")
-	}
-	return false
-}
-
-// addsUp reports whether some number of the row is the sum of its column.
-func addsUp(r line, above []line) bool {
-	const rounding = 1e-4
-	for i := range r.cells {
-		for _, mark := range ".," {
-			total, ok := amount(r.cell(i), mark)
-			if !ok || total == 0 {
-				continue
-			}
-			sum := 0.0
-			for _, other := range above {
-				value, _ := amount(other.cell(i), mark)
-				sum += value
-			}
-			if math.Abs(sum-total) <= rounding*math.Abs(total) {
-				return true
-			}
-		}
 	}
 	return false
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"aurum/config"
 	"aurum/profile/source"
 )
 
@@ -11,6 +12,7 @@ import (
 type row struct {
 	data  []byte
 	cells []source.Span
+	lines Lines
 }
 
 // line is a row that is not empty, with its place among the held rows.
@@ -20,8 +22,30 @@ type line struct {
 	afterGap bool // an empty row lies above it
 }
 
-func rowOf(batch *source.Batch, at int) row {
-	return row{batch.Data, batch.Cells[at*batch.Width : (at+1)*batch.Width]}
+func (b block) row(at int) row {
+	return row{b.Data, b.Cells[at*b.Width : (at+1)*b.Width], b.lines}
+}
+
+// number is the line of a row that is not empty.
+func (r row) number() int {
+	_, first, _ := r.shape()
+	return r.lines(r.cells[first].Start)
+}
+
+func (r row) texts() []string {
+	texts := make([]string, len(r.cells))
+	for i := range texts {
+		texts[i] = string(r.cell(i))
+	}
+	return texts
+}
+
+// kindAbove tells a comment from a title.
+func (r row) kindAbove() string {
+	if bytes.HasPrefix(r.lead(), []byte("#")) {
+		return config.Comments
+	}
+	return config.Titles
 }
 
 // cell returns a cell without the space around it.

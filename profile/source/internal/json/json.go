@@ -3,7 +3,9 @@ package json
 
 import (
 	"context"
+	"errors"
 	"io"
+	"slices"
 
 	"aurum/config"
 	"aurum/profile/filetype"
@@ -17,13 +19,29 @@ import (
 func Format(settings config.Reading) files.Format {
 	return files.Format{
 		Extensions: filetype.Endings(filetype.JSON, filetype.JSONLines, filetype.GeoJSON),
-		Scan: func(ctx context.Context, file *files.File, _ string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
-			return scan(ctx, file, filetype.Of(file.Name) == filetype.JSONLines, settings, emit)
+		Recognise:  startsAsJSON,
+		Scan: func(ctx context.Context, file *files.File, _ string, options files.ScanOptions, emit source.Emit) (source.Schema, error) {
+			return scan(ctx, file, filetype.Of(file.Name) == filetype.JSONLines || options.Part && filetype.Of(file.Name) == filetype.Unknown, settings, options.Further, emit)
 		},
 	}
 }
 
-func scan(ctx context.Context, file io.ReaderAt, lines bool, settings config.Reading, emit source.Emit) (source.Schema, error) {
+// startsAsJSON looks for an object's first key, perhaps in an array.
+func startsAsJSON(file *files.File) bool {
+	const enough = 4 << 10
+	text, err := charset.Decode(io.NewSectionReader(file, 0, enough), "")
+	if err != nil {
+		return false
+	}
+	p := newParser(text)
+	t := p.next()
+	if t == '[' {
+		t = p.next()
+	}
+	return t == '{' && p.next() == tokenString && p.next() == ':'
+}
+
+func scan(ctx context.Context, file io.ReaderAt, lines bool, settings config.Reading, further string, emit source.Emit) (source.Schema, error) {
 	text, err := charset.Decode(nested.FromStart(ctx, file), settings.Encoding)
 	if err != nil {
 		return source.Schema{}, err
@@ -32,6 +50,13 @@ func scan(ctx context.Context, file io.ReaderAt, lines bool, settings config.Rea
 	found := detect(p, settings.Records, lines)
 	if p.err != nil {
 		return source.Schema{}, p.err
+	}
+	if further != "" {
+		at := slices.IndexFunc(found.others, func(l layout) bool { return l.label() == further })
+		if at < 0 {
+			return source.Schema{}, errors.New("the file no longer has this table")
+		}
+		found = found.others[at]
 	}
 	var last reader
 	schema, err := nested.Read(ctx, emit, func(b *nested.Builder) (err error) {
@@ -45,7 +70,10 @@ func scan(ctx context.Context, file io.ReaderAt, lines bool, settings config.Rea
 		return source.Schema{}, err
 	}
 	last.trace(schema.Columns)
-	schema.DoubtfulNames, schema.Layout = last.guessed, source.Layout{Encoding: text.Encoding(), Records: found.path}
+	schema.DoubtfulNames, schema.Layout = last.guessed, source.Layout{Type: filetype.JSON, Encoding: text.Encoding(), Records: found.path, Extended: last.wrappers != 0}
+	for _, other := range found.others {
+		schema.Further = append(schema.Further, other.label())
+	}
 	if found.shape == shapeKeyed || found.shape == shapeColumns || found.header != nil || last.guessed || found.shape == shapeRecord && found.path != nil {
 		schema.Layout.Peculiar = "its rows are not a list of objects"
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -21,7 +22,7 @@ func TestConformance(t *testing.T) {
 	sourcetest.Run(t, func(t *testing.T) sourcetest.Fixture {
 		folder := t.TempDir()
 		return sourcetest.Fixture{
-			Source:     files.New(files.Disk{Path: folder}, Format(config.Reading{})),
+			Source:     files.New(files.Disk{Path: folder}, files.Options{Formats: []files.Format{Format(config.Reading{})}}),
 			Schemaless: true,
 			Put: func(name string, table sourcetest.Table) string {
 				if err := os.WriteFile(filepath.Join(folder, name+".json"), encode(table), 0o600); err != nil {
@@ -40,7 +41,7 @@ func TestConformance(t *testing.T) {
 
 func read(t *testing.T, text, records string) (string, source.Schema) {
 	return sourcetest.Spell(func(emit source.Emit) (source.Schema, error) {
-		return scan(t.Context(), strings.NewReader(text), false, config.Reading{Records: records}, emit)
+		return scan(t.Context(), strings.NewReader(text), false, config.Reading{Records: records}, "", emit)
 	})
 }
 
@@ -122,8 +123,8 @@ func TestManyKeysOfOneObjectAreData(t *testing.T) {
 func TestRecordsSettlesCompetingArrays(t *testing.T) {
 	const text = `{"graph":{"nodes":[{"id":1},{"id":2}],"edges":[{"to":2}]}}`
 	for records, want := range map[string]string{"": "id | 1 | 2", "edges": "to | 2", "graph.edges": "to | 2", ".": "graph.nodes.id,graph.edges.to | 1+2,2"} {
-		if got, schema := read(t, text, records); got != want || (len(schema.Warnings) > 0) != (records == "") {
-			t.Errorf("records %q: got %s, warnings %q", records, got, schema.Warnings)
+		if got, schema := read(t, text, records); got != want || slices.Equal(schema.Further, []string{"graph.edges"}) != (records == "") {
+			t.Errorf("records %q: got %s, and %q", records, got, schema.Further)
 		}
 	}
 }
@@ -166,4 +167,28 @@ func decode(p *parser, t token) any {
 		return string(p.text) == "true"
 	}
 	return nil
+}
+
+func TestASecondArrayIsATableToo(t *testing.T) {
+	const text = `{"orders":[{"id":1},{"id":2}],"shops":[{"name":"A"}],"u12345":[{"x":1}],"errors":[{"code":1}]}`
+	columns, _, err := sourcetest.Columns(func(emit source.Emit) (source.Schema, error) {
+		return scan(t.Context(), strings.NewReader(text), false, config.Reading{}, "shops", emit)
+	})
+	if _, schema := read(t, text, ""); err != nil || columns["name"] != "A" || !slices.Equal(schema.Further, []string{"shops"}) || len(schema.Warnings) != 1 {
+		t.Errorf("%v, %v, %+v", columns, err, schema)
+	}
+}
+
+func TestExtendedJSON(t *testing.T) {
+	for value, want := range map[string]string{
+		`{"$oid":"65f0"}`: "v | 65f0", `{"$numberLong":"9007199254740993"}`: "v | 9007199254740993", `{"$numberDecimal":"1.10"}`: "v | 1.10",
+		`{"$date":"2024-01-31T10:00:00Z"}`: "v | 2024-01-31T10:00:00Z", `{"$date":{"$numberLong":"-1000"}}`: "v | 1969-12-31 23:59:59", `{"$date":1000}`: "v | 1970-01-01 00:00:01",
+		`{"$binary":{"base64":"AAECAwQFBgcICQoLDA0ODw==","subType":"04"}}`: "v | 00010203-0405-0607-0809-0a0b0c0d0e0f", `{"$binary":"aGk=","$type":"00"}`: "v | hi",
+		`{"$timestamp":{"t":60,"i":1}}`: "v | 1970-01-01 00:01:00", `{"$regularExpression":{"pattern":"a+","options":"i"}}`: "v | /a+/i",
+		`[{"$oid":"a"},{"$oid":"b"}]`: "v | a+b", `{"$ref":"shops","$id":{"$oid":"a"}}`: "v.$ref,v.$id | shops,a", `{"$date":"x","by":"Ann"}`: "v,v.by | x,Ann",
+	} {
+		if got, _ := read(t, `[{"v":`+value+`}]`, ""); got != want {
+			t.Errorf("%s: got %s, want %s", value, got, want)
+		}
+	}
 }

@@ -3,6 +3,7 @@ package json
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,7 +32,14 @@ type layout struct {
 	counted  bool
 	warnings []string
 	bytes    int64
+	// others are further arrays of records in the same file.
+	others []layout
 }
+
+// MaxFurther is the most further tables that one file gives. Each costs two more passes over it.
+const MaxFurther = 32
+
+func (l layout) label() string { return strings.Join(l.path, ".") }
 
 // detect finds the layout. It reads only the start of an array of objects, and otherwise the whole first value.
 func detect(p *parser, records string, lines bool) layout {
@@ -124,6 +132,8 @@ func (o *outline) candidates(top *outline, path []string) []layout {
 	return found
 }
 
+var plainKeys = regexp.MustCompile(`^(?:[\pL_ .-]\d?){1,200}$`)
+
 // choose finds the rows of a file that is one object. In JSON Lines that is a row, unless it is only a wrapper.
 func (o *outline) choose(lines bool) layout {
 	found := o.candidates(o, nil)
@@ -140,8 +150,15 @@ func (o *outline) choose(lines bool) layout {
 		return o.onlyRecord(nil)
 	}
 	best := slices.MaxFunc(found, func(a, b layout) int { return cmp.Compare(a.bytes, b.bytes) })
-	if len(found) > 1 {
-		best.warnings = []string{fmt.Sprintf("%d parts of the file could hold its rows, and only the largest was read; name the right key with the source's records setting", len(found))}
+	for _, l := range found {
+		// A key that may be an id must not become a table's name.
+		if label := l.label(); label != best.label() && len(found) <= MaxFurther+1 && plainKeys.MatchString(label) &&
+			!slices.ContainsFunc(best.others, func(other layout) bool { return other.label() == label }) {
+			best.others = append(best.others, l)
+		}
+	}
+	if unread := len(found) - 1 - len(best.others); unread > 0 {
+		best.warnings = []string{fmt.Sprintf("%d more parts of the file could hold rows, and were not read; name the right key with the source's records setting", unread)}
 	}
 	return best
 }

@@ -21,6 +21,9 @@ type parser struct {
 	lexer
 	key   []byte
 	depth int
+	// wrappers has a bit for each of MongoDB's that was read.
+	wrappers uint
+	scratch  []byte
 }
 
 func newParser(text io.Reader) *parser {
@@ -100,9 +103,7 @@ func (p *parser) skip(t token) {
 func (p *parser) flatten(t token, b *nested.Builder) {
 	switch t {
 	case '{':
-		b.BeginObject()
-		p.flattenMembers(b)
-		b.End()
+		p.flattenObject(b)
 	case '[':
 		b.BeginList()
 		p.items(func(t token) { p.flatten(t, b) })
@@ -116,6 +117,33 @@ func (p *parser) flatten(t token, b *nested.Builder) {
 	}
 	if err := b.Err(); err != nil {
 		p.fail(err)
+	}
+}
+
+// flattenObject opens the object only at its first plain key, as it may be the wrapper of one value.
+func (p *parser) flattenObject(b *nested.Builder) {
+	opened, wrapped := false, false
+	p.members(func(t token) {
+		if !opened && !wrapped && p.unwrap(t, b) {
+			wrapped = true
+			return
+		}
+		if wrapped && !opened && isCompanion(p.key) {
+			p.skip(t)
+			return
+		}
+		if !opened {
+			opened = true
+			b.BeginObject()
+		}
+		b.Key(p.key)
+		p.flatten(t, b)
+	})
+	if !opened && !wrapped {
+		b.BeginObject()
+	}
+	if opened || !wrapped {
+		b.End()
 	}
 }
 

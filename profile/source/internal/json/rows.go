@@ -151,6 +151,7 @@ func (r *reader) trace(columns []source.Column) {
 	}
 	for i := range columns {
 		column := &columns[i]
+		r.traceWrappers(column)
 		outer, _, _ := strings.Cut(column.Name, ".")
 		column.Provenance = column.Provenance.Merge(cmp.Or(byName[column.Name], byName[outer]))
 		if outer == "value" && !r.counted {
@@ -197,7 +198,7 @@ func (r *reader) replay(text []byte) {
 	outer := r.parser
 	r.parser = &parser{lexer: lexer{buffer: text, rest: text, ended: true}}
 	r.documents(r.row)
-	outer.err, r.parser = r.err, outer
+	outer.err, outer.wrappers, r.parser = r.err, outer.wrappers|r.wrappers, outer
 }
 
 // transpose reads an object of columns.

@@ -23,8 +23,14 @@ var errEncrypted = errors.New("encrypted Parquet is not supported")
 
 // footer is the part of a file's metadata that reading needs.
 type footer struct {
-	Schema []format.SchemaElement `thrift:"2,required"`
-	Groups []rowGroup             `thrift:"4,optional"`
+	Schema     []format.SchemaElement `thrift:"2,required"`
+	Groups     []rowGroup             `thrift:"4,optional"`
+	Properties []property             `thrift:"5,optional"`
+}
+
+type property struct {
+	Key   string `thrift:"1,required"`
+	Value string `thrift:"2,optional"`
 }
 
 type rowGroup struct {

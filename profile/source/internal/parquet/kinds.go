@@ -23,7 +23,8 @@ type valueKind struct {
 	longest int                          // a longer stored value is refused; zero if any will do
 	spell   func(dst, raw []byte) []byte // nil if the bytes are the cell
 	hint    source.Hint
-	untyped bool // bytes that the file says nothing about
+	tick    time.Duration // the unit of a duration
+	untyped bool          // bytes that the file says nothing about
 }
 
 func kindOf(n *node) (valueKind, error) {

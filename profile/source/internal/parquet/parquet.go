@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -44,8 +45,8 @@ func Format(config.Reading) files.Format {
 		Extensions: filetype.Endings(filetype.Parquet),
 		Recognise:  func(file *files.File) bool { return file.StartsWith(magic) },
 		Select:     selectRows,
-		Scan: func(ctx context.Context, file *files.File, _ string, options source.ScanOptions, emit source.Emit) (source.Schema, error) {
-			return scan(ctx, file, file.Size, options, emit)
+		Scan: func(ctx context.Context, file *files.File, _ string, options files.ScanOptions, emit source.Emit) (source.Schema, error) {
+			return scan(ctx, file, file.Size, options.ScanOptions, emit)
 		},
 	}
 }
@@ -61,20 +62,35 @@ type table struct {
 }
 
 func scan(ctx context.Context, file io.ReaderAt, size int64, options source.ScanOptions, emit source.Emit) (source.Schema, error) {
-	t, err := open(ctx, file, size)
+	t, err := open(ctx, file, size, nil)
 	if err != nil {
 		return source.Schema{}, err
 	}
-	readers := 1
+	return t.read(ctx, options, false, func(_ int64, batch *source.Batch) error { return emit(batch) })
+}
+
+// read gives each batch with the number of the rows before it. With selecting, batches tell empty text from null.
+func (t *table) read(ctx context.Context, options source.ScanOptions, selecting bool, emit func(before int64, batch *source.Batch) error) (source.Schema, error) {
+	readers, starts := 1, make([]int64, len(t.groups)+1)
 	if options.Concurrent {
 		readers = min(runtime.GOMAXPROCS(0), maxReaders)
+	}
+	for i, group := range t.groups {
+		starts[i+1] = starts[i] + group.Rows
 	}
 	work, ctx := errgroup.WithContext(ctx)
 	for first := range min(readers, len(t.groups)) {
 		work.Go(func() error {
 			r := t.newReader(t.leaves)
+			r.selecting = selecting
 			for group := first; group < len(t.groups); group += readers {
-				if err := r.emitGroup(ctx, group, emit); err != nil {
+				next := starts[group]
+				err := r.emitGroup(ctx, group, func(batch *source.Batch) error {
+					slices.Sort(batch.Empty)
+					next += int64(batch.Rows)
+					return emit(next-int64(batch.Rows), batch)
+				})
+				if err != nil {
 					return err
 				}
 			}
@@ -84,7 +100,7 @@ func scan(ctx context.Context, file io.ReaderAt, size int64, options source.Scan
 	if err := work.Wait(); err != nil {
 		return source.Schema{}, err
 	}
-	schema := source.Schema{Columns: t.columns, OwnNulls: true}
+	schema := source.Schema{Columns: t.columns, OwnNulls: true, Layout: source.Layout{Type: filetype.Parquet, Ticks: t.ticks()}}
 	for _, leaf := range t.leaves {
 		if leaf.repaired.Load() {
 			schema.Warnings = append(schema.Warnings, fmt.Sprintf("column %q holds text that is not UTF-8; such bytes were read as U+FFFD", leaf.path))
@@ -93,7 +109,8 @@ func scan(ctx context.Context, file io.ReaderAt, size int64, options source.Scan
 	return schema, nil
 }
 
-func open(ctx context.Context, file io.ReaderAt, size int64) (*table, error) {
+// open lays out all of a file's fields, or those that are given.
+func open(ctx context.Context, file io.ReaderAt, size int64, fields []Field) (*table, error) {
 	meta, err := readFooter(file, size)
 	if err != nil {
 		return nil, err
@@ -105,6 +122,12 @@ func open(ctx context.Context, file io.ReaderAt, size int64) (*table, error) {
 	for _, group := range meta.Groups {
 		if len(group.Chunks) != len(leaves) || group.Rows < 0 {
 			return nil, damaged("a row group does not match the schema")
+		}
+	}
+	markDurations(leaves, meta.Properties)
+	if fields != nil {
+		if leaves, err = project(root, fields); err != nil {
+			return nil, err
 		}
 	}
 	t := &table{file: file, size: size, groups: meta.Groups, leaves: leaves}

@@ -63,7 +63,7 @@ func expect(t *testing.T, file []byte, want map[string]string) source.Schema {
 func TestConformance(t *testing.T) {
 	sourcetest.Run(t, func(t *testing.T) sourcetest.Fixture {
 		dir := t.TempDir()
-		return sourcetest.Folder(t, files.New(files.Disk{Path: dir}, Format(config.Reading{})), dir, ".parquet", func(table sourcetest.Table) []byte {
+		return sourcetest.Folder(t, files.New(files.Disk{Path: dir}, files.Options{Formats: []files.Format{Format(config.Reading{})}}), dir, ".parquet", func(table sourcetest.Table) []byte {
 			var fields []reflect.StructField
 			for i, name := range table.Columns {
 				tag := reflect.StructTag(fmt.Sprintf("parquet:%q", name))

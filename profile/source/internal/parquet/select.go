@@ -10,7 +10,7 @@ import (
 
 // selectRows reads the pages of the selected columns only. It ignores filters.
 func selectRows(ctx context.Context, file *files.File, _ string, selection source.Selection, emit source.Emit) error {
-	t, err := open(ctx, file, file.Size)
+	t, err := open(ctx, file, file.Size, nil)
 	if err != nil {
 		return err
 	}
@@ -29,18 +29,9 @@ func selectRows(ctx context.Context, file *files.File, _ string, selection sourc
 	for i := range wanted {
 		wanted[i] = places[wanted[i]]
 	}
-	pick := func(batch *source.Batch) error {
-		slices.Sort(batch.Empty)
-		return emit(batch.Pick(wanted, nil))
-	}
-	r := t.newReader(leaves)
-	r.selecting = true
-	for group := range t.groups {
-		if err := r.emitGroup(ctx, group, pick); err != nil {
-			return err
-		}
-	}
-	return nil
+	t.leaves = leaves
+	_, err = t.read(ctx, source.ScanOptions{}, true, func(_ int64, batch *source.Batch) error { return emit(batch.Pick(wanted, nil)) })
+	return err
 }
 
 // narrow lays the table out again with only the leaves that some columns need, and says where their columns went.

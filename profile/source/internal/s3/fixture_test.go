@@ -12,6 +12,7 @@ import (
 
 	"aurum/config"
 	"aurum/profile/source"
+	"aurum/profile/source/files"
 	"aurum/profile/source/internal/csv"
 	"aurum/profile/source/internal/sqlite"
 	"aurum/profile/source/sourcetest"
@@ -42,24 +43,25 @@ func must(t *testing.T, err error) {
 }
 
 func open(t *testing.T, address string) source.Source {
-	src, err := Open(config.Source{URL: address}, sqlite.Format(), csv.Format(config.Reading{}))
+	store, err := Open(address)
 	must(t, err)
+	src := files.New(store, files.Options{Formats: []files.Format{sqlite.Format(), csv.Format(config.Reading{})}})
 	t.Cleanup(func() { _ = src.Close() })
 	return src
 }
 
-// bucket is a new bucket on the real server.
-type bucket struct {
+// testBucket is a new bucket on the real server.
+type testBucket struct {
 	t              *testing.T
 	name, endpoint string
 	client         *minio.Client
 }
 
-func newBucket(t *testing.T) bucket {
-	b := bucket{t: t, name: "aurum-" + strings.ToLower(rand.Text()), endpoint: sourcetest.Server(t, "AURUM_TEST_S3")}
-	admin, err := newStore(b.url(""))
+func newBucket(t *testing.T) testBucket {
+	b := testBucket{t: t, name: "aurum-" + strings.ToLower(rand.Text()), endpoint: sourcetest.Server(t, "AURUM_TEST_S3")}
+	admin, err := Open(b.url(""))
 	must(t, err)
-	b.client = admin.client.Client
+	b.client = admin.Bucket.(*bucket).client.Client
 	must(t, b.client.MakeBucket(t.Context(), b.name, minio.MakeBucketOptions{}))
 	t.Cleanup(func() {
 		ctx := context.Background()
@@ -71,11 +73,11 @@ func newBucket(t *testing.T) bucket {
 	return b
 }
 
-func (b bucket) url(key string) string {
+func (b testBucket) url(key string) string {
 	return (&url.URL{Scheme: "s3", Host: b.name, Path: "/" + key, RawQuery: "endpoint=" + b.endpoint}).String()
 }
 
-func (b bucket) put(key, content string) {
+func (b testBucket) put(key, content string) {
 	if _, err := b.client.PutObject(b.t.Context(), b.name, key, strings.NewReader(content), int64(len(content)), minio.PutObjectOptions{}); err != nil {
 		b.t.Errorf("put %s: %v", key, err)
 	}

@@ -1,11 +1,9 @@
 package s3
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -13,8 +11,9 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"testing/iotest"
 	"time"
+
+	"aurum/profile/source/internal/objects"
 )
 
 func TestAddress(t *testing.T) {
@@ -32,10 +31,12 @@ func TestAddress(t *testing.T) {
 		"s3://localhost:9000/lake":                          "bucket's name",
 		"s3://lake?anonymous=maybe":                         "true or false",
 	} {
-		at, err := parseAddress(given)
-		got := fmt.Sprintf("{%s %s %s %v %v}", at.bucket, at.key, at.region, at.endpoint, at.anonymous)
-		if err != nil {
-			got = err.Error()
+		store, err := Open(given)
+		got := fmt.Sprint(err)
+		if err == nil {
+			b := store.Bucket.(*bucket)
+			region, _ := b.client.GetBucketLocation(t.Context(), b.name) // a given region is not asked for
+			got = fmt.Sprintf("{%s %s %s %v %v}", store.Name, store.Key, region, store.Endpoint, b.anonymous)
 		}
 		if !strings.Contains(got, want) || strings.Contains(got, "hunter2") {
 			t.Errorf("%s: got %s, want %s", given, got, want)
@@ -107,40 +108,14 @@ func TestBrokenBodyIsResumed(t *testing.T) {
 		http.ServeContent(w, r, "a.txt", time.Unix(1e9, 0), body)
 	}))
 	defer mock.Close()
-	store, err := newStore("s3://lake?anonymous&region=r&endpoint=" + mock.URL)
+	store, err := Open("s3://lake?anonymous&region=r&endpoint=" + mock.URL)
 	must(t, err)
-	for _, times := range []int32{MaxAttempts - 1, MaxAttempts} {
+	for _, times := range []int32{objects.MaxAttempts - 1, objects.MaxAttempts} {
 		breaks.Store(times)
 		file, err := store.Open(t.Context(), "a.txt")
 		must(t, err)
-		if got, err := io.ReadAll(file); (err == nil) != (times < MaxAttempts) || err == nil && string(got) != content {
+		if got, err := io.ReadAll(file); (err == nil) != (times < objects.MaxAttempts) || err == nil && string(got) != content {
 			t.Errorf("after %d breaks: %d bytes, error %v", times, len(got), err)
-		}
-	}
-}
-
-func TestReaderAgreesWithMemory(t *testing.T) {
-	content, requests := make([]byte, 70*blockBytes+123), 0
-	_, _ = rand.NewChaCha8([32]byte{}).Read(content)
-	fetch := func(into []byte, offset int64) error {
-		requests++
-		copy(into, content[offset:offset+int64(len(into))])
-		return nil
-	}
-	size := int64(len(content))
-	must(t, iotest.TestReader(newReader(1000, fetch), content[:1000]))
-	for _, inOrder := range []io.Reader{newReader(size, fetch), io.NewSectionReader(newReader(size, fetch), 0, size)} {
-		requests = 0
-		if got, err := io.ReadAll(inOrder); err != nil || !bytes.Equal(got, content) || requests > 8 {
-			t.Errorf("%T: %d bytes in %d requests, error %v", inOrder, len(got), requests, err)
-		}
-	}
-	remote, random := newReader(size, fetch), rand.New(rand.NewPCG(1, 2))
-	for range 200 {
-		got, offset := make([]byte, 1+random.IntN(3*blockBytes)), random.Int64N(size)
-		want := content[offset:min(size, offset+int64(len(got)))]
-		if n, err := remote.ReadAt(got, offset); !bytes.Equal(got[:n], want) || (err != nil) != (n < len(got)) {
-			t.Fatalf("%d bytes at %d: read %d, error %v", len(got), offset, n, err)
 		}
 	}
 }

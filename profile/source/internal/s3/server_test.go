@@ -30,7 +30,7 @@ func TestServer(t *testing.T) {
 	t.Run("change", func(t *testing.T) { testChange(t, b) })
 }
 
-func testConformance(t *testing.T, b bucket) {
+func testConformance(t *testing.T, b testBucket) {
 	sourcetest.Run(t, func(t *testing.T) sourcetest.Fixture {
 		prefix := t.Name() + "/"
 		return sourcetest.Fixture{
@@ -48,7 +48,7 @@ func testConformance(t *testing.T, b bucket) {
 	})
 }
 
-func testPages(t *testing.T, b bucket) {
+func testPages(t *testing.T, b testBucket) {
 	const writers, each = 8, 130
 	var puts sync.WaitGroup
 	for writer := range writers {
@@ -64,7 +64,7 @@ func testPages(t *testing.T, b bucket) {
 	}
 }
 
-func testAddresses(t *testing.T, b bucket) {
+func testAddresses(t *testing.T, b testBucket) {
 	path := filepath.Join(t.TempDir(), "shop.db")
 	db, err := sqlite3.Open(path)
 	must(t, err)
@@ -106,15 +106,15 @@ func testAddresses(t *testing.T, b bucket) {
 	refused(b.url("in"), "credentials were refused")
 }
 
-func testChange(t *testing.T, b bucket) {
-	b.put("change/a.csv", strings.Repeat("a", 3*blockBytes))
-	store, err := newStore(b.url("change/"))
+func testChange(t *testing.T, b testBucket) {
+	b.put("change/a.csv", strings.Repeat("a", 3<<18))
+	store, err := Open(b.url("change/"))
 	must(t, err)
 	file, err := store.Open(t.Context(), "a.csv")
 	must(t, err)
 	_, err = file.Read(make([]byte, 1))
 	must(t, err)
-	b.put("change/a.csv", strings.Repeat("b", 3*blockBytes))
+	b.put("change/a.csv", strings.Repeat("b", 3<<18))
 	if rest, err := io.ReadAll(file); !errors.Is(err, files.ErrChanged) || slices.Contains(rest, 'b') {
 		t.Errorf("read on to error %v", err)
 	}

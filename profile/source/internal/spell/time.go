@@ -39,9 +39,21 @@ func Clock(dst []byte, ticks int64, unit time.Duration) []byte {
 	if ticks < 0 || ticks > int64(24*time.Hour/unit) {
 		return strconv.AppendInt(dst, ticks, 10)
 	}
-	since := time.Duration(ticks) * unit
-	seconds, nanos := int(since/time.Second), int64(since%time.Second)
-	dst = pair(append(pair(append(pair(dst, seconds/3600), ':'), seconds/60%60), ':'), seconds%60)
+	return Duration(dst, ticks, unit)
+}
+
+// Duration appends a length of time as a sheet shows it, such as 36:00:00. The unit is at most a second.
+func Duration(dst []byte, ticks int64, unit time.Duration) []byte {
+	size, perSecond := uint64(ticks), uint64(time.Second/unit)
+	if ticks < 0 {
+		dst, size = append(dst, '-'), -size
+	}
+	seconds, nanos := size/perSecond, int64(size%perSecond)*int64(unit)
+	if seconds < 10*3600 {
+		dst = append(dst, '0')
+	}
+	dst = strconv.AppendUint(dst, seconds/3600, 10)
+	dst = pair(append(pair(append(dst, ':'), int(seconds/60%60)), ':'), int(seconds%60))
 	if nanos == 0 {
 		return dst
 	}

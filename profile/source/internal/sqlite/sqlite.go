@@ -57,7 +57,7 @@ func views(ctx context.Context, file *files.File) (views []source.View, _ error)
 	return views, err
 }
 
-func scan(ctx context.Context, file *files.File, table string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
+func scan(ctx context.Context, file *files.File, table string, _ files.ScanOptions, emit source.Emit) (source.Schema, error) {
 	var schema source.Schema
 	err := read(ctx, file, func(db *database) (err error) {
 		schema, err = db.readTable(table, "", emit)

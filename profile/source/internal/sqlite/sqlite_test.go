@@ -37,7 +37,9 @@ func create(t testing.TB, path, script string) *sqlite3.Conn {
 	return conn
 }
 
-func open(path string) source.Source { return files.New(files.Disk{Path: path}, Format()) }
+func open(path string) source.Source {
+	return files.New(files.Disk{Path: path}, files.Options{Formats: []files.Format{Format()}})
+}
 
 func readTable(t testing.TB, path, name string) (sourcetest.Table, source.Schema) {
 	t.Helper()

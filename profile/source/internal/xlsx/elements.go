@@ -57,12 +57,19 @@ func (e *elements) attr(name string) string {
 	return ""
 }
 
-// root visits the children of the document's root, then reads to the part's end, where its checksum is verified.
-func (e *elements) root(visit func() error) error {
+func (e *elements) openRoot() error {
 	for e.depth == 0 {
 		if _, err := e.token(); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// root visits the children of the document's root, then reads to the part's end, where its checksum is verified.
+func (e *elements) root(visit func() error) error {
+	if err := e.openRoot(); err != nil {
+		return err
 	}
 	if err := e.children(visit); err != nil {
 		return err

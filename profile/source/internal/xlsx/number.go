@@ -2,7 +2,6 @@ package xlsx
 
 import (
 	"bytes"
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -126,13 +125,5 @@ func (s style) appendDateTime(out []byte, millis int64, from1904 bool) ([]byte, 
 }
 
 func appendClock(out []byte, millis int64) []byte {
-	if millis < 0 {
-		out, millis = append(out, '-'), -millis
-	}
-	seconds := millis / 1000
-	out = fmt.Appendf(out, "%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
-	if millis%1000 != 0 {
-		out = bytes.TrimRight(fmt.Appendf(out, ".%03d", millis%1000), "0")
-	}
-	return out
+	return spell.Duration(out, millis, time.Millisecond)
 }

@@ -8,12 +8,16 @@ import (
 	"strconv"
 
 	"aurum/profile/source"
+	"aurum/profile/source/internal/grid"
 )
 
-// eachRow visits the rows of a sheet, hidden ones too, with their numbers as Excel shows them.
-func eachRow(e *elements, visit func(number int) error) error {
+// eachRow visits the rows of a sheet, hidden ones too, with their numbers as Excel shows them, and then its merged cells.
+func eachRow(e *elements, merged func(grid.Range), visit func(number int) error) error {
 	number := 0
 	return e.root(func() error {
+		if e.name() == "mergeCells" {
+			return e.each("mergeCell", func() error { merged(rangeOf(e.attr("ref"))); return nil })
+		}
 		if e.name() != "sheetData" {
 			return nil
 		}
@@ -32,7 +36,7 @@ func (w *workbook) isEmpty(ctx context.Context, s sheet) bool {
 	found := errors.New("found a value")
 	var c cell
 	return nil == w.read(ctx, s.part, MaxSheetBytes, func(e *elements) error {
-		return eachRow(e, func(int) error {
+		return eachRow(e, func(grid.Range) {}, func(int) error {
 			return e.each("c", func() error {
 				err := c.read(e)
 				if err == nil && (c.uncalculated() || len(bytes.TrimSpace(c.value)) > 0) {

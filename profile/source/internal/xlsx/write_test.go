@@ -81,6 +81,6 @@ func fileOf(content []byte) *files.File {
 
 func scanData(t testing.TB, content []byte, reading config.Reading) (sourcetest.Table, source.Schema, error) {
 	return sourcetest.Collect(func(emit source.Emit) (source.Schema, error) {
-		return Format(reading).Scan(t.Context(), fileOf(content), "Data", source.ScanOptions{}, emit)
+		return Format(reading).Scan(t.Context(), fileOf(content), "Data", files.ScanOptions{}, emit)
 	})
 }

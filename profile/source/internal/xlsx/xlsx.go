@@ -44,7 +44,7 @@ func Format(reading config.Reading) files.Format {
 			return err == nil && a.has(usualWorkbookPart)
 		},
 		Tables: tables,
-		Scan: func(ctx context.Context, file *files.File, table string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
+		Scan: func(ctx context.Context, file *files.File, table string, options files.ScanOptions, emit source.Emit) (source.Schema, error) {
 			book, err := files.Keep(file, func() (*workbook, error) { return openWorkbook(ctx, file, file.Size) })
 			if err != nil {
 				return source.Schema{}, err
@@ -56,7 +56,7 @@ func Format(reading config.Reading) files.Format {
 			if len(book.sheets) == 1 {
 				file.Forget()
 			}
-			return book.scan(ctx, book.sheets[at], reading, emit)
+			return book.scan(ctx, book.sheets[at], reading, options, emit)
 		},
 	}
 }
@@ -80,26 +80,29 @@ func tables(ctx context.Context, file *files.File) ([]source.Table, error) {
 	return tables, ctx.Err()
 }
 
-func (w *workbook) scan(ctx context.Context, s sheet, reading config.Reading, emit source.Emit) (source.Schema, error) {
+func (w *workbook) scan(ctx context.Context, s sheet, reading config.Reading, options files.ScanOptions, emit source.Emit) (source.Schema, error) {
 	rows, err := w.newRowReader(ctx)
 	if err != nil {
 		return source.Schema{}, err
 	}
-	table, last := grid.New(reading, emit), 0
+	table, last := grid.New(reading, options, emit), 0
+	if err := w.eachTable(ctx, s, table.Declare); err != nil {
+		return source.Schema{}, err
+	}
 	err = w.read(ctx, s.part, MaxSheetBytes, func(e *elements) error {
-		return eachRow(e, func(number int) error {
+		return eachRow(e, table.Merge, func(number int) error {
 			cells, err := rows.next(e, number)
 			if err != nil || len(cells) == 0 {
 				return err
 			}
 			// Every row counts towards skip_lines. Below those, one empty row stands for a gap of any height.
 			for range min(number-last-1, max(reading.SkipLines-last, 0)+1) {
-				if err := table.AddRow(ctx, nil); err != nil {
+				if err := table.AddRow(ctx, number, nil); err != nil {
 					return err
 				}
 			}
 			last = max(last, number)
-			return table.AddRow(ctx, cells)
+			return table.AddRow(ctx, number, cells)
 		})
 	})
 	if err != nil {
@@ -111,9 +114,9 @@ func (w *workbook) scan(ctx context.Context, s sheet, reading config.Reading, em
 		return source.Schema{}, err
 	}
 	for i := range schema.Columns {
-		if rows.fractions[i] {
+		if column := table.FirstColumn() + i; rows.fractions[column] {
 			schema.Columns[i].Hint = source.HintNumber
-		} else if !rows.numbers[i] {
+		} else if !rows.numbers[column] {
 			schema.Columns[i].Hint = source.HintText
 		}
 	}

@@ -30,7 +30,7 @@ func TestConformance(t *testing.T) {
 	sourcetest.Run(t, func(t *testing.T) sourcetest.Fixture {
 		folder := t.TempDir()
 		return sourcetest.Fixture{
-			Source: files.New(files.Disk{Path: folder}, Format(config.Reading{})),
+			Source: files.New(files.Disk{Path: folder}, files.Options{Formats: []files.Format{Format(config.Reading{})}}),
 			Put: func(name string, table sourcetest.Table) string {
 				rows := []string{textRow(table.Columns...)}
 				for _, row := range table.Rows {
@@ -157,7 +157,7 @@ func TestListsOnlyWorksheetsWithValues(t *testing.T) {
 	folder := t.TempDir()
 	save(t, filepath.Join(folder, "book.xlsm"), book.zipped(t))
 	save(t, filepath.Join(folder, "~$book.xlsm"), []byte("a lock file"))
-	src := files.New(files.Disk{Path: folder}, Format(config.Reading{}))
+	src := files.New(files.Disk{Path: folder}, files.Options{Formats: []files.Format{Format(config.Reading{})}})
 	listed := sourcetest.List(t, src)
 	if len(listed) != 2 || listed["book.xlsm#Data"].Bytes == 0 {
 		t.Errorf("listed %v", listed)
@@ -234,7 +234,7 @@ func BenchmarkScan(b *testing.B) {
 	}
 	file := fileOf(oneSheet(textRow("a", "b", "c", "d")+text.String()).with(stringsPart, someStrings).with(stylesPart, someStyles).zipped(b))
 	for b.Loop() {
-		if _, err := Format(config.Reading{}).Scan(b.Context(), file, "Data", source.ScanOptions{}, func(batch *source.Batch) error { batch.Release(); return nil }); err != nil {
+		if _, err := Format(config.Reading{}).Scan(b.Context(), file, "Data", files.ScanOptions{}, func(batch *source.Batch) error { batch.Release(); return nil }); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -20,7 +20,7 @@ import (
 func Format(settings config.Reading) files.Format {
 	return files.Format{
 		Extensions: filetype.Endings(filetype.XML),
-		Scan: func(ctx context.Context, file *files.File, _ string, _ source.ScanOptions, emit source.Emit) (source.Schema, error) {
+		Scan: func(ctx context.Context, file *files.File, _ string, _ files.ScanOptions, emit source.Emit) (source.Schema, error) {
 			return scan(ctx, file, settings, emit)
 		},
 	}

@@ -20,7 +20,7 @@ func TestConformance(t *testing.T) {
 	sourcetest.Run(t, func(t *testing.T) sourcetest.Fixture {
 		folder := t.TempDir()
 		return sourcetest.Fixture{
-			Source:     files.New(files.Disk{Path: folder}, Format(config.Reading{})),
+			Source:     files.New(files.Disk{Path: folder}, files.Options{Formats: []files.Format{Format(config.Reading{})}}),
 			Schemaless: true,
 			Put: func(name string, table sourcetest.Table) string {
 				if err := os.WriteFile(filepath.Join(folder, name+".xml"), encode(table), 0o600); err != nil {

@@ -48,6 +48,8 @@ export async function render(params, signal) {
     caveats(description),
     table.stale && notice("warn", h("strong", {}, "Stale: "), `${description.stale_reason}. This is what was last known.`),
     description.doubts && notice("warn", description.doubts.map((/** @type {string} */ doubt) => h("p", {}, h("strong", {}, "Doubt: "), doubt))),
+    description.left_out && notice("info", description.left_out.map((/** @type {any} */ left) => h("p", {}, h("strong", {}, "Left out: "), withCode(left.text)))),
+    description.as_one && notice("info", h("p", {}, description.as_one.text), h("pre", {}, description.as_one.settings)),
     params.has("was") && notice("info", `${params.get("was")} was renamed. This is where it is now.`),
     strandedNotes(name, curates, signal),
     about(description, curates),
@@ -55,6 +57,14 @@ export async function render(params, signal) {
     parts.slice(0, 3),
     h("div", { class: "halves" }, parts.slice(3)));
   return { title: table.workbook ?? table.table, content };
+}
+
+/**
+ * @param {string} text in which a setting stands between backticks
+ * @returns {(string | HTMLElement)[]}
+ */
+function withCode(text) {
+  return text.split("`").map((piece, at) => (at % 2 ? h("code", {}, piece) : piece));
 }
 
 /**
