@@ -3,7 +3,6 @@ package survey
 import (
 	"bufio"
 	"cmp"
-	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +14,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"aurum/profile/source/registry"
 )
 
 // MaxScriptBytes is the largest file of SQL, and the largest notebook. A log may have any size, and lines up to this.
@@ -144,29 +145,19 @@ var statementFields = []string{"query", "query_text", "querytxt", "sql", "sql_te
 
 // readCSV takes an export with a column of statements, or PostgreSQL's csvlog.
 func readCSV(file io.Reader, add func(string)) error {
-	rows := csv.NewReader(file)
-	rows.FieldsPerRecord, rows.LazyQuotes = -1, true
-	for column, first := -1, true; ; first = false {
-		row, err := rows.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
+	column := -1
+	return registry.EachRow(file, func(row []string) {
+		if column >= 0 {
+			add(append(row, make([]string, column+1)...)[column])
+			return
 		}
-		switch {
-		case column >= 0 && column < len(row):
-			add(row[column])
-		case first:
-			column = slices.IndexFunc(row, func(name string) bool {
-				return slices.Contains(statementFields, strings.ToLower(strings.TrimSpace(name)))
-			})
-			fallthrough
-		default:
-			for _, cell := range row {
-				addMessage(cell, add)
-			}
+		column = slices.IndexFunc(row, func(name string) bool {
+			return slices.Contains(statementFields, strings.ToLower(strings.TrimSpace(name)))
+		})
+		for _, cell := range row {
+			addMessage(cell, add)
 		}
-	}
+	})
 }
 
 func addMessage(message string, add func(string)) {

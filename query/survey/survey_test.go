@@ -60,6 +60,7 @@ var files = map[string]string{
 		"\n2026-01-05 10:00:01 UTC [7] ERROR:  no such thing\n2026-01-05 10:00:01 UTC [7] STATEMENT:  " + joined,
 	"general.log": "2026-01-05T10:00:00.000000Z\t    7 Connect\tana@localhost on shop\n2026-01-05T10:00:00.100000Z\t    7 Query\t" + joined,
 	"slow.log":    "# Time: 2026-01-05T10:00:00Z\n# Query_time: 2.0\nSET timestamp=1767607200;\n" + joined + ";",
+	"saved.csv":   "Queries\n\nuser;Query\r\nana;\"" + joined + "\"\r\n",
 	"history.csv": "user,QUERY_TEXT\nana,\"" + joined + "\"\n",
 	"trino.jsonl": asJSON(map[string]string{"query": joined}) + "\n{\"query\": \"SEL",
 }

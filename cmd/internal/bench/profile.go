@@ -38,6 +38,7 @@ func profileWorkloads() []Workload {
 	return []Workload{
 		{Name: "csv", Summary: "one large CSV file, beside DuckDB", run: needingAurumctl(profileCSV)},
 		{Name: "parquet", Summary: "the same table as Parquet, beside DuckDB", run: needingAurumctl(profileParquet)},
+		{Name: "lakehouse", Summary: "Delta Lake and Iceberg tables, beside their Parquet files alone", run: needingAurumctl(profileLakehouse)},
 		{Name: "postgres", Summary: "the same table in PostgreSQL, beside COPY", run: needingAurumctl(profilePostgres)},
 		{Name: "huge", Summary: "ten times the rows, with a unique column, in 512 MB", run: needingAurumctl(profileHuge)},
 		{Name: "cores", Summary: "two cores against one, on one table and on many", run: needingAurumctl(profileCores)},

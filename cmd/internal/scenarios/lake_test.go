@@ -2,8 +2,10 @@ package scenarios
 
 import (
 	"archive/zip"
+	"database/sql"
 	"encoding/csv"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -69,7 +71,9 @@ func TestDuckDBReadsReportsExportsAndFamiliesAsAurumDoes(t *testing.T) {
 		"mongo.json": `{"_id":{"$oid":"65f0"},"region":"N","at":{"$date":"2024-01-31T10:00:00Z"},"n":{"$numberLong":"5"}}` + "\n" +
 			`{"_id":{"$oid":"65f1"},"region":"S","at":{"$date":{"$numberLong":"1000"}},"n":6}`,
 	})
-	c, address := serve(t, folder, func(own *config.Source) { own.Tables = []config.Table{{Name: "invoices", Match: "invoices *.csv"}} })
+	c, address := serve(t, folder, func(c *config.Config) {
+		c.Sources[0].Tables = []config.Table{{Name: "invoices", Match: "invoices *.csv"}}
+	})
 	for column, rows := range map[string]int{
 		"report.csv:region": 4, "invoices:region": 4, "first:region": 4, "hive:column_1": 4, "unload/visits:region": 2, "mongo.json:region": 2,
 	} {
@@ -99,5 +103,53 @@ func TestDuckDBReadsTableFormatsAsAurumDoes(t *testing.T) {
 		"iceberg/positions:id": 36, "iceberg/vectors:id": 36, "iceberg/renamed:id": 3,
 	} {
 		t.Run(column, func(t *testing.T) { sameRows(t, c, address, column, "numbers.csv:number", prelude, rows) })
+	}
+}
+
+// inTrino runs statements in a new schema, lake, of a catalog.
+func inTrino(t *testing.T, catalog string, statements ...string) *sql.DB {
+	address, err := url.Parse(sourcetest.Server(t, "AURUM_TEST_TRINO"))
+	must(t, err)
+	address.Scheme, address.Path, address.RawQuery = "http", "", "schema=lake&catalog="+catalog
+	db, err := sql.Open("trino", address.String())
+	must(t, err)
+	t.Cleanup(func() { db.Close() })
+	for _, statement := range append([]string{"CREATE SCHEMA lake"}, statements...) {
+		_, err := db.ExecContext(t.Context(), statement)
+		must(t, err)
+	}
+	return db
+}
+
+func TestTrinoGivesThePromisedRowsOfTableFormats(t *testing.T) {
+	written, folder := t.TempDir(), unpackTableFormats(t)
+	for _, c := range []struct {
+		catalog, folder, from, to string
+		rows                      int64
+		statements                []string
+	}{
+		{"iceberg", written, "orders:customer_id", "customers:customer_id", 196, []string{
+			"CREATE TABLE customers WITH (location = 'file://" + written + "/db/customers', partitioning = ARRAY['region']) AS " +
+				"SELECT 'C' || CAST(i AS varchar) AS customer_id, i % 3 AS region FROM UNNEST(sequence(0, 99)) AS n (i)",
+			"CREATE TABLE orders WITH (location = 'file://" + written + "/db/orders') AS " +
+				"SELECT i AS order_no, 'C' || CAST(i % 100 AS varchar) AS customer_id FROM UNNEST(sequence(0, 299)) AS n (i)",
+			"DELETE FROM customers WHERE customer_id IN ('C1', 'C2')", "DELETE FROM orders WHERE order_no >= 200",
+		}},
+		{"delta", folder, "delta/partitions:no", "delta/vectors:id", 5, []string{
+			"CALL system.register_table('lake', 'partitions', 'file://" + folder + "/delta/partitions')",
+			"CALL system.register_table('lake', 'vectors', 'file://" + folder + "/delta/vectors')",
+		}},
+	} {
+		db := inTrino(t, c.catalog, c.statements...)
+		agent, _ := serve(t, c.folder, func(settings *config.Config) { settings.Trino[0].Catalog, settings.Trino[0].Schema = c.catalog, "lake" })
+		_, err := agent.Link(t.Context(), wire.JoinRequest{Pairs: []wire.JoinNames{{From: c.from, To: c.to}}})
+		must(t, err)
+		result, err := agent.Query(t.Context(), wire.Query{SRQL: fmt.Sprintf("route(%q, %q)", strings.Split(c.from, ":")[0], strings.Split(c.to, ":")[0]), SQL: "trino"})
+		must(t, err)
+		var rows int64
+		must(t, db.QueryRowContext(t.Context(), "SELECT count(*) FROM ("+result.Paths[0].SQL.Statement+")").Scan(&rows))
+		if promised := result.Paths[0].Rows; rows != c.rows || promised == nil || *promised != rows {
+			t.Errorf("%s: %d rows, and %s promised", c.catalog, rows, result.Paths[0].RowsText)
+		}
 	}
 }

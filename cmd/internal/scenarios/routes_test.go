@@ -25,14 +25,14 @@ CREATE TABLE injuries AS SELECT 'P-' || (i % 400) AS player_id, 'd' || (i % 5) A
 CREATE TABLE weather AS SELECT 'x' || (i % 6) AS sky FROM n WHERE i < 50`
 
 // serve starts an agent with SQL on one source, and waits for its graph.
-func serve(t *testing.T, source string, adjust ...func(*config.Source)) (*client.Client, string) {
+func serve(t *testing.T, source string, adjust ...func(*config.Config)) (*client.Client, string) {
 	settings, err := config.ForPaths([]string{source})
 	must(t, err)
 	settings.Sources[0].SQL = true
-	for _, change := range adjust {
-		change(&settings.Sources[0])
-	}
 	settings.Trino = []config.TrinoCatalog{{Source: settings.Sources[0].Name, Catalog: "memory", Schema: "spelt"}}
+	for _, change := range adjust {
+		change(settings)
+	}
 	running, err := agent.Start(t.Context(), settings, agent.Options{Ephemeral: true})
 	must(t, err)
 	t.Cleanup(func() { running.Close() })

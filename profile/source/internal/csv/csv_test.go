@@ -188,3 +188,10 @@ func BenchmarkScan(b *testing.B) {
 		})
 	}
 }
+
+func TestCommentsAreCountedAndANumberIsNone(t *testing.T) {
+	table, schema, err := read(t, "# made today\nticket,owner\n\"a\"\"\nb\",x\n\n\n# 12\n# a remark\n# 13,y\nticket,owner\n")
+	if got := fmt.Sprintf("%q %v", table.Rows, schema.LeftOut); err != nil || got != `[["a\"\nb" "x"] ["# 12" ""] ["# 13" "y"]] [{comments 2 [{ 1} { 8}]} {headers 1 [{ 10}]}]` {
+		t.Errorf("%s, %v", got, err)
+	}
+}

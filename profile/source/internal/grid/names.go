@@ -230,7 +230,7 @@ func (t *Table) widen(rows []line, at int) (from, to int) {
 		mends := headerOf(rows[from:to+1]).flaws(below) < above.flaws(below)
 		switch firstColumn := leftmost(below); {
 		case mends && (over > 0 || lead > firstColumn):
-		case to-from > 1 && last == firstColumn && above.at(len(above.rows)-1, last) == "": // the name of a data frame's index
+		case to-from > 1 && last == firstColumn && above.names(nil)[min(last, above.width()-1)] == "": // the name of a data frame's index
 		case to-from == 1 && (over > 1 || over == next.filled()) && headerOf(rows[to:to+1]).flaws(below) == 0 && allNames(rows[from]):
 			t.doubtNames("the row below the header was taken for more names, but may be data", "`header_rows`")
 		default:

@@ -75,21 +75,24 @@ func TestHeadersOfSeveralRows(t *testing.T) {
 
 func TestTotals(t *testing.T) {
 	expectReports(t, map[string]string{
-		"r,s,n/N,a,1/N,b,2/N Total,,3/S,c,5/S Total,,5/Grand Total,,8":  "r,s,n/N,a,1/N,b,2/S,c,5 -totals:4:6:7",
-		"r,s,n/N,a,4/N,Subtotal,4/S,b,1/S,c,2/S,Subtotal,3":             "r,s,n/N,a,4/S,b,1/S,c,2 -totals:3:6",
-		"r,s,n/N,a,11/N,b,25/N,c,76/N,,112/S,d,5/S,e,7/S,,12/,,124":     "r,s,n/N,a,11/N,b,25/N,c,76/S,d,5/S,e,7 -totals:5:8:9",
-		"k,n/a,$10.10/b,($2.50)/c,$ -/d,$1.00/Summe Nord,$8.60/e,$1.00": "k,n/a,$10.10/b,($2.50)/c,$ -/d,$1.00/e,$1.00 -totals:6",
-		"k,n/a,333.3/b,333.3/c,333.3/Total,1000.0":                      "k,n/a,333.3/b,333.3/c,333.3 -totals:5",
-		"k,n,p/a,1,2/b,5,4/c,9,9/Total,3,5":                             "k,n,p/a,1,2/b,5,4/c,9,9 -totals:5",
-		"land,n/Total,16/A,5/B,4/C,7":                                   "land,n/A,5/B,4/C,7 -totals:2",
-		"k,n/a,5/b,6/Total in,11/Net,2//c,1/d,2/e,4/Total out,7":        "k,n/a,5/b,6/Net,2/c,1/d,2/e,4 -totals:4:10",
-		"firm,n/Shell,5/Total,5/BP,3":                                   "",
-		"firm,id,staff/Shell,1,50/BP,2,60/Total,3,70":                   "",
-		"id,firm,staff/1,Shell,50/2,BP,60/3,Total,70":                   "",
-		"firm,land,staff/Shell,NL,50/BP,UK,60/Total,,70":                "firm,land,staff/Shell,NL,50/BP,UK,60/Total,,70!",
-		"firm,staff/Shell,50/BP,60//Total,70":                           "firm,staff/Shell,50/BP,60/Total,70",
-		"id,name/1,a/2,b/3,/4,d":                                        "",
-		"r,s,n/N,a,1/N,b,2/N Total,,3/S,Total,9/S,c,5/S Total,,14":      "r,s,n/N,a,1/N,b,2/S,Total,9/S,c,5 -totals:4:7",
+		"r,s,n/N,a,1/N,b,2/N Total,,3/S,c,5/S Total,,5/Grand Total,,8":                                         "r,s,n/N,a,1/N,b,2/S,c,5 -totals:4:6:7",
+		"r,s,n/N,a,4/N,Subtotal,4/S,b,1/S,c,2/S,Subtotal,3":                                                    "r,s,n/N,a,4/S,b,1/S,c,2 -totals:3:6",
+		"r,s,n/N,a,11/N,b,25/N,c,76/N,,112/S,d,5/S,e,7/S,,12/,,124":                                            "r,s,n/N,a,11/N,b,25/N,c,76/S,d,5/S,e,7 -totals:5:8:9",
+		"k,n/a,$10.10/b,($2.50)/c,$ -/d,$1.00/Summe Nord,$8.60/e,$1.00":                                        "k,n/a,$10.10/b,($2.50)/c,$ -/d,$1.00/e,$1.00 -totals:6",
+		"k,n/a,333.3/b,333.3/c,333.3/Total,1000.0":                                                             "k,n/a,333.3/b,333.3/c,333.3 -totals:5",
+		"k,n,p/a,1,2/b,5,4/c,9,9/Total,3,5":                                                                    "k,n,p/a,1,2/b,5,4/c,9,9 -totals:5",
+		"land,n/Total,16/A,5/B,4/C,7":                                                                          "land,n/A,5/B,4/C,7 -totals:2",
+		"k,n/a,5/b,6/Total in,11/Net,2//c,1/d,2/e,4/Total out,7":                                               "k,n/a,5/b,6/Net,2/c,1/d,2/e,4 -totals:4:10",
+		"firm,n/Shell,5/Total,5/BP,3":                                                                          "",
+		"firm,id,staff/Shell,1,50/BP,2,60/Total,3,70":                                                          "",
+		"id,firm,staff/1,Shell,50/2,BP,60/3,Total,70":                                                          "",
+		"firm,land,staff/Shell,NL,50/BP,UK,60/Total,,70":                                                       "firm,land,staff/Shell,NL,50/BP,UK,60/Total,,70!",
+		"firm,staff/Shell,50/BP,60//Total,70":                                                                  "firm,staff/Shell,50/BP,60/Total,70",
+		"code,name,a,b,c/0202,Acid,0,5,9/0203,Iron,0,2,9/0204,Salt,0,1,9/0205,Knee total,0,8,9/0206,Hip,0,3,9": "",
+		"n,m,k/1,5,a/2,6,b/3,11,Total":                                                                         "n,m,k/1,5,a/2,6,b -totals:4",
+		"id,firm/1,Shell/2,BP/3,Total":                                                                         "",
+		"id,name/1,a/2,b/3,/4,d":                                                                               "",
+		"r,s,n/N,a,1/N,b,2/N Total,,3/S,Total,9/S,c,5/S Total,,14":                                             "r,s,n/N,a,1/N,b,2/S,Total,9/S,c,5 -totals:4:7",
 	})
 }
 
@@ -185,4 +188,17 @@ func FuzzNoRowGoesSilently(f *testing.F) {
 			t.Errorf("%q gave %q, and left out %v", rows, found, schema.LeftOut)
 		}
 	})
+}
+
+func TestSeededDataWithTheWordTotalLosesNoRow(t *testing.T) {
+	for seed := range uint64(30) {
+		random, rows := rand.New(rand.NewPCG(seed, 2)), "name,kind,days,points,price"
+		for i := range 300 {
+			name, kind := fmt.Sprint("item", i, []string{"", "", "", " total"}[random.IntN(4)]), []string{"a", "a", "b", "b", ""}[random.IntN(5)]
+			rows += fmt.Sprintf("/%s,%s,%d,%d,%d", name, kind, random.IntN(4), 50*random.IntN(3), random.IntN(900))
+		}
+		if got := strings.TrimSuffix(find(t, rows+"/last,a,1,1,1", config.Reading{}), "!"); got != rows+"/last,a,1,1,1" {
+			t.Errorf("seed %d: %s", seed, report(t, rows, config.Reading{})[len(got)-40:])
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -65,12 +66,14 @@ type tally struct {
 type totals struct {
 	columns []int // of figures
 	// named are the columns of text that most rows fill. A total without a label leaves one empty.
-	named    []int
-	tallies  []tally
-	starts   [][]tally // the tallies where a group may have begun, the first at the table's start
-	above    []string  // the named cells of the last row of data
-	rows     int
-	found    int
+	named   []int
+	tallies []tally
+	starts  [][]tally // the tallies where a group may have begun, the first at the table's start
+	above   [][]byte  // the first cells of the last row of data
+	rows    int
+	found   int
+	// wary says, for rows without a label and with one, that only the whole table's exact sum makes a total.
+	wary     [2]bool
 	afterOne bool // the last row was a total
 	opening  bool // the first row adds up all those below it
 	doubt    int  // the line of the first row that looks like a total, and does not add up
@@ -93,9 +96,29 @@ func newTotals(rows []line) *totals {
 	if len(t.columns) == 0 || !slices.ContainsFunc(rows, func(r line) bool { return labelOf(r.row) >= 0 || t.lacksName(r.row) }) {
 		return nil
 	}
-	t.tallies = make([]tally, len(t.columns))
-	t.startGroup()
-	return t
+	// In a report most rows that look like totals add up. In other data a few do so by chance.
+	trial := t.anew()
+	var likely, found [2]int // without a label, and with one
+	for _, r := range rows {
+		label := labelOf(r.row)
+		kind := min(label+1, 1)
+		if trial.mayBe(r.row, label) {
+			likely[kind]++
+		}
+		if trial.take(r.row, r.afterGap) {
+			found[kind]++
+		}
+	}
+	for kind := range t.wary {
+		t.wary[kind] = 2*found[kind] < likely[kind]
+	}
+	return t.anew()
+}
+
+func (t *totals) anew() *totals {
+	fresh := &totals{columns: t.columns, named: t.named, wary: t.wary, tallies: make([]tally, len(t.columns)), above: make([][]byte, 2*leadColumns)}
+	fresh.startGroup()
+	return fresh
 }
 
 func (t *totals) lacksName(r row) bool {
@@ -155,11 +178,11 @@ func (t *totals) take(r row, afterGap bool) bool {
 		t.doubt = r.number()
 	}
 	t.add(r)
-	if t.afterOne, t.above = false, t.above[:0]; label >= 0 {
+	if t.afterOne = false; label >= 0 {
 		t.startGroup() // if it was a total after all, the next is still found
 	}
-	for _, column := range t.named {
-		t.above = append(t.above, string(r.cell(column)))
+	for column := range t.above {
+		t.above[column] = append(t.above[column][:0], r.cell(column)...)
 	}
 	return false
 }
@@ -176,9 +199,23 @@ func (t *totals) add(r row) {
 	}
 }
 
+// mayBe reports whether a row looks like a total, whatever its figures.
+func (t *totals) mayBe(r row, label int) bool {
+	if label < 0 {
+		return t.lacksName(r) && !t.hasOwnName(r, label)
+	}
+	return !t.hasOwnID(r, label) && r.filled() > 1
+}
+
 // groupOf returns which of the starts a row is the total from, or -1.
 func (t *totals) groupOf(r row, label int) int {
-	if label < 0 && (!t.lacksName(r) || t.hasOwnName(r, label)) {
+	if !t.mayBe(r, label) {
+		return -1
+	}
+	if t.wary[min(label+1, 1)] {
+		if f := t.fit(r, label, t.starts[0]); f.digits > 2 && f.isTelling(false) {
+			return 0
+		}
 		return -1
 	}
 	expected := label >= 0 && !t.hasOwnName(r, label) && (t.found > 0 || t.namesGroup(r.cell(label)))
@@ -187,7 +224,7 @@ func (t *totals) groupOf(r row, label int) int {
 			continue
 		}
 		f := t.fit(r, label, start)
-		if label >= 0 && (f.isFirm() || expected && f.sums > 0) || label < 0 && f.isTelling(t.found > 0) {
+		if label >= 0 && (f.isFirm() || expected && f.isLikely()) || label < 0 && f.isTelling(t.found > 0) {
 			return at
 		}
 	}
@@ -196,35 +233,58 @@ func (t *totals) groupOf(r row, label int) int {
 
 // hasOwnName reports whether a row has text, beside its label, that the row above lacks.
 func (t *totals) hasOwnName(r row, label int) bool {
-	for i, column := range t.named {
-		if cell := r.cell(column); column != label && len(cell) > 0 && (i >= len(t.above) || string(cell) != t.above[i]) {
+	for _, column := range t.named {
+		if cell := r.cell(column); column != label && len(cell) > 0 && !t.repeats(column, cell) {
 			return true
 		}
 	}
 	return false
 }
 
+// hasOwnID reports whether a row has a figure, before its label, that the row above lacks. An index of rows is none.
+func (t *totals) hasOwnID(r row, label int) bool {
+	for _, column := range t.columns {
+		if cell := r.cell(column); t.isID(column, label) && len(cell) > 0 && !t.repeats(column, cell) && string(cell) != strconv.Itoa(t.rows-1) {
+			return true
+		}
+	}
+	return false
+}
+
+// isID reports whether a column of figures stands before a label, unless several do and none stands after it.
+func (t *totals) isID(column, label int) bool {
+	return column < label && (len(t.columns) == 1 || t.columns[len(t.columns)-1] > label)
+}
+
+func (t *totals) repeats(column int, cell []byte) bool {
+	return column < len(t.above) && bytes.Equal(cell, t.above[column])
+}
+
 // namesGroup reports whether a label says Subtotal, or repeats a name of the row above.
 func (t *totals) namesGroup(label []byte) bool {
 	return bytes.HasPrefix(bytes.ToLower(label), []byte("sub")) ||
-		slices.ContainsFunc(t.above, func(name string) bool {
-			return name != "" && len(name) < len(label) && bytes.Contains(label, []byte(name))
+		slices.ContainsFunc(t.above, func(name []byte) bool {
+			return len(name) > 0 && len(name) < len(label) && bytes.Contains(label, name)
 		})
 }
 
 // fit is how a row's figures follow from a group's.
 type fit struct {
-	figures int
-	// sums counts the columns that add up, and others those that give a count or a mean.
-	sums, others int
-	// terms and digits are the most that a sum has. Exact counts the sums that need no rounding.
-	terms, digits, exact int
+	// figures leaves out the zeros under columns of zeros, which say nothing.
+	figures, zeros int
+	// sums counts the columns that add up, exact those that need no rounding, and others those that give a count or a mean.
+	sums, exact, others int
+	// terms is the most that a sum has, and digits the most of an exact one.
+	terms, digits int
 }
 
-// isFirm is enough beside a label. Two ids may well add up to the third.
+// isFirm is enough beside a label. Two ids may well add up to the third, and one of many columns by chance.
 func (f fit) isFirm() bool {
-	return f.terms > 2 || f.terms == 2 && 2*f.sums > f.figures || f.others > 1 && f.others+f.sums == f.figures
+	return f.terms > 1 && 2*f.sums > f.figures-f.others || f.terms > 2 && (f.digits > 2 || 3*f.sums >= f.figures) || f.others > 1 && f.others+f.sums == f.figures
 }
+
+// isLikely is enough where a total is expected.
+func (f fit) isLikely() bool { return f.sums+f.zeros > 0 && 2*f.sums >= f.figures-f.others }
 
 // isTelling is enough without a label: it hardly happens by chance.
 func (f fit) isTelling(expected bool) bool {
@@ -235,7 +295,7 @@ func (f fit) isTelling(expected bool) bool {
 func (t *totals) fit(r row, label int, start []tally) (f fit) {
 	for i, column := range t.columns {
 		figure, ok := t.reader.read(r.cell(column))
-		if !ok || column < label {
+		if !ok || t.isID(column, label) {
 			continue
 		}
 		f.figures++
@@ -250,13 +310,12 @@ func (t *totals) fit(r row, label int, start []tally) (f fit) {
 			follows = follows || count > 2 && (total == float64(count) || math.Abs(sum/float64(count)-total) <= step/2)
 		}
 		switch {
-		case adds && count > 0:
-			if f.sums++; exact {
-				f.exact++
-			}
-			if figure != [2]float64{} {
-				f.terms, f.digits = max(f.terms, terms), max(f.digits, digits)
-			}
+		case exact && figure == [2]float64{} && terms == 0:
+			f.figures, f.zeros = f.figures-1, f.zeros+min(count, 1)
+		case exact:
+			f.sums, f.exact, f.terms, f.digits = f.sums+1, f.exact+1, max(f.terms, terms), max(f.digits, digits)
+		case adds:
+			f.sums, f.terms = f.sums+1, max(f.terms, terms)
 		case follows:
 			f.others++
 		}

@@ -60,6 +60,8 @@ func TestRecordsAndFieldsAreFound(t *testing.T) {
 		{log("2024-03-01 10:00:# ERROR @ failed\nTraceback (most recent call last):\n  File x\nValueError: no", "2024-03-01 10:00:# INFO all is well with @"),
 			"time=2024-03-01 10:00:10|level=ERROR|message=fir failed|details=Traceback (most recent call last):\n  File x\nValueError: no"},
 		{log("Order: A#\nCustomer: C#\nNote: ring @ twice\n-----", "Order: A#\nCustomer: C#\nNote: @\n-----"), "order=A10|customer=C10|note=ring fir twice"},
+		{log("Start: 2024-03-01  9:00:#\nRun: get @ -y\nBy: U#\nEnd: 2024-03-01  10:00:#\n", "Start: 2024-03-01  9:00:#\nRun: @\nEnd: 2024-03-01  10:00:#\n"),
+			"start=2024-03-01 09:00:10|run=get fir -y|by=U10|end=2024-03-01 10:00:10"},
 		{log("17000000#|@|U#|a b", "17000000#|@|U#|c d e"), "field_1=1700000010|field_2=fir|field_3=U10|message=a b"},
 		{log("\x1b[32mINFO\x1b[0m: job=J# @ done", "WARN: job=J# is late again"), "level=INFO|job=J10|message=fir done"},
 		{log("the @ is tall", "the @ is tall", "an @ fell over there", "@ grows", "the @ is old"), "message=the fir is tall"},

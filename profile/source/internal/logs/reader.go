@@ -108,6 +108,9 @@ func (r *reader) follows(line []byte) bool {
 		if r.fields = fields; steps < len(t.steps) || t.tail == "" && len(rest) > 0 {
 			continue
 		}
+		if classOf(rest) == moment {
+			rest = spellMoment(rest)
+		}
 		for _, f := range append(fields, field{t.tail, rest}) {
 			r.table.set(f.name, f.value)
 		}

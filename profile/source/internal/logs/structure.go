@@ -3,9 +3,14 @@ package logs
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+
+	"aurum/config"
+	"aurum/profile/source"
 )
 
 const (
@@ -39,7 +44,23 @@ func isIndented(line []byte) bool { return line[0] == ' ' || line[0] == '\t' }
 // isRule covers empty lines, and those drawn between records.
 func isRule(line []byte) bool { return len(bytes.Trim(line, " -=*#_~")) == 0 }
 
+// learn takes each line for a record of free text, if no structure fits half of them.
 func learn(sample [][]byte) *structure {
+	s := findStructure(sample)
+	trial := newReader(context.Background(), s, config.Reading{}, func(batch *source.Batch) error { batch.Release(); return nil })
+	for _, line := range sample {
+		trial.take(line)
+	}
+	if len(trial.leftOut) == 0 || trial.leftOut[0].Rows <= trial.table.rows {
+		return s
+	}
+	s = &structure{open: func(line []byte, fields []field) ([]field, []byte, bool) { return fields, line, true }}
+	s.names = []string{messageColumn}
+	s.learnLabels(sample)
+	return s
+}
+
+func findStructure(sample [][]byte) *structure {
 	lines := slices.DeleteFunc(slices.Clone(sample), isRule)
 	outer := slices.DeleteFunc(slices.Clone(lines), isIndented)
 	if len(outer) == 0 {
@@ -168,48 +189,77 @@ func (s *structure) learnOpening(lines, outer [][]byte) {
 	}
 }
 
+// kindOfLine tells apart the lines of a record: by their first word if that is a label, and otherwise by their place.
+type kindOfLine struct {
+	label string
+	place int
+}
+
 func (s *structure) learnBody(bodies [][][]byte) {
-	for at := range maxBodyLines {
-		var lines [][]byte
-		for _, body := range bodies {
-			if at < len(body) {
-				lines = append(lines, body[at])
+	var kinds []kindOfLine
+	byKind := map[kindOfLine][][]byte{}
+	for _, body := range bodies {
+		seen, place := map[kindOfLine]bool{}, 0
+		for _, line := range body[:min(len(body), maxBodyLines)] {
+			kind := kindOfLine{label: leadOf(line).word}
+			if !isLabelled(line) {
+				place++
+				kind = kindOfLine{place: place}
+			}
+			if byKind[kind] == nil {
+				kinds = append(kinds, kind)
+			}
+			if !seen[kind] {
+				seen[kind], byKind[kind] = true, append(byKind[kind], line)
 			}
 		}
-		if !atLeast(len(lines), bodyCoverage, len(bodies)) {
-			return
+	}
+	for _, kind := range kinds {
+		lines, share := byKind[kind], bodyCoverage
+		if kind.label != "" && !strings.HasSuffix(kind.label, "Error") && !strings.HasSuffix(kind.label, "Exception") {
+			share = labelCoverage
 		}
-		steps, whole := learnTemplate(lines)
-		if !slices.ContainsFunc(steps, func(s step) bool { return s.literal != "" }) && !whole {
-			return
+		if len(lines) > 1 && atLeast(len(lines), share, len(bodies)) && len(s.body) < maxBodyLines {
+			s.addBodyLine(lines, kind.label)
 		}
-		s.name(steps)
-		line := template{steps: steps}
-		if !whole {
-			line.tail = "text"
-			if label := steps[len(steps)-1].literal; isKey([]byte(label)) {
-				line.tail = strings.ToLower(label)
-			}
-			line.tail = s.claim(line.tail)
-		}
-		s.body = append(s.body, line)
 	}
 }
 
+func (s *structure) addBodyLine(lines [][]byte, label string) {
+	steps, whole := learnTemplate(lines)
+	line := template{steps: steps}
+	switch {
+	case label != "" && !slices.ContainsFunc(steps[min(len(steps), 1):], func(s step) bool { return s.literal != "" && whole }):
+		line = template{steps: []step{{literal: label}}, tail: s.claim(strings.ToLower(label))}
+	case !whole && !slices.ContainsFunc(steps, func(s step) bool { return s.literal != "" }):
+		return
+	case !whole:
+		s.name(steps)
+		line.tail = s.claim("text")
+	default:
+		s.name(steps)
+	}
+	s.body = append(s.body, line)
+}
+
+var alphanumerics = regexp.MustCompile(`[\pL\d]+`)
+
 func (s *structure) learnLabels(messages [][]byte) {
-	counts, marked := map[string]int{}, map[string]bool{}
+	found, marked := map[string][]string{}, map[string]bool{} // the marks within each label's values
 	for _, message := range messages {
-		eachLabelled(message, func(label []byte, _ token, firm bool) {
+		eachLabelled(message, func(label []byte, value token, firm bool) {
 			name := strings.ToLower(string(label))
-			counts[name]++
-			marked[name] = marked[name] || firm
+			found[name], marked[name] = append(found[name], string(alphanumerics.ReplaceAll(value.text, nil))), marked[name] || firm
 		})
 	}
-	labels := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	// A plain word is a label only if the values after it are written alike, as ids are.
+	maps.DeleteFunc(found, func(label string, forms []string) bool {
+		_, alike := commonest(forms, strings.Clone)
+		return len(forms) < 2 || !atLeast(len(forms), labelCoverage, len(messages)) || !marked[label] && !atLeast(alike, coverage, len(forms))
+	})
+	labels := slices.SortedFunc(maps.Keys(found), func(a, b string) int { return cmp.Or(len(found[b])-len(found[a]), strings.Compare(a, b)) })
 	s.labels = map[string]string{}
 	for _, label := range labels[:min(len(labels), maxLabels)] {
-		if counts[label] > 1 && atLeast(counts[label], labelCoverage, len(messages)) {
-			s.labels[label], s.guessed = s.claim(label), s.guessed || !marked[label]
-		}
+		s.labels[label], s.guessed = s.claim(label), s.guessed || !marked[label]
 	}
 }

@@ -175,6 +175,6 @@ func (t *template) match(line []byte, fields []field) (_ []field, steps int, res
 
 // trimRest drops the marks between the fields and the free text.
 func trimRest(rest []byte) []byte {
-	rest = bytes.TrimLeft(rest, " \t])>}:|,;")
+	rest = bytes.TrimLeft(rest, " \t])>}:|,;=")
 	return bytes.TrimPrefix(rest, []byte("- "))
 }

@@ -33,7 +33,7 @@ const maxBracketed = 200
 const clock = `\d\d?:\d\d:\d\d(?:[.,]\d+)?`
 
 var (
-	momentPattern = regexp.MustCompile(`^(?:\d{4}[-/.]\d\d[-/.]\d\d[T ]|\d\d?[-/.](?:\d\d?|[A-Z][a-z]{2})[-/.]\d{2,4}[ :]|(?:[A-Z][a-z]{2},? )?[A-Z][a-z]{2} +\d\d?(?:, \d{4})? )?` +
+	momentPattern = regexp.MustCompile(`^(?:\d{4}[-/.]\d\d[-/.]\d\d(?:T|  ?)|\d\d?[-/.](?:\d\d?|[A-Z][a-z]{2})[-/.]\d{2,4}[ :]|(?:[A-Z][a-z]{2},? )?[A-Z][a-z]{2} +\d\d?(?:, \d{4})? )?` +
 		clock + `(?: ?[AP]M\b)?(?:Z| ?[+-]\d\d:?\d\d\b| UTC\b)?`)
 	year   = regexp.MustCompile(`^ (?:19|20)\d\d\b`)
 	levels = regexp.MustCompile(`^(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|CRIT(?:ICAL)?|FATAL|PANIC|FINE|LOG|[Tt]race|[Dd]ebug|[Ii]nfo|[Nn]otice|[Ww]arn(?:ing)?|[Ee]rror|[Cc]rit(?:ical)?|[Ff]atal)$`)
@@ -139,13 +139,10 @@ func classOf(text []byte) class {
 
 // spellMoment writes the times of Apache, C and Java as ISO text. One without a year stays as it is.
 func spellMoment(text []byte) []byte {
-	if len(text) > len("2006-01-02") && text[4] == '-' {
-		if bytes.IndexByte(text, ',') < 0 {
-			return text
-		}
+	if len(text) > len("2006-01-02 1") && text[4] == '-' && text[11] != ' ' {
 		return bytes.Replace(text, []byte(","), []byte("."), 1)
 	}
-	for _, layout := range []string{"02/Jan/2006:15:04:05 -0700", time.ANSIC, "02-Jan-2006 15:04:05", "2006/01/02 15:04:05"} {
+	for _, layout := range []string{"02/Jan/2006:15:04:05 -0700", time.ANSIC, "02-Jan-2006 15:04:05", "2006/01/02 15:04:05", time.DateTime} {
 		if at, err := time.Parse(layout, string(text)); err == nil {
 			return at.UTC().AppendFormat(nil, "2006-01-02 15:04:05.999999999")
 		}
