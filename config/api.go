@@ -7,6 +7,16 @@ import (
 	"strings"
 )
 
+// API says where the HTTP API listens.
+type API struct {
+	Listen string `mapstructure:"listen"`
+	// TLSCert and TLSKey are PEM files. Any address but loopback needs them, and tokens.
+	TLSCert string `mapstructure:"tls_cert"`
+	TLSKey  string `mapstructure:"tls_key"`
+	// RequireTokens asks for tokens on loopback too.
+	RequireTokens bool `mapstructure:"require_tokens"`
+}
+
 // NeedsTokens reports whether a caller without a token is refused.
 func (a API) NeedsTokens() bool { return a.RequireTokens || !a.onLoopback() }
 

@@ -57,30 +57,6 @@ func (c *Config) Source(name string) (Source, bool) {
 	return Source{}, false
 }
 
-// API says where the HTTP API listens.
-type API struct {
-	Listen string `mapstructure:"listen"`
-	// TLSCert and TLSKey are PEM files. Any address but loopback needs them, and tokens.
-	TLSCert string `mapstructure:"tls_cert"`
-	TLSKey  string `mapstructure:"tls_key"`
-	// RequireTokens asks for tokens on loopback too.
-	RequireTokens bool `mapstructure:"require_tokens"`
-}
-
-// Federation says how this site reaches the others.
-type Federation struct {
-	Listen     string   `mapstructure:"listen"`
-	Advertise  string   `mapstructure:"advertise"`
-	Secret     string   `mapstructure:"secret"` // Load fills it from SecretFile
-	SecretFile string   `mapstructure:"secret_file"`
-	Bootstrap  bool     `mapstructure:"bootstrap"`
-	Join       []string `mapstructure:"join"`
-	// RefuseValueSearch keeps other sites from searching this site's values.
-	RefuseValueSearch bool `mapstructure:"refuse_value_search"`
-	// ValueSearchRate is how many values another site may search for in a minute. Zero means the default.
-	ValueSearchRate int `mapstructure:"value_search_rate"`
-}
-
 // Search says how questions in plain words are answered.
 type Search struct {
 	// Model is a sentence model: its name on Hugging Face or, as an absolute path, its folder. Empty means none.

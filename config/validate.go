@@ -37,27 +37,6 @@ func (c *Config) validate() error {
 	)
 }
 
-func (f *Federation) validate() error {
-	switch {
-	case f == nil:
-		return nil
-	case (f.Secret == "") == (f.SecretFile == ""):
-		return keyError("federation", "give exactly one of secret and secret_file")
-	case f.Bootstrap == (len(f.Join) > 0):
-		return keyError("federation", "give exactly one of `bootstrap: true` (on the first site) and join (on the others)")
-	case f.ValueSearchRate > 0 && f.RefuseValueSearch:
-		return keyError("federation.value_search_rate", "a rate has no effect with refuse_value_search; give only one of them")
-	}
-	err := checkAddress("federation.listen", f.Listen)
-	if f.Advertise != "" {
-		err = cmp.Or(err, checkReachable("federation.advertise", f.Advertise))
-	}
-	for i, address := range f.Join {
-		err = cmp.Or(err, checkReachable(itemKey("federation.join", i), address))
-	}
-	return err
-}
-
 func validateSources(sources []Source) error {
 	first := map[string]int{}
 	for i, source := range sources {

@@ -100,3 +100,8 @@ func decisionsCommand(a *app) *cobra.Command {
 func decisionsRequest(send sender[wire.Decisions]) request[wire.Decisions] {
 	return request[wire.Decisions]{send: send, table: render.Decisions, csv: render.DecisionsCSV, none: noResults, needsDaemon: true}
 }
+
+// curationCommands are those by which people add to the catalog.
+func curationCommands(a *app) []*cobra.Command {
+	return []*cobra.Command{noteCommand(a), linkCommand(a), unlinkCommand(a), proposalsCommand(a), decisionsCommand(a), undoCommand(a)}
+}

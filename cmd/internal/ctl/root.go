@@ -1,4 +1,4 @@
-// Package ctl is the aurumctl program. Each command is one file, and one line of newRoot. Most are a request.
+// Package ctl is the aurumctl program. Each command is one file, and one line of newRoot or of its group. Most are a request.
 package ctl
 
 import (
@@ -80,12 +80,9 @@ func newRoot(a *app) *cobra.Command {
 		exportCommand(a),
 		importCommand(a),
 		viewCommand(a),
-		noteCommand(a),
-		linkCommand(a),
-		unlinkCommand(a),
-		proposalsCommand(a),
-		decisionsCommand(a),
-		undoCommand(a),
+	)
+	root.AddCommand(curationCommands(a)...)
+	root.AddCommand(
 		cacheCommand(a),
 		statusCommand(a),
 		refreshCommand(a),
