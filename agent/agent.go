@@ -51,6 +51,8 @@ type Agent struct {
 	options     Options
 	dir         *datadir.Dir
 	key         values.Key
+	keySeed     string
+	approvals   cluster.Approvals
 	blobs       *blob.Store
 	budget      *budget.Budget
 	entries     *outbox.Store
@@ -121,6 +123,9 @@ func (a *Agent) open() (err error) {
 	a.onClose(a.dir.Close)
 	if a.key = values.DefaultKey(); a.config.Federation != nil {
 		a.key = values.KeyFrom(federation.HashKey(a.config.Federation.Secret))
+		if a.keySeed, err = cluster.KeySeed(a.dir.Path(datadir.KeyFile), a.options.Logger); err != nil {
+			return err
+		}
 	}
 	entriesFile := ""
 	if !a.options.Ephemeral {

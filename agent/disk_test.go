@@ -130,7 +130,8 @@ func TestAWipedFounderOfTwoReturnsAndIsNeverCompleteAlone(t *testing.T) {
 	check(t, sites[1].tag("kept"))
 	sites[0].stop()
 	check(t, os.RemoveAll(sites[0].config.DataDir))
-	sites[0].start()
+	sites[0].start().waits()
+	sites[1].approves(sites[0])
 	eventually(t, func() error {
 		tables, err := sites[0].Tables(t.Context())
 		if err == nil && !tables.Complete {

@@ -106,6 +106,13 @@ func (s *site) stop() {
 	}
 }
 
+func (s *site) readiness(members int) error {
+	if status := must(s.Status(s.t.Context(), members)); !status.Ready {
+		return fmt.Errorf("%s is not ready: %+v", s.config.Site, status)
+	}
+	return nil
+}
+
 func (s *site) ready(members int) (status *wire.Status) {
 	s.t.Helper()
 	eventually(s.t, func() error {

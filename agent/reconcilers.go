@@ -24,6 +24,7 @@ func (t *replica) startReconcilers(ctx context.Context) {
 	leader := &epoch.Leader{Cluster: t.cluster, Tick: options.Tick, Logger: options.Logger}
 	t.reconcilers.Start(ctx, serving, t.serveCommitted)
 	t.reconcilers.Start(ctx, "admit members", (&cluster.Membership{Cluster: t.cluster}).Reconcile)
+	t.reconcilers.Start(ctx, "enter approvals", t.cluster.Doorkeeper)
 	t.reconcilers.Start(ctx, "mend the log", (&cluster.Watchdog{Cluster: t.cluster}).Check)
 	t.reconcilers.Start(ctx, "share or withdraw entries", t.syncOutbox)
 	t.reconcilers.Start(ctx, "carry over former logs' entries", t.cluster.Carrier())

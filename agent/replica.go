@@ -47,6 +47,7 @@ func (a *Agent) openReplica(ctx context.Context) (err error) {
 	t := &replica{agent: a, reconcilers: reconcile.NewRunner(a.options.Tick, a.options.Logger)}
 	t.cluster, err = cluster.Open(cluster.Options{
 		Config: a.config, Dir: a.dir.Path("log"), Ephemeral: a.options.Ephemeral, Key: a.key, Store: a.entries, DiskFault: a.options.DiskFault,
+		KeySeed: a.keySeed, Approvals: &a.approvals,
 		Tick: a.options.Tick, Network: a.options.Network, Tap: a.options.Tap, Logger: a.options.Logger,
 		Changed: t.reconcilers.Wake,
 		Moved:   func() { a.moved.Store(true); a.reconcilers.Wake() },

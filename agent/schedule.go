@@ -108,7 +108,7 @@ func needsRestart(running, next *config.Config) (err error) {
 		if f == nil {
 			return nil
 		}
-		return []any{f.Listen, f.Advertise, f.Secret, f.Bootstrap, f.Join}
+		return []any{f.Listen, f.Advertise, f.Secret, f.Bootstrap, f.Join, f.Admit == config.AdmitApproved}
 	}
 	for _, key := range []struct {
 		name       string

@@ -147,7 +147,9 @@ func (s *simulation) round() {
 		s.cutOff(others[len(behind):])
 	}
 	s.startAll(append(behind[:len(behind):len(behind)], victim))
-	s.use(10)
+	s.use(5)
+	s.approveWaiting()
+	s.use(5)
 	s.intervene(victim)
 	s.use(6)
 	s.heal()
@@ -329,14 +331,34 @@ func (s *simulation) heal() {
 	s.startAll(s.sites)
 	// Members that differ may each be ready for a moment, so the writes are awaited first.
 	s.settle()
+	for _, member := range s.sites {
+		eventually(s.t, func() error { s.approveWaiting(); return member.readiness(len(s.sites)) })
+	}
 	converge(s.t, s.sites, graphOf(s.t, s.data))
 	s.settle()
 	s.right = []dataVersions{s.data}
 }
 
+// approveWaiting does what the admins must after a site has lost its key.
+func (s *simulation) approveWaiting() {
+	for _, member := range s.sites {
+		if member.agent == nil {
+			continue
+		}
+		for _, waiting := range must(member.Members(s.t.Context())).Waiting {
+			if _, err := member.ApproveMember(s.t.Context(), wire.Approval{Site: waiting.Site, Key: waiting.Key}); err == nil {
+				s.note("approvals", member)
+			}
+		}
+	}
+}
+
 func (s *simulation) settle() {
 	for _, member := range s.sites {
-		eventually(s.t, func() error { return errors.Join(s.checkNote(member, 0), s.checkNote(member, 1)) })
+		eventually(s.t, func() error {
+			s.approveWaiting()
+			return errors.Join(s.checkNote(member, 0), s.checkNote(member, 1))
+		})
 	}
 }
 

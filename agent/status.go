@@ -11,6 +11,7 @@ import (
 	"aurum/agent/internal/cluster"
 	"aurum/agent/internal/epoch"
 	"aurum/agent/wire"
+	"aurum/federation"
 	"aurum/query"
 )
 
@@ -36,15 +37,13 @@ func (b backend) Status(ctx context.Context, members int) wire.Status {
 		Failure: cmp.Or(b.reconcilers.Failure(), t.reconcilers.Failure()),
 	}
 	status.Warnings = append(status.Warnings, b.site.UnmatchedRules()...)
-	removed := t.cluster.Removed()
 	for _, c := range checkups {
-		removed = removed || errors.Is(c.Err, cluster.ErrRemoved)
 		if c.Failure != "" && c.Site != status.Site {
 			status.Warnings = append(status.Warnings, c.Site+" cannot "+c.Failure)
 		}
 	}
-	if removed {
-		status.Failure, status.Waiting = cluster.ErrRemoved.Error(), "this site to be a member"
+	if t.cluster.Removed() {
+		status.Failure, status.Waiting, status.Warnings = cluster.ErrRemoved.Error(), "this site to be a member", []string{}
 	}
 	if progress := b.site.Store.Refresher.Progress(); progress.Running {
 		status.Progress = &wire.Progress{TablesDone: progress.TablesDone, TablesTotal: progress.TablesTotal, Rows: progress.Rows}
@@ -76,6 +75,9 @@ func (t *replica) waitingFor(checkups []cluster.Checkup, members int) string {
 		return strings.Join(sites, ", ")
 	}
 	plan, unprobed := epoch.Next(state, alive)
+	if cause := t.keptOut(); cause != nil {
+		return "a way into the federation: " + cause.Error()
+	}
 	if len(checkups) < members {
 		return fmt.Sprintf("%d more of %d members", members-len(checkups), members)
 	}
@@ -100,14 +102,35 @@ func (t *replica) waitingFor(checkups []cluster.Checkup, members int) string {
 	return ""
 }
 
+// keptOut says why this agent has no place in its federation, unless it has one or is on its way in.
+func (t *replica) keptOut() error {
+	trouble := t.cluster.Trouble()
+	switch {
+	case t.cluster.Removed():
+		return cluster.ErrRemoved
+	case errors.As(trouble, new(federation.WaitingError)), len(t.cluster.State().Sites) == 0 && t.cluster.Leader() == "":
+		return trouble
+	}
+	return nil
+}
+
 // risks says what an operator should mend.
 func (t *replica) risks() []string {
-	if t.agent.config.Federation == nil || t.cluster.Removed() {
+	if t.agent.config.Federation == nil {
 		return nil
+	}
+	if t.cluster.Removed() {
+		return []string{cluster.ErrRemoved.Error()}
 	}
 	var risks []string
 	if trouble := t.cluster.Trouble(); trouble != nil {
 		risks = append(risks, trouble.Error())
+	}
+	if t.keptOut() != nil {
+		return risks // it cannot tell who is online, and must not recover
+	}
+	for _, applicant := range t.cluster.Applicants() {
+		risks = append(risks, fmt.Sprintf("%s waits for approval, with the key %s", applicant.Site, applicant.Key))
 	}
 	sites, alive := t.cluster.State().Sites, t.cluster.Alive()
 	others := t.otherVersions()
@@ -150,6 +173,8 @@ func (t *replica) lag() []query.Gap {
 		return nil
 	case t.cluster.Removed():
 		reason = "this site was removed from the federation, so its answers fall behind"
+	case t.keptOut() != nil:
+		reason = t.keptOut().Error()
 	case !t.cluster.Admitted():
 		reason = "this member has no place in the log now, so its answers may be behind"
 	case t.cluster.Leader() == "":

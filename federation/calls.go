@@ -55,7 +55,7 @@ func (n *Node) call(ctx context.Context, node, method string, request []byte) ([
 	if node != n.options.Self.Node {
 		return nil, fmt.Errorf("%w: %w", peer.ErrUnreachable, errNotAlive)
 	}
-	response, err := n.dispatch(ctx, Identity{n.federationID(), n.options.Self.Site, node}, method, request)
+	response, err := n.dispatch(ctx, identityOf(n.partyOf(n.roster.own())), method, request)
 	switch {
 	case err == nil:
 		return response, nil
@@ -66,7 +66,7 @@ func (n *Node) call(ctx context.Context, node, method string, request []byte) ([
 }
 
 func (n *Node) serveCalls(conn net.Conn, from link.Party) {
-	caller := Identity{from.Federation, from.Site, from.Node}
+	caller := identityOf(from)
 	peer.Serve(n.ctx, conn, func(ctx context.Context, method string, request []byte) ([]byte, error) {
 		return n.dispatch(ctx, caller, method, request)
 	})

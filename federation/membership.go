@@ -29,8 +29,11 @@ func (n *Node) enter(federation string) (*gossip.Group, error) {
 	group, err := gossip.Start(gossip.Options{
 		Self:       n.roster.own,
 		Federation: federation,
-		// Packets have no header to refuse, so those of an incompatible member are made unreadable.
-		Key:           link.DeriveKey(n.options.Secret, fmt.Sprintf("gossip %d %s", n.endpoint.Protocol, n.options.Compatibility)),
+		Sealer: &link.Sealer{
+			Key: n.key, Trusts: n.gossipsWith,
+			// Packets have no header to refuse, so those of an incompatible member are made unreadable.
+			Salt: link.DeriveKey(n.options.Secret, fmt.Sprintf("gossip %d %s", n.endpoint.Protocol, n.options.Compatibility)),
+		},
 		Tick:          n.options.Tick,
 		StreamTimeout: n.streamTimeout(),
 		Packets:       n.packets,
@@ -92,11 +95,17 @@ func (n *Node) yield(rival gossip.Instance) {
 }
 
 // liveRival finds an instance that has a claimant's site or node, and still answers. Gossip alone cannot tell a copy
-// from a restart, as it believes in a crashed instance for some ticks.
+// from a restart, as it believes in a crashed instance for some ticks. Nobody gives way to one that is trusted less.
 func (n *Node) liveRival(claimant gossip.Instance, onlyOlder bool) (gossip.Instance, bool) {
 	ctx, cancel := context.WithTimeout(n.ctx, n.pingTimeout())
 	defer cancel()
-	counts := func(i gossip.Instance) bool { return i.Rivals(claimant) && (!onlyOlder || i.OlderThan(claimant)) }
+	counts := func(i gossip.Instance) bool {
+		if !i.Rivals(claimant) {
+			return false
+		}
+		theirs, claimants := n.trust(n.partyOf(i)), n.trust(n.partyOf(claimant))
+		return theirs > claimants || theirs == claimants && (!onlyOlder || i.OlderThan(claimant))
+	}
 	current := n.roster.current.Load()
 	if counts(current.self) {
 		return current.self, true

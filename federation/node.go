@@ -33,7 +33,9 @@ type Node struct {
 	options   Options
 	listener  net.Listener
 	packets   net.PacketConn
+	key       link.SiteKey
 	endpoint  *link.Endpoint
+	server    *link.Server
 	addresses *addressbook.Book
 	roster    *roster
 	greeter   *greeter
@@ -45,12 +47,14 @@ type Node struct {
 	refusal    atomic.Pointer[error]
 	membership sync.Mutex // orders entering, announcing and leaving
 	left       bool
+	// What other members have said of this one.
+	toldRemoved, toldToWait atomic.Bool
 
-	announced    signal
-	ctx          context.Context
-	cancel       context.CancelFunc
-	running      sync.WaitGroup
-	start, close sync.Once
+	announced, doubted signal
+	ctx                context.Context
+	cancel             context.CancelFunc
+	running            sync.WaitGroup
+	start, close       sync.Once
 }
 
 // Listen binds the federation's port. Nothing is answered or sent until Start.
@@ -58,7 +62,9 @@ func Listen(options Options) (*Node, error) {
 	if err := options.complete(); err != nil {
 		return nil, err
 	}
-	endpoint, err := link.New(options.Secret, options.Network.Dial, options.Tap)
+	key := link.NewSiteKey(options.KeySeed)
+	options.Self.Key = key.Public().Fingerprint()
+	endpoint, err := link.New(options.Secret, key, options.Network.Dial, options.Tap)
 	if err != nil {
 		return nil, fmt.Errorf("federation.secret: %w", err)
 	}
@@ -70,7 +76,8 @@ func Listen(options Options) (*Node, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("federation.advertise: %w", err), listener.Close(), packets.Close())
 	}
-	n := &Node{options: options, listener: listener, packets: packets, endpoint: endpoint, announced: newSignal()}
+	n := &Node{options: options, listener: listener, packets: packets, key: key, endpoint: endpoint, announced: newSignal(), doubted: newSignal()}
+	n.server = &link.Server{Endpoint: endpoint, Timeout: n.streamTimeout(), Route: n.route, Logger: options.Logger}
 	if n.addresses, err = addressbook.Open(options.Dir); err != nil {
 		options.Logger.Warn("ignoring the remembered addresses of other sites", "error", err)
 	}
@@ -78,7 +85,7 @@ func Listen(options Options) (*Node, error) {
 	n.federation.Store(&options.Self.Federation)
 	n.greeter = newGreeter(n)
 	n.roster = newRoster(n, gossip.Instance{
-		Name: rand.Text(), Address: address, Site: options.Self.Site, Node: options.Self.Node, Started: time.Now().UnixNano(),
+		Name: rand.Text(), Address: address, Site: options.Self.Site, Node: options.Self.Node, Key: key.Public(), Started: time.Now().UnixNano(),
 	})
 	return n, nil
 }
@@ -87,6 +94,8 @@ func (o *Options) complete() error {
 	switch {
 	case o.Secret == "":
 		return errors.New("federation.secret: it is empty")
+	case o.KeySeed == "" || o.Trust == nil:
+		return errors.New("expected a key of the site's own, and a way to judge others'")
 	case o.Self.Site == "" || len(o.Self.Site) > gossip.MaxSiteBytes:
 		return fmt.Errorf("site: expected a name of 1 to %d bytes", gossip.MaxSiteBytes)
 	case o.Self.Node == "" || max(len(o.Self.Node), len(o.Self.Federation)) > gossip.MaxIDBytes:
@@ -95,7 +104,10 @@ func (o *Options) complete() error {
 	o.Tick = cmp.Or(o.Tick, time.Second)
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	if o.Met == nil {
-		o.Introduce, o.Met = func() []byte { return nil }, func(string, []byte) {}
+		o.Introduce, o.Met = func(Identity) []byte { return nil }, func(Identity, []byte) {}
+	}
+	if o.Applied == nil {
+		o.Applied = func(Member) {}
 	}
 	if o.Network == nil {
 		o.Network = sockets{}
@@ -106,8 +118,8 @@ func (o *Options) complete() error {
 // Start begins to accept, greet and gossip.
 func (n *Node) Start() {
 	n.start.Do(func() {
-		server := &link.Server{Endpoint: n.endpoint, Timeout: n.streamTimeout(), Route: n.route, Logger: n.options.Logger}
-		n.running.Go(func() { server.Serve(n.ctx, n.listener) })
+		n.running.Go(func() { n.server.Serve(n.ctx, n.listener) })
+		n.running.Go(func() { n.doubted.each(n.ctx, n.reconsider) })
 		n.running.Go(n.greeter.run)
 		n.running.Go(func() { n.announced.each(n.ctx, n.spreadAnnouncement) })
 		n.running.Go(func() { n.roster.moved.each(n.ctx, n.saveAddresses) })
@@ -154,6 +166,9 @@ func (n *Node) Announce(announcement []byte) {
 func (n *Node) Trouble() error {
 	if refusal := n.refusal.Load(); refusal != nil {
 		return *refusal
+	}
+	if n.toldToWait.Load() && len(n.Members()) == 1 {
+		return WaitingError{n.options.Self.Site, n.options.Self.Key}
 	}
 	if n.roster.hadCompany.Load() {
 		return nil

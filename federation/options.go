@@ -15,6 +15,8 @@ type Identity struct {
 	Site       string
 	// Node is random for each data folder, and is the member's raft id and raft address.
 	Node string
+	// Key is the fingerprint of the site's own key. Of another member, it is proved on every connection.
+	Key string
 }
 
 // Member is a running agent, as gossip knows it.
@@ -37,7 +39,10 @@ type Options struct {
 	Listen, Advertise string
 	Join              []string
 	// Self.Federation is empty until this member has met one. Then Adopt is called.
+	// Self.Key is filled in from KeySeed.
 	Self Identity
+	// KeySeed is the random text from which this site's key derives. Nobody else may know it.
+	KeySeed string
 	// Compatibility must be the same on all members. One that differs is refused, with both values.
 	Compatibility string
 	// Dir is where the addresses of other members are remembered.
@@ -45,10 +50,15 @@ type Options struct {
 
 	// Adopt stores the federation that this member is about to enter. If it fails, the member stays out.
 	Adopt func(federation string) error
-	// Introduce returns what this member tells another federation with the same secret about its own.
-	Introduce func() []byte
-	// Met is given such a federation's id and introduction, whichever side greeted.
-	Met func(federation string, introduction []byte)
+	// Trust judges the holder of a key, who claims a site and a node; or the key alone, if the site is empty.
+	// Vouched says that a trusted member's gossip names just this claim. After a change of mind, call Reconsider.
+	Trust func(who Identity, vouched bool) Trust
+	// Introduce returns what this member tells a member of another federation with the same secret about its own.
+	Introduce func(to Identity) []byte
+	// Met is given such a member and its introduction, whichever side greeted.
+	Met func(who Identity, introduction []byte)
+	// Applied says that an agent holds the secret, and waits to be trusted. It is called with each greeting.
+	Applied func(applicant Member)
 	// Refused says that this agent must stop: an older one still answers under its site name or node id.
 	Refused func(reason error)
 	// Changed says that Members would now answer differently.

@@ -26,9 +26,11 @@ type roster struct {
 // rosterState is the roster at one moment. It never changes.
 type rosterState struct {
 	self     gossip.Instance
-	others   []gossip.Instance // with those that a newer instance has replaced
+	others   []gossip.Instance // with those that another instance has replaced, or that are not trusted
 	members  []Member
 	contacts map[string]*contact // the other members, by node id
+	// trusted says, for the key of each of the others, whether any instance with it is trusted.
+	trusted map[link.PublicKey]bool
 }
 
 // contact is the way to one instance. Its streams are closed as soon as it stops being a member.
@@ -69,11 +71,15 @@ func (v *roster) update(change func(next *rosterState)) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	last := v.current.Load()
-	next := &rosterState{self: last.self, others: last.others, contacts: map[string]*contact{}}
+	next := &rosterState{self: last.self, others: last.others, contacts: map[string]*contact{}, trusted: map[link.PublicKey]bool{}}
 	change(next)
-	federation, replaced := v.node.federationID(), false
-	for _, instance := range incumbents(next.self, next.others) {
-		next.members = append(next.members, Member{Identity{federation, instance.Site, instance.Node}, instance.Address, instance.Announcement})
+	replaced, trust := false, map[string]Trust{}
+	for _, other := range next.others {
+		trust[other.Name] = v.node.options.Trust(identityOf(v.node.partyOf(other)), true)
+		next.trusted[other.Key] = next.trusted[other.Key] || trust[other.Name] >= Invited
+	}
+	for _, instance := range incumbents(next.self, next.others, trust) {
+		next.members = append(next.members, Member{identityOf(v.node.partyOf(instance)), instance.Address, instance.Announcement})
 		if instance.Name == next.self.Name {
 			continue
 		}
@@ -101,12 +107,15 @@ func (v *roster) remember(instance gossip.Instance) {
 	v.moved.raise()
 }
 
-// incumbents returns self, and the newest instance of every other site and node, sorted by site.
-func incumbents(self gossip.Instance, others []gossip.Instance) []gossip.Instance {
+// incumbents returns self and, of every other site and node, the newest of its most trusted instances, sorted by site.
+func incumbents(self gossip.Instance, others []gossip.Instance, trust map[string]Trust) []gossip.Instance {
 	chosen := []gossip.Instance{self}
 	for _, candidate := range others {
-		replaces := func(other gossip.Instance) bool { return candidate.Rivals(other) && candidate.OlderThan(other) }
-		if !candidate.Rivals(self) && !slices.ContainsFunc(others, replaces) {
+		own := trust[candidate.Name]
+		replaces := func(other gossip.Instance) bool {
+			return candidate.Rivals(other) && (trust[other.Name] > own || trust[other.Name] == own && candidate.OlderThan(other))
+		}
+		if own >= Invited && !candidate.Rivals(self) && !slices.ContainsFunc(others, replaces) {
 			chosen = append(chosen, candidate)
 		}
 	}

@@ -23,7 +23,8 @@ type site struct {
 func settings(t *testing.T, name, federation string, join ...string) Options {
 	return Options{
 		Secret: "shared secret", Listen: "127.0.0.1:0", Join: join, Compatibility: "sketch 1", Dir: t.TempDir(), Tick: testTick,
-		Self: Identity{federation, name, "node-" + name[:min(len(name), 32)]},
+		Self:    Identity{Federation: federation, Site: name, Node: "node-" + name[:min(len(name), 32)]},
+		KeySeed: "seed of " + name, Trust: func(Identity, bool) Trust { return Admitted },
 	}
 }
 
@@ -33,8 +34,8 @@ func listen(t *testing.T, options Options) *site {
 	if options.Adopt == nil {
 		options.Adopt = func(federation string) error { s.adopted.Store(federation); return nil }
 	}
-	options.Introduce = func() []byte { return []byte(options.Self.Site) }
-	options.Met = func(federation string, introduction []byte) { s.met.Store(federation + " " + string(introduction)) }
+	options.Introduce = func(Identity) []byte { return []byte(options.Self.Site) }
+	options.Met = func(who Identity, introduction []byte) { s.met.Store(who.Federation + " " + string(introduction)) }
 	options.Refused = func(reason error) { s.refused.Store(reason.Error()) }
 	options.Changed = func() { s.changes.Add(1) }
 	var err error

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"strings"
+
 	"aurum/agent/auth"
 	"aurum/agent/wire"
 )
@@ -12,6 +14,8 @@ func siteRoutes(b Backend) []route {
 		get("/v1/members", auth.Reader, "List the federation's sites", members(b.Cluster)),
 		write("/v1/members/remove", auth.Admin, "Retire a site and its tables", removeMember(b.Cluster),
 			func(r wire.Removal) string { return r.Site }),
+		write("/v1/members/approve", auth.Admin, "Let a waiting site in, and give its key's fingerprint", approveMember(b.Cluster),
+			func(r wire.Approval) string { return strings.TrimSpace(r.Site + " " + r.Key) }),
 		write("/v1/recover", auth.Admin, "Make this member the only voter", recoverQuorum(b.Cluster), nil),
 		write("/v1/refresh", auth.Curator, "Check this site's sources for change, and wait until the snapshot shows it", answers(b.Sources.Refresh), nil),
 		get("/v1/disclosure", auth.Curator, "List what this site shares", gives(b.Disclosure.Disclosure)),

@@ -88,6 +88,9 @@ func Ensure(path string) error {
 // Path returns the absolute path of a file or folder inside the data folder.
 func (d *Dir) Path(elem ...string) string { return filepath.Join(d.root, filepath.Join(elem...)) }
 
+// KeyFile holds the seed of a site's own key in its federation.
+const KeyFile = "key"
+
 // Close releases the lock.
 func (d *Dir) Close() error { return d.lock.Close() }
 
@@ -131,9 +134,9 @@ func (d *Dir) checkUnused() error {
 		return err
 	}
 	for _, entry := range entries {
-		// Hidden files include our temporary ones; lost+found is on every fresh volume.
+		// Hidden files include our temporary ones; lost+found is on every fresh volume; a wiped site may have its key put back.
 		name := entry.Name()
-		if name != lockFile && name != formatFile && name != "lost+found" && !strings.HasPrefix(name, ".") {
+		if name != lockFile && name != formatFile && name != KeyFile && name != "lost+found" && !strings.HasPrefix(name, ".") {
 			return fmt.Errorf("it holds files that are not Aurum's, such as %q; set data_dir to a new or empty folder", name)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -30,6 +31,9 @@ type Options struct {
 	Store     *outbox.Store
 	DiskFault func() error
 	Key       values.Key
+	// KeySeed gives the site's own key. A lone agent has none.
+	KeySeed   string
+	Approvals *Approvals
 	Tick      time.Duration
 	Network   federation.Network
 	Tap       func([]byte)
@@ -53,6 +57,12 @@ type Cluster struct {
 	id      string
 	place   *place
 	opened  time.Time
+
+	key          string // its fingerprint
+	founder      bool
+	formerRoll   *record.State
+	partingSince sync.Map // node → time
+	applicants   applicants
 
 	changes atomic.Uint64
 	live    atomic.Pointer[liveSet]
@@ -81,11 +91,17 @@ func (c *Cluster) Start(self member.Member) {
 
 func (c *Cluster) changed() {
 	c.changes.Add(1)
+	if c.node != nil {
+		c.node.Reconsider()
+	}
 	c.options.Changed()
 }
 
 // Node is this agent's id in the log.
 func (c *Cluster) Node() string { return c.id }
+
+// SiteKey is the fingerprint of this site's own key, or empty for a lone agent.
+func (c *Cluster) SiteKey() string { return c.key }
 
 // Self is this site's name.
 func (c *Cluster) Self() string { return c.options.Config.Site }
@@ -96,9 +112,9 @@ func (c *Cluster) State() *record.State { return c.machine.State() }
 // Log is this member's replica.
 func (c *Cluster) Log() *metalog.Log { return c.log }
 
-// Heard lists the agents that gossip holds to be alive, whether or not the log has admitted them.
+// Heard lists the agents that are trusted and alive, whether or not the log has admitted them.
 func (c *Cluster) Heard() []federation.Member {
-	self := federation.Member{Identity: federation.Identity{Site: c.Self(), Node: c.id}}
+	self := federation.Member{Identity: federation.Identity{Site: c.Self(), Node: c.id, Key: c.key}}
 	if c.node == nil {
 		return []federation.Member{self}
 	}
@@ -122,8 +138,10 @@ func (c *Cluster) Admitted() bool {
 	return own.Node == c.id
 }
 
-// Removed reports whether this agent has applied its own removal.
-func (c *Cluster) Removed() bool { return slices.Contains(c.State().Removed, c.id) }
+// Removed reports whether this agent has applied its own removal, or was told of it.
+func (c *Cluster) Removed() bool {
+	return slices.Contains(c.State().Removed, c.id) || c.node != nil && c.node.Removed()
+}
 
 func (c *Cluster) liveMembers() *liveSet {
 	changes := c.changes.Load()
@@ -132,7 +150,7 @@ func (c *Cluster) liveMembers() *liveSet {
 	}
 	r, state := &liveSet{changes: changes}, c.State()
 	for _, heard := range c.Heard() {
-		if site, _ := state.Site(heard.Site); site.Node == heard.Node || heard.Site == c.Self() {
+		if site, _ := state.Site(heard.Site); site.Node == heard.Node && c.isMember(heard.Identity) || heard.Site == c.Self() {
 			r.sites, r.members = append(r.sites, heard.Site), append(r.members, heard)
 		}
 	}

@@ -131,13 +131,13 @@ func (f formerLog) entriesFor(self string, present *record.State) []knowledge.En
 }
 
 // formerSites keeps a place for each site of the last log that this site was in. So after a change of secret,
-// answers name the sites that have not returned yet.
+// answers name the sites that have not returned yet, and each returns by its key.
 func (c *Cluster) formerSites() (sites []record.Site) {
 	for _, former := range c.otherHomes() {
 		if former.site == c.Self() && len(former.state.Sites) > 0 {
 			sites = nil
-			for _, name := range former.state.Names() {
-				sites = append(sites, record.Site{Name: name})
+			for _, site := range former.state.Sites {
+				sites = append(sites, record.Site{Name: site.Name, Key: site.Key})
 			}
 		}
 	}

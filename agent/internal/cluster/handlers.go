@@ -28,15 +28,8 @@ type peerServer struct {
 
 func (s *peerServer) register() {
 	c := s.cluster
-	handle(c, methodAppend, func(ctx context.Context, _ string, encoded []byte) (appended, error) {
-		if err := peer.Check(encoded); err != nil {
-			return appended{}, err
-		}
-		if _, err := record.Decode(encoded); err != nil {
-			return appended{}, err
-		}
-		return c.appendHere(ctx, encoded)
-	})
+	handle(c, methodAppend, s.append)
+	handle(c, methodApplicants, s.applicants)
 	handle(c, methodPosition, func(ctx context.Context, _ string, index uint64) (metalog.Position, error) {
 		return c.position(ctx, index)
 	})
@@ -68,10 +61,31 @@ func (s *peerServer) register() {
 	})
 }
 
+func (s *peerServer) append(ctx context.Context, asker string, encoded []byte) (appended, error) {
+	if err := peer.Check(encoded); err != nil {
+		return appended{}, err
+	}
+	r, err := record.Decode(encoded)
+	switch {
+	case err != nil:
+		return appended{}, err
+	case !r.MayComeFrom(asker):
+		return appended{}, fmt.Errorf("site %s cannot write that record in another's name", asker)
+	case r.Approve != nil:
+		if err := s.cluster.checkApproval(r.Approve); err != nil {
+			return appended{}, err
+		}
+	}
+	return s.cluster.appendHere(ctx, encoded)
+}
+
 func handle[Request, Response any](c *Cluster, method string, answer func(ctx context.Context, asker string, request Request) (Response, error)) {
 	federation.Handle(c.node, method, func(ctx context.Context, caller federation.Identity, request Request) (response Response, err error) {
 		if slices.Contains(c.State().Removed, caller.Node) {
 			return response, forPeer(ErrRemoved)
+		}
+		if !c.isMember(caller) && !slices.Contains(openMethods, method) {
+			return response, forPeer(fmt.Errorf("%s is %w: its log does not have the key of %s yet", c.Self(), member.ErrUnavailable, caller.Site))
 		}
 		if response, err = answer(ctx, caller.Site, request); err != nil {
 			return response, forPeer(err)

@@ -41,6 +41,8 @@ type identity struct {
 	Founder    bool   `msgpack:"Founder"`
 	// Recovered is the state that a founder's log starts from.
 	Recovered *record.State `msgpack:"Recovered"`
+	// FormerRoll holds the members of the log that this one goes on from, by whose keys it is found.
+	FormerRoll *record.State `msgpack:"FormerRoll,omitempty"`
 	// Returning marks a member that knows of a federation, and so founds none.
 	Returning bool          `msgpack:"Returning,omitempty"`
 	Stage     metalog.Stage `msgpack:"Stage"`

@@ -21,7 +21,7 @@ const (
 	foundingTicks = 4
 )
 
-// Membership admits the agents that gossip finds, and keeps the right number of voters. It acts only on the leader.
+// Membership admits the agents that may enter, and keeps the right number of voters. It acts only on the leader.
 type Membership struct {
 	Cluster  *Cluster
 	lastSeen map[string]time.Time // by node
@@ -52,11 +52,11 @@ func (m *Membership) Reconcile(ctx context.Context) error {
 		}
 	}
 	for _, newcomer := range c.Newcomers() {
-		if err := c.Propose(ctx, record.Record{Admit: &record.Admit{Site: newcomer.Site, Node: newcomer.Node}}); err != nil {
+		if err := c.Propose(ctx, record.Record{Admit: &record.Admit{Site: newcomer.Site, Node: newcomer.Node, Key: newcomer.Key}}); err != nil {
 			return err
 		}
 		if newcomer.Node != c.id {
-			c.options.Logger.Info("admitted a member", "site", newcomer.Site)
+			c.options.Logger.Info("admitted a member", "site", newcomer.Site, "key", newcomer.Key)
 		}
 	}
 	return m.change(ctx, c.nextChange(m.lost))
@@ -80,7 +80,8 @@ func (c *Cluster) firstState() *record.State {
 	if len(state.Sites) == 0 && c.node != nil {
 		state = &record.State{Sites: c.formerSites()}
 	}
-	first, _ := state.Apply(record.Record{Admit: &record.Admit{Site: c.Self(), Node: c.id}})
+	first, _ := state.Apply(record.Record{Admit: &record.Admit{Site: c.Self(), Node: c.id, Key: c.key}})
+	first, _ = first.Apply(record.Record{Policy: &record.Policy{Site: c.Self(), AsksApproval: c.asksApproval()}})
 	return first
 }
 
@@ -89,12 +90,13 @@ func (m *Membership) lost(node string) bool {
 	return known && time.Since(seen) > lostTicks*m.Cluster.options.Tick
 }
 
-// Newcomers lists the agents that wait to be admitted.
+// Newcomers lists the agents that may enter, and that the log does not have as they are.
 func (c *Cluster) Newcomers() []federation.Member {
 	state := c.State()
 	return slices.DeleteFunc(slices.Clone(c.Heard()), func(heard federation.Member) bool {
 		site, _ := state.Site(heard.Site)
-		return site.Node == heard.Node || slices.Contains(state.Removed, heard.Node)
+		mayEnter := c.isMember(heard.Identity) || c.invites(state, heard.Site)
+		return site.Node == heard.Node && site.Key == heard.Key || !mayEnter || slices.Contains(state.Removed, heard.Node)
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 
 	"aurum/agent/internal/record"
+	"aurum/federation"
 	"aurum/federation/peer"
 )
 
@@ -39,10 +40,10 @@ func (p *place) update(change func(*identity)) error {
 	return err
 }
 
-func (p *place) adopt(federation string) error {
-	err := p.update(func(id *identity) { id.Federation = federation })
+func (p *place) adopt(id string) error {
+	err := p.update(func(own *identity) { own.Federation = id })
 	if err == nil {
-		p.cluster.options.Logger.Info("entering a federation", "federation", federation)
+		p.cluster.options.Logger.Info("entering a federation", "federation", id)
 	}
 	return err
 }
@@ -83,31 +84,46 @@ func (p *place) unfollowed() bool {
 // introduction is what members of two federations with the same secret tell each other.
 type introduction struct{ Sites, Removed []string }
 
-func (p *place) introduce() []byte {
-	state := p.cluster.State()
-	encoded, _ := msgpack.Marshal(introduction{state.Names(), state.Removed}) // strings always encode
+// introduce tells someone who may not enter only what concerns it.
+func (p *place) introduce(to federation.Identity) []byte {
+	c, state := p.cluster, p.cluster.State()
+	told := introduction{state.Names(), state.Removed}
+	if c.trust(federation.Identity{Key: to.Key}, false) < federation.Invited {
+		told.Sites = slices.DeleteFunc(told.Sites, func(site string) bool { return site != to.Site })
+		told.Removed = slices.DeleteFunc(slices.Clone(told.Removed), func(node string) bool { return node != to.Node })
+	}
+	encoded, _ := msgpack.Marshal(told) // strings always encode
 	return encoded
 }
 
 // met decides whether to leave for another federation. A member does if its own was recovered without it, or if its own
 // was founded by a site that had been wiped. Any other two federations stay apart.
-func (p *place) met(federation string, encoded []byte) {
+func (p *place) met(who federation.Identity, encoded []byte) {
 	c, state := p.cluster, p.cluster.State()
 	var other introduction
-	if peer.Decode(encoded, &other) != nil || slices.Contains(other.Removed, c.id) || slices.Contains(state.Removed, c.id) {
+	if peer.Decode(encoded, &other) != nil || slices.Contains(other.Removed, c.id) || c.Removed() {
 		return
 	}
-	theirs, ours := parseFederationID(federation), parseFederationID(p.current().Federation)
+	theirs, ours := parseFederationID(who.Federation), parseFederationID(p.current().Federation)
 	unlisted := func(site string) bool { return !slices.Contains(other.Sites, site) }
 	contained := len(other.Sites) > len(state.Sites) && !slices.ContainsFunc(state.Names(), unlisted)
 	foundedAgain := !unlisted(c.Self()) && (p.unfollowed() || contained && theirs.founded() < ours.founded())
-	if theirs.supersedes(ours) || foundedAgain {
-		_ = p.move("this site has a place in another federation, and moves to it", identity{Node: randomID(), Federation: federation}) // the next greeting tries again
+	next, roll := identity{Node: randomID(), Federation: who.Federation}, c.roll()
+	switch {
+	case theirs.supersedes(ours) && (len(roll.Sites) == 0 || c.trust(who, false) == federation.Admitted):
+		next.FormerRoll = rollOf(roll)
+	case foundedAgain && c.invites(roll, ""): // only the secret backs the claim, so only where that admits
+	default:
+		return
 	}
+	_ = p.move("this site has a place in another federation, and moves to it", next) // the next greeting tries again
 }
 
 // Recover starts a new log from all that this member has received, with this member as its only voter.
 func (c *Cluster) Recover() error {
+	if c.Removed() {
+		return ErrRemoved
+	}
 	if leader := c.Leader(); leader != "" {
 		return fmt.Errorf("there is nothing to recover from: %s leads the log", leader)
 	}

@@ -48,11 +48,15 @@ func open(options Options, id identity) (_ *Cluster, err error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{options: options, id: id.Node, opened: time.Now()}
+	c := &Cluster{options: options, id: id.Node, opened: time.Now(), founder: id.Founder, formerRoll: id.FormerRoll}
+	if id.Recovered != nil {
+		c.formerRoll = rollOf(id.Recovered)
+	}
 	c.machine.Keep, c.place = options.Store.Keep, &place{cluster: c, identity: id}
 	logOptions := options.logOptions(id)
 	logOptions.Changed = c.changed
 	if options.Config.Federation != nil {
+		c.key = federation.Fingerprint(options.KeySeed)
 		if c.node, err = federation.Listen(c.nodeOptions(id)); err != nil {
 			return nil, err
 		}
@@ -86,6 +90,9 @@ func (c *Cluster) nodeOptions(id identity) federation.Options {
 		Self:          federation.Identity{Federation: id.Federation, Site: c.Self(), Node: c.id},
 		Compatibility: fmt.Sprintf("records %d, normalisation %d", record.Format, values.Version),
 		Dir:           id.home,
+		KeySeed:       c.options.KeySeed,
+		Trust:         c.trust,
+		Applied:       func(m federation.Member) { c.applicants.note(Applicant{m.Site, m.Key, m.Address}, true) },
 		Adopt:         c.place.adopt,
 		Introduce:     c.place.introduce,
 		Met:           c.place.met,
@@ -112,7 +119,7 @@ func renew(options Options, old identity) (identity, error) {
 	next := identity{Node: randomID(), home: old.home, number: old.number}
 	// With nothing left it is as if wiped.
 	if len(state.Sites) > 0 {
-		next.Federation, next.Returning = old.Federation, true
+		next.Federation, next.Returning, next.FormerRoll = old.Federation, true, rollOf(state)
 	}
 	return next, next.save()
 }

@@ -32,7 +32,11 @@ const (
 )
 
 // ErrRemoved is what the other members answer an agent whose site an admin has removed.
-var ErrRemoved = errors.New("this site was removed from the federation; to join again, stop it and delete the folder log in its data_dir")
+var ErrRemoved = errors.New("this site was removed from the federation; to join again, stop it, delete the folder log in its data_dir, " +
+	"start it with join, and have an admin at a member approve it")
+
+// openMethods are the calls that need no place in the log, since they are how a member finds its way into it.
+var openMethods = []string{methodHealth, methodPosition}
 
 // meanings lists the errors that keep their identity across a call, by their codes.
 var meanings = map[string]error{"unavailable": member.ErrUnavailable, "expired": gindex.ErrExpired, "removed": ErrRemoved}

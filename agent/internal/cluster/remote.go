@@ -30,20 +30,22 @@ type remote struct {
 	cluster *Cluster
 	site    string
 	node    string // empty if the site is offline
+	// known says that the log has its key. Without that, nothing is sent to it, or taken from it, in the site's name.
+	known bool
 }
 
 func (c *Cluster) remote(site string) remote {
 	r := remote{cluster: c, site: site}
 	heard := c.Heard()
 	if i := slices.IndexFunc(heard, func(m federation.Member) bool { return m.Site == site }); i >= 0 {
-		r.node = heard[i].Node
+		r.node, r.known = heard[i].Node, c.isMember(heard[i].Identity)
 	}
 	return r
 }
 
 // call makes one peer call, and gives its failure the meaning that a local call's would have.
 func call[Response any](ctx context.Context, r remote, ticks time.Duration, method string, request any) (response Response, err error) {
-	if r.node == "" {
+	if r.node == "" || !r.known && !slices.Contains(openMethods, method) {
 		return response, fmt.Errorf("%s is %w: it is offline", r.site, member.ErrUnavailable)
 	}
 	limited := ctx

@@ -79,7 +79,7 @@ func (w *Watchdog) compare(ctx context.Context, own metalog.Position) error {
 		return nil
 	}
 	return c.place.move("this member's state differs from the leader's, so it joins again and merges its entries",
-		identity{Node: randomID(), Federation: c.place.current().Federation})
+		identity{Node: randomID(), Federation: c.place.current().Federation, FormerRoll: rollOf(c.roll())})
 }
 
 // position answers a member that has applied the log up to an index. Its own is then lower only if the two differ.
@@ -94,7 +94,7 @@ func (c *Cluster) position(ctx context.Context, theirs uint64) (metalog.Position
 	return c.log.Position(), err
 }
 
-// checkQuorum recovers a log whose voters have taken new ids, since waiting would not bring them back.
+// checkQuorum recovers a log whose voters have taken new ids or were removed, since waiting would not bring them back.
 func (w *Watchdog) checkQuorum(ctx context.Context) error {
 	c := w.Cluster
 	state, heard := c.receivedState(), c.Heard()
@@ -106,7 +106,7 @@ func (w *Watchdog) checkQuorum(ctx context.Context) error {
 		}
 	}
 	patience := silentLogTicks
-	if metalog.QuorumIsGone(c.log.Servers(), func(node string) bool { return replaced[node] }) {
+	if metalog.QuorumIsGone(c.log.Servers(), func(node string) bool { return replaced[node] || slices.Contains(state.Removed, node) }) {
 		patience = deadLogTicks
 	} else if absent || len(replaced) == 0 {
 		w.since = time.Now()

@@ -64,6 +64,9 @@ func (c *Cluster) commit(ctx context.Context, r record.Record) (uint64, error) {
 		if done.Index == 0 && failure != nil {
 			return 0, errors.Join(fmt.Errorf("%w: %w", ErrFailing, failure), doubt)
 		}
+		if done.Index == 0 && c.Removed() {
+			return 0, ErrRemoved
+		}
 		if done.Index == 0 {
 			if done, err = c.appendAtLeader(limited, encoded); errors.Is(err, member.ErrUnavailable) || err != nil && limited.Err() != nil {
 				doubt = ErrInDoubt
@@ -71,7 +74,7 @@ func (c *Cluster) commit(ctx context.Context, r record.Record) (uint64, error) {
 				return 0, errors.Join(err, doubt)
 			}
 		}
-		if done.Index > 0 && (c.log.Applied() >= done.Index || failure != nil || limited.Err() != nil) {
+		if done.Index > 0 && (c.log.Applied() >= done.Index || failure != nil || c.Removed() || limited.Err() != nil) {
 			if done.Refusal != "" {
 				return 0, record.RefusalError(done.Refusal)
 			}

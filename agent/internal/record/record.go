@@ -15,9 +15,11 @@ const Format = 2
 // Record is one entry of the log. Exactly one of its pointers is set.
 // Applying one twice does no harm, so a writer that does not know the outcome tries again.
 type Record struct {
-	Format int     `msgpack:"Format"`
-	Admit  *Admit  `msgpack:"Admit,omitempty"`
-	Remove *Remove `msgpack:"Remove,omitempty"`
+	Format  int      `msgpack:"Format"`
+	Admit   *Admit   `msgpack:"Admit,omitempty"`
+	Approve *Approve `msgpack:"Approve,omitempty"`
+	Policy  *Policy  `msgpack:"Policy,omitempty"`
+	Remove  *Remove  `msgpack:"Remove,omitempty"`
 	// Recovered starts a log from its founder alone, from the state of one that lost its quorum, or from its sites under a new secret.
 	Recovered *State   `msgpack:"Recovered,omitempty"`
 	Publish   *Publish `msgpack:"Publish,omitempty"`
@@ -48,6 +50,20 @@ type Withdraw struct {
 type Admit struct {
 	Site string `msgpack:"Site"`
 	Node string `msgpack:"Node"`
+	Key  string `msgpack:"Key,omitempty"`
+}
+
+// Approve gives a site's place to the holder of a key, on the word of an admin at the site At.
+type Approve struct {
+	Site string `msgpack:"Site"`
+	Key  string `msgpack:"Key"`
+	At   string `msgpack:"At"`
+}
+
+// Policy says whether a site wants new sites to be approved.
+type Policy struct {
+	Site         string `msgpack:"Site"`
+	AsksApproval bool   `msgpack:"AsksApproval"`
 }
 
 // Remove retires a site and its tables.
@@ -81,6 +97,19 @@ type Damaged struct {
 	Epoch uint64 `msgpack:"Epoch"`
 }
 
+// MayComeFrom reports whether a member may hand the record to the leader: it must speak for no other site.
+func (r Record) MayComeFrom(site string) bool {
+	// Only the leader admits, and only a founder starts a log.
+	return r.Admit == nil && r.Recovered == nil &&
+		(r.Approve == nil || r.Approve.At == site) &&
+		(r.Policy == nil || r.Policy.Site == site) &&
+		(r.Publish == nil || r.Publish.Site == site) &&
+		(r.Probed == nil || r.Probed.Site == site) &&
+		(r.Entry == nil || r.Entry.Site == site) &&
+		(r.Merge == nil || r.Merge.Site == site || r.Merge.Site == "" && len(r.Merge.Entries) == 0) &&
+		(r.Withdraw == nil || r.Withdraw.Site == site)
+}
+
 // RefusalError is the reason why a record was not applied.
 type RefusalError string
 
@@ -92,6 +121,11 @@ func (s State) Apply(r Record) (*State, error) {
 	switch {
 	case r.Admit != nil:
 		err = s.admit(r.Admit)
+	case r.Approve != nil:
+		s.makePlace(r.Approve.Site)
+		err = s.update(r.Approve.Site, func(site *Site) { site.Key, site.ApprovedAt = r.Approve.Key, r.Approve.At })
+	case r.Policy != nil:
+		err = s.update(r.Policy.Site, func(site *Site) { site.AsksApproval = r.Policy.AsksApproval })
 	case r.Remove != nil:
 		err = s.remove(r.Remove.Site)
 	case r.Recovered != nil:
@@ -128,10 +162,14 @@ func (s *State) admit(admit *Admit) error {
 	if slices.Contains(s.Removed, admit.Node) {
 		return fmt.Errorf("site %s was removed", admit.Site)
 	}
-	if i, found := s.find(admit.Site); !found {
-		s.Sites = slices.Insert(slices.Clone(s.Sites), i, Site{Name: admit.Site})
+	s.makePlace(admit.Site)
+	return s.update(admit.Site, func(site *Site) { site.Node, site.Key = admit.Node, admit.Key })
+}
+
+func (s *State) makePlace(name string) {
+	if i, found := s.find(name); !found {
+		s.Sites = slices.Insert(slices.Clone(s.Sites), i, Site{Name: name})
 	}
-	return s.update(admit.Site, func(site *Site) { site.Node = admit.Node })
 }
 
 func (s *State) remove(name string) error {

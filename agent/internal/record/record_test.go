@@ -54,13 +54,13 @@ func TestARemovedNodeStaysOut(t *testing.T) {
 		record   Record
 		accepted bool
 	}{
-		{Record{Admit: &Admit{"a", "1"}}, true},
+		{Record{Admit: &Admit{Site: "a", Node: "1"}}, true},
 		{Record{Remove: &Remove{"a"}}, false},
-		{Record{Admit: &Admit{"b", "2"}}, true},
+		{Record{Admit: &Admit{Site: "b", Node: "2"}}, true},
 		{Record{Remove: &Remove{"b"}}, true},
 		{Record{Publish: &Publish{Site: "b"}}, false},
-		{Record{Admit: &Admit{"b", "2"}}, false},
-		{Record{Admit: &Admit{"b", "3"}}, true},
+		{Record{Admit: &Admit{Site: "b", Node: "2"}}, false},
+		{Record{Admit: &Admit{Site: "b", Node: "3"}}, true},
 	} {
 		if refusal := apply(t, &m, step.record); (refusal == "") != step.accepted {
 			t.Fatalf("step %d: refusal %q", i, refusal)
@@ -119,5 +119,39 @@ func TestEntriesThatALogLosesAreKept(t *testing.T) {
 	cut, _ := Encode(write("cut off"))
 	if err := errors.Join(m.Restore(checkpoint), m.Discard(cut)); err != nil || !slices.Equal(kept, []string{"replaced", "cut off"}) {
 		t.Errorf("kept %q, %v", kept, err)
+	}
+}
+
+func TestASiteIsKnownByItsKeyOnceItHasOne(t *testing.T) {
+	var m Machine
+	apply(t, &m, Record{Admit: &Admit{Site: "a", Node: "1"}})
+	if s := m.State(); !s.Identifies("a", "1", "any") || s.Identifies("a", "2", "any") || s.Identifies("b", "", "") {
+		t.Fatal("before its upgrade, a site is known by its node alone")
+	}
+	apply(t, &m, Record{Admit: &Admit{Site: "a", Node: "1", Key: "first"}})
+	if s := m.State(); s.Identifies("a", "1", "any") || !s.Identifies("a", "2", "first") || s.NeedsApproval() {
+		t.Fatalf("state %+v", s)
+	}
+	apply(t, &m, Record{Approve: &Approve{Site: "a", Key: "second", At: "b"}})
+	if s := m.State(); s.Identifies("a", "1", "first") || !s.Identifies("a", "1", "second") {
+		t.Fatalf("state %+v", s)
+	}
+}
+
+func TestNoRecordComesFromOneSiteInAnothersName(t *testing.T) {
+	entries := []knowledge.Entry{{Site: "a"}}
+	for _, r := range []Record{
+		{Approve: &Approve{Site: "c", At: "a"}}, {Policy: &Policy{Site: "a"}}, {Publish: &Publish{Site: "a"}}, {Probed: &Probed{Site: "a"}},
+		{Entry: &entries[0]}, {Merge: &Merge{Site: "a", Entries: entries}}, {Withdraw: &Withdraw{Site: "a"}},
+		{Damaged: &Damaged{}, Publish: &Publish{Site: "a"}},
+	} {
+		if !r.MayComeFrom("a") || r.MayComeFrom("b") {
+			t.Errorf("%+v is not a's alone", r)
+		}
+	}
+	for _, r := range []Record{{Admit: &Admit{Site: "a"}}, {Recovered: &State{}}, {Merge: &Merge{Entries: entries}}} {
+		if r.MayComeFrom("a") {
+			t.Errorf("a member may send %+v", r)
+		}
 	}
 }

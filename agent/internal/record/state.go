@@ -28,6 +28,12 @@ type Site struct {
 	Name string `msgpack:"Name"`
 	// Node is the agent that speaks for the site. It is empty until the site has returned after a change of secret.
 	Node string `msgpack:"Node"`
+	// Key is the fingerprint of the site's own key. It is empty until a site that entered with format 1 has been upgraded.
+	Key string `msgpack:"Key,omitempty"`
+	// ApprovedAt is the site whose admin approved that key, if it needed approval.
+	ApprovedAt string `msgpack:"ApprovedAt,omitempty"`
+	// AsksApproval is true if the site's settings want every new site to be approved.
+	AsksApproval bool `msgpack:"AsksApproval,omitempty"`
 	// Manifest lists the site's tables. It is zero until the site has read its sources.
 	Manifest blob.Digest `msgpack:"Manifest"`
 	// Signatures changes only when a table's signature does.
@@ -79,6 +85,20 @@ func (s *State) Site(name string) (Site, bool) {
 		return s.Sites[i], true
 	}
 	return Site{}, false
+}
+
+// Identifies reports whether the holder of a key is the site that it claims to be. A site without a key yet is known by its node.
+func (s *State) Identifies(name, node, key string) bool {
+	site, _ := s.Site(name)
+	if site.Key == "" {
+		return site.Node != "" && site.Node == node
+	}
+	return site.Key == key
+}
+
+// NeedsApproval reports whether the secret alone admits no new site: an outsider holds it, or a member wants it so.
+func (s *State) NeedsApproval() bool {
+	return len(s.Removed) > 0 || slices.ContainsFunc(s.Sites, func(site Site) bool { return site.AsksApproval })
 }
 
 // Names lists the sites.

@@ -5,6 +5,8 @@ import (
 	"os"
 	"slices"
 	"testing"
+
+	"aurum/agent/wire"
 )
 
 func TestSitesStartInAnyOrder(t *testing.T) {
@@ -51,7 +53,7 @@ func TestEveryAddressChanges(t *testing.T) {
 	d.converge(d.members)
 }
 
-func TestAWipedMemberReturns(t *testing.T) {
+func TestAWipedMemberReturnsOnceApproved(t *testing.T) {
 	t.Parallel()
 	for name, index := range map[string]int{"bootstrap": 0, "joiner": 1} {
 		t.Run(name, func(t *testing.T) {
@@ -61,6 +63,10 @@ func TestAWipedMemberReturns(t *testing.T) {
 			wiped.kill()
 			check(t, os.RemoveAll(wiped.path("data")))
 			d.up(wiped)
+			d.await(d.without(wiped), func() error {
+				_, err := d.support.ApproveMember(t.Context(), wire.Approval{Site: wiped.site()})
+				return err
+			})
 			d.converge(d.without(wiped))
 			d.change(wiped)
 			d.converge(d.members)

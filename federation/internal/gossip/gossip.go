@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/memberlist"
+
+	"aurum/federation/internal/link"
 )
 
 // leaveWait bounds how long Close tells the others. Those who miss it notice as they would a crash.
@@ -19,8 +21,9 @@ type Options struct {
 	// Self returns this instance as it is now. Only its announcement may change.
 	Self       func() Instance
 	Federation string
-	Key        []byte
-	Tick       time.Duration
+	// Sealer protects the packets. The streams of Dial and Accept are protected already.
+	Sealer *link.Sealer
+	Tick   time.Duration
 	// StreamTimeout bounds one exchange of state.
 	StreamTimeout time.Duration
 	// Packets is closed by Close.
@@ -28,8 +31,9 @@ type Options struct {
 	Dial    func(ctx context.Context, address string) (net.Conn, error)
 	// Changed gets all other live instances, in no order. It must not block, or call the Group.
 	Changed func(others []Instance)
-	Tap     func(sent []byte)
-	Logger  *slog.Logger
+	// Tap sees the packets before they are sealed.
+	Tap    func(sent []byte)
+	Logger *slog.Logger
 }
 
 // Group is a running gossip.
@@ -45,14 +49,12 @@ func Start(options Options) (*Group, error) {
 	if err != nil {
 		return nil, err
 	}
-	transport, err := newTransport(options, address)
-	if err != nil {
-		return nil, err
-	}
-	roster := &roster{options: options, name: self.Name, others: map[string]Instance{}}
+	roster := &roster{options: options, name: self.Name, others: map[string]Instance{}, newestAt: map[string]Instance{}}
+	transport := newTransport(options, address, roster.keyAt)
 
 	config := memberlist.DefaultLANConfig()
-	config.Name, config.Label, config.SecretKey = self.Name, options.Federation, options.Key
+	config.Name, config.Label = self.Name, options.Federation
+	config.UDPBufferSize -= link.SealOverhead
 	config.Transport, config.Delegate, config.Events = transport, roster, roster
 	config.Logger = slog.NewLogLogger(options.Logger.Handler(), slog.LevelDebug)
 	config.EnableCompression = false // messages are small
@@ -82,7 +84,7 @@ func (g *Group) Join(address string) error {
 // Accept takes over a stream that another instance dialled.
 func (g *Group) Accept(conn net.Conn) {
 	select {
-	case g.transport.streams <- g.transport.tapped(conn):
+	case g.transport.streams <- conn:
 	case <-g.transport.ctx.Done():
 		_ = conn.Close()
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/memberlist"
 	"github.com/vmihailenco/msgpack/v5"
 
+	"aurum/federation/internal/link"
 	"aurum/federation/peer"
 )
 
@@ -24,6 +25,7 @@ const (
 type Instance struct {
 	Name, Address string
 	Site, Node    string
+	Key           link.PublicKey
 	Started       int64
 	Announcement  []byte
 }
@@ -42,6 +44,7 @@ type metadata struct {
 	_msgpack     struct{} `msgpack:",as_array"` //nolint:unused // read by the encoder
 	Format       uint8
 	Site, Node   string
+	Key          link.PublicKey
 	Started      int64
 	Announcement []byte
 }
@@ -52,12 +55,14 @@ type roster struct {
 	name    string
 	mu      sync.Mutex
 	others  map[string]Instance
+	// newestAt outlasts the instances, since memberlist goes on telling the dead that they are.
+	newestAt map[string]Instance
 }
 
 func (r *roster) NodeMeta(int) []byte {
 	self := r.options.Self()
 	encoded, _ := msgpack.Marshal(metadata{ // plain fields always encode
-		Format: metadataFormat, Site: self.Site, Node: self.Node, Started: self.Started, Announcement: self.Announcement,
+		Format: metadataFormat, Site: self.Site, Node: self.Node, Key: self.Key, Started: self.Started, Announcement: self.Announcement,
 	})
 	return encoded
 }
@@ -74,11 +79,22 @@ func (r *roster) set(node *memberlist.Node, alive bool) {
 	defer r.mu.Unlock()
 	var meta metadata
 	if alive && peer.Decode(node.Meta, &meta) == nil && meta.Format == metadataFormat {
-		r.others[node.Name] = Instance{node.Name, node.Address(), meta.Site, meta.Node, meta.Started, meta.Announcement}
+		instance := Instance{node.Name, node.Address(), meta.Site, meta.Node, meta.Key, meta.Started, meta.Announcement}
+		r.others[node.Name] = instance
+		if _, lives := r.others[r.newestAt[instance.Address].Name]; !lives || r.newestAt[instance.Address].OlderThan(instance) {
+			r.newestAt[instance.Address] = instance
+		}
 	} else {
 		delete(r.others, node.Name)
 	}
 	r.options.Changed(slices.Collect(maps.Values(r.others)))
+}
+
+func (r *roster) keyAt(address string) (link.PublicKey, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	instance, found := r.newestAt[address]
+	return instance.Key, found
 }
 
 func (*roster) NotifyMsg([]byte)                {}

@@ -1,14 +1,16 @@
 package gossip
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"net"
 	"net/netip"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/memberlist"
+
+	"aurum/federation/internal/link"
 )
 
 const (
@@ -20,22 +22,19 @@ const (
 type transport struct {
 	options Options
 	address netip.AddrPort
-	tap     *tap
+	keyAt   func(address string) (link.PublicKey, bool)
+	// senders holds the key of each address that a packet came from, to answer an instance that gossip has not named yet.
+	senders sync.Map
 	packets chan *memberlist.Packet
 	streams chan net.Conn
 	ctx     context.Context
 	cancel  context.CancelFunc
 }
 
-func newTransport(options Options, address netip.AddrPort) (t *transport, err error) {
-	t = &transport{options: options, address: address, packets: make(chan *memberlist.Packet), streams: make(chan net.Conn)}
-	if options.Tap != nil {
-		if t.tap, err = newTap(options); err != nil {
-			return nil, err
-		}
-	}
+func newTransport(options Options, address netip.AddrPort, keyAt func(string) (link.PublicKey, bool)) *transport {
+	t := &transport{options: options, address: address, keyAt: keyAt, packets: make(chan *memberlist.Packet), streams: make(chan net.Conn)}
 	t.ctx, t.cancel = context.WithCancel(context.Background())
-	return t, nil
+	return t
 }
 
 func (t *transport) readPackets() {
@@ -46,9 +45,10 @@ func (t *transport) readPackets() {
 			return
 		} else if err != nil {
 			time.Sleep(readPause)
-		} else if size > 0 {
+		} else if plain, key, ok := t.options.Sealer.Open(buffer[:size]); ok {
+			t.senders.Store(from.String(), key)
 			select {
-			case t.packets <- &memberlist.Packet{Buf: bytes.Clone(buffer[:size]), From: from, Timestamp: time.Now()}:
+			case t.packets <- &memberlist.Packet{Buf: plain, From: from, Timestamp: time.Now()}:
 			case <-t.ctx.Done():
 			}
 		}
@@ -64,11 +64,22 @@ func (t *transport) WriteTo(packet []byte, address string) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, err
 	}
-	if t.tap != nil {
-		t.tap.packet(packet)
-	}
 	// A packet that cannot be sent counts as lost. Given the error, memberlist would skip its other ways to probe.
-	if _, err := t.options.Packets.WriteTo(packet, net.UDPAddrFromAddrPort(to)); err != nil {
+	key, known := t.keyAt(address)
+	if sender, heard := t.senders.Load(address); !known && heard {
+		key, known = sender.(link.PublicKey)
+	}
+	if !known {
+		return time.Now(), nil
+	}
+	sealed, trusted := t.options.Sealer.Seal(key, packet)
+	if !trusted {
+		return time.Now(), nil
+	}
+	if t.options.Tap != nil {
+		t.options.Tap(packet)
+	}
+	if _, err := t.options.Packets.WriteTo(sealed, net.UDPAddrFromAddrPort(to)); err != nil {
 		t.options.Logger.Debug("cannot send a gossip packet", "to", address, "error", err)
 	}
 	return time.Now(), nil
@@ -77,18 +88,7 @@ func (t *transport) WriteTo(packet []byte, address string) (time.Time, error) {
 func (t *transport) DialTimeout(address string, timeout time.Duration) (net.Conn, error) {
 	ctx, cancel := context.WithTimeout(t.ctx, timeout)
 	defer cancel()
-	conn, err := t.options.Dial(ctx, address)
-	if err != nil {
-		return nil, err
-	}
-	return t.tapped(conn), nil
-}
-
-func (t *transport) tapped(conn net.Conn) net.Conn {
-	if t.tap == nil {
-		return conn
-	}
-	return tappedStream{conn, t.tap}
+	return t.options.Dial(ctx, address)
 }
 
 func (t *transport) PacketCh() <-chan *memberlist.Packet { return t.packets }

@@ -26,7 +26,7 @@ func DeriveKey(secret, purpose string) []byte {
 }
 
 // mutualTLS serves both ends. Each proves that it holds the one key that the secret gives, so there is no chain, name
-// or date to check.
+// or date to check. Which site it is, it proves next, with its SiteKey.
 func mutualTLS(secret string) (*tls.Config, error) {
 	private := ed25519.NewKeyFromSeed(DeriveKey(secret, "tls identity"))
 	public := private.Public().(ed25519.PublicKey)

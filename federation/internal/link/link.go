@@ -1,4 +1,5 @@
-// Package link opens and accepts the streams between members: mutual TLS, then a header, then the verdict on it.
+// Package link opens and accepts the streams between members: mutual TLS, the proofs of the two sites' keys, a
+// header, and the verdict on it.
 package link
 
 import (
@@ -41,6 +42,8 @@ type Party struct {
 	Instance string
 	Started  int64
 	Address  string
+	// Key is not sent. It is the one that the party has proved, or must prove.
+	Key PublicKey `msgpack:"-"`
 }
 
 // Header opens a stream. To holds as much as the sender knows of whom it wants.
@@ -50,23 +53,41 @@ type Header struct {
 	From, To      Party
 }
 
+// keyNote names the sender's key. The acceptor proves its own at once, so the dialler knows to whom its header goes.
+type keyNote struct {
+	Key   PublicKey
+	Proof []byte
+}
+
+type headerNote struct {
+	Header Header
+	Proof  []byte
+}
+
+// RefusalError is the other end's verdict on a header, in its words.
+type RefusalError string
+
+func (e RefusalError) Error() string { return string(e) }
+
 // Endpoint is a member's end of all its streams.
 type Endpoint struct {
 	// Protocol is the version that this end speaks.
 	Protocol uint16
+	key      SiteKey
 	tls      *tls.Config
 	dial     func(ctx context.Context, address string) (net.Conn, error)
 	tap      func([]byte)
 }
 
 // New returns an endpoint. If tap is not nil, it sees what is written to any stream.
-func New(secret string, dial func(context.Context, string) (net.Conn, error), tap func([]byte)) (*Endpoint, error) {
+func New(secret string, key SiteKey, dial func(context.Context, string) (net.Conn, error), tap func([]byte)) (*Endpoint, error) {
 	config, err := mutualTLS(secret)
-	return &Endpoint{Protocol: Protocol, tls: config, dial: dial, tap: tap}, err
+	return &Endpoint{Protocol: Protocol, key: key, tls: config, dial: dial, tap: tap}, err
 }
 
-// Dial opens a stream within ctx. The stream is closed when lifetime ends.
-func (e *Endpoint) Dial(ctx, lifetime context.Context, address string, header Header) (net.Conn, error) {
+// Dial opens a stream within ctx. The stream is closed when lifetime ends. Once the other end has proved its key,
+// headerFor says what to tell it, or why it is not the one wanted.
+func (e *Endpoint) Dial(ctx, lifetime context.Context, address string, headerFor func(PublicKey) (Header, error)) (net.Conn, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(lifetime, cancel)()
@@ -76,21 +97,68 @@ func (e *Endpoint) Dial(ctx, lifetime context.Context, address string, header He
 	}
 	conn := e.newStream(lifetime, raw, tls.Client(raw, e.tls))
 	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
-	var refusal string
-	if err = e.writeOpening(conn, header); err == nil {
-		err = e.readOpening(conn, &refusal)
-	}
+	err = e.introduce(conn, headerFor)
 	if !stop() {
 		err = ctx.Err()
-	}
-	if err == nil && refusal != "" {
-		err = errors.New(refusal)
 	}
 	if err != nil {
 		_ = conn.Close()
 		return nil, err
 	}
 	return conn, nil
+}
+
+func (e *Endpoint) introduce(conn *stream, headerFor func(PublicKey) (Header, error)) error {
+	if err := e.writeOpening(conn, keyNote{Key: e.key.Public()}); err != nil {
+		return err
+	}
+	var theirs keyNote
+	if err := e.readOpening(conn, &theirs); err != nil {
+		return err
+	}
+	proofs, err := e.key.proofsOn(conn.Conn, theirs.Key, asDialler, asAcceptor)
+	if err != nil {
+		return err
+	}
+	if err := proofs.check(theirs.Proof); err != nil {
+		return err
+	}
+	header, err := headerFor(theirs.Key)
+	if err != nil {
+		return err
+	}
+	if err := Send(conn, headerNote{header, proofs.give()}); err != nil {
+		return err
+	}
+	var refusal RefusalError
+	if err := Receive(conn, &refusal); err != nil || refusal == "" {
+		return err
+	}
+	return refusal
+}
+
+// receiveHeader is the acceptor's side of introduce, up to the verdict.
+func (e *Endpoint) receiveHeader(conn *stream) (Header, error) {
+	var theirs keyNote
+	if err := e.readOpening(conn, &theirs); err != nil {
+		if errors.As(err, new(ProtocolError)) {
+			_ = e.writeOpening(conn, "another protocol version") // tells the sender ours
+		}
+		return Header{}, err
+	}
+	proofs, err := e.key.proofsOn(conn.Conn, theirs.Key, asAcceptor, asDialler)
+	if err != nil {
+		return Header{}, err
+	}
+	if err := e.writeOpening(conn, keyNote{e.key.Public(), proofs.give()}); err != nil {
+		return Header{}, err
+	}
+	var note headerNote
+	if err := Receive(conn, &note); err != nil {
+		return Header{}, err
+	}
+	note.Header.From.Key = theirs.Key
+	return note.Header, proofs.check(note.Proof)
 }
 
 func (e *Endpoint) writeOpening(w io.Writer, note any) error {
@@ -141,7 +209,7 @@ func Receive(r io.Reader, note any) error {
 }
 
 type stream struct {
-	net.Conn
+	*tls.Conn
 	raw     net.Conn
 	tap     func([]byte)
 	release func() bool

@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"log/slog"
+	"maps"
 	"net"
 	"slices"
 	"sync"
@@ -30,6 +31,7 @@ type Server struct {
 
 	mu      sync.Mutex
 	pending []*stream
+	taken   map[*takenStream]bool
 }
 
 // Serve accepts until the listener is closed, then waits for the streams' takers. The end of ctx closes all streams.
@@ -49,37 +51,70 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) {
 		conn := s.Endpoint.newStream(ctx, raw, tls.Server(raw, s.Endpoint.tls))
 		s.hold(conn)
 		running.Go(func() {
-			take, err := s.open(conn)
+			header, take, err := s.open(conn)
 			if err != nil {
 				s.Logger.Debug("refused a stream", "from", raw.RemoteAddr(), "error", err)
 				_ = conn.Close()
 				return
 			}
-			take(conn)
+			take(s.track(conn, header))
 		})
 	}
 }
 
-func (s *Server) open(conn *stream) (func(net.Conn), error) {
+func (s *Server) open(conn *stream) (header Header, take func(net.Conn), err error) {
 	defer s.release(conn)
 	if err := conn.SetDeadline(time.Now().Add(s.Timeout)); err != nil {
-		return nil, err
+		return header, nil, err
 	}
-	var header Header
-	if err := s.Endpoint.readOpening(conn, &header); err != nil {
-		if errors.As(err, new(ProtocolError)) {
-			_ = s.Endpoint.writeOpening(conn, "another protocol version") // tells the sender ours
-		}
-		return nil, err
+	if header, err = s.Endpoint.receiveHeader(conn); err != nil {
+		return header, nil, err
 	}
 	take, refusal := s.Route(header)
 	if refusal != nil {
-		return nil, errors.Join(refusal, s.Endpoint.writeOpening(conn, refusal.Error()))
+		return header, nil, errors.Join(refusal, Send(conn, refusal.Error()))
 	}
-	if err := s.Endpoint.writeOpening(conn, ""); err != nil {
-		return nil, err
+	if err := Send(conn, ""); err != nil {
+		return header, nil, err
 	}
-	return take, conn.SetDeadline(time.Time{})
+	return header, take, conn.SetDeadline(time.Time{})
+}
+
+// takenStream is an open stream that another member dialled.
+type takenStream struct {
+	*stream
+	server *Server
+	header Header
+}
+
+func (s *Server) track(conn *stream, header Header) *takenStream {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.taken == nil {
+		s.taken = map[*takenStream]bool{}
+	}
+	taken := &takenStream{conn, s, header}
+	s.taken[taken] = true
+	return taken
+}
+
+func (t *takenStream) Close() error {
+	t.server.mu.Lock()
+	delete(t.server.taken, t)
+	t.server.mu.Unlock()
+	return t.stream.Close()
+}
+
+// Sever closes the open streams whose senders are no longer wanted.
+func (s *Server) Sever(unwanted func(Header) bool) {
+	s.mu.Lock()
+	open := slices.Collect(maps.Keys(s.taken))
+	s.mu.Unlock()
+	for _, taken := range open {
+		if unwanted(taken.header) {
+			_ = taken.Close()
+		}
+	}
 }
 
 func (s *Server) hold(conn *stream) {

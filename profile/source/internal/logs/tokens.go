@@ -94,9 +94,10 @@ func (t *tokenizer) closing(opening byte) int {
 	switch {
 	case opening == '"' && (t.at == 0 || t.line[t.at-1] != '\\'):
 		for i := 0; i < len(rest); i++ {
-			if rest[i] == '\\' {
+			switch rest[i] {
+			case '\\':
 				i++
-			} else if rest[i] == '"' {
+			case '"':
 				return t.at + 1 + i
 			}
 		}
