@@ -3,6 +3,7 @@ import { get } from "../lib/api.js";
 import { h, href } from "../lib/dom.js";
 import { partLinks, returnTo } from "../lib/parts.js";
 import { badge, caveats, columnLink, count, counted, dataTable, empty, later, notice, section, siteBadge, siteColour } from "../lib/ui.js";
+import { applicantList } from "./applicants.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 
@@ -22,6 +23,7 @@ export async function render(params, signal) {
   const look = () => Promise.all([get("status", {}, signal), get("members", {}, signal)]);
   const [caller, first] = await Promise.all([get("caller", {}, signal), look()]);
   const [trouble, health, members, problems] = [h("div"), h("div"), h("div", { id: "members" }), h("div")];
+  const [waiting, approved] = [h("div", { id: "waiting" }), h("div")];
   const show = changesOnly();
 
   /** @param {any[]} answers */
@@ -29,6 +31,7 @@ export async function render(params, signal) {
     show(trouble, null, () => null);
     show(health, [status, federation.warnings], () => [summary(status), progress(status), caveats(status, federation)]);
     show(members, [federation.results, status.site], () => memberTable(federation.results, status.site));
+    show(waiting, federation.waiting, () => applicantList(federation.waiting, caller.role === "admin", approved, signal));
     show(problems, [status.snapshot, status.problems], () =>
       (status.snapshot > 0 ? later(() => problemList(params, signal)) : empty("They are listed once the sources have been read.")));
     setTimeout(poll, status.ready ? IDLE_POLL_MS : BUSY_POLL_MS);
@@ -50,7 +53,7 @@ export async function render(params, signal) {
     part.id = name;
     if (name === params.get("at")) returnTo(part);
   }
-  return { title: "Federation", content: h("div", {}, h("h1", {}, "Federation"), trouble, health, section("Members", members), Object.values(sections)) };
+  return { title: "Federation", content: h("div", {}, h("h1", {}, "Federation"), trouble, health, approved, waiting, section("Members", members), Object.values(sections)) };
 }
 
 /**
@@ -103,6 +106,7 @@ function memberTable(members, own) {
     { title: "State", cell: (member) => (member.alive ? badge("online", "good") : badge("offline", "bad")) },
     { title: "Role", cell: (member) => (member.leader ? h("strong", {}, "leader") : member.voter ? "voter" : "no vote") },
     { title: "Address", cell: (member) => h("code", {}, member.address ?? "–") },
+    { title: "Key", cell: (member) => h("code", { title: member.key }, member.key?.slice(0, 9) ?? "–") },
     { title: "Shards", cell: share },
     { title: "Tables", number: true, cell: (member) => count(member.tables) },
     { title: "Postings", number: true, cell: (member) => count(member.postings) },
