@@ -88,6 +88,8 @@ type Source struct {
 	Cache bool `mapstructure:"cache" json:"-"`
 	// Assistants lets its commonest values be shown to an assistant whose token may read them. It too changes nothing that is read.
 	Assistants bool `mapstructure:"assistants" json:"-"`
+	// Curation says who decides what is said of its tables. It changes nothing that is read.
+	Curation Curation `mapstructure:"curation" json:"-"`
 	// Queries is a folder of statements that people run, or ServerQueries. It changes no profile.
 	Queries string `mapstructure:"queries" json:"-"`
 	// Views includes the rows of a database's views.
@@ -121,6 +123,15 @@ type ColumnRule struct {
 	Match string `mapstructure:"match"`
 	Share Share  `mapstructure:"share"`
 }
+
+// Curation says whose curators decide on a source. The empty value is CurationAny.
+type Curation string
+
+// With CurationOwner, the curators of other sites only propose.
+const (
+	CurationAny   Curation = "any"
+	CurationOwner Curation = "owner"
+)
 
 // Share is how much other sites learn of a column. The empty level leaves it to the defaults.
 type Share string

@@ -72,7 +72,8 @@ func (s Source) validate(key string) error {
 	case s.Queries == ServerQueries && !keepsStatistics.MatchString(s.URL):
 		return keyError(key+".queries", "only PostgreSQL and MySQL keep statistics of their queries; for a folder of that name, write ./server")
 	}
-	err := cmp.Or(checkName(key+".name", s.Name, MaxNameBytes), checkShare(key+".share", s.Share), s.Reading.validate(key), s.Limits.validate(key))
+	err := cmp.Or(checkName(key+".name", s.Name, MaxNameBytes), checkShare(key+".share", s.Share), checkCuration(key+".curation", s.Curation),
+		s.Reading.validate(key), s.Limits.validate(key))
 	for i, pattern := range s.Include {
 		err = cmp.Or(err, checkGiven(itemKey(key+".include", i), pattern))
 	}
@@ -119,6 +120,13 @@ func checkShare(key string, share Share) error {
 	levels := []string{string(ShareExact), string(ShareSignatures), string(ShareSchema), string(ShareNone)}
 	if share != "" && !slices.Contains(levels, string(share)) {
 		return keyError(key, "unknown share level; %s", suggest(string(share), levels))
+	}
+	return nil
+}
+
+func checkCuration(key string, curation Curation) error {
+	if known := []string{string(CurationAny), string(CurationOwner)}; curation != "" && !slices.Contains(known, string(curation)) {
+		return keyError(key, "unknown kind of curation; %s", suggest(string(curation), known))
 	}
 	return nil
 }

@@ -30,17 +30,24 @@ type Unfit struct{ Name, Reason string }
 
 // Importer makes one plan.
 type Importer struct {
+	site   string // that writes
 	home   survey.Home
 	all    map[catalog.TableID]*catalog.Table
 	tables *survey.Tables
 	base   knowledge.Base
 	notes  knowledge.Annotations
-	plan   Plan
+	// proposed holds, by their gists, the notes that an owner has yet to accept or has rejected.
+	proposed map[string]bool
+	plan     Plan
 }
 
 // New returns an importer for which a name means a table of the site before those of others.
 func New(site string, tables []*catalog.Table, base knowledge.Base) *Importer {
-	m := &Importer{home: survey.Home{Site: site}, all: make(map[catalog.TableID]*catalog.Table, len(tables)), base: base, notes: base.Annotations()}
+	m := &Importer{site: site, home: survey.Home{Site: site}, all: make(map[catalog.TableID]*catalog.Table, len(tables)), base: base, notes: base.Annotations()}
+	m.proposed = map[string]bool{}
+	for _, proposal := range base.NoteProposals() {
+		m.proposed[proposal.Note.Gist()] = proposal.Status != knowledge.Active
+	}
 	ids, columns := make([]catalog.TableID, len(tables)), map[catalog.TableID][]string{}
 	for i, table := range tables {
 		ids[i], m.all[table.ID] = table.ID, table
@@ -111,7 +118,7 @@ func (m *Importer) note(name string, note *knowledge.Note) {
 		if note.Since != nil && *note.Since != 0 { // a note that was exported, and not edited
 			m.plan.Unchanged++
 		}
-	case !m.notes.Alters(note):
+	case !m.notes.Alters(note), m.proposed[note.Gist()]:
 		m.plan.Unchanged++
 	default:
 		err := cmp.Or(note.Check(), m.notes.CheckRoom(note))
@@ -150,14 +157,24 @@ func (m *Importer) replaceFlows(before, after flows) {
 		} else if fmt.Sprint(flow) == fmt.Sprint(before[id]) { // the log does not tell an empty list from none
 			m.plan.Unchanged++
 		} else {
-			m.plan.Entries = append(m.plan.Entries, knowledge.Entry{Flow: &flow})
+			m.flow(&flow)
 		}
 	}
 	for _, id := range sortedIDs(before) {
 		if _, stays := after[id]; !stays {
 			drop := knowledge.Flow{ViewRecord: knowledge.ViewRecord{ID: id, Drop: true}, Kind: before[id].Kind, By: before[id].By}
-			m.plan.Entries = append(m.plan.Entries, knowledge.Entry{Flow: &drop})
+			m.flow(&drop)
 		}
+	}
+}
+
+// flow plans a flow, unless another site curates the table that it makes.
+func (m *Importer) flow(flow *knowledge.Flow) {
+	entry := knowledge.Entry{Site: m.site, Flow: flow}
+	if err := m.base.CheckRight(&entry); err != nil {
+		m.leaveOut("the lineage of "+flow.ID.Table, err.Error())
+	} else {
+		m.plan.Entries = append(m.plan.Entries, entry)
 	}
 }
 

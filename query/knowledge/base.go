@@ -25,6 +25,7 @@ type Base struct {
 	Tombstones []Tombstone `msgpack:"Tombstones,omitempty"`
 
 	index  *index
+	claims claims
 	digest uint64
 }
 
@@ -80,11 +81,15 @@ func (b Base) checkRoom() error {
 func (b Base) checkApplies(entry *Entry) error {
 	switch {
 	case entry.Review != nil:
-		return entry.Review.check(b)
+		return entry.Review.check(b, entry.Site)
+	case entry.Request != nil:
+		return b.checkRequest(entry)
+	case entry.Answer != nil:
+		return entry.Answer.checkApplies(b, entry.Site)
 	case entry.Note != nil && entry.Note.Since != nil:
 		return b.Annotations().CheckConflict(entry.Note)
 	}
-	return nil
+	return b.CheckRight(entry)
 }
 
 // Merge returns the union with entries that a site brings from elsewhere. They keep their stamps.
@@ -117,9 +122,17 @@ func (b Base) Lacking(entries []Entry) (lacking []Entry) {
 	return lacking
 }
 
-// Withdraw returns the base without some entries, which a site now keeps to itself.
+// Withdraw returns the base without some entries, which a site now keeps to itself. It cannot take out those
+// that are only about another site's owned sources.
 func (b Base) Withdraw(ids []string, site string) Base {
-	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id string) bool { return !b.Has(id) })
+	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id string) bool {
+		at := b.position(id)
+		if at < 0 {
+			return true
+		}
+		places := b.subject(&b.Entries[at]).Places()
+		return len(b.Owners(places...)) > 0 && !slices.ContainsFunc(places, func(place Place) bool { return place.Site == site })
+	})
 	if len(ids) == 0 {
 		return b
 	}
@@ -147,10 +160,24 @@ func (b Base) withTombstones(ids []string, site string) Base {
 	return b
 }
 
+// subject returns the entry that says what another is about: itself, or the one that it reviews or answers.
+func (b Base) subject(entry *Entry) *Entry {
+	at := -1
+	if entry.Review != nil {
+		at = b.position(entry.Review.Of)
+	} else if entry.Answer != nil {
+		at = b.position(entry.Answer.Of)
+	}
+	if at < 0 {
+		return entry
+	}
+	return &b.Entries[at]
+}
+
 // inOrder lists some of the entries as they take effect.
 func (b Base) inOrder(wanted func(*Entry) bool) (ordered []*Entry) {
 	for i := range b.Entries {
-		if wanted(&b.Entries[i]) {
+		if wanted(&b.Entries[i]) && !b.IsVoid(&b.Entries[i]) {
 			ordered = append(ordered, &b.Entries[i])
 		}
 	}

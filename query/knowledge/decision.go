@@ -1,7 +1,6 @@
 package knowledge
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -63,6 +62,13 @@ func (d *Decision) Check() error {
 	return nil
 }
 
+func (d *Decision) places() (places []Place) {
+	for _, pair := range d.Pairs {
+		places = append(places, pair.From, pair.To)
+	}
+	return places
+}
+
 // Subject is equal for decisions on the same join, whatever its direction and the order of its pairs.
 func (d *Decision) Subject() string {
 	pairs := make([]string, len(d.Pairs))
@@ -89,7 +95,7 @@ const (
 	Undo   Action = "undo"
 )
 
-// Review acts on the decision that the entry Of made.
+// Review acts on the decision, or the proposed note, that the entry Of made.
 type Review struct {
 	Of     string `msgpack:"Of"`
 	Action Action `msgpack:"Action"`
@@ -114,28 +120,10 @@ func (s Status) after(action Action) (Status, bool) {
 		return Active, true
 	case s == Proposed && action == Reject:
 		return Rejected, true
-	case s == Active && action == Undo:
+	case (s == Active || s == Superseded) && action == Undo:
 		return Undone, true
 	case s == Rejected && action == Undo:
 		return Proposed, true
 	}
 	return s, false
-}
-
-func (r *Review) check(b Base) error {
-	var status Status
-	if state := b.decisions().byID[r.Of]; state != nil {
-		status = state.Status
-	}
-	switch _, applies := status.after(r.Action); {
-	case status == "":
-		return fmt.Errorf("there is no proposal or decision %q", r.Of)
-	case applies:
-		return nil
-	case status == Proposed && r.Action == Undo:
-		return errors.New(r.Of + " is only proposed: reject it instead")
-	case status == Active:
-		return fmt.Errorf("cannot %s %s: it has already taken effect", r.Action, r.Of)
-	}
-	return fmt.Errorf("cannot %s %s: it is already %s", r.Action, r.Of, status)
 }

@@ -5,28 +5,21 @@ import "slices"
 // DecisionState is a decision as it stands now, with its columns under their present names.
 type DecisionState struct {
 	Decision
-	Status Status
-	// Entry made it. Reviews acted on it or made an equal decision, oldest first.
-	Entry   *Entry
-	Reviews []*Entry
+	Standing
 
 	since int // the position of the entry that last changed or renewed its status
 }
 
-// IsNamed reports whether an id is that of the decision, or of an equal one that became a part of it.
-func (s *DecisionState) IsNamed(id string) bool {
-	return s.Entry.ID == id || slices.ContainsFunc(s.Reviews, func(e *Entry) bool { return e.Decision != nil && e.ID == id })
-}
-
 // decisions adds up proposals, decisions and reviews.
 type decisions struct {
+	claims    claims
 	all       []*DecisionState
 	byID      map[string]*DecisionState
 	bySubject map[string][]*DecisionState
 }
 
 func (b Base) decisions() *decisions {
-	d := &decisions{byID: map[string]*DecisionState{}, bySubject: map[string][]*DecisionState{}}
+	d := &decisions{claims: b.claims, byID: map[string]*DecisionState{}, bySubject: map[string][]*DecisionState{}}
 	for position, entry := range b.inOrder(notANote) {
 		switch {
 		case entry.Decision != nil:
@@ -37,7 +30,14 @@ func (b Base) decisions() *decisions {
 			d.follow(entry.Rename)
 		}
 	}
+	for _, state := range d.all {
+		d.judge(state, present)
+	}
 	return d
+}
+
+func (d *decisions) judge(state *DecisionState, when *Entry) {
+	state.Owners = d.claims.owners(when, state.Pairs[0].From, state.Pairs[0].To)
 }
 
 // Decisions lists every proposal and decision, oldest first. Of those on one join, the last to take effect is active.
@@ -79,18 +79,19 @@ func (d *decisions) decide(entry *Entry, position int) {
 			}
 		}
 	}
+	state := twin
 	if twin != nil && entry.Format >= EntryFormat {
-		d.byID[entry.ID], twin.Reviews = twin, append(twin.Reviews, entry)
-		if !entry.Decision.Proposed {
-			twin.Status, twin.since = Active, position
-		}
-		return
+		twin.Reviews = append(twin.Reviews, entry)
+	} else {
+		state = &DecisionState{Decision: *entry.Decision, Standing: Standing{Status: Proposed, Entry: entry}, since: position}
+		state.Pairs = slices.Clone(state.Pairs)
+		d.all, d.bySubject[subject] = append(d.all, state), append(d.bySubject[subject], state)
 	}
-	state := &DecisionState{Decision: *entry.Decision, Status: Active, Entry: entry, since: position}
-	if state.Pairs = slices.Clone(state.Pairs); state.Proposed {
-		state.Status = Proposed
+	if d.byID[entry.ID] = state; !entry.Decision.Proposed {
+		d.judge(state, entry)
+		state.agree(entry.Site)
+		state.since = position
 	}
-	d.byID[entry.ID], d.all, d.bySubject[subject] = state, append(d.all, state), append(d.bySubject[subject], state)
 }
 
 // review acts on a decision and on the equal ones of its status, so that no twin comes to light after an undo.
@@ -99,15 +100,15 @@ func (d *decisions) review(entry *Entry, position int) {
 	if named == nil {
 		return
 	}
-	before := named.Status
-	next, applies := before.after(entry.Review.Action)
-	if !applies {
+	if d.judge(named, entry); named.Standing.Check(entry.Review.Action, entry.Site) != nil {
 		return
 	}
+	before := named.Status
 	for _, state := range d.bySubject[named.Subject()] {
 		twin := entry.Format >= EntryFormat && before != Rejected && state.Status == before && state.agrees(&named.Decision)
 		if state == named || twin {
-			state.Status, state.since, state.Reviews = next, position, append(state.Reviews, entry)
+			state.Owners, state.since = named.Owners, position
+			state.review(entry)
 		}
 	}
 }

@@ -30,6 +30,9 @@ type Entry struct {
 	Rename   *Rename     `msgpack:"Rename,omitempty"`
 	View     *ViewRecord `msgpack:"View,omitempty"`
 	Flow     *Flow       `msgpack:"Flow,omitempty" json:",omitempty"`
+	Claim    *Claim      `msgpack:"Claim,omitempty" json:",omitempty"`
+	Request  *Request    `msgpack:"Request,omitempty" json:",omitempty"`
+	Answer   *Answer     `msgpack:"Answer,omitempty" json:",omitempty"`
 }
 
 // check refuses what is wrong in any base.
@@ -47,13 +50,19 @@ func (e *Entry) check() error {
 		return e.View.Check()
 	case e.Flow != nil:
 		return e.Flow.Check()
+	case e.Claim != nil:
+		return e.Claim.check(e.Site)
+	case e.Request != nil:
+		return e.Request.Check()
+	case e.Answer != nil:
+		return e.Answer.Check()
 	case e.Review != nil, e.Rename != nil:
 		return nil
 	}
 	return errors.New("an entry is empty")
 }
 
-// Kind is note, counts, decision, review, rename, flow or view.
+// Kind is note, counts, decision, review, rename, flow, claim, request, answer or view.
 func (e *Entry) Kind() string {
 	switch {
 	case e.Note != nil:
@@ -68,17 +77,25 @@ func (e *Entry) Kind() string {
 		return "rename"
 	case e.Flow != nil:
 		return "flow"
+	case e.Claim != nil:
+		return "claim"
+	case e.Request != nil:
+		return "request"
+	case e.Answer != nil:
+		return "answer"
 	}
 	return "view"
 }
 
-// Places lists all that the entry names, with repeats. A review names only its decision's id.
+// Places lists all that the entry names, with repeats. A review or an answer names only an id.
 func (e *Entry) Places() (places []Place) {
 	switch {
-	case e.Note != nil && e.Note.To != nil:
-		return []Place{e.Note.On, *e.Note.To}
 	case e.Note != nil:
-		return []Place{e.Note.On}
+		return e.Note.places()
+	case e.Claim != nil:
+		return []Place{e.Claim.Source}
+	case e.Request != nil:
+		return e.Request.Needs
 	case e.Rename != nil:
 		return []Place{e.Rename.From, e.Rename.To}
 	case e.View != nil:
@@ -86,9 +103,7 @@ func (e *Entry) Places() (places []Place) {
 	case e.Flow != nil:
 		return e.Flow.Places()
 	case e.Decision != nil:
-		for _, pair := range e.Decision.Pairs {
-			places = append(places, pair.From, pair.To)
-		}
+		return e.Decision.places()
 	case e.Exact != nil:
 		for _, count := range e.Exact.Counts {
 			from, to := e.Exact.ends(count)

@@ -3,6 +3,9 @@ package knowledge
 import (
 	"errors"
 	"fmt"
+	"slices"
+
+	"github.com/zeebo/xxh3"
 
 	"aurum/lshshard"
 	"aurum/profile/catalog"
@@ -54,4 +57,26 @@ func (e *Exact) check() error {
 		}
 	}
 	return nil
+}
+
+// withCounts returns an entry of some of this one's counts. Its id is a digest of them.
+func (e *Entry) withCounts(wanted func(from, to Place) bool) Entry {
+	rest, kept := *e, &Exact{}
+	position := func(table int) int {
+		if !slices.Contains(kept.Tables, e.Exact.Tables[table]) {
+			kept.Tables = append(kept.Tables, e.Exact.Tables[table])
+		}
+		return slices.Index(kept.Tables, e.Exact.Tables[table])
+	}
+	for i, count := range e.Exact.Counts {
+		if !wanted(e.Exact.ends(count)) {
+			continue
+		}
+		count.FromTable, count.ToTable = position(count.FromTable), position(count.ToTable)
+		if kept.Counts = append(kept.Counts, count); e.Exact.Forms != nil {
+			kept.Forms = append(kept.Forms, e.Exact.Forms[i])
+		}
+	}
+	rest.ID, rest.Exact = fmt.Sprintf("%016x", xxh3.Hash(fmt.Appendf(nil, "%#v", *kept))), kept
+	return rest
 }

@@ -17,12 +17,14 @@ type index struct {
 
 // Indexed completes a base that was decoded, or written as a literal.
 func (b Base) Indexed() Base {
-	b.Clock, b.index, b.digest = max(b.Clock, StampInOrder(b.Entries)), nil, 0
+	b.Clock, b.index, b.claims, b.digest = max(b.Clock, StampInOrder(b.Entries)), nil, nil, 0
 	if len(b.Entries) > 0 {
 		b.index = newIndex(b.Entries)
 	}
 	for i := range b.Entries {
-		b.digest += b.Entries[i].digest()
+		if b.digest += b.Entries[i].digest(); b.Entries[i].Claim != nil {
+			b.claims = b.claims.with(b.Entries[i])
+		}
 	}
 	for _, tombstone := range b.Tombstones {
 		b.digest += tombstone.digest()
@@ -65,7 +67,9 @@ func (b Base) grown(entry Entry) Base {
 	x.entries = append(x.entries, entry)
 	b.Entries, b.index = slices.Clip(x.entries), x
 	b.Clock = max(b.Clock, entry.Stamp)
-	b.digest += entry.digest()
+	if b.digest += entry.digest(); entry.Claim != nil {
+		b.claims = b.claims.with(entry)
+	}
 	if at, found := b.findTombstone(entry.ID); found {
 		b.digest -= b.Tombstones[at].digest()
 		b.Tombstones = slices.Concat(b.Tombstones[:at], b.Tombstones[at+1:])

@@ -53,6 +53,13 @@ func (n *Note) Target() Target {
 	return Target{On: n.On, To: *n.To}
 }
 
+func (n *Note) places() []Place {
+	if n.To == nil {
+		return []Place{n.On}
+	}
+	return []Place{n.On, *n.To}
+}
+
 // Check returns the reason why a note cannot be entered.
 func (n *Note) Check() error {
 	err := cmp.Or(n.Target().check(), checkSize("text", n.Text, MaxTextBytes), checkSize("owner", n.Owner, MaxLabelBytes),

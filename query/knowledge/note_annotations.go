@@ -93,16 +93,16 @@ type summed struct {
 // Annotations adds up the base's notes and renames. It goes on from the sum of a base that this one grew from, if it can.
 func (b Base) Annotations() Annotations {
 	if b.index == nil {
-		return replay(b.inOrder(anyEntry))
+		return b.replay(b.inOrder(anyEntry))
 	}
 	before := b.index.summed.Load()
 	if before != nil && before.entries == len(b.Entries) {
 		return before.Annotations
 	}
-	next, done := before.with(b.Entries)
+	next, done := before.with(b)
 	if !done {
 		ordered := b.inOrder(anyEntry)
-		next = &summed{replay(ordered), len(ordered), ordered[len(ordered)-1]}
+		next = &summed{b.replay(ordered), len(b.Entries), ordered[len(ordered)-1]}
 	}
 	if before == nil || before.entries < next.entries {
 		b.index.summed.CompareAndSwap(before, next)
@@ -110,8 +110,9 @@ func (b Base) Annotations() Annotations {
 	return next.Annotations
 }
 
-// with adds the further entries, unless one is a rename or takes effect before another.
-func (s *summed) with(entries []Entry) (_ *summed, done bool) {
+// with adds the further entries, unless one is a rename, may give a proposed note effect, or takes effect before another.
+func (s *summed) with(b Base) (_ *summed, done bool) {
+	entries := b.Entries
 	if s == nil || s.entries > len(entries) {
 		return nil, false
 	}
@@ -119,7 +120,8 @@ func (s *summed) with(entries []Entry) (_ *summed, done bool) {
 	maps.Copy(next.recent, s.recent)
 	for i := s.entries; i < len(entries); i++ {
 		entry := &entries[i]
-		if entry.Rename != nil || compareStamps(entry, next.last) < 0 {
+		subject := b.subject(entry)
+		if entry.Rename != nil || subject.Note != nil && b.claims.proposes(subject) || compareStamps(entry, next.last) < 0 {
 			return nil, false
 		}
 		if next.last = entry; entry.Note != nil {
@@ -146,7 +148,7 @@ func (s Annotations) get(target Target) *Annotation {
 	return s.byTarget[target.key()]
 }
 
-func replay(ordered []*Entry) Annotations {
+func (b Base) replay(ordered []*Entry) Annotations {
 	all := Annotations{byTarget: map[Target]*Annotation{}}
 	// inTable spares a rename from looking at every note. It may list targets that have since gone.
 	inTable := map[catalog.TableID][]Target{}
@@ -159,11 +161,12 @@ func replay(ordered []*Entry) Annotations {
 		}
 		all.byTarget[a.key()] = a
 	}
+	proposals := newNoteProposals(b.claims)
 	for _, entry := range ordered {
-		switch {
-		case entry.Note != nil:
-			next := all.byTarget[entry.Note.Target().key()].after(entry.Note)
-			next.Entry, next.Changes = entry, append(next.Changes, entry)
+		switch change := proposals.take(entry); {
+		case change != nil:
+			next := all.byTarget[change.Note.Target().key()].after(change.Note)
+			next.Entry, next.Changes = change, append(next.Changes, change)
 			put(next)
 		case entry.Rename != nil:
 			for _, moved := range all.takeRenamed(entry.Rename, inTable[entry.Rename.From.TableID()]) {
@@ -216,6 +219,9 @@ func (s Annotations) At(target Target, stamp int64) *Annotation {
 	}
 	return then
 }
+
+// After returns the annotation that a note would leave, without its entries.
+func (s Annotations) After(note *Note) *Annotation { return s.Of(note.Target()).after(note) }
 
 // Alters reports whether a note would change what its target's annotation says.
 func (s Annotations) Alters(note *Note) bool {

@@ -1,11 +1,8 @@
 package knowledge
 
 import (
-	"fmt"
 	"slices"
 	"sync"
-
-	"github.com/zeebo/xxh3"
 
 	"aurum/profile/catalog"
 )
@@ -27,7 +24,7 @@ type Screen struct {
 func NewScreen(site string, judge Judge, all, shared Base) *Screen {
 	s := &Screen{site: site, judge: judge, all: all, renames: map[catalog.TableID][]*Entry{}}
 	for i := range all.Entries {
-		if entry := &all.Entries[i]; entry.Rename != nil {
+		if entry := &all.Entries[i]; entry.Rename != nil && !all.IsVoid(entry) {
 			s.renames[entry.Rename.From.TableID()] = append(s.renames[entry.Rename.From.TableID()], entry)
 		}
 	}
@@ -46,15 +43,8 @@ func NewScreen(site string, judge Judge, all, shared Base) *Screen {
 	return s
 }
 
-// Subject returns the entry that says what another is about: itself or, for a review, the decision.
-func (s *Screen) Subject(entry *Entry) *Entry {
-	if entry.Review != nil {
-		if at := s.all.position(entry.Review.Of); at >= 0 {
-			return &s.all.Entries[at]
-		}
-	}
-	return entry
-}
+// Subject returns the entry that says what another is about: itself, or the one that it reviews or answers.
+func (s *Screen) Subject(entry *Entry) *Entry { return s.all.subject(entry) }
 
 // Withholds reports whether an entry must stay out of the shared log.
 func (s *Screen) Withholds(entry *Entry) bool {
@@ -91,19 +81,6 @@ func (s *Screen) Remainder(entry *Entry) (Entry, bool) {
 	if entry.Exact == nil {
 		return Entry{}, false
 	}
-	rest, kept := *entry, &Exact{}
-	position := func(table int) int {
-		if !slices.Contains(kept.Tables, entry.Exact.Tables[table]) {
-			kept.Tables = append(kept.Tables, entry.Exact.Tables[table])
-		}
-		return slices.Index(kept.Tables, entry.Exact.Tables[table])
-	}
-	for _, count := range entry.Exact.Counts {
-		if from, to := entry.Exact.ends(count); s.shares(from, entry) && s.shares(to, entry) {
-			count.FromTable, count.ToTable = position(count.FromTable), position(count.ToTable)
-			kept.Counts = append(kept.Counts, count)
-		}
-	}
-	rest.ID, rest.Exact = fmt.Sprintf("%016x", xxh3.Hash(fmt.Appendf(nil, "%#v", *kept))), kept
-	return rest, len(kept.Counts) > 0
+	rest := entry.withCounts(func(from, to Place) bool { return s.shares(from, entry) && s.shares(to, entry) })
+	return rest, len(rest.Exact.Counts) > 0
 }

@@ -25,7 +25,7 @@ func TestAGrowingSumOfNotesEqualsAReplay(t *testing.T) {
 		bases = append(bases, base.Merge([]Entry{entry}, "a"))
 		for _, b := range []Base{bases[len(bases)-1], bases[random.IntN(len(bases))]} {
 			target := Target{On: place()}
-			if got, want := b.Annotations(), replay(b.inOrder(anyEntry)); !reflect.DeepEqual(got.All(), want.All()) || !reflect.DeepEqual(got.History(target), want.History(target)) {
+			if got, want := b.Annotations(), b.replay(b.inOrder(anyEntry)); !reflect.DeepEqual(got.All(), want.All()) || !reflect.DeepEqual(got.History(target), want.History(target)) {
 				t.Fatalf("after %d writes, the sum of %d entries differs", i, len(b.Entries))
 			}
 		}

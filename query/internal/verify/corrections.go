@@ -33,7 +33,7 @@ type counted struct {
 // validCounts lists the knowledge base's counts whose two tables still have the signatures that were counted.
 func validCounts(s *snapshot.Snapshot) (valid []counted) {
 	for _, entry := range s.Knowledge().Entries {
-		if entry.Exact == nil {
+		if entry.Exact == nil || s.Knowledge().IsVoid(&entry) {
 			continue
 		}
 		find := func(table int, name string, f form.Form) (lshshard.Node, bool) {
