@@ -71,8 +71,11 @@ func (t *replica) publisher() func(context.Context) error {
 			announced = version.Manifest
 			t.cluster.Announce(announced)
 		}
-		if !t.cluster.Admitted() || t.published(state) {
+		if !t.cluster.Admitted() || t.published(state) && len(t.owedClaims()) == 0 {
 			return nil
+		}
+		if err := t.enterClaims(ctx); err != nil || t.published(state) {
+			return err
 		}
 		return t.cluster.Propose(ctx, record.Record{Publish: version})
 	}

@@ -81,7 +81,7 @@ func (a *Agent) showOwnVersion(ctx context.Context) error {
 
 func (t *replica) servesOwnVersion() bool {
 	served, version := t.snapshots.Current(), t.agent.site.Publisher.Version()
-	return served != nil && slices.ContainsFunc(served.Plan.Sites, func(site record.Site) bool {
+	return served != nil && len(t.owedClaims()) == 0 && slices.ContainsFunc(served.Plan.Sites, func(site record.Site) bool {
 		return site.Name == t.cluster.Self() && site.Manifest == version.Manifest
 	})
 }

@@ -72,7 +72,7 @@ func (s self) Health(context.Context) (member.Health, error) {
 	health := member.Health{
 		Applied:   min(t.cluster.Log().Applied(), t.cluster.Log().Received()),
 		HasLeader: t.cluster.Leader() != "",
-		Published: !t.agent.site.Reading() && t.published(t.cluster.State()),
+		Published: !t.agent.site.Reading() && t.published(t.cluster.State()) && len(t.owedClaims()) == 0,
 		Failure:   strings.Join(append(t.agent.reconcilers.Failing(), t.reconcilers.Failing()...), ", or "),
 	}
 	health.CannotStore = t.cluster.Log().Failure() != nil

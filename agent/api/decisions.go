@@ -8,7 +8,6 @@ import (
 
 	"aurum/agent/auth"
 	"aurum/agent/wire"
-	"aurum/profile/catalog"
 	"aurum/profile/form"
 	"aurum/query"
 	"aurum/query/knowledge"
@@ -50,7 +49,7 @@ func (c curation) decide(ctx context.Context, request wire.JoinRequest, unlink b
 	if err != nil {
 		return nil, err
 	}
-	return c.decisionNamed(entry.ID), nil
+	return c.decisionNamed(ctx, entry.ID, entry.Site), nil
 }
 
 func resolveJoin(engine *query.Engine, names []wire.JoinNames) (pairs []knowledge.JoinPair, _ error) {
@@ -80,28 +79,19 @@ func (c curation) reviewBy(action knowledge.Action) func(context.Context, wire.R
 		if request.ID == "" || len(request.ID) > maxDecisionID {
 			return nil, refuse(wire.CodeBadRequest, "give the id of a proposal or a decision, as aurumctl decisions lists it")
 		}
-		if _, err := c.log.Write(ctx, knowledge.Entry{Review: &knowledge.Review{Of: request.ID, Action: action}}); err != nil {
+		entry, err := c.log.Write(ctx, knowledge.Entry{Review: &knowledge.Review{Of: request.ID, Action: action}})
+		if err != nil {
 			return nil, err
 		}
-		return c.decisionNamed(request.ID), nil
+		return c.decisionNamed(ctx, request.ID, entry.Site), nil
 	}
 }
 
 // maxDecisionID keeps what cannot be an id out of the log.
 const maxDecisionID = 64
 
-func (c curation) decisionNamed(id string) *wire.Decisions {
-	list := &wire.Decisions{Answer: wire.Done(), Results: []wire.Decision{}}
-	for _, state := range c.log.Knowledge().Decisions() {
-		if state.IsNamed(id) {
-			list.Results = append(list.Results, decisionOf(state))
-		}
-	}
-	return list
-}
-
-func listDecisions(_ context.Context, snapshot Snapshot, _ params) (*wire.Decisions, error) {
-	return &wire.Decisions{Answer: answerOf(snapshot, nil), Results: decisionsIn(snapshot.Engine())}, nil
+func listDecisions(ctx context.Context, snapshot Snapshot, _ params) (*wire.Decisions, error) {
+	return &wire.Decisions{Answer: answerOf(snapshot, nil), Results: decisionsIn(snapshot.Engine(), viewerOf(ctx, snapshot))}, nil
 }
 
 func listProposals(ctx context.Context, snapshot Snapshot, values params) (*wire.Proposals, error) {
@@ -110,7 +100,7 @@ func listProposals(ctx context.Context, snapshot Snapshot, values params) (*wire
 	if err != nil {
 		return nil, err
 	}
-	open := slices.DeleteFunc(decisionsIn(engine), func(d wire.Decision) bool { return d.State != string(knowledge.Proposed) })
+	open := slices.DeleteFunc(decisionsIn(engine, viewerOf(ctx, snapshot)), func(d wire.Decision) bool { return d.State != string(knowledge.Proposed) })
 	list := wire.Proposals{Decisions: wire.Decisions{Answer: answerOf(snapshot, gaps), Results: open}, Doubtful: []wire.Hop{}}
 	for _, edge := range edges {
 		list.Doubtful = append(list.Doubtful, hopOf(edge))
@@ -118,35 +108,17 @@ func listProposals(ctx context.Context, snapshot Snapshot, values params) (*wire
 	return &list, nil
 }
 
-func decisionsIn(engine *query.Engine) []wire.Decision {
-	lacks := func(id catalog.ColumnID) bool {
-		_, found := engine.Catalog().FindColumn(id)
-		return !found
-	}
-	list := []wire.Decision{}
-	for _, state := range engine.Knowledge().Decisions() {
-		decision := decisionOf(state)
-		decision.Dormant = slices.ContainsFunc(state.Pairs, func(p knowledge.JoinPair) bool {
-			return lacks(p.From.ColumnID()) || lacks(p.To.ColumnID())
-		})
-		list = append(list, decision)
-	}
-	return list
-}
-
-func decisionOf(state knowledge.DecisionState) wire.Decision {
+func decisionOf(state knowledge.DecisionState, who viewer) wire.Decision {
 	var named []query.Pair
 	var pairs []wire.ColumnPair
 	for i, pair := range state.Pairs {
 		named = append(named, query.Pair{From: pair.From.ColumnID(), To: pair.To.ColumnID(), FromForm: pair.Forms.Child, ToForm: pair.Forms.Key})
 		pairs = append(pairs, pairOf(named[i]))
 	}
-	decision := wire.Decision{
-		ID: state.Entry.ID, Act: actOf(state.Entry), State: string(state.Status),
-		From: pairs[0].From, To: pairs[0].To, Forms: pairs[0].Forms, Also: pairs[1:], Spelling: query.SpellingOf(named), Reason: state.Reason,
-	}
+	decision := standingOf(&state.Standing, who)
+	decision.From, decision.To, decision.Forms, decision.Also = pairs[0].From, pairs[0].To, pairs[0].Forms, pairs[1:]
+	decision.Spelling, decision.Reason = query.SpellingOf(named), state.Reason
 	for _, entry := range state.Reviews {
-		decision.Reviews = append(decision.Reviews, actOf(entry))
 		if again := entry.Decision; again != nil && !strings.Contains(decision.Reason, again.Reason) {
 			decision.Reason = strings.TrimPrefix(decision.Reason+"; "+again.Reason, "; ")
 		}
@@ -155,11 +127,14 @@ func decisionOf(state knowledge.DecisionState) wire.Decision {
 }
 
 func actOf(entry *knowledge.Entry) wire.Act {
-	act := wire.Act{Action: "link", Author: entry.Author, Site: entry.Site, Time: time.UnixMilli(entry.Time).UTC()}
-	if entry.Review != nil {
+	act := wire.Act{Action: entry.Kind(), Author: entry.Author, Site: entry.Site, Time: time.UnixMilli(entry.Time).UTC()}
+	switch {
+	case entry.Review != nil:
 		act.Action = string(entry.Review.Action)
-	} else if entry.Decision.Unlink {
+	case entry.Decision != nil && entry.Decision.Unlink:
 		act.Action = "unlink"
+	case entry.Decision != nil:
+		act.Action = "link"
 	}
 	return act
 }

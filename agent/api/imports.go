@@ -26,7 +26,15 @@ func (c curation) importFile(ctx context.Context, request wire.Import) (imported
 		}
 		imported = &wire.Imported{Answer: answerOf(snapshot, nil), DryRun: request.DryRun, Unchanged: plan.Unchanged}
 		for i := range plan.Entries {
-			imported.Results = append(imported.Results, writtenOf(&plan.Entries[i], snapshot.Engine().Notes()))
+			written := writtenOf(&plan.Entries[i], snapshot.Engine().Notes())
+			if written.Kind != "lineage" {
+				written.Awaits = snapshot.Engine().Knowledge().Awaits(snapshot.Site(), plan.Entries[i].Places()...)
+			}
+			if len(written.Awaits) > 0 {
+				written.Kind = "proposal"
+				imported.Warnings = appendNew(imported.Warnings, "what is said of the tables that "+eachOf(written.Awaits)+" curates is only proposed, until a curator there accepts it")
+			}
+			imported.Results = append(imported.Results, written)
 		}
 		for _, unfit := range plan.Unfit {
 			imported.Unfit = append(imported.Unfit, wire.Unfit(unfit))

@@ -85,6 +85,11 @@ func (c curation) changeNote(ctx context.Context, change wire.NoteChange) (*wire
 		}
 		return nil
 	})
+	if len(c.log.Knowledge().Awaits(entry.Site, entry.Places()...)) > 0 {
+		if waiting := c.decisionNamed(ctx, entry.ID, entry.Site); len(waiting.Warnings) > 0 {
+			notes.Proposal, notes.Warnings = &waiting.Results[0], waiting.Warnings
+		}
+	}
 	return notes, nil
 }
 

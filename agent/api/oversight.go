@@ -24,16 +24,17 @@ func problemsOf(snapshot Snapshot) (all []wire.Problem) {
 
 func reviewQueue(ctx context.Context, snapshot Snapshot, values params) (*wire.ReviewQueue, error) {
 	proposals, decisions := paging{values.Int("proposals"), DefaultPageLength}, paging{values.Int("decisions"), DefaultPageLength}
-	engine := snapshot.Engine()
+	engine, who := snapshot.Engine(), viewerOf(ctx, snapshot)
 	edges, gaps, err := engine.Doubtful(ctx, defaultDoubtful)
 	if err != nil {
 		return nil, err
 	}
 	queue := wire.ReviewQueue{Answer: answerOf(snapshot, gaps), Doubtful: []wire.DoubtfulJoin{}}
 	for _, edge := range edges {
-		queue.Doubtful = append(queue.Doubtful, wire.DoubtfulJoin{Hop: hopOf(edge), Evidence: edge.Evidence()})
+		awaits := engine.Knowledge().Awaits(who.site, knowledge.ColumnPlace(edge.From), knowledge.ColumnPlace(edge.To))
+		queue.Doubtful = append(queue.Doubtful, wire.DoubtfulJoin{Hop: hopOf(edge), Evidence: edge.Evidence(), Decides: who.curates && len(awaits) == 0})
 	}
-	open, past := openAndPast(decisionsIn(engine))
+	open, past := openAndPast(decisionsIn(engine, who))
 	// Each list has its own total, so neither marks the whole answer as truncated.
 	queue.Proposals.Part, queue.Decisions.Part = partOf(open, proposals, &wire.Answer{}), partOf(past, decisions, &wire.Answer{})
 	return &queue, nil

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"slices"
 	"strings"
 
 	"aurum/agent/auth"
@@ -18,7 +19,7 @@ func curationRoutes(b Backend) []route {
 			optional("to", "string", "The other column of an edge."),
 			optional("source", "boolean", "The target is a source."),
 			optional("history", "boolean", "Also list every change of the target's note.")),
-		write("/v1/notes/change", auth.Curator, "Set, change or remove a note", answers(c.changeNote), noteSubject),
+		write("/v1/notes/change", auth.Curator, "Set, change or remove a note; on another site's owned source it is a proposal", answers(c.changeNote), noteSubject),
 		get("/v1/notes/stranded", auth.Reader, "List the notes whose table or column has gone, with the likely successor", fromSnapshot(s, historian{b.Sources}.stranded),
 			optional("table", "string", "Only those whose successor is this table, or lies in it.")),
 		write("/v1/notes/move", auth.Curator, "Say that a table or a column that has gone lives on under another name", answers(c.move),
@@ -40,6 +41,11 @@ func curationRoutes(b Backend) []route {
 		get("/v1/review", auth.Reader, "Give the doubtful joins, and a page each of proposals and decisions", fromSnapshot(s, reviewQueue),
 			optional("proposals", "integer", "How many proposals to skip.").from(0),
 			optional("decisions", "integer", "How many decisions to skip.").from(0)),
+		write("/v1/access/request", auth.Reader, "Ask the sites that own a route's tables for access", answers(c.requestAccess),
+			func(r wire.AccessAsk) string { return strings.Join(slices.Concat(r.Tables, r.Needs), ", ") }).withTimeLimit(QueryTimeLimit),
+		get("/v1/access", auth.Reader, "List a page of the requests for access that the caller made or may answer", fromSnapshot(s, listRequests), offsetParam, limitParam),
+		write("/v1/access/answer", auth.Curator, "Answer a request for access to this site; it changes no permission", answers(c.answerAccess),
+			func(r wire.AccessReply) string { return r.ID }),
 		write("/v1/verify", auth.Curator, "Replace estimates by exact figures; example rows need the permission sql", answers(c.verify),
 			func(r wire.VerifyRequest) string { return r.Table }),
 	}

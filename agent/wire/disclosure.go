@@ -112,7 +112,7 @@ type DisclosedSource struct {
 // DisclosedEntry is one write. One that is not Shared names something that the site withholds, and stays there.
 type DisclosedEntry struct {
 	ID string `json:"id"`
-	// Kind is note, decision, review, counts, rename or view.
+	// Kind is note, decision, review, counts, rename, flow, claim, request, answer or view.
 	Kind   string    `json:"kind"`
 	Author string    `json:"author"`
 	Site   string    `json:"site"`

@@ -59,6 +59,8 @@ type Written struct {
 	Place
 	// Kind is note, join, proposal or lineage.
 	Kind string `json:"kind"`
+	// Awaits lists the owning sites that must accept a proposal, of a note or a join.
+	Awaits []string `json:"awaits,omitempty"`
 	// To is the key of a join.
 	To *Place `json:"to,omitempty"`
 	// Replaces says that an earlier text or owner goes; the note's history keeps it. Removed marks lineage that has ended.

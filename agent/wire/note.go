@@ -75,4 +75,6 @@ type Notes struct {
 	Results []PlacedNote `json:"results"`
 	// History lists every change of one target's note, newest first, if that was asked for.
 	History []NoteRevision `json:"history,omitempty"`
+	// Proposal is set if a change waits for the site that curates its target. The note is then as it was.
+	Proposal *Decision `json:"proposal,omitempty"`
 }

@@ -47,4 +47,6 @@ type DecisionPart struct{ Part[Decision] }
 type DoubtfulJoin struct {
 	Hop
 	Evidence string `json:"evidence"`
+	// Decides says that the caller's decision on it would take effect at once, and not be a proposal.
+	Decides bool `json:"decides"`
 }

@@ -104,6 +104,8 @@ type Hop struct {
 	IgnoresCase bool `json:"ignores_case,omitempty"`
 	// Via names the tables that a route passes over, since their keys only hand the same values on.
 	Via []Table `json:"via,omitempty"`
+	// ConditionColumns are those that Condition reads.
+	ConditionColumns []Column `json:"condition_columns,omitempty"`
 	// Reversed says that From is a join's key.
 	Reversed bool `json:"reversed,omitempty"`
 	Labels

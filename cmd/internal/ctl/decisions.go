@@ -91,7 +91,7 @@ func reviewCommand(a *app, name, summary string, send func(*client.Client, conte
 func decisionsCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "decisions",
-		Short: "List every proposal and decision on a join",
+		Short: "List every proposal and decision on a join, and the proposed notes",
 		Args:  cobra.NoArgs,
 		RunE:  decisionsRequest(noArgs((*client.Client).Decisions)).on(a),
 	}
@@ -103,5 +103,5 @@ func decisionsRequest(send sender[wire.Decisions]) request[wire.Decisions] {
 
 // curationCommands are those by which people add to the catalog.
 func curationCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{noteCommand(a), linkCommand(a), unlinkCommand(a), proposalsCommand(a), decisionsCommand(a), undoCommand(a)}
+	return []*cobra.Command{noteCommand(a), linkCommand(a), unlinkCommand(a), proposalsCommand(a), decisionsCommand(a), undoCommand(a), accessCommand(a)}
 }

@@ -14,11 +14,44 @@ import (
 func Decisions(to io.Writer, decisions *wire.Decisions) error {
 	cells := func(d wire.Decision) []string {
 		from, key := joinEnds(joinOfDecision(d), decisions.ShortNames)
-		state := d.State + label(d.Dormant, " (dormant)")
+		if names := Names(decisions.ShortNames); d.Note != nil {
+			from, key = names.place(wire.Place(d.From)), label(d.To != wire.Column{}, names.place(wire.Place(d.To)))
+		}
+		state := d.State + label(len(d.Awaits) > 0, " to "+strings.Join(d.Awaits, " and ")) + label(d.Dormant, " (dormant)")
 		return []string{d.ID, d.Action, from, key, state, d.Author + "@" + d.Site, d.Time.Format(time.RFC3339), reviewsOf(d), d.Reason}
 	}
-	return tableOf(to, decisions.Results, cells,
+	err := tableOf(to, decisions.Results, cells,
 		Left("ID"), Left("ACTION"), Left("FROM"), Left("TO"), Left("STATE"), Left("BY"), Left("TIME"), Left("REVIEWS"), Left("REASON"))
+	for _, d := range decisions.Results {
+		if err == nil && d.Note != nil && d.Note.Proposed != nil {
+			_, err = fmt.Fprintln(to, "\n"+Escape(d.ID)+"\n"+gutter+listOf(sidesOf(d.Note), "\n"+gutter, Escape))
+		}
+	}
+	return err
+}
+
+func sidesOf(note *wire.ProposedNote) []string {
+	return slices.Concat(sideOf("present", note.Present), sideOf("proposed", note.Proposed))
+}
+
+// sideOf labels what a note says, without its author.
+func sideOf(side string, note *wire.Note) []string {
+	lines := noteLines(note)
+	if len(lines) <= 1 {
+		return []string{side + ": no note"}
+	}
+	for i := range lines {
+		lines[i] = side + " " + lines[i]
+	}
+	return lines[:len(lines)-1]
+}
+
+// reasonOf gives a proposed note's two sides in place of a reason, which it has none of.
+func reasonOf(d wire.Decision) string {
+	if d.Note == nil || d.Note.Proposed == nil {
+		return d.Reason
+	}
+	return strings.Join(sidesOf(d.Note), "\n")
 }
 
 // Proposals lists the open proposals, then the doubtful joins.
@@ -48,7 +81,7 @@ func ProposalsCSV(to io.Writer, proposals *wire.Proposals) error {
 	}
 	var rows [][]string
 	for _, d := range proposals.Results {
-		rows = append(rows, append(ends(joinOfDecision(d)), d.State, d.ID, d.Action, d.Author, d.Site, d.Time.Format(time.RFC3339), reviewsOf(d), d.Reason, ""))
+		rows = append(rows, append(ends(joinOfDecision(d)), d.State, d.ID, d.Action, d.Author, d.Site, d.Time.Format(time.RFC3339), reviewsOf(d), reasonOf(d), ""))
 	}
 	for _, hop := range proposals.Doubtful {
 		rows = append(rows, append(ends(hop.Edge), "doubtful", "", "", "", "", "", "", "", Exact(hop.Weight)))

@@ -67,19 +67,19 @@ func disclosureSummary(d *wire.Disclosure) []string {
 			guessable++
 		}
 	}
-	verb, search := "would share", "cannot"
+	verb, search := "would share", "Other sites cannot search its values."
 	if d.Federated {
 		verb = "shares"
 	}
-	if d.ValueSearch {
-		search = "can"
+	if d.ValueSearch && levels["signatures"]+levels["exact"] > 0 {
+		search = "Other sites can search the values of the columns with signatures."
 	}
 	lines := []string{
 		fmt.Sprintf("Of %s, %s %s the signatures of %s, only the name and type of %s, and nothing of %s.",
 			Plural(len(d.Results), "column"), d.Site, verb, Count(levels["signatures"]+levels["exact"]), Count(levels["schema"]), Count(levels["none"])),
 		"Guessable: " + Plural(guessable, "column") + "." +
 			label(guessable > 0, " A member could recover their values by testing guesses; `share: schema` prevents it."),
-		"Other sites " + search + " search the values of the columns with signatures.",
+		search,
 		fmt.Sprintf("It also %s the names of %s, %s and %s, with contacts, row counts and keys.",
 			verb, Plural(len(d.Sources), "source"), Plural(len(d.Tables), "table"), Plural(len(d.Problems), "problem")),
 	}
@@ -109,7 +109,7 @@ func disclosureSummary(d *wire.Disclosure) []string {
 		}
 	}
 	if len(d.Entries) > 0 {
-		lines = append(lines, fmt.Sprintf("Of the notes, decisions, counts, renames and views' records, it %s %s, and keeps %s that name something withheld.",
+		lines = append(lines, fmt.Sprintf("Of the notes, decisions, requests, counts, renames and views' records, it %s %s, and keeps %s that name something withheld.",
 			verb, Count(len(d.Entries)-kept), Count(kept)))
 	}
 	return append(lines, "--format json lists all of it, and why each column is guessable.")

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"aurum/agent/wire"
 )
@@ -40,8 +41,9 @@ func ImportedCSV(to io.Writer, imported *wire.Imported) error {
 }
 
 func remarkOn(w wire.Written, name func(wire.Place) string) string {
+	awaits := label(len(w.Awaits) > 0, "waits for "+strings.Join(w.Awaits, " and "))
 	if w.To != nil {
-		return "to " + name(*w.To)
+		return joinParts("to "+name(*w.To), awaits)
 	}
-	return label(w.Replaces, "replaces what it said") + label(w.Removed, "removed")
+	return joinParts(label(w.Replaces, "replaces what it said"), label(w.Removed, "removed"), awaits)
 }

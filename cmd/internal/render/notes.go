@@ -100,9 +100,7 @@ func noteLines(note *wire.Note) (lines []string) {
 	if note == nil {
 		return nil
 	}
-	for line := range strings.Lines(note.Text) {
-		lines = append(lines, "note: "+strings.TrimRight(line, "\r\n"))
-	}
+	lines = labelled("note", note.Text)
 	if note.Owner != "" {
 		lines = append(lines, "owner: "+note.Owner)
 	}
