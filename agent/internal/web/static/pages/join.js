@@ -1,5 +1,6 @@
 // How tables join: the routes between them, the evidence for each hop, and the SQL.
-import { ApiError, post } from "../lib/api.js";
+import { askForAccess } from "../lib/access.js";
+import { ApiError, get, post } from "../lib/api.js";
 import { Diagram } from "../lib/diagram.js";
 import { h, href } from "../lib/dom.js";
 import { columnPairs, hopFacts, hopKey } from "../lib/joins.js";
@@ -120,7 +121,8 @@ async function answer(question, choice, signal) {
     onJoin: (key) => choose([chosen, ...paths].find((path) => path.hops.some((hop) => hopKey(hop) === key)) ?? chosen, dialect),
   });
   const buttons = paths.map((path) => pathButton(path, () => choose(path, dialect)));
-  const [evidencePlace, sqlPlace] = [h("section"), h("div")];
+  const [evidencePlace, sqlPlace, accessPlace] = [h("section"), h("div"), h("div")];
+  let offered;
   const dialects = h("select", { "aria-label": "SQL dialect", onchange: () => choose(chosen, dialects.value) },
     Object.entries(DIALECTS).map(([value, title]) => h("option", { value }, title)));
 
@@ -131,6 +133,11 @@ async function answer(question, choice, signal) {
     diagram.highlight({ tables: tablesOn(path).map(fullName), joins: path.hops.map(hopKey), fadeOthers: true });
     buttons.forEach((button, i) => (button.ariaPressed = String(paths[i] === path)));
     evidencePlace.replaceChildren(evidence(path));
+    if (offered !== path) {
+      const { from, to, also, hops } = question;
+      accessPlace.replaceChildren(askForAccess({ tables: [from, to, ...also], hops, route: paths.indexOf(path) + 1 }, signal));
+    }
+    offered = path;
     sqlPlace.replaceChildren(later(async () => {
       const sql = await sqlOf(path, asked || FIRST_DIALECT);
       if (path === chosen && asked === dialect) dialects.value = sql.dialect;
@@ -154,7 +161,7 @@ async function answer(question, choice, signal) {
       h("h2", {}, `${counted(paths.length, "route")}, best first`),
       h("ol", { class: "paths" }, buttons.map((button) => h("li", {}, button)))),
     h("div", { class: "halves" },
-      evidencePlace,
+      h("div", {}, evidencePlace, accessPlace),
       h("section", { class: "sql" }, h("div", { class: "row heading" }, h("h2", {}, "SQL"), dialects), sqlPlace)),
     h("p", { class: "small" }, h("a", { href: href("srql", { q: first.query }) }, "Open this question in SRQL")));
 }
@@ -228,7 +235,9 @@ function noPath(question, tables, signal) {
   const widen = async () => {
     const [path] = question.hops < MAX_HOPS ? (await findPaths({ ...question, hops: MAX_HOPS }, { limit: 1 }, signal)).results : [];
     if (path) return h("p", {}, `There is one of ${counted(path.hops.length, "hop")}. `, h("a", { href: urlOf({ ...question, hops: MAX_HOPS }) }, "Show it"));
-    return h("p", {}, `Keys and overlapping values give none within ${MAX_HOPS} hops. If you know how they join, record it with `, h("code", {}, "aurumctl link"), ".");
+    const reader = (await get("caller", {}, signal)).role === "reader";
+    return h("p", {}, `Keys and overlapping values give none within ${MAX_HOPS} hops. If you know how they join, ${reader ? "propose" : "record"} it with `,
+      h("code", {}, "aurumctl link"), reader ? "." : ". Where another site curates a table, that is a proposal.");
   };
   const subject = distinct.length === 1 ? `from ${distinct[0].table} to itself` : `between ${distinct.map((table) => table.table).join(" and ")}`;
   return h("div", { class: "card no-path" },
