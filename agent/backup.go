@@ -75,7 +75,8 @@ func (b backend) Restore(ctx context.Context, request wire.Restoration) (*wire.R
 	defer b.changingViews.Unlock()
 	t := b.replica.Load()
 	entries := file.EntriesFor(b.config.Site)
-	lacking := b.Knowledge().Lacking(entries)
+	absent := b.Knowledge().Lacking(entries)
+	lacking := b.Knowledge().Restorable(absent, b.config.Site)
 	if err := b.entries.Keep(lacking, t.cluster.State().Knowledge); err != nil {
 		return nil, err
 	}
@@ -83,7 +84,11 @@ func (b backend) Restore(ctx context.Context, request wire.Restoration) (*wire.R
 		return nil, worded(errors.Join(err, cluster.ErrInDoubt))
 	}
 	refused := b.Knowledge().Lacking(lacking)
-	answer.Added, answer.Present, answer.Refused = len(lacking)-len(refused), len(entries)-len(lacking), len(refused)
+	answer.Added, answer.Present, answer.Refused = len(lacking)-len(refused), len(entries)-len(absent), len(refused)
+	if owned := len(absent) - len(lacking); owned > 0 {
+		answer.Refused += owned
+		answer.Warnings = append(answer.Warnings, fmt.Sprintf("%d entries were left out, as other sites curate their sources: restore a backup at those sites", owned))
+	}
 	if withheld := len(file.Entries) - len(entries); withheld > 0 {
 		answer.Refused += withheld
 		answer.Warnings = append(answer.Warnings, fmt.Sprintf("%d entries were left out, as the site %q withholds them: restore them at that site", withheld, file.Site))

@@ -147,7 +147,8 @@ func TestAWithdrawalTakesEntriesHomeAndLiftingItBringsThemBack(t *testing.T) {
 	own := must(owner.Backup(t.Context())).File
 	owner.stop()
 	check(t, os.RemoveAll(owner.config.DataDir))
-	owner.start().ready(2)
+	other.approves(owner.start())
+	owner.ready(2)
 	must(owner.Restore(t.Context(), wire.Restoration{File: own}))
 	check(t, owner.shows(everything...))
 	must(other.Notes(client.Latest(t.Context()), wire.NoteTarget{}))

@@ -49,6 +49,7 @@ type Cluster interface {
 	// Status takes how many members must be alive for the agent to count as ready.
 	Status(ctx context.Context, members int) wire.Status
 	Members(ctx context.Context) wire.Members
+	ApproveMember(ctx context.Context, approval wire.Approval) (wire.Approved, error)
 	RemoveMember(ctx context.Context, site string) error
 	// Recover makes this member the only voter.
 	Recover(ctx context.Context) error

@@ -104,6 +104,10 @@ func (s *star) Status(_ context.Context, members int) wire.Status {
 	return wire.Status{Ready: members == 1, Waiting: "more members"}
 }
 
+func (s *star) ApproveMember(ctx context.Context, approval wire.Approval) (wire.Approved, error) {
+	return wire.Approved{Results: []wire.Applicant{{Site: approval.Site, Key: approval.Key}}}, s.Recover(ctx)
+}
+
 func (s *star) RemoveMember(ctx context.Context, _ string) error { return s.Recover(ctx) }
 
 func (s *star) Recover(ctx context.Context) error {

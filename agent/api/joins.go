@@ -123,7 +123,7 @@ func pathOf(snapshot Snapshot, found query.Path) wire.Path {
 
 func hopOf(found query.Hop) wire.Hop {
 	hop := wire.Hop{Edge: edgeOf(found), Cardinality: found.Cardinality, Reversed: found.Reversed, Labels: labelsOf(found)}
-	hop.RowMatchRate, hop.IgnoresCase = found.RowMatchRate, found.IgnoresCase()
+	hop.RowMatchRate, hop.IgnoresCase, hop.ConditionColumns = found.RowMatchRate, found.IgnoresCase(), conditionColumns(found)
 	for _, table := range found.Via {
 		hop.Via = append(hop.Via, wire.Table(table))
 	}

@@ -180,7 +180,11 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 	decision := `{"id":"` + linked.Results[0].ID + `"}`
 	d.ask(http.StatusConflict, "proposals/accept", decision)
 	d.ask(http.StatusConflict, "proposals/reject", decision)
+	if err := json.Unmarshal(ok("access/request", `{"tables":["payments","customers"],"needs":["products"],"reason":"an audit"}`), &linked); err != nil {
+		t.Fatal(err)
+	}
 	for _, post := range [][2]string{
+		{"access/answer", `{"id":"` + linked.Results[0].ID + `","state":"approved","text":"ask Ana"}`},
 		{"decisions/undo", decision},
 		{"unlink", `{"pairs":[{"from":"tickets:agent_id","to":"agents:agent_id"}]}`},
 		{"notes/change", `{"target":"orders:status","text":"Set at dispatch","tags":["core"],"metadata":{"unit":"none"}}`},
@@ -210,7 +214,7 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 		"members", "proposals?doubtful=3", "decisions", "notes", "notes?target=orders:status&history=true", "notes?target=orders:customer_id&to=customers:id&source=false",
 		"impact?target=orders", "changes?since=1h&offset=0&limit=1", "whereabouts?table=orders&column=status", "notes/stranded?table=orders",
 		"dictionary?table=orders&source=data&site=local",
-		"views?name=states", "cache", "disclosure", "tokens",
+		"access?offset=0&limit=1", "views?name=states", "cache", "disclosure", "tokens",
 		"caller", "problems?offset=0&limit=1", "disclosure/columns?offset=0&limit=1", "review?proposals=0&decisions=0",
 		"edges?table=orders&source=data&site=local", "nodes?offset=1&table=orders&source=data&site=local",
 		"export?format=sql&dialect=postgres&min=0.5&table=orders&source=data&site=local",
@@ -231,6 +235,7 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 	d.ask(http.StatusBadRequest, "join", `{"tables":["payments","customers"],"sql":"cobol"}`)
 	d.ask(http.StatusNotFound, "join", `{"tables":["payments","orders:status"]}`)
 	d.ask(http.StatusConflict, "members/remove", `{"site":"local"}`)
+	d.ask(http.StatusNotFound, "members/approve", `{"site":"nowhere"}`)
 	d.ask(http.StatusNotFound, "notes/move", `{"from":"absent","to":"orders"}`)
 	d.ask(http.StatusConflict, "recover", `{}`)
 	if len(d.unseen) > 0 {

@@ -25,16 +25,12 @@ func removeMember(cluster Cluster) handler[wire.Removal] {
 	})
 }
 
-type approver interface {
-	ApproveMember(ctx context.Context, approval wire.Approval) (wire.Approved, error)
-}
-
 func approveMember(cluster Cluster) handler[wire.Approval] {
 	return answers(func(ctx context.Context, approval wire.Approval) (wire.Approved, error) {
 		if approval.Site == "" {
 			return wire.Approved{}, refuse(wire.CodeBadRequest, "name the site to approve")
 		}
-		return cluster.(approver).ApproveMember(ctx, approval)
+		return cluster.ApproveMember(ctx, approval)
 	})
 }
 

@@ -10,22 +10,17 @@ import (
 func (c curation) verify(ctx context.Context, request wire.VerifyRequest) (*wire.Verification, error) {
 	var found *query.Verification
 	var report wire.Verification
+	var site string
 	err := c.snapshots.Read(ctx, func(snapshot Snapshot) (err error) {
 		if found, err = snapshot.Verify(ctx, request.Table); err == nil {
-			report = verificationOf(answerOf(snapshot, found.Gaps), found)
+			report, site = verificationOf(answerOf(snapshot, found.Gaps), found), snapshot.Site()
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	for _, entry := range found.Entries {
-		if _, err := c.log.Write(ctx, entry); err != nil {
-			return nil, err
-		}
-		report.Recorded += len(entry.Exact.Counts)
-	}
-	return &report, nil
+	return &report, c.recordCounts(ctx, found.Entries, site, &report)
 }
 
 func verificationOf(answer wire.Answer, found *query.Verification) wire.Verification {

@@ -182,6 +182,7 @@ func (s *State) remove(name string) error {
 	}
 	s.Removed = append(slices.Clip(s.Removed), s.Sites[i].Node)
 	s.Sites = slices.Delete(slices.Clone(s.Sites), i, i+1)
+	s.Knowledge = s.Knowledge.Released(name)
 	return nil
 }
 

@@ -1,7 +1,7 @@
 // Calls the agent's HTTP API.
 
 const TOKEN_KEY = "aurum.token";
-const WRITES = /^(notes|link|unlink|proposals|decisions|views)\b/;
+const WRITES = /^(notes|link|unlink|proposals|decisions|views|access)\b/;
 
 /** The agent's reason for not answering. */
 export class ApiError extends Error {

@@ -2,21 +2,14 @@
 import { get } from "../lib/api.js";
 import { h, href } from "../lib/dom.js";
 import { partLinks, returnTo } from "../lib/parts.js";
-import { badge, caveats, columnLink, count, counted, dataTable, empty, later, notice, section, siteBadge, siteColour } from "../lib/ui.js";
+import { badge, caveats, count, counted, dataTable, empty, later, notice, section, siteBadge, siteColour } from "../lib/ui.js";
 import { applicantList } from "./applicants.js";
+import { disclosure } from "./disclosure.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 
 const BUSY_POLL_MS = 1000;
 const IDLE_POLL_MS = 5000;
-
-/** What leaves the site at each level. */
-const LEVELS = {
-  exact: "signatures, and on request a keyed hash of every value",
-  signatures: "counts, rounded ranges and samples of keyed hashes",
-  schema: "names and types",
-  none: "nothing",
-};
 
 /** @type {import("../main.js").Page} */
 export async function render(params, signal) {
@@ -123,30 +116,4 @@ async function problemList(params, signal) {
     { title: "Source or table", cell: (problem) => h("span", { class: "name" }, [problem.source, problem.table].filter(Boolean).join("/")) },
     { title: "Problem", cell: (problem) => h("span", { class: "name" }, problem.message) },
   ]), partLinks(answer, "federation", params, "problems")];
-}
-
-/** @type {(params: URLSearchParams, signal: AbortSignal) => Promise<Child>} */
-async function disclosure(params, signal) {
-  const answer = await get("disclosure/columns", { offset: params.get("disclosure") ?? "0" }, signal);
-  return [
-    caveats({ ...answer, truncated: false }), // the links below lead to the rest
-    !answer.federated && notice("info", "This site is in no federation, so nothing leaves it. This is what would."),
-    h("ul", {},
-      Object.entries(LEVELS).filter(([level]) => answer.levels[level] > 0).map(([level, leaves]) =>
-        h("li", {}, `${counted(answer.levels[level], "column")} at the level `, h("strong", {}, level), `: ${leaves}.`)),
-      h("li", {}, `Other sites ${answer.value_search ? "may" : "may not"} search its values.`),
-      answer.guessable > 0 && h("li", {}, `A member could find values of ${counted(answer.guessable, "column")} by guessing.`),
-      h("li", {}, h("code", {}, "aurumctl disclosure --format json"), " gives every figure that leaves.")),
-    answer.total === 0 ? empty("This site has no columns yet.") : dataTable(/** @type {any[]} */ (answer.results), [
-      { title: "Column", cell: (column) => [
-        column.shared_as ? columnLink({ ...column, column: column.shared_as }) : `${column.table}:${column.column}`,
-        column.shared_as && column.shared_as !== column.column ? h("span", { class: "muted" }, ` for ${column.column}`) : null] },
-      { title: "Source", cell: (column) => column.source },
-      { title: "Level", cell: (column) => badge(column.share) },
-      { title: "Because", cell: (column) => column.reason },
-      { title: "Hashes", number: true, cell: (column) => count(column.hashes + column.term_hashes + (column.exact_hashes ?? 0)) },
-      { title: "Guessable", cell: (column) => (column.guessable ? [badge("yes", "warn"), ` ${(column.guessable_why ?? []).join("; ")}`] : "no") },
-    ]),
-    partLinks(answer, "federation", params, "disclosure"),
-  ];
 }

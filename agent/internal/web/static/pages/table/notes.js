@@ -1,7 +1,7 @@
 // Shows and edits notes.
 import { get, post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { failure, ownerLink, tagLink } from "../../lib/ui.js";
+import { failure, notice, ownerLink, tagLink } from "../../lib/ui.js";
 
 /** @typedef {{text?: string, owner?: string, tags?: string[], metadata?: Record<string, string>, author: string, time: string, version?: string}} Note */
 
@@ -44,9 +44,10 @@ export function editableNote(holder, target, label, curates, absent) {
     return button;
   };
   const edit = () => {
-    const form = noteForm(target, holder.note, (note) => {
+    const form = noteForm(target, holder.note, (note, proposal) => {
       holder.note = note;
       show().focus();
+      if (proposal) place.append(notice("info", `Your change is a proposal, and has no effect until ${proposal.awaits.join(" and ")} accepts it under Review.`));
     });
     place.replaceChildren(form);
     form.querySelector("textarea")?.focus();
@@ -64,7 +65,7 @@ const historyView = ({ history = [] }) => h("div", { class: "note-history", "ari
 /**
  * @param {string} target
  * @param {Note | undefined} note
- * @param {(note: Note | undefined) => void} close is given the note as it then stands
+ * @param {(note: Note | undefined, proposal?: {awaits: string[]}) => void} close is given the note as it then stands
  * @returns {HTMLElement}
  */
 function noteForm(target, note, close) {
@@ -88,7 +89,8 @@ function noteForm(target, note, close) {
     const change = { text: changed(text), owner: changed(owner), tags: wanted.filter((tag) => !had.includes(tag)), untag: had.filter((tag) => !wanted.includes(tag)) };
     form.ariaBusy = "true";
     try {
-      close((await post("notes/change", { target, version: note?.version ?? "", ...change })).results[0]);
+      const saved = await post("notes/change", { target, version: note?.version ?? "", ...change });
+      close(saved.results[0], saved.proposal);
     } catch (error) {
       outcome.replaceChildren(failure(error));
       if (error.code === "conflict") await showTheirs().catch(() => {}); // the next save then meets the conflict again
