@@ -87,7 +87,9 @@ func (v apiSnapshot) Describe(table uint32, audience api.Audience) (api.Profile,
 	if shared.ID.Site != v.agent.config.Site {
 		return api.Profile{Table: shared}, nil
 	}
-	private, figures, err := site.Describe(shared.ID, func(own config.Source) bool { return audience.SQL && (!audience.Assistant || own.Assistants) })
+	private, figures, err := site.Describe(shared.ID, func(own config.Source) bool {
+		return audience.Caller.MayRead(own.Name) && (!audience.Assistant || own.Assistants)
+	})
 	if errors.Is(err, profile.ErrUnknown) {
 		return api.Profile{Table: shared}, nil
 	}

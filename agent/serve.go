@@ -17,6 +17,7 @@ import (
 	"aurum/agent/audit"
 	"aurum/agent/auth"
 	"aurum/agent/internal/localtoken"
+	"aurum/agent/internal/signin"
 )
 
 const (
@@ -32,11 +33,17 @@ func (a *Agent) handler(local auth.LocalCheck) http.Handler {
 	return api.New(a.apiBackend(), api.Options{
 		Logger: a.options.Logger, Tokens: auth.NewStore(a.dir.Path()), RequireTokens: a.config.API.NeedsTokens(),
 		Audit: audit.New(a.dir.Path()), Metrics: a.metrics, Local: local, Budget: a.budget,
+		SignIn: signin.New(a.config.API.SignIn, a.options.Logger), Settings: a.site.Settings,
 	})
 }
 
 // Serve answers on api.listen until ctx ends, or until the agent cannot go on, whose cause it returns.
 func (a *Agent) Serve(ctx context.Context) error {
+	if _, err := a.config.API.SignIn.Authorities(); err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	listener, scheme, err := a.listenForAPI(ctx)
 	if err != nil {
 		return err
@@ -54,6 +61,9 @@ func (a *Agent) Serve(ctx context.Context) error {
 		a.options.Serving(link)
 	}
 	a.warnOfLockout()
+	for _, fault := range a.config.UnknownSQLSources() {
+		a.options.Logger.Warn(fault)
+	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -93,6 +103,7 @@ func browsable(address net.Addr) string {
 	return address.String()
 }
 
+// listenForAPI follows changes of the certificate until ctx ends.
 func (a *Agent) listenForAPI(ctx context.Context) (listener net.Listener, scheme string, err error) {
 	certificate, err := a.config.API.Certificate()
 	if err != nil {
@@ -109,14 +120,17 @@ func (a *Agent) listenForAPI(ctx context.Context) (listener net.Listener, scheme
 	if certificate == nil {
 		return listener, "http", nil
 	}
-	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{*certificate}, MinVersion: tls.VersionTLS12}), "https", nil
+	current := &apiCertificate{settings: a.config.API, log: a.options.Logger}
+	current.served.Store(certificate)
+	go current.follow(ctx)
+	return tls.NewListener(listener, &tls.Config{GetCertificate: current.get, MinVersion: tls.VersionTLS12}), "https", nil
 }
 
 func (a *Agent) warnOfLockout() {
 	tokens, err := auth.NewStore(a.dir.Path()).List()
 	if err != nil {
 		a.options.Logger.Error("every token will be refused", "error", err)
-	} else if len(tokens) == 0 && a.config.API.NeedsTokens() {
+	} else if len(tokens) == 0 && a.config.API.NeedsTokens() && a.config.API.SignIn == nil {
 		a.options.Logger.Warn("the API needs a token and there is none: run `aurumd token create NAME --role admin --config FILE`")
 	}
 }

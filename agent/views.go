@@ -32,7 +32,7 @@ func (b backend) CreateView(ctx context.Context, request wire.ViewRequest) (*wir
 		return nil, err
 	}
 	author := auth.From(ctx).Name
-	definition, err := b.rows.Define(ctx, names, author, request.Name, request.SQL)
+	definition, err := b.rows.Define(ctx, names, auth.From(ctx), request.Name, request.SQL)
 	if err != nil {
 		return nil, err
 	}
@@ -93,6 +93,12 @@ func (b backend) DropView(ctx context.Context, request wire.ViewDrop) error {
 	id := found.Results[0].Table
 	if id.Site != b.config.Site {
 		return &wire.Error{Code: wire.CodeForbidden, Message: fmt.Sprintf("the view %s can be dropped only at the site %s", id.Table, id.Site)}
+	}
+	set, _ := b.site.Views()
+	if view := set.Find(id.Table); view != nil {
+		if err := auth.From(ctx).CheckRead("the view "+view.Name, set.Sources(view)...); err != nil {
+			return err
+		}
 	}
 	if err := b.site.Definitions.Drop(id.Table); err != nil {
 		return viewRefusal(err)

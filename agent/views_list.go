@@ -14,7 +14,7 @@ import (
 )
 
 func (b backend) Views(ctx context.Context, name string) (*wire.Views, error) {
-	all := b.ownViews(auth.From(ctx).SQL)
+	all := b.ownViews(auth.From(ctx))
 	for _, saved := range b.Knowledge().Views().All() {
 		if saved.ID.Site != b.config.Site {
 			all = append(all, listedView(&saved.ViewRecord, saved.Entry.Author, saved.Entry.Time))
@@ -41,13 +41,14 @@ func (b backend) Views(ctx context.Context, name string) (*wire.Views, error) {
 	return nil, &wire.Error{Code: wire.CodeName, Message: fmt.Sprintf("%d sites have a view %q", len(all), name), Suggestion: "name it in full, such as " + catalog.TableID(all[0].Table).String()}
 }
 
-// ownViews lists this site's views under the catalog's names. Only those who may read rows see SQL text,
+// ownViews lists this site's views under the catalog's names. Only those who may read a view's rows see its SQL text,
 // or a view that is withheld whole.
-func (a *Agent) ownViews(readsRows bool) []wire.View {
+func (a *Agent) ownViews(caller auth.Caller) []wire.View {
 	set, policy := a.site.Views()
 	all := []wire.View{}
 	for _, view := range set.Views {
 		id, record := view.TableID(a.config.Site), set.RecordUnder(view, policy)
+		readsRows := caller.MayRead(set.Sources(view)...)
 		if record == nil {
 			if !readsRows && !view.Frozen {
 				continue

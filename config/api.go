@@ -1,10 +1,9 @@
 package config
 
 import (
+	"bytes"
 	"crypto/tls"
 	"net"
-	"net/netip"
-	"strings"
 )
 
 // API says where the HTTP API listens.
@@ -15,6 +14,8 @@ type API struct {
 	TLSKey  string `mapstructure:"tls_key"`
 	// RequireTokens asks for tokens on loopback too.
 	RequireTokens bool `mapstructure:"require_tokens"`
+	// SignIn is nil where people have only tokens.
+	SignIn *SignIn `mapstructure:"sign_in"`
 }
 
 // NeedsTokens reports whether a caller without a token is refused.
@@ -29,6 +30,10 @@ func (a API) Certificate() (*tls.Certificate, error) {
 	if err != nil {
 		return nil, keyError("api.tls_cert", "cannot read the file: %v", err)
 	}
+	// The library would skip a last block that is cut short, and serve a chain without it.
+	if bytes.Count(chain, []byte("-----BEGIN")) != bytes.Count(chain, []byte("-----END")) {
+		return nil, keyError("api.tls_cert", "the file ends within a certificate")
+	}
 	key, err := readFile(a.TLSKey)
 	if err != nil {
 		return nil, keyError("api.tls_key", "cannot read the file: %v", err)
@@ -42,8 +47,7 @@ func (a API) Certificate() (*tls.Certificate, error) {
 
 func (a API) onLoopback() bool {
 	host, _, _ := net.SplitHostPort(a.Listen)
-	ip, _ := netip.ParseAddr(host)
-	return ip.IsLoopback() || strings.EqualFold(host, "localhost")
+	return isLoopback(host)
 }
 
 // validate blames a bad address on listenKey, the setting or flag that gave it.
@@ -57,5 +61,5 @@ func (a API) validate(listenKey string) error {
 	case a.TLSCert == "" && !a.onLoopback():
 		return keyError(listenKey, "without api.tls_cert and api.tls_key the API listens on loopback only, such as %s", DefaultAPIListen)
 	}
-	return nil
+	return a.SignIn.validate()
 }

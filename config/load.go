@@ -99,6 +99,9 @@ func (c *Config) resolvePaths(folder string) {
 	}
 	resolve(&c.API.TLSCert)
 	resolve(&c.API.TLSKey)
+	if c.API.SignIn != nil {
+		resolve(&c.API.SignIn.CACert)
+	}
 	if c.Federation != nil {
 		resolve(&c.Federation.SecretFile)
 	}

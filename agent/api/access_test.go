@@ -8,7 +8,9 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"aurum/agent/auth"
@@ -31,7 +33,7 @@ func withTokens(t *testing.T) (*auth.Store, map[auth.Role]string) {
 
 func TestEachRouteNeedsItsRole(t *testing.T) {
 	store, secrets := withTokens(t)
-	adminOnly := []string{"/v1/members/remove", "/v1/recover", "/v1/backup", "/v1/restore", "/v1/tokens", "/v1/tokens/revoke"}
+	adminOnly := []string{"/v1/members/remove", "/v1/recover", "/v1/backup", "/v1/restore", "/v1/tokens", "/v1/tokens/revoke", "/v1/sessions/end"}
 	curators := []string{"/v1/views/create", "/v1/views/drop", "/v1/cache", "/v1/cache/add", "/v1/cache/drop", "/v1/notes/change", "/v1/refresh", "/v1/proposals/accept", "/v1/proposals/reject", "/v1/decisions/undo", "/v1/disclosure", "/v1/disclosure/columns", "/v1/verify",
 		"/v1/notes/move", "/v1/import", "/api/v1/lineage"}
 	barred := map[auth.Role][]string{auth.Reader: slices.Concat(curators, adminOnly), auth.Curator: adminOnly}
@@ -40,6 +42,15 @@ func TestEachRouteNeedsItsRole(t *testing.T) {
 		for _, route := range routes {
 			status := func(headers ...string) int {
 				return sendTo(api, route.method, route.path, "{}", headers...).Code
+			}
+			if route.strangers {
+				if got := status("Authorization", "Bearer wrong"); got != http.StatusOK || !strings.HasPrefix(route.path, "/v1/sign-in") {
+					t.Errorf("%s is open to strangers, and gave %d", route.path, got)
+				}
+				if got := status("Origin", "http://other.example"); got != http.StatusForbidden {
+					t.Errorf("%s from another origin: %d", route.path, got)
+				}
+				continue
 			}
 			if got := status(); (got == http.StatusUnauthorized) != required || got == http.StatusForbidden {
 				t.Errorf("%s without a token, required %v: %d", route.path, required, got)
@@ -88,7 +99,7 @@ func TestWithTokensAnyHostButNoOtherOrigin(t *testing.T) {
 func TestTheBackendsRefusalsPassThrough(t *testing.T) {
 	for code, want := range map[string]int{wire.CodeNoQuorum: 503, wire.CodeRefused: 409} {
 		s := &star{refusal: fmt.Errorf("wrapped: %w", refuse(code, "no"))}
-		if response := send(s, "POST", "/v1/recover", "{}"); response.Code != want || s.caller != (auth.Caller{Name: "local", Role: auth.Admin, SQL: true}) {
+		if response := send(s, "POST", "/v1/recover", "{}"); response.Code != want || !reflect.DeepEqual(s.caller, auth.Caller{Name: "local", Role: auth.Admin, SQL: true}) {
 			t.Errorf("%s: got %d for %v", code, response.Code, s.caller)
 		}
 	}

@@ -13,8 +13,10 @@ import (
 	"aurum/agent/audit"
 	"aurum/agent/auth"
 	"aurum/agent/internal/budget"
+	"aurum/agent/internal/signin"
 	"aurum/agent/internal/web"
 	"aurum/agent/wire"
+	"aurum/config"
 )
 
 // The API's limits.
@@ -29,8 +31,11 @@ const (
 
 // Options are the API's settings.
 type Options struct {
-	Logger *slog.Logger // nil: log nothing
-	Tokens *auth.Store  // required
+	Logger *slog.Logger    // nil: log nothing
+	Tokens *auth.Store     // required
+	SignIn *signin.Service // nil: only tokens
+	// Settings has the sources that a new token may name. Nil means any.
+	Settings func() *config.Config
 	// RequireTokens refuses a caller without a token, who is otherwise an admin if Local agrees. Only loopback may do without it.
 	RequireTokens bool
 	Local         auth.LocalCheck // nil: every caller is in this process
@@ -58,7 +63,7 @@ type server struct {
 
 // New returns the API of an agent.
 func New(backend Backend, options Options) http.Handler {
-	return newMux(backend, options, routes(backend, options.Tokens))
+	return newMux(backend, options, routes(backend, options))
 }
 
 // NewGraphAPI serves only the routes that query the graph, for a benchmark that has no agent. It cannot read the latest writes.
@@ -69,7 +74,7 @@ func NewGraphAPI(snapshots Snapshots, options Options) http.Handler {
 func newMux(backend Backend, options Options, routes []route) http.Handler {
 	log := cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	s := &server{
-		gate:      gate{options.Tokens, options.RequireTokens, options.Local, log},
+		gate:      gate{options.Tokens, options.SignIn, options.RequireTokens, options.Local, log},
 		recorder:  recorder{log, options.Audit, options.Metrics},
 		knowledge: backend.Knowledge,
 		snapshots: backend.Snapshots,
@@ -113,7 +118,8 @@ func (s *server) handle(route route) http.HandlerFunc {
 		began := time.Now()
 		outcome := wire.CodeInternal // stays if the handler panics
 		caller, err := s.gate.admit(r, &route)
-		defer func() { s.recorder.record(x, caller, outcome, time.Since(began)) }()
+		x.caller = caller
+		defer func() { s.recorder.record(x, outcome, time.Since(began)) }()
 		if err == nil {
 			err = s.run(auth.With(r.Context(), caller), x)
 		}
@@ -133,7 +139,7 @@ func (s *server) handle(route route) http.HandlerFunc {
 // run serves an admitted request within its route's time limit, after catching up with the log if it asks for that.
 func (s *server) run(ctx context.Context, x *exchange) error {
 	switch mode := x.request.Header.Get(wire.ReadHeader); {
-	case mode == "" || x.route.anyLocalUser:
+	case mode == "" || x.route.anyLocalUser || x.route.strangers:
 	case mode != wire.ReadLatest:
 		return refuse(wire.CodeBadRequest, "the header %s can only be %q, not %q", wire.ReadHeader, wire.ReadLatest, mode)
 	default:

@@ -91,7 +91,7 @@ func TestListsAreNeverNull(t *testing.T) {
 		"/v1/tokens": `{"name":"ana","role":"reader"}`, "/v1/tokens/revoke": `{"name":"ana"}`,
 	}
 	reads := []string{"/v1/status", "/v1/tables", "/v1/other-files", "/v1/describe", "/v1/edges", "/v1/members", "/v1/disclosure"}
-	for _, route := range routes(newStar(0).backend(), nil) {
+	for _, route := range routes(newStar(0).backend(), Options{}) {
 		if bodies[route.path] == "" && !slices.Contains(reads, route.path) {
 			continue // it needs a real agent
 		}

@@ -37,6 +37,9 @@ func TestEveryWriteRouteIsAudited(t *testing.T) {
 	folder := t.TempDir()
 	api, routes := idleAPI(Options{Tokens: store, RequireTokens: true, Audit: audit.New(folder)})
 	for _, route := range routes {
+		if route.strangers { // they have no caller until they end, so the tests of signing in cover them
+			continue
+		}
 		writes := route.method != http.MethodGet && !slices.Contains(readsByPost, route.path) || route.path == "/v1/backup"
 		outcomes := map[auth.Role]string{auth.Admin: audit.Done, "": wire.CodeUnauthorized}
 		if route.role != auth.Reader {

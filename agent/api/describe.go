@@ -16,8 +16,9 @@ import (
 
 // Audience is who is shown a profile.
 type Audience struct {
-	// SQL says that the caller may read rows. Assistant says that what it is shown goes to a model.
-	SQL, Assistant bool
+	Caller auth.Caller
+	// Assistant says that what the caller is shown goes to a model.
+	Assistant bool
 }
 
 // Profile is a table's signature, with what only its own site knows.
@@ -36,7 +37,7 @@ func describeTable(ctx context.Context, snapshot Snapshot, values params) (*wire
 		}
 		return nil, err
 	}
-	table, err := snapshot.Describe(number, Audience{auth.From(ctx).SQL, values.Bool("assistant")})
+	table, err := snapshot.Describe(number, Audience{auth.From(ctx), values.Bool("assistant")})
 	if err != nil {
 		return nil, err
 	}

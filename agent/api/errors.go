@@ -14,7 +14,7 @@ import (
 )
 
 // ErrNoSnapshot is the answer of Snapshots until the first snapshot is built.
-var ErrNoSnapshot = errors.New("the agent has no snapshot yet: it is still reading its sources")
+var ErrNoSnapshot = errors.New("the agent has no snapshot yet")
 
 func refuse(code, format string, args ...any) *wire.Error {
 	return &wire.Error{Code: code, Message: fmt.Sprintf(format, args...)}
@@ -51,7 +51,7 @@ func httpStatus(code string) int {
 		return http.StatusOK
 	case wire.CodeBadRequest, wire.CodeSRQL, wire.CodeSQL:
 		return http.StatusBadRequest
-	case wire.CodeSource:
+	case wire.CodeSource, wire.CodeProvider:
 		return http.StatusBadGateway
 	case wire.CodeBusy:
 		return http.StatusTooManyRequests

@@ -45,7 +45,7 @@ func (s *star) backend() Backend { return Backend{s, s, s, s, s, s, s, s} }
 // idleAPI has the real routes and checks, with handlers that do nothing.
 func idleAPI(options Options) (http.Handler, []route) {
 	backend := newStar(0).backend()
-	all := routes(backend, options.Tokens)
+	all := routes(backend, options)
 	for i := range all {
 		all[i].serve = func(context.Context, *exchange) error { return nil }
 	}

@@ -55,12 +55,18 @@ func (r router) find(ctx context.Context, snapshot Snapshot, request wire.RouteR
 	if err != nil {
 		return nil, err
 	}
-	if len(found.Paths) > 0 && request.SQL != "" && r.rows != nil && auth.From(ctx).SQL {
+	if len(found.Paths) > 0 && request.SQL != "" && r.rows != nil && mayRun(ctx, found.Paths[0]) {
 		engine.CountRows(ctx, snapshot, &found.Paths[0], r.count)
 	}
 	result := resultOf(ctx, snapshot, found, request.SQL)
 	routes.Answer, routes.Results = result.Answer, orEmpty(result.Paths)
 	return routes, nil
+}
+
+// mayRun reports whether the caller may read the rows of every table on a path.
+func mayRun(ctx context.Context, path query.Path) bool {
+	caller := auth.From(ctx)
+	return !slices.ContainsFunc(path.Visited(), func(table catalog.TableID) bool { return !caller.MayRead(table.Source) })
 }
 
 func (r router) count(ctx context.Context, statement string) (int64, error) {

@@ -33,7 +33,7 @@ func describeAPI(routes []route) jsonObject {
 		"info": jsonObject{
 			"title": "Aurum", "version": "1",
 			"description": "Find where data is, and how it joins. An answer says whether it is `complete` or `truncated`. " +
-				"Only the agent's own user, on loopback, can do without a token.",
+				"Only the agent's own user, on loopback, can do without a token. A session is sent like one.",
 		},
 		"servers":  []jsonObject{{"url": "/"}},
 		"security": []jsonObject{{"token": []string{}}, {}},
@@ -68,6 +68,9 @@ func operationOf(route route, types schemas) jsonObject {
 
 func rulesOf(route route) string {
 	rules := fmt.Sprintf("The least role is %s.", route.role)
+	if route.strangers {
+		rules = "It needs no token."
+	}
 	if route.needsSQL {
 		rules += " It needs the permission sql."
 	}
@@ -78,7 +81,7 @@ func rulesOf(route route) string {
 		rules += fmt.Sprintf(" It may run for %.0f s.", route.timeLimit.Seconds())
 	}
 	if route.request != nil {
-		rules += fmt.Sprintf(" The body may have %d MiB.", route.maxBodyBytes>>20)
+		rules += fmt.Sprintf(" The body may have %s.", sizeText(route.maxBodyBytes))
 	}
 	return rules
 }

@@ -224,6 +224,14 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 	}
 	ok("restore", `{"file":"`+backup.File+`"}`)
 	ok("tokens/revoke", `{"name":"ana"}`)
+	ok("tokens", `{"name":"bo","role":"reader","sql_sources":["data"],"expires_in":"30d"}`)
+	ok("sign-in", "")
+	for route, body := range map[string]string{
+		"sign-in/start": `{}`, "sign-in/finish": `{"ticket":"t","state":"s"}`, "sign-in/device": `{}`, "sign-in/poll": `{"ticket":"t"}`, "sign-out": `{}`,
+	} {
+		d.ask(http.StatusConflict, route, body)
+	}
+	d.ask(http.StatusNotFound, "sessions/end", `{"name":"ana"}`)
 	ok("cache/drop", `{"table":"products"}`)
 	ok("views/drop", `{"name":"states"}`)
 	d.ask(http.StatusBadRequest, "query", `{"query":"schemaSerch(\"id\")"}`)

@@ -10,7 +10,7 @@ import (
 
 func TestEachRouteHasAnIDAndAnAnswer(t *testing.T) {
 	ids := map[string]bool{}
-	for _, route := range routes(newStar(0).backend(), nil) {
+	for _, route := range routes(newStar(0).backend(), Options{}) {
 		if ids[operationID(route)] || route.answer == nil {
 			t.Errorf("%s repeats the id %s, or lacks withLayout", route.path, operationID(route))
 		}

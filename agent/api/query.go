@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 
-	"aurum/agent/auth"
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
 	"aurum/query"
@@ -81,9 +80,13 @@ func resultOf(ctx context.Context, snapshot Snapshot, found *query.Result, diale
 			result.Columns = append(result.Columns, wire.ScoredColumn{Column: columnOf(item.ID), Score: item.Score, ScoreText: item.ScoreText, Standing: status, Detail: detail, Explanation: explanation})
 		}
 	}
-	writeSQL := snapshot.Engine().SQLWriter(snapshot, joinsql.Dialect(dialect), auth.From(ctx).SQL)
+	toRun, toShow := snapshot.Engine().SQLWriter(snapshot, joinsql.Dialect(dialect), true), snapshot.Engine().SQLWriter(snapshot, joinsql.Dialect(dialect), false)
 	for i, path := range found.Paths {
 		if result.Paths = append(result.Paths, pathOf(snapshot, path)); dialect != "" {
+			writeSQL := toShow
+			if mayRun(ctx, path) {
+				writeSQL = toRun
+			}
 			result.Paths[i].SQL = joinSQLOf(writeSQL(path.Path))
 		}
 	}

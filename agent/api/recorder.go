@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"aurum/agent/audit"
-	"aurum/agent/auth"
 )
 
 // recorder enters finished requests in the log, the audit log and the metrics.
@@ -16,9 +15,10 @@ type recorder struct {
 }
 
 // record takes audit.Done or an error's code as the outcome.
-func (r recorder) record(x *exchange, caller auth.Caller, outcome string, took time.Duration) {
-	pattern, status := x.request.Pattern, httpStatus(outcome)
-	if x.route.audited && r.audit != nil {
+func (r recorder) record(x *exchange, outcome string, took time.Duration) {
+	caller, pattern, status := x.caller, x.request.Pattern, httpStatus(outcome)
+	audited := x.route.audited && !x.uneventful
+	if audited && r.audit != nil {
 		event := audit.Event{Who: caller.Name, Role: string(caller.Role), From: x.request.RemoteAddr, Action: pattern, Subject: x.subject, Outcome: outcome}
 		if err := r.audit.Record(event); err != nil {
 			r.log.Error("cannot write the audit log", "error", err, "who", event.Who, "action", event.Action, "outcome", event.Outcome)
@@ -28,7 +28,7 @@ func (r recorder) record(x *exchange, caller auth.Caller, outcome string, took t
 		r.metrics.Observe(pattern, status, took)
 	}
 	level := slog.LevelDebug
-	if x.route.audited && outcome == audit.Done {
+	if audited && outcome == audit.Done {
 		level = slog.LevelInfo
 	}
 	r.log.Log(x.request.Context(), level, "request", "route", pattern, "status", status, "by", caller.Name, "took", took)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
@@ -39,9 +40,17 @@ func readJSON(ctx context.Context, x *exchange, into any) error {
 		return refuse(wire.CodeBadRequest, "the body did not arrive in time")
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return refuse(wire.CodeTooLarge, "the body is over the limit of %d MiB", limit>>20)
+		return refuse(wire.CodeTooLarge, "the body is over the limit of %s", sizeText(limit))
 	}
 	return refuse(wire.CodeBadRequest, "the body is not the expected JSON object: %v", err)
+}
+
+// sizeText words a route's limit.
+func sizeText(bytes int64) string {
+	if bytes < 1<<20 {
+		return fmt.Sprintf("%d KiB", bytes>>10)
+	}
+	return fmt.Sprintf("%d MiB", bytes>>20)
 }
 
 // meteredBody claims memory as a body arrives, whatever length it declared.

@@ -18,6 +18,8 @@ type route struct {
 	needsSQL bool
 	// anyLocalUser lets every user of the machine in without a token, unless tokens are required.
 	anyLocalUser bool
+	// strangers lets anyone in, as nobody, so that they can sign in.
+	strangers    bool
 	audited      bool
 	timeLimit    time.Duration // zero: none
 	maxBodyBytes int64
@@ -37,6 +39,9 @@ type exchange struct {
 	explain   func(error) *wire.Error
 	subject   string // for the audit log
 	claim     claim
+	caller    auth.Caller // for the audit log; a sign-in learns it as it ends
+	// uneventful keeps a request that changed nothing out of the audit log.
+	uneventful bool
 }
 
 // get declares a read that takes URL parameters.
@@ -86,6 +91,11 @@ func (r route) withAudit() route {
 	return r
 }
 
+func (r route) forStrangers() route {
+	r.strangers = true
+	return r
+}
+
 func (r route) withSQLPermission() route {
 	r.needsSQL = true
 	return r
@@ -115,9 +125,14 @@ type handler[Request any] struct {
 
 // answers makes a handler of a function whose result is the JSON answer.
 func answers[Request, Answer any](f func(context.Context, Request) (Answer, error)) handler[Request] {
+	return withExchange(func(ctx context.Context, request Request, _ *exchange) (Answer, error) { return f(ctx, request) })
+}
+
+// withExchange is answers for a function that needs the request's headers, or has something for the audit log.
+func withExchange[Request, Answer any](f func(context.Context, Request, *exchange) (Answer, error)) handler[Request] {
 	var zero Answer
 	return handler[Request]{zero, func(ctx context.Context, request Request, x *exchange) error {
-		answer, err := f(ctx, request)
+		answer, err := f(ctx, request, x)
 		if err != nil {
 			return err
 		}

@@ -21,10 +21,11 @@ var (
 )
 
 // routes is the route table.
-func routes(b Backend, tokens *auth.Store) []route {
+func routes(b Backend, options Options) []route {
 	var all []route
 	describe := get("/v1/openapi.json", auth.Reader, "Describe this API in OpenAPI 3.1", gives(openAPI(&all)))
-	all = slices.Concat([]route{describe}, catalogRoutes(b), graphRoutes(b.Snapshots, b.Rows), curationRoutes(b), rowRoutes(b), siteRoutes(b), tokenRoutes(tokens))
+	all = slices.Concat([]route{describe}, catalogRoutes(b), graphRoutes(b.Snapshots, b.Rows), curationRoutes(b), rowRoutes(b), siteRoutes(b),
+		tokenRoutes(tokenAdmin{options.Tokens, options.Settings}), signInRoutes(door{options.SignIn}))
 	return all
 }
 
@@ -108,13 +109,11 @@ func rowRoutes(b Backend) []route {
 	}
 }
 
-func tokenRoutes(store *auth.Store) []route {
-	t := tokenAdmin{store}
+func tokenRoutes(t tokenAdmin) []route {
 	return []route{
 		get("/v1/caller", auth.Reader, "Give the caller's name, role and permission", gives(describeCaller)),
 		get("/v1/tokens", auth.Admin, "List the site's tokens", gives(t.list)),
-		write("/v1/tokens", auth.Admin, "Create a token, whose secret is given only here", answers(t.create),
-			func(r wire.TokenRequest) string { return audit.Grant(r.Name, r.Role, r.SQL) }),
+		write("/v1/tokens", auth.Admin, "Create a token, whose secret is given only here", answers(t.create), audit.Grant),
 		write("/v1/tokens/revoke", auth.Admin, "Revoke a token", confirms(t.revoke),
 			func(r wire.Revocation) string { return r.Name }),
 	}

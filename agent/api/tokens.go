@@ -2,18 +2,29 @@ package api
 
 import (
 	"context"
+	"time"
 
 	"aurum/agent/auth"
 	"aurum/agent/wire"
+	"aurum/config"
 )
 
 func describeCaller(ctx context.Context) (wire.Caller, error) {
-	caller := auth.From(ctx)
-	return wire.Caller{Answer: wire.Done(), Name: caller.Name, Role: string(caller.Role), SQL: caller.SQL}, nil
+	return callerOf(auth.From(ctx)), nil
+}
+
+func callerOf(caller auth.Caller) wire.Caller {
+	return wire.Caller{
+		Answer: wire.Done(), Name: caller.Name, Role: string(caller.Role), SQL: caller.ReadsRows(), SQLSources: caller.SQLSources,
+		Person: caller.IsPerson(), Expires: caller.Expires.Truncate(time.Second),
+	}
 }
 
 // tokenAdmin answers the requests that manage the site's tokens.
-type tokenAdmin struct{ store *auth.Store }
+type tokenAdmin struct {
+	store    *auth.Store
+	settings func() *config.Config
+}
 
 func (t tokenAdmin) list(context.Context) (*wire.Tokens, error) {
 	tokens, err := t.store.List()
@@ -21,7 +32,15 @@ func (t tokenAdmin) list(context.Context) (*wire.Tokens, error) {
 }
 
 func (t tokenAdmin) create(_ context.Context, request wire.TokenRequest) (wire.NewToken, error) {
-	token, secret, err := t.store.Grant(auth.Caller{Name: request.Name, Role: auth.Role(request.Role), SQL: request.SQL})
+	var settings *config.Config
+	if t.settings != nil {
+		settings = t.settings()
+	}
+	holder, err := auth.Holder(request, settings)
+	if err != nil {
+		return wire.NewToken{}, err
+	}
+	token, secret, err := t.store.Grant(holder)
 	return wire.NewToken{Answer: wire.Done(), Token: tokenOf(token), Secret: secret}, err
 }
 
@@ -39,5 +58,9 @@ func TokenList(tokens []auth.Token) *wire.Tokens {
 }
 
 func tokenOf(token auth.Token) wire.Token {
-	return wire.Token{Name: token.Name, Role: string(token.Role), Created: token.Created, SQL: token.SQL}
+	holder := token.Holder()
+	return wire.Token{
+		Name: token.Name, Role: string(token.Role), Created: token.Created, SQL: holder.ReadsRows(), SQLSources: token.SQLSources,
+		Expires: token.Expires.Truncate(time.Second), Expired: holder.Expired(), LastUsed: token.LastUsed,
+	}
 }

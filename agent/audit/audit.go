@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"aurum/agent/wire"
 )
 
 // The log's limits.
@@ -38,7 +40,7 @@ const fileMode = 0o600
 // Event is one attempt to write.
 type Event struct {
 	Time time.Time `json:"time"`
-	// Who is a token's name, and is empty for a caller without a valid one.
+	// Who is the name of a token or a person, and is empty for a caller who is neither.
 	Who    string `json:"who,omitempty"`
 	Role   string `json:"role,omitempty"`
 	From   string `json:"from,omitempty"`
@@ -111,9 +113,15 @@ func setAside(path string) error {
 }
 
 // Grant is the subject of a token's creation.
-func Grant(name, role string, sql bool) string {
-	if sql {
-		return name + " as " + role + " with sql"
+func Grant(request wire.TokenRequest) string {
+	subject := request.Name + " as " + request.Role
+	if len(request.SQLSources) > 0 {
+		subject += " with sql on " + strings.Join(request.SQLSources, ", ")
+	} else if request.SQL {
+		subject += " with sql"
 	}
-	return name + " as " + role
+	if request.ExpiresIn != "" {
+		subject += " for " + request.ExpiresIn
+	}
+	return subject
 }

@@ -3,6 +3,7 @@ package auth
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -114,7 +115,7 @@ func TestRevocationsOfTheFirstFormatHold(t *testing.T) {
 		check(t, err)
 		restore(t, store, both, earlier)
 		ana, _ := store.Identify(anaSecret)
-		if ana != (Caller{"ana", Admin, true}) || works(store, boSecret) || !works(store, newSecret) || len(warnings) != 1 {
+		if !reflect.DeepEqual(ana, Caller{Name: "ana", Role: Admin, SQL: true}) || works(store, boSecret) || !works(store, newSecret) || len(warnings) != 1 {
 			t.Errorf("%s: ana is %v, bo works: %v, warnings: %q", name, ana, works(store, boSecret), warnings)
 		}
 	}

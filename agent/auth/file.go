@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 	"aurum/config/datadir"
 )
 
-// formatVersion 1 was a bare list of tokens, which kept no trace of a revocation.
+// formatVersion 1 was a bare list of tokens, which kept no trace of a revocation, and had no limits.
 const formatVersion = 2
 
 // file is the content of the tokens file, and of a backup's section.
@@ -64,7 +65,10 @@ func decode(data []byte, asOf time.Time) (*file, error) {
 			f.Tokens[i].Legacy = true
 		}
 	} else {
-		err = json.Unmarshal(payload, f)
+		// A field that this version does not know may limit a token, so it is never dropped.
+		decoder := json.NewDecoder(bytes.NewReader(payload))
+		decoder.DisallowUnknownFields()
+		err = decoder.Decode(f)
 	}
 	if f.Revoked == nil {
 		f.Revoked = map[string]time.Time{}

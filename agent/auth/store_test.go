@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -20,7 +21,7 @@ func TestAnotherStoreSeesChangesAtOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if caller, err := reader.Identify(secret); err != nil || caller != (Caller{Name: "ana@example.org", Role: Curator}) {
+	if caller, err := reader.Identify(secret); err != nil || !reflect.DeepEqual(caller, Caller{Name: "ana@example.org", Role: Curator}) {
 		t.Errorf("got %v, %v", caller, err)
 	}
 	if stored, err := os.ReadFile(writer.path); err != nil || bytes.Contains(stored, []byte(strings.TrimPrefix(secret, secretPrefix))) {
@@ -53,7 +54,8 @@ func TestRefusals(t *testing.T) {
 		want string
 	}{
 		{"ana", Admin, ""}, {"ana", Reader, wire.CodeRefused}, {"bo", "root", wire.CodeBadRequest}, {"", Reader, wire.CodeBadRequest},
-		{"Local", Reader, wire.CodeBadRequest}, {"a b", Reader, wire.CodeBadRequest}, {"a\x1b", Reader, wire.CodeBadRequest}, {"a\xff", Reader, wire.CodeBadRequest},
+		{"Local", Reader, wire.CodeBadRequest}, {"ana (person)", Reader, wire.CodeBadRequest}, {"ana\u2800(person)", Reader, wire.CodeBadRequest},
+		{"a b", Reader, wire.CodeBadRequest}, {"a\x1b", Reader, wire.CodeBadRequest}, {"a\xff", Reader, wire.CodeBadRequest},
 		{strings.Repeat("a", MaxNameBytes+1), Reader, wire.CodeBadRequest},
 	} {
 		if _, _, err := store.Create(c.name, c.role); codeOf(err) != c.want {

@@ -32,12 +32,15 @@ type Options struct {
 	Token     string            // sent as a bearer token, over HTTPS or to loopback only; the agent's own user needs none
 	CACert    string            // a PEM file of the authorities to trust, in place of the system's; unused with a Transport
 	Transport http.RoundTripper // nil: http.DefaultTransport
+	// FindToken, if there is no Token, is asked before each request for one that belongs to the agent's Address.
+	// The empty text means none.
+	FindToken func(address string) string
 }
 
 // Client asks one agent. It is safe for concurrent use.
 type Client struct {
 	base  *url.URL
-	token string
+	token func() string
 	http  *http.Client
 }
 
@@ -63,8 +66,20 @@ func New(address string, options Options) (*Client, error) {
 		transport = localUser{cmp.Or(transport, http.DefaultTransport)}
 	}
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{base, options.Token, &http.Client{Transport: transport, CheckRedirect: stay}}, nil
+	c := &Client{base, func() string { return options.Token }, &http.Client{Transport: transport, CheckRedirect: stay}}
+	if options.Token == "" && options.FindToken != nil && private(base) {
+		c.token = func() string { return options.FindToken(c.Address()) }
+	}
+	return c, nil
 }
+
+// Address is the agent's URL, without a password or a last slash.
+func (c *Client) Address() string {
+	return c.base.Scheme + "://" + strings.ToLower(c.base.Host) + strings.TrimRight(c.base.EscapedPath(), "/")
+}
+
+// Private reports whether a token may be sent to the agent: over HTTPS, or to loopback.
+func (c *Client) Private() bool { return private(c.base) }
 
 type latestKey struct{}
 
@@ -158,8 +173,8 @@ func (c *Client) newRequest(ctx context.Context, route string, parameters url.Va
 	if ctx.Value(latestKey{}) != nil {
 		request.Header.Set(wire.ReadHeader, wire.ReadLatest)
 	}
-	if c.token != "" {
-		request.Header.Set("Authorization", "Bearer "+c.token)
+	if token := c.token(); token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
 	}
 	return request, nil
 }

@@ -38,6 +38,9 @@ func private(target *url.URL) bool {
 type localUser struct{ next http.RoundTripper }
 
 func (l localUser) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Header.Get("Authorization") != "" {
+		return l.next.RoundTrip(request)
+	}
 	token, address := localtoken.Find(request.URL)
 	response, err := l.next.RoundTrip(withToken(request, token, address))
 	if err != nil || response.StatusCode != http.StatusUnauthorized {

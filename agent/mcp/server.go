@@ -98,7 +98,7 @@ func (s *server) explain(err error) error {
 	case errors.Is(err, client.ErrUnreachable):
 		text += "\nAsk the user to start aurumd, or to correct this server's --addr."
 	case client.HasCode(err, wire.CodeUnauthorized):
-		text += "\nAsk the user to set AURUM_TOKEN for this server."
+		text += "\nAsk the user to set AURUM_TOKEN for this server, or to run `aurumctl login`."
 	case client.HasCode(err, wire.CodeName):
 		text += "\nThe tool search gives full names."
 	case refused && refusal.Excerpt != "":

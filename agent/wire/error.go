@@ -7,10 +7,11 @@ const (
 	CodeBadRequest   = "bad_request"
 	CodeSRQL         = "srql"
 	CodeSQL          = "sql"
-	CodeSource       = "source" // it could not be read
+	CodeSource       = "source"   // it could not be read
+	CodeProvider     = "provider" // the sign-in provider cannot be used
 	CodeBusy         = "busy"
 	CodeName         = "name"         // unknown or ambiguous
-	CodeUnauthorized = "unauthorized" // no token, or a wrong one
+	CodeUnauthorized = "unauthorized" // no token or session, or one that is wrong or has ended
 	CodeRefused      = "refused"      // not in the present state
 	CodeNoQuorum     = "no_quorum"
 	CodeConflict     = "conflict" // the note has changed since the version given

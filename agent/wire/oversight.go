@@ -1,11 +1,19 @@
 package wire
 
+import "time"
+
 // Caller is who the agent takes the sender of a request to be.
 type Caller struct {
 	Answer
 	Name string `json:"name"`
 	Role string `json:"role"`
-	SQL  bool   `json:"sql"`
+	// SQL says that it may read rows: of SQLSources if there are any, and else of every source.
+	SQL        bool     `json:"sql"`
+	SQLSources []string `json:"sql_sources,omitempty"`
+	// Person says that it has signed in, and is not a token or the agent's own user.
+	Person bool `json:"person,omitempty"`
+	// Expires is when its token or session ends, if ever.
+	Expires time.Time `json:"expires,omitzero"`
 }
 
 // Part is one page of a list of Total items. An offset beyond the end gives the last page.

@@ -111,7 +111,7 @@ func (s *Service) AddToCache(ctx context.Context, request wire.CacheRequest) (wi
 		return wire.Cache{}, err
 	}
 	defer leave()
-	scope := s.NewScope(names)
+	scope := s.NewScope(auth.From(ctx), names)
 	defer scope.Close()
 	table, err := scope.Table(running, request.Table)
 	if err != nil {
@@ -164,9 +164,10 @@ func chosenColumns(table *sql.Table, names []string) ([]sql.Column, error) {
 	return slices.DeleteFunc(slices.Clone(table.Columns), func(c sql.Column) bool { return !chosen[c.Name] }), nil
 }
 
-// Cache lists the cached copies.
-func (s *Service) Cache(context.Context) (wire.Cache, error) {
+// Cache lists the cached copies that the caller may read.
+func (s *Service) Cache(ctx context.Context) (wire.Cache, error) {
 	copies, err := s.cache.List()
+	copies = slices.DeleteFunc(copies, func(c cache.Copy) bool { return !auth.From(ctx).MayRead(c.Table.Source) })
 	return s.cacheAnswer(copies...), err
 }
 
@@ -179,6 +180,9 @@ func (s *Service) DropFromCache(ctx context.Context, request wire.CacheDrop) err
 	id, err := names.Resolve(request.Table)
 	if err != nil {
 		return refuse(wire.CodeName, "%v", err)
+	}
+	if err := auth.From(ctx).CheckRead(id.String(), id.Source); err != nil {
+		return err
 	}
 	found, err := s.cache.Drop(id)
 	if err != nil {

@@ -17,7 +17,7 @@ func (s *Service) Examples(ctx context.Context, id catalog.TableID, suspects fun
 	if err := caller.CheckSQL(); err != nil {
 		return nil, nil, err
 	}
-	scope := s.NewScope(nil)
+	scope := s.NewScope(caller, nil)
 	defer scope.Close()
 	if scope.view(id) != nil {
 		return nil, nil, refuse(wire.CodeRefused, "it is a view: verify the tables that it reads")

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"aurum/agent/auth"
 	"aurum/agent/internal/cache"
 	"aurum/agent/internal/views"
 	"aurum/agent/wire"
@@ -27,6 +28,7 @@ type Names interface {
 // Scope is the tables of one statement. It opens their sources for itself, so a refresh never closes one under it.
 type Scope struct {
 	service  *Service
+	reader   auth.Caller
 	names    Names
 	settings *config.Config
 	limits   sql.Limits
@@ -40,10 +42,10 @@ type Scope struct {
 	known   map[string]bool                       // the names of tables and columns, in lower case
 }
 
-// NewScope begins a statement under the present settings. The caller closes it.
-func (s *Service) NewScope(names Names) *Scope {
+// NewScope begins a reader's statement under the present settings. It must be closed.
+func (s *Service) NewScope(reader auth.Caller, names Names) *Scope {
 	set, policy := s.options.Site.Views()
-	return &Scope{service: s, views: set, policy: policy, names: names, settings: s.options.Site.Settings(), limits: s.Limits(), known: map[string]bool{}}
+	return &Scope{service: s, reader: reader, views: set, policy: policy, names: names, settings: s.options.Site.Settings(), limits: s.Limits(), known: map[string]bool{}}
 }
 
 // Table is the statement's sql.Tables.

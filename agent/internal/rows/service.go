@@ -82,7 +82,7 @@ func (s *Service) SQL(ctx context.Context, request wire.SQLRequest, sink sql.Sin
 		return wire.SQLEnd{}, err
 	}
 	author := auth.From(ctx).Name
-	scope, began := s.NewScope(names), time.Now()
+	scope, began := s.NewScope(auth.From(ctx), names), time.Now()
 	defer scope.Close()
 	if !request.NoCache {
 		scope.cached = s.cache.Use()

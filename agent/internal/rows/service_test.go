@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"aurum/agent/auth"
 	"aurum/agent/internal/blob"
 	"aurum/agent/internal/site"
 	"aurum/agent/wire"
@@ -108,7 +109,7 @@ func TestCloseEndsARunningStatement(t *testing.T) {
 
 func TestOnlyAChangeToItsOwnSourceEndsARead(t *testing.T) {
 	service, home := openShop(t, config.SQL{})
-	scope := service.NewScope(shopNames{})
+	scope := service.NewScope(auth.Caller{SQL: true}, shopNames{})
 	defer scope.Close()
 	table, err := scope.Table(t.Context(), "items")
 	succeed(t, err)

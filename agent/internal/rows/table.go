@@ -54,7 +54,7 @@ func (s *Scope) sourceTable(id catalog.TableID) (*sql.Table, error) {
 	return table, nil
 }
 
-// readableSource returns the settings of a table's source, if its owner lets its rows be read.
+// readableSource returns the settings of a table's source, if its owner lets this reader read its rows.
 func (s *Scope) readableSource(id catalog.TableID) (config.Source, error) {
 	own, found := s.settings.Source(id.Source)
 	if !found || s.service.options.Site.Hides(id) {
@@ -63,7 +63,7 @@ func (s *Scope) readableSource(id catalog.TableID) (config.Source, error) {
 	if !own.SQL {
 		return own, refuse(wire.CodeForbidden, "SQL is off for the source %s: its owner turns it on with `sql: true` on that source, or with `aurumd --sql PATH`", own.Name)
 	}
-	return own, nil
+	return own, s.reader.CheckRead(id.String(), own.Name)
 }
 
 func checkHours(own config.Source) error {

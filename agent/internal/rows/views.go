@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"aurum/agent/auth"
 	"aurum/agent/internal/views"
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
@@ -13,21 +14,21 @@ import (
 	"aurum/query/sql"
 )
 
-// Define checks an author's view against the tables that SQL may read, and logs it as a statement.
-func (s *Service) Define(ctx context.Context, names Names, author, name, statement string) (views.Definition, error) {
+// Define checks an author's view against the tables that they may read, and logs it as a statement.
+func (s *Service) Define(ctx context.Context, names Names, author auth.Caller, name, statement string) (views.Definition, error) {
 	running, leave, err := s.enter(ctx)
 	if err != nil {
 		return views.Definition{}, err
 	}
 	defer leave()
-	scope := s.NewScope(names)
+	scope := s.NewScope(author, names)
 	defer scope.Close()
 	// The view would take that name from every statement that uses it now.
 	if id, err := names.Resolve(name); err == nil && id.Site == scope.settings.Site && scope.view(id) == nil {
 		return views.Definition{}, refuse(wire.CodeRefused, "%q already names the table %s/%s: choose another name", name, id.Source, id.Table)
 	}
 	definition, err := views.Define(running, name, statement, scope.Table, scope.privateNames)
-	s.options.Logger.Info("view defined", "by", author, "statement", sql.Mask(statement, scope.knows), "valid", err == nil)
+	s.options.Logger.Info("view defined", "by", author.Name, "statement", sql.Mask(statement, scope.knows), "valid", err == nil)
 	if err != nil {
 		return definition, Refusal(err)
 	}
@@ -36,7 +37,8 @@ func (s *Service) Define(ctx context.Context, names Names, author, name, stateme
 
 // ReadView is the profiler's views.Reader.
 func (s *Service) ReadView(ctx context.Context, view *views.View, emit source.Emit) ([]catalog.Type, error) {
-	scope := s.NewScope(nil) // a view's tables are known by id, and are all this site's
+	// The site itself reads, whoever's request set that off.
+	scope := s.NewScope(auth.Caller{SQL: true}, nil) // a view's tables are known by id, and are all this site's
 	defer scope.Close()
 	var columns []string
 	for _, column := range view.Columns {
@@ -63,6 +65,9 @@ func (s *Scope) view(id catalog.TableID) *views.View {
 
 // viewTable returns a view with the columns of the catalog, under its names.
 func (s *Scope) viewTable(view *views.View) (*sql.Table, error) {
+	if err := s.reader.CheckRead("the view "+view.Name, s.views.Sources(view)...); err != nil {
+		return nil, err
+	}
 	if view.Broken != "" {
 		return nil, refuse(wire.CodeRefused, "the view %s is broken: %s", view.Name, view.Broken)
 	}

@@ -84,6 +84,22 @@ func (s *Set) Find(name string) *View {
 	return nil
 }
 
+// Sources lists the sources whose rows a view reads, through other views too.
+func (s *Set) Sources(view *View) (sources []string) {
+	seen := map[*View]bool{view: true}
+	for queue := []*View{view}; len(queue) > 0; queue = queue[1:] {
+		for _, input := range queue[0].Inputs {
+			switch inner := s.Find(input.Table); {
+			case input.Source != share.ViewSource || inner == nil:
+				sources = append(sources, input.Source)
+			case !seen[inner]:
+				seen[inner], queue = true, append(queue, inner)
+			}
+		}
+	}
+	return sources
+}
+
 // Displaced reports whether a source of the configuration has the name under which views are listed.
 func Displaced(settings *config.Config) bool {
 	_, found := settings.Source(share.ViewSource)

@@ -65,15 +65,16 @@ func TestAReaderSignsInAndCanOnlyPropose(t *testing.T) {
 	b := visit(t, s, pageURL("table", "name", "orders"))
 	b.sees("h1", "Sign in")
 	b.press("mistyped" + kb.Enter)
-	b.sees("[role=alert]", "refused that token")
+	b.sees("[role=alert]", "The token is wrong")
 	b.screenshots("sign-in")
 	b.fill(".sign-in input", token+kb.Enter)
 	b.sees("h1", "orders.csv")
 	b.until(`!location.href.includes(%s) && localStorage.length === 0`, token)
 
+	b.sees(".joins", "Propose to", "Propose a join")
 	b.click(".joins button", "Remove")
 	b.sees(".outcome", "Proposed to remove")
-	if offered := b.count(".edit:not([hidden]), a.button[href^='#/sql']"); offered > 0 {
+	if offered := b.count(".edit:not([hidden]), a[href^='#/sql']:not([hidden])"); offered > 0 {
 		t.Errorf("a reader is offered %d things that would be refused", offered)
 	}
 

@@ -87,7 +87,7 @@ func (s *session) run(ctx context.Context, command func(context.Context, *sessio
 		s.started = true
 		return s.runLocal(ctx, command)
 	}
-	if s.client, err = client.New(s.address, client.Options{Token: s.token, CACert: s.caCert}); err != nil {
+	if s.client, err = client.New(s.address, client.Options{Token: s.token, CACert: s.caCert, FindToken: keptSession}); err != nil {
 		return err
 	}
 	s.started = true

@@ -61,7 +61,7 @@ func (a *app) report(err error) int {
 		}
 	}
 	if client.HasCode(err, wire.CodeUnauthorized) {
-		message += "\nGive a token in $AURUM_TOKEN, or with --token."
+		message += "\nGive a token in $AURUM_TOKEN, or with --token. Where the site has sign-in, run 'aurumctl login'."
 	}
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
 		message += "\nName the agent's certificate, or its authority's, with --ca-cert."

@@ -11,6 +11,7 @@ import (
 	"aurum/agent/client"
 	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
+	"aurum/cmd/internal/tokenflags"
 )
 
 func tokenCommand(a *app) *cobra.Command {
@@ -32,7 +33,7 @@ func createTokenCommand(a *app) *cobra.Command {
 		}.on(a),
 	}
 	command.Flags().Var(oneOf(&token.Role, string(auth.Reader), string(auth.Curator), string(auth.Admin)), "role", "what the token may do")
-	command.Flags().BoolVar(&token.SQL, "sql", false, "let the token read rows with SQL, which no role does")
+	tokenflags.Add(command.Flags(), &token)
 	return command
 }
 
@@ -44,7 +45,7 @@ func printSecret(to io.Writer, token *wire.NewToken) error {
 func listTokensCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "list",
-		Short: "List the tokens' names and roles",
+		Short: "List the tokens, with their limits and last use",
 		Args:  cobra.NoArgs,
 		RunE:  request[wire.Tokens]{send: noArgs((*client.Client).Tokens), table: render.Tokens, csv: render.TokensCSV, none: noResults, needsDaemon: true}.on(a),
 	}

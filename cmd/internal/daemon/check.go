@@ -15,10 +15,16 @@ func check(ctx context.Context, settings *config.Config, out io.Writer) error {
 	if _, err := settings.API.Certificate(); err != nil {
 		return err
 	}
+	if _, err := settings.API.SignIn.Authorities(); err != nil {
+		return err
+	}
 	if err := agent.CheckFunctions(settings); err != nil {
 		return err
 	}
 	fmt.Fprintln(out, "The configuration is valid.")
+	for _, fault := range settings.UnknownSQLSources() {
+		fmt.Fprintln(out, "warning:", render.Escape(fault))
+	}
 	failed := 0
 	for _, source := range agent.Check(ctx, settings) {
 		verdict, summary := "ok", render.Plural(int64(source.Tables), "table")

@@ -9,7 +9,9 @@ import (
 	"aurum/agent/api"
 	"aurum/agent/audit"
 	"aurum/agent/auth"
+	"aurum/agent/wire"
 	"aurum/cmd/internal/render"
+	"aurum/cmd/internal/tokenflags"
 	"aurum/config"
 	"aurum/config/datadir"
 )
@@ -24,24 +26,28 @@ Run it as the user that the agent runs as.`,
 		Args:    cobra.NoArgs,
 		RunE:    func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	var role string
-	var sql bool
+	var request wire.TokenRequest
 	create := &cobra.Command{
 		Use: "create NAME", Short: "Print a new token, which cannot be shown again", Args: cobra.ExactArgs(1),
-		RunE: f.withTokens(func(command *cobra.Command, store *auth.Store, args []string) error {
-			_, secret, err := store.Grant(auth.Caller{Name: args[0], Role: auth.Role(role), SQL: sql})
-			f.record(command, audit.Grant(args[0], role, sql), err)
+		RunE: f.withTokens(func(command *cobra.Command, store *auth.Store, settings *config.Config, args []string) error {
+			request.Name = args[0]
+			var secret string
+			holder, err := auth.Holder(request, settings)
+			if err == nil {
+				_, secret, err = store.Grant(holder)
+			}
+			f.record(command, audit.Grant(request), err)
 			if err == nil {
 				_, err = fmt.Fprintln(command.OutOrStdout(), secret)
 			}
 			return err
 		}),
 	}
-	create.Flags().StringVar(&role, "role", string(auth.Reader), "the token's `ROLE`: reader, curator or admin")
-	create.Flags().BoolVar(&sql, "sql", false, "let the token read rows with SQL, which no role does")
+	create.Flags().StringVar(&request.Role, "role", string(auth.Reader), "the token's `ROLE`: reader, curator or admin")
+	tokenflags.Add(create.Flags(), &request)
 	list := &cobra.Command{
-		Use: "list", Short: "List the tokens' names and roles", Args: cobra.NoArgs,
-		RunE: f.withTokens(func(command *cobra.Command, store *auth.Store, _ []string) error {
+		Use: "list", Short: "List the tokens, with their limits and last use", Args: cobra.NoArgs,
+		RunE: f.withTokens(func(command *cobra.Command, store *auth.Store, _ *config.Config, _ []string) error {
 			tokens, err := store.List()
 			if err != nil {
 				return err
@@ -51,7 +57,7 @@ Run it as the user that the agent runs as.`,
 	}
 	revoke := &cobra.Command{
 		Use: "revoke NAME", Short: "End a token's use at once", Args: cobra.ExactArgs(1),
-		RunE: f.withTokens(func(command *cobra.Command, store *auth.Store, args []string) error {
+		RunE: f.withTokens(func(command *cobra.Command, store *auth.Store, _ *config.Config, args []string) error {
 			err := store.Revoke(args[0])
 			f.record(command, args[0], err)
 			return err
@@ -61,15 +67,17 @@ Run it as the user that the agent runs as.`,
 	return command
 }
 
-func (f *flags) withTokens(run func(*cobra.Command, *auth.Store, []string) error) func(*cobra.Command, []string) error {
+// withTokens passes nil for the settings if only a data folder is given.
+func (f *flags) withTokens(run func(*cobra.Command, *auth.Store, *config.Config, []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
+		var settings *config.Config
 		folder := f.dataDir
 		if folder == "" {
 			if f.config == "" {
 				return errors.New("give --config FILE or --data-dir FOLDER")
 			}
-			settings, err := config.Load(f.config)
-			if err != nil {
+			var err error
+			if settings, err = config.Load(f.config); err != nil {
 				return err
 			}
 			folder = settings.DataDir
@@ -78,6 +86,6 @@ func (f *flags) withTokens(run func(*cobra.Command, *auth.Store, []string) error
 		if err := datadir.Ensure(folder); err != nil {
 			return err
 		}
-		return run(command, auth.NewStore(folder), args)
+		return run(command, auth.NewStore(folder), settings, args)
 	}
 }

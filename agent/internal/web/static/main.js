@@ -1,6 +1,8 @@
 // Shows the page that the URL's fragment names. A fragment never reaches a server or its logs, and may hold searched values.
-import { ApiError, get, hasToken, setToken } from "./lib/api.js";
+import { ApiError, agentEvents, get, hasToken, setToken } from "./lib/api.js";
 import { h, href } from "./lib/dom.js";
+import { startPulse } from "./lib/pulse.js";
+import { returnFromProvider, sentence, signInForm, signOut as endSession } from "./lib/signin.js";
 import { startTheme } from "./lib/theme.js";
 import { failure, notice, siteColour } from "./lib/ui.js";
 
@@ -14,6 +16,8 @@ const RETRY_MS = 1000;
 
 const main = /** @type {HTMLElement} */ (document.getElementById("page"));
 const signOut = /** @type {HTMLElement} */ (document.getElementById("sign-out"));
+const who = /** @type {HTMLElement} */ (document.getElementById("who"));
+const sqlLink = /** @type {HTMLElement} */ (document.querySelector("header nav a[href='#/sql']"));
 const searchBox = /** @type {HTMLInputElement} */ (document.querySelector("#search input"));
 let leaving = new AbortController();
 let sitesColoured = false;
@@ -31,6 +35,15 @@ async function colourSites() {
   const members = await get("members").catch(() => null); // the page's own requests report the cause
   members?.results.map((/** @type {{site: string}} */ member) => member.site).sort().forEach(siteColour);
   sitesColoured = members !== null;
+}
+
+/** @param {{name: string, role: string, sql: boolean} | null} caller */
+function showCaller(caller) {
+  sqlLink.hidden = !caller?.sql;
+  signOut.hidden = !hasToken();
+  who.hidden = !caller || !hasToken();
+  who.textContent = caller?.name ?? "";
+  who.title = caller ? `${caller.name}, ${caller.role}` : "";
 }
 
 /** @param {boolean} moveFocus */
@@ -75,36 +88,40 @@ async function show(moveFocus) {
 async function render(name, params, signal) {
   if (!PAGES.includes(name)) return { title: "Not found", content: notice("error", "There is no such page.") };
   try {
-    const [page] = await Promise.all([import(`./pages/${name}.js`), colourSites()]);
+    const [page] = await Promise.all([import(`./pages/${name}.js`), get("caller", {}, signal).then(showCaller), colourSites()]);
     return await page.render(params, signal);
   } catch (error) {
-    if (error instanceof ApiError && error.code === "unauthorized") return { title: "Sign in", content: signIn(error.message) };
     if (error instanceof ApiError && error.code === "no_snapshot") {
+      const status = await get("status", {}, signal).catch(() => ({})); // the error's own message must do
       setTimeout(() => signal.aborted || show(false), RETRY_MS);
+      const causes = [error.message, status.failure, status.waiting && `it waits for ${status.waiting}`].filter(Boolean);
       const progress = h("a", { href: href("federation") }, "See its progress.");
-      return { title: "Starting", content: notice("info", "The agent is reading its sources. This page opens when it is done. ", progress) };
+      return { title: "Starting", content: notice("info", causes.map((cause) => `${sentence(cause)} `), "This page opens when it is ready. ", progress) };
     }
+    // A browser remembers that a script failed to load, until the page is loaded again.
+    if (!(error instanceof ApiError) || error.code === "unreachable") agentEvents.addEventListener("back", () => location.reload(), { signal });
     return { title: "Error", content: failure(error) };
   }
 }
 
 /**
+ * Takes the place of whatever is shown or being drawn. The URL stays, so the reader comes back to it.
  * @param {string} reason
- * @returns {HTMLElement}
+ * @param {boolean} refused
  */
-function signIn(reason) {
-  const token = h("input", { type: "password", required: true, autofocus: true, autocomplete: "off" });
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    setToken(token.value.trim());
-    show(true);
-  };
-  return h("form", { class: "card sign-in", onsubmit },
-    h("h1", {}, "Sign in"),
-    hasToken() && notice("error", "The agent refused that token."),
-    h("p", { class: "muted" }, `${reason[0].toUpperCase()}${reason.slice(1)}. A token is kept until you close this tab.`),
-    h("label", {}, "Token", token),
-    h("button", { class: "primary" }, "Sign in"));
+async function askToSignIn(reason, refused) {
+  leaving.abort();
+  const { signal } = (leaving = new AbortController());
+  setToken("");
+  showCaller(null);
+  main.ariaBusy = "true";
+  main.replaceChildren();
+  const form = await signInForm(reason, refused, () => show(true));
+  if (signal.aborted) return;
+  document.title = "Sign in · Aurum";
+  main.replaceChildren(form);
+  main.ariaBusy = "false";
+  /** @type {HTMLElement} */ (form.querySelector("[autofocus]")).focus();
 }
 
 document.getElementById("search")?.addEventListener("submit", (event) => {
@@ -112,10 +129,11 @@ document.getElementById("search")?.addEventListener("submit", (event) => {
   location.hash = href("search", { q: searchBox.value.trim() });
 });
 document.getElementById("skip")?.addEventListener("click", () => main.focus());
-signOut.addEventListener("click", () => {
-  setToken("");
+signOut.addEventListener("click", () => endSession().then(() => {
+  showCaller(null);
   show(true);
-});
+}, (error) => main.prepend(notice("error", `You are still signed in. ${sentence(error.message)}`))));
+agentEvents.addEventListener("unauthorized", (event) => askToSignIn(/** @type {CustomEvent} */ (event).detail, hasToken()));
 addEventListener("keydown", (event) => {
   const typing = event.target instanceof Element && event.target.closest("input, textarea, select");
   if (event.key === "/" && !typing && !event.ctrlKey && !event.metaKey) {
@@ -125,4 +143,5 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("hashchange", () => show(true));
 startTheme(/** @type {HTMLElement} */ (document.getElementById("theme")));
-show(false);
+startPulse(/** @type {HTMLElement} */ (document.getElementById("silence")));
+returnFromProvider().then(() => show(false), (error) => askToSignIn(error.message, true));

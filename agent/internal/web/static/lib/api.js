@@ -13,6 +13,9 @@ export class ApiError extends Error {
   }
 }
 
+/** Tells the frame what any request learns: "unreachable", "back", and "unauthorized" with its reason as the detail. */
+export const agentEvents = new EventTarget();
+
 /** @param {string} token empty to sign out */
 export function setToken(token) {
   sessionStorage.setItem(TOKEN_KEY, encodeURI(token)); // a header takes only ASCII
@@ -26,18 +29,23 @@ export function hasToken() {
 /**
  * A response whose status is 200; any other is thrown as an ApiError.
  * @param {string} route such as "tables", under /v1
- * @param {{body?: object, signal?: AbortSignal}} options a body makes it a POST
+ * @param {{body?: object, signal?: AbortSignal, credentials?: RequestCredentials}} options a body makes it a POST
  * @returns {Promise<Response>}
  */
-export async function request(route, { body, signal }) {
+export async function request(route, { body, signal, credentials }) {
   const headers = new Headers(body && { "Content-Type": "application/json" });
-  if (hasToken()) headers.set("Authorization", `Bearer ${sessionStorage.getItem(TOKEN_KEY)}`);
-  const response = await fetch(`/v1/${route}`, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body), signal }).catch((error) => {
+  const token = sessionStorage.getItem(TOKEN_KEY);
+  if (token) headers.set("Authorization", `Bearer ${token}`);
+  const response = await fetch(`/v1/${route}`, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body), signal, credentials }).catch((error) => {
     const doubt = body && WRITES.test(route) ? " The change may still take effect, and is safe to repeat." : "";
+    if (!signal?.aborted) agentEvents.dispatchEvent(new Event("unreachable"));
     throw signal?.aborted ? error : new ApiError({ code: "unreachable", message: `The agent does not answer.${doubt}` });
   });
   if (response.ok) return response;
   const failure = await response.json().catch(() => null);
+  if (failure?.error?.code === "unauthorized" && !route.startsWith("sign-") && token === sessionStorage.getItem(TOKEN_KEY)) {
+    agentEvents.dispatchEvent(new CustomEvent("unauthorized", { detail: failure.error.message }));
+  }
   throw new ApiError(failure?.error ?? { code: "internal", message: `The agent answered with the status ${response.status}.` });
 }
 

@@ -1,5 +1,5 @@
 // The parts that all pages share.
-import { ApiError } from "./api.js";
+import { ApiError, agentEvents } from "./api.js";
 import { h, href } from "./dom.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -140,7 +140,12 @@ export function dataTable(items, columns) {
  */
 export function later(load) {
   const place = h("div", { "aria-busy": "true" }, empty("Loading…"));
-  load().catch(failure).then((content) => place.replaceWith(h("div", {}, content)));
+  let part = place;
+  const retry = () => part.isConnected && part.replaceWith(later(load));
+  load().catch((error) => {
+    if (error instanceof ApiError && error.code === "unreachable") agentEvents.addEventListener("back", retry, { once: true });
+    return failure(error);
+  }).then((content) => place.replaceWith((part = h("div", {}, content))));
   return place;
 }
 

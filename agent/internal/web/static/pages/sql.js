@@ -40,8 +40,10 @@ export async function render(params, signal) {
     content: h("div", {},
       h("h1", {}, "SQL"),
       h("p", { class: "muted" }, "Read and join the rows of this site's tables, in SQLite's dialect."),
-      !caller.sql && notice("warn", `Your token, ${caller.name}, may not read rows. An admin can make one that may, with `, h("code", {}, "aurumctl token create NAME --sql"), "."),
-      form, output),
+      !caller.sql && (caller.person ? notice("warn", `${caller.name} may not read rows. An admin can give one of your groups leave to.`)
+        : notice("warn", `Your token, ${caller.name}, may not read rows. An admin can make one that may, with `, h("code", {}, "aurumctl token create NAME --sql"), ".")),
+      caller.sql_sources && h("p", { class: "muted" }, `You may read the rows of ${caller.sql_sources.join(", ")} only.`),
+      caller.sql && [form, output]),
   };
 }
 

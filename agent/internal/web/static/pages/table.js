@@ -36,7 +36,7 @@ export async function render(params, signal) {
   const curates = caller.role !== "reader";
   const parts = [
     section("Columns", columnList(description.results, params, curates)),
-    section("Joins", joins(table, signal)),
+    section("Joins", joins(table, curates, signal)),
     section("Impact", impact(name, description.results.map((found) => found.column), column, signal)),
     section("Resembles", later(() => lookalikes(name, signal))),
     section("Copies", later(() => copies(name, signal))),
@@ -44,7 +44,7 @@ export async function render(params, signal) {
     section("History", later(() => history(name, signal))),
   ];
   const content = h("article", { class: "table-page" },
-    heading(description, caller.sql && table.site === status.site),
+    heading(description, table.site === status.site && await mayRead(caller, table, signal)),
     caveats(description),
     table.stale && notice("warn", h("strong", {}, "Stale: "), `${description.stale_reason}. This is what was last known.`),
     description.doubts && notice("warn", description.doubts.map((/** @type {string} */ doubt) => h("p", {}, h("strong", {}, "Doubt: "), doubt))),
@@ -119,4 +119,17 @@ function contents(sections) {
     };
     return h("button", { type: "button", class: "quiet", onclick }, part.firstChild?.textContent);
   }));
+}
+
+/**
+ * Whether the caller may read the rows of one of this site's tables. The agent shows a view's SQL only to one who may.
+ * @param {{sql: boolean, sql_sources?: string[]}} caller
+ * @param {import("../lib/ui.js").Table} table
+ * @param {AbortSignal} signal
+ * @returns {Promise<boolean>}
+ */
+async function mayRead(caller, table, signal) {
+  if (!caller.sql_sources) return caller.sql;
+  if (table.source !== "views") return caller.sql_sources.includes(table.source);
+  return get("views", { name: fullName(table) }, signal).then((views) => Boolean(views.results[0].sql), () => false);
 }

@@ -10,10 +10,11 @@ const MAX_JOINS = 500;
 
 /**
  * @param {any} table
+ * @param {boolean} curates
  * @param {AbortSignal} signal
  * @returns {HTMLElement}
  */
-export function joins(table, signal) {
+export function joins(table, curates, signal) {
   const name = fullName(table);
   const outcome = h("div", { tabindex: -1, class: "outcome" });
   const list = h("div");
@@ -33,9 +34,9 @@ export function joins(table, signal) {
   };
   /** @type {Decide} */
   const decide = (action, pairs) => write(action, { pairs });
-  const load = () => joinList(name, decide, signal);
+  const load = () => joinList(name, decide, curates, signal);
   list.append(later(load));
-  return h("div", { class: "joins" }, outcome, list, linkForm(table, decide));
+  return h("div", { class: "joins" }, outcome, list, linkForm(table, decide, curates));
 }
 
 /**
@@ -55,27 +56,29 @@ function report({ state, action, from, to }, undo) {
 /**
  * @param {string} name
  * @param {Decide} decide
+ * @param {boolean} curates
  * @param {AbortSignal} signal
  * @returns {Promise<HTMLElement>}
  */
-async function joinList(name, decide, signal) {
+async function joinList(name, decide, curates, signal) {
   const answer = await get("joins", { table: name, guesses: "true", limit: String(MAX_JOINS) }, signal);
   const { believed = [], guesses = [] } = Object.groupBy(answer.results, (hop) => (hop.basis === "guess" ? "guesses" : "believed"));
   return h("div", {},
     caveats(answer),
-    believed.length > 0 ? joinTable(believed, decide) : empty("No join is known."),
-    guesses.length > 0 && h("details", {}, h("summary", {}, counted(guesses.length, "doubtful join")), joinTable(guesses, decide)));
+    believed.length > 0 ? joinTable(believed, decide, curates) : empty("No join is known."),
+    guesses.length > 0 && h("details", {}, h("summary", {}, counted(guesses.length, "doubtful join")), joinTable(guesses, decide, curates)));
 }
 
 /**
  * @param {any[]} hops each leaves this table
  * @param {Decide} decide
+ * @param {boolean} curates
  * @returns {HTMLElement}
  */
-function joinTable(hops, decide) {
+function joinTable(hops, decide, curates) {
   /** @type {(hop: any, action: "link" | "unlink", label: string) => HTMLElement} */
   const button = (hop, action, label) => {
-    const spoken = `${label} the join of ${hop.from.column} to ${hop.to.table}:${hop.to.column}`;
+    const spoken = `${curates ? label : `Propose to ${label.toLowerCase()}`} the join of ${hop.from.column} to ${hop.to.table}:${hop.to.column}`;
     return h("button", { type: "button", class: "small", "aria-label": spoken, onclick: () => decide(action, decidedPairs(hop)) }, label);
   };
   return dataTable(hops, [
@@ -90,16 +93,17 @@ function joinTable(hops, decide) {
     { title: "Source", cell: (hop) => sourceOf(hop.to) },
     { title: "Basis", cell: (hop) => [badge(hop.confirmed || hop.declared ? hop.basis : `${hop.basis} ${hop.weight_text}`, TONES[hop.basis]), staleBadge(hop)] },
     { title: "Rows matched", number: true, cell: (hop) => hop.match_text ?? "unknown" },
-    { title: "Decide", number: true, cell: (hop) => [!hop.confirmed && button(hop, "link", "Confirm"), " ", button(hop, "unlink", "Remove")] },
+    { title: curates ? "Decide" : "Propose to", number: true, cell: (hop) => [!hop.confirmed && button(hop, "link", "Confirm"), " ", button(hop, "unlink", "Remove")] },
   ]);
 }
 
 /**
  * @param {any} table
  * @param {Decide} decide
+ * @param {boolean} curates
  * @returns {HTMLElement}
  */
-function linkForm(table, decide) {
+function linkForm(table, decide, curates) {
   const column = h("select", {}, table.columns.map((/** @type {string} */ name) => h("option", { value: name }, name)));
   const key = h("input", { name: "key", required: true, placeholder: "table:column", autocomplete: "off" });
   const [form, keyForm] = ["form", "key_form"].map((name) => h("input", { name, placeholder: "such as: drop 5, integer", autocomplete: "off" }));
@@ -107,7 +111,7 @@ function linkForm(table, decide) {
     event.preventDefault();
     decide("link", [{ from: fullColumn({ ...table, column: column.value }), to: key.value.trim(), from_form: form.value, to_form: keyForm.value }]);
   };
-  return h("details", {}, h("summary", {}, "Add a join"),
+  return h("details", {}, h("summary", {}, curates ? "Add a join" : "Propose a join"),
     h("form", { class: "row link-form", onsubmit }, h("label", {}, "This column", column), h("label", {}, "refers to the key", key),
-      h("label", {}, "Column's form (optional)", form), h("label", {}, "Key's form (optional)", keyForm), h("button", {}, "Link")));
+      h("label", {}, "Column's form (optional)", form), h("label", {}, "Key's form (optional)", keyForm), h("button", {}, curates ? "Link" : "Propose")));
 }
