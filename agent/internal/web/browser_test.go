@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -51,8 +52,8 @@ type tab struct {
 }
 
 // visit opens a page such as "#/browse". The test fails on an error in the console, which a breach of
-// the content security policy is, on a request to anything but the site, and on markup that became an element.
-func visit(t *testing.T, s *site, page string) *tab {
+// the content security policy is, on a request to anything but the site and the others that are named, and on markup that became an element.
+func visit(t *testing.T, s *site, page string, others ...string) *tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(browser(), chromedp.WithNewBrowserContext())
 	b := &tab{t, ctx, s}
@@ -61,7 +62,7 @@ func visit(t *testing.T, s *site, page string) *tab {
 	var watchers sync.WaitGroup
 	watchers.Go(func() {
 		for message, err := range messages {
-			refusal := message.Source == "network" && strings.HasPrefix(message.URL, s.url+"/v1/") // the page's to show
+			refusal := message.Source == "network" && (strings.HasPrefix(message.URL, s.url+"/v1/") || message.URL == s.url+"/healthz") // the page's to show
 			if err == nil && !refusal && (message.Type == chromedp.ConsoleError || message.IsException()) {
 				t.Errorf("the console has %s (%s:%d)", message, message.URL, message.Line+1)
 			}
@@ -69,7 +70,8 @@ func visit(t *testing.T, s *site, page string) *tab {
 	})
 	watchers.Go(func() {
 		for sent, err := range requests {
-			if err == nil && strings.HasPrefix(sent.Request.URL, "http") && !strings.HasPrefix(sent.Request.URL, s.url+"/") {
+			under := func(address string) bool { return strings.HasPrefix(sent.Request.URL, address+"/") }
+			if err == nil && strings.HasPrefix(sent.Request.URL, "http") && !under(s.url) && !slices.ContainsFunc(others, under) {
 				t.Errorf("the page asked for %s", sent.Request.URL)
 			}
 		}

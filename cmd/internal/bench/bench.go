@@ -53,7 +53,7 @@ func (e SkipError) Error() string { return "needs " + e.Needs }
 
 // Workloads lists them all.
 func Workloads() []Workload {
-	return slices.Concat(profileWorkloads(), edgeWorkloads(), pathWorkloads(), federationWorkloads(), sqlWorkloads(), searchWorkloads())
+	return slices.Concat(profileWorkloads(), edgeWorkloads(), pathWorkloads(), federationWorkloads(), sqlWorkloads(), searchWorkloads(), sessionWorkloads())
 }
 
 // Run measures in a new folder under env.Dir, and removes it.

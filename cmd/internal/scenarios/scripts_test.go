@@ -12,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"aurum/agent/auth/providertest"
 	"aurum/cmd/internal/ctl"
 	"aurum/cmd/internal/daemon"
 )
@@ -39,10 +40,12 @@ func TestScripts(t *testing.T) {
 			env.Setenv("SAMPLE", inProject(t, "examples/data"))
 			env.Setenv("HOME", t.TempDir()) // for the local token, where the system needs one
 			env.Setenv("GORACE", noRaceDelay)
+			env.Values[providerKey{}] = new(*providertest.Provider)
 			return listener.Close()
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "empty": empty, "keep": keep, "certificate": certificate,
+			"exits": exits, "empty": empty, "keep": keep, "certificate": certificate, "soon": soon,
+			"provider": provider, "assistant": assistant, "keptsession": keptsession,
 		},
 	})
 }
