@@ -35,9 +35,9 @@ func Person(name string, memberOf []string, groups []config.Group) (Caller, erro
 	}
 	switch {
 	case len(memberOf) == 0:
-		return Caller{}, refuse(wire.CodeForbidden, "%s has no access to this site, as the provider names no group of yours: ask an admin, who may need to set api.sign_in.scopes or groups_claim", name)
+		return Caller{}, refuse(wire.CodeForbidden, "this site gives %s no access, as the provider names no group of yours: ask an admin, who may need to set api.sign_in.scopes or groups_claim", name)
 	case person.Role == "":
-		return Caller{}, refuse(wire.CodeForbidden, "%s has no access to this site, as none of your groups has a role here: ask an admin to add you to a group of api.sign_in.groups", name)
+		return Caller{}, refuse(wire.CodeForbidden, "this site gives %s no access, as none of your groups has a role here: ask an admin to add you to a group of api.sign_in.groups", name)
 	}
 	return person, nil
 }

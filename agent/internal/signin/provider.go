@@ -53,7 +53,8 @@ func (s *Service) discover(ctx context.Context) (*provider, error) {
 		return nil, s.failure(errPlainHTTP)
 	}
 	// Left to guess, the library sends a refused request a second time.
-	if endpoint.AuthStyle = oauth2.AuthStyleInHeader; s.settings.ClientSecret == "" || slices.Contains(offers.Methods, "client_secret_post") {
+	onlyInBody := slices.Contains(offers.Methods, "client_secret_post") && !slices.Contains(offers.Methods, "client_secret_basic")
+	if endpoint.AuthStyle = oauth2.AuthStyleInHeader; s.settings.ClientSecret == "" || onlyInBody {
 		endpoint.AuthStyle = oauth2.AuthStyleInParams
 	}
 	scopes := slices.DeleteFunc(slices.Clone(s.settings.Scopes), func(scope string) bool { return scope == oidc.ScopeOpenID })

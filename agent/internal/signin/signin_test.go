@@ -67,6 +67,16 @@ func TestBothFlowsWorkWithAndWithoutASecret(t *testing.T) {
 	}
 }
 
+func TestAKeyIsRotatedDuringASignIn(t *testing.T) {
+	f := start(t, false, nil)
+	first, second := f.comeBack(t), f.comeBack(t)
+	must(f.Finish(t.Context(), first))
+	f.provider.RotateKey()
+	if _, err := f.Finish(t.Context(), second); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestClaimsComeFromUserInfoIfTheTokenLacksThem(t *testing.T) {
 	f := start(t, false, func(s *config.SignIn) { s.NameClaim = "preferred_username" })
 	f.provider.Alter(func(claims map[string]any) { delete(claims, "groups") })

@@ -71,8 +71,9 @@ func TestAReaderSignsInAndCanOnlyPropose(t *testing.T) {
 	b.sees("h1", "orders.csv")
 	b.until(`!location.href.includes(%s) && localStorage.length === 0`, token)
 
-	b.sees(".joins", "Propose to", "Propose a join")
-	b.click(".joins button", "Remove")
+	b.sees(".joins", "Propose a join")
+	b.screenshots("table-reader")
+	b.click(".joins button", "Propose to remove")
 	b.sees(".outcome", "Proposed to remove")
 	if offered := b.count(".edit:not([hidden]), a[href^='#/sql']:not([hidden])"); offered > 0 {
 		t.Errorf("a reader is offered %d things that would be refused", offered)

@@ -22,11 +22,10 @@ import (
 	"aurum/config"
 )
 
-// company is a site whose people sign in through a provider.
+// company is a site whose people sign in through a provider. Its client has an admin's token.
 type company struct {
 	*site
 	provider *providertest.Provider
-	admin    *client.Client
 	dataDir  string
 }
 
@@ -46,7 +45,7 @@ func newCompany(t *testing.T, session time.Duration) company {
 	check(t, err)
 	s.Client = must(client.New(s.url, client.Options{Token: secret}))
 	eventually(t, func() error { return s.ready(1) })
-	return company{s, provider, s.Client, cfg.DataDir}
+	return company{s, provider, cfg.DataDir}
 }
 
 func (c company) visit(t *testing.T, page string) *tab {
@@ -216,7 +215,7 @@ func TestAProviderThatIsDownStopsOnlyNewSignIns(t *testing.T) {
 	b := c.visit(t, "#/browse")
 	b.click(".provider", "")
 	b.isRefused("cannot use the provider")
-	b.fill(".sign-in input", must(c.admin.CreateToken(t.Context(), wire.TokenRequest{Name: "spare", Role: "reader"})).Secret+kb.Enter)
+	b.fill(".sign-in input", must(c.CreateToken(t.Context(), wire.TokenRequest{Name: "spare", Role: "reader"})).Secret+kb.Enter)
 	b.sees("main", "orders.csv")
 
 	c.provider.SetDown(false)
@@ -256,17 +255,17 @@ func TestAnotherOriginGetsNothing(t *testing.T) {
 func TestAnOpenPageReturnsToSignInWhenItsAccessEnds(t *testing.T) {
 	c := newCompany(t, 0)
 	b := c.visit(t, "#/browse")
-	b.fill(".sign-in input", must(c.admin.CreateToken(t.Context(), wire.TokenRequest{Name: "leaver", Role: "reader"})).Secret+kb.Enter)
+	b.fill(".sign-in input", must(c.CreateToken(t.Context(), wire.TokenRequest{Name: "leaver", Role: "reader"})).Secret+kb.Enter)
 	b.sees("main", "orders.csv")
-	must(c.admin.RevokeToken(t.Context(), "leaver"))
+	must(c.RevokeToken(t.Context(), "leaver"))
 	b.isRefused("was revoked")
 
-	b.fill(".sign-in input", must(c.admin.CreateToken(t.Context(), wire.TokenRequest{Name: "brief", Role: "reader", ExpiresIn: "2s"})).Secret+kb.Enter)
+	b.fill(".sign-in input", must(c.CreateToken(t.Context(), wire.TokenRequest{Name: "brief", Role: "reader", ExpiresIn: "2s"})).Secret+kb.Enter)
 	b.isRefused("token has expired")
 
 	b.signInAs("ana")
 	b.sees("main", "orders.csv")
-	must(c.admin.EndSessions(t.Context(), "ana@example.org"))
+	must(c.EndSessions(t.Context(), "ana@example.org"))
 	b.isRefused("session has ended")
 
 	b = newCompany(t, 2*time.Second).visit(t, "#/browse")

@@ -52,6 +52,7 @@ func raceSession(ctx context.Context, env Env) ([]Figure, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The person's answer is the longer one, which counts against the check.
 	medians, err := medianCalls(ctx, env.scaled(sessionRequests), unchecked, person)
 	if err != nil {
 		return nil, err

@@ -41,9 +41,8 @@ async function colourSites() {
 function showCaller(caller) {
   sqlLink.hidden = !caller?.sql;
   signOut.hidden = !hasToken();
-  who.hidden = !caller || !hasToken();
   who.textContent = caller?.name ?? "";
-  who.title = caller ? `${caller.name}, ${caller.role}` : "";
+  signOut.title = caller ? `${caller.name}, ${caller.role}` : "";
 }
 
 /** @param {boolean} moveFocus */

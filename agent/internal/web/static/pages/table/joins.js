@@ -78,7 +78,7 @@ async function joinList(name, decide, curates, signal) {
 function joinTable(hops, decide, curates) {
   /** @type {(hop: any, action: "link" | "unlink", label: string) => HTMLElement} */
   const button = (hop, action, label) => {
-    const spoken = `${curates ? label : `Propose to ${label.toLowerCase()}`} the join of ${hop.from.column} to ${hop.to.table}:${hop.to.column}`;
+    const spoken = `${label} the join of ${hop.from.column} to ${hop.to.table}:${hop.to.column}`;
     return h("button", { type: "button", class: "small", "aria-label": spoken, onclick: () => decide(action, decidedPairs(hop)) }, label);
   };
   return dataTable(hops, [
@@ -93,7 +93,7 @@ function joinTable(hops, decide, curates) {
     { title: "Source", cell: (hop) => sourceOf(hop.to) },
     { title: "Basis", cell: (hop) => [badge(hop.confirmed || hop.declared ? hop.basis : `${hop.basis} ${hop.weight_text}`, TONES[hop.basis]), staleBadge(hop)] },
     { title: "Rows matched", number: true, cell: (hop) => hop.match_text ?? "unknown" },
-    { title: curates ? "Decide" : "Propose to", number: true, cell: (hop) => [!hop.confirmed && button(hop, "link", "Confirm"), " ", button(hop, "unlink", "Remove")] },
+    { title: "Decide", number: true, cell: (hop) => [!hop.confirmed && button(hop, "link", curates ? "Confirm" : "Propose to confirm"), " ", button(hop, "unlink", curates ? "Remove" : "Propose to remove")] },
   ]);
 }
 
