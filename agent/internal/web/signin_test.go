@@ -124,7 +124,8 @@ func TestAPersonSignsInWritesAndSignsOut(t *testing.T) {
 	var actions []string
 	for line := range strings.Lines(string(must(os.ReadFile(filepath.Join(c.dataDir, audit.File))))) {
 		if _, action, _ := strings.Cut(line, `"action":"POST /v1/`); strings.Contains(line, `"who":"ana@example.org (person)"`) {
-			actions = append(actions, action[:strings.Index(action, `"`)])
+			action, _, _ = strings.Cut(action, `"`)
+			actions = append(actions, action)
 		}
 	}
 	if got := strings.Join(actions, " "); got != "sign-in/finish notes/change sign-out" {
