@@ -48,7 +48,7 @@ func (t *replica) read(use func(api.Snapshot) error) (*snapshot.Served, error) {
 	served, release := t.snapshots.Acquire()
 	defer release()
 	if served == nil {
-		return nil, api.ErrNoSnapshot
+		return nil, t.whyNoSnapshot()
 	}
 	err := use(t.apiSnapshot(served))
 	if _, unknown := errors.AsType[*query.NameError](err); unknown && len(served.Awaited()) > 0 {

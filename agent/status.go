@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"aurum/agent/api"
 	"aurum/agent/internal/cluster"
 	"aurum/agent/internal/epoch"
 	"aurum/agent/wire"
@@ -112,6 +113,16 @@ func (t *replica) keptOut() error {
 		return trouble
 	}
 	return nil
+}
+
+func (t *replica) whyNoSnapshot() error {
+	if cause := t.keptOut(); cause != nil {
+		return fmt.Errorf("%w: %w", api.ErrNoSnapshot, cause)
+	}
+	if t.agent.site.Reading() {
+		return fmt.Errorf("%w: it is still reading its sources", api.ErrNoSnapshot)
+	}
+	return api.ErrNoSnapshot
 }
 
 // risks says what an operator should mend.

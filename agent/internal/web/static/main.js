@@ -93,7 +93,8 @@ async function render(name, params, signal) {
     if (error instanceof ApiError && error.code === "no_snapshot") {
       const status = await get("status", {}, signal).catch(() => ({})); // the error's own message must do
       setTimeout(() => signal.aborted || show(false), RETRY_MS);
-      const causes = [error.message, status.failure, status.waiting && `it waits for ${status.waiting}`].filter(Boolean);
+      const explained = error.message.includes(": ");
+      const causes = [error.message, ...(explained ? [] : [status.failure, status.waiting && `it waits for ${status.waiting}`])].filter(Boolean);
       const progress = h("a", { href: href("federation") }, "See its progress.");
       return { title: "Starting", content: notice("info", causes.map((cause) => `${sentence(cause)} `), "This page opens when it is ready. ", progress) };
     }
