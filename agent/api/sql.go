@@ -18,8 +18,13 @@ func streamRows(ctx context.Context, rows Rows, request wire.SQLRequest, out *st
 	if strings.TrimSpace(request.SQL) == "" {
 		return refuse(wire.CodeBadRequest, "the statement is empty")
 	}
+	return streamResult(out, func(sink sql.Sink) (wire.SQLEnd, error) { return rows.SQL(ctx, request, sink) })
+}
+
+// streamResult sends the rows that run produces.
+func streamResult(out *stream, run func(sql.Sink) (wire.SQLEnd, error)) error {
 	out.to = stallGuard{out.to}
-	end, err := rows.SQL(ctx, request, rowStream{out})
+	end, err := run(rowStream{out})
 	return out.finish(err, &end, &end.Answer, &end.Error)
 }
 

@@ -17,7 +17,7 @@ export function applicantList(waiting, mayApprove, outcome, signal) {
   /** @type {(applicant: Applicant) => Promise<void>} */
   const approve = async ({ site, key }) => {
     try {
-      const { warnings } = await post("members/approve", { site, key }, signal);
+      const { warnings = [] } = await post("members/approve", { site, key }, signal);
       outcome.replaceChildren(notice("info", [`Approved ${site}, with the key ${key}`, ...warnings].join("; "), "."));
     } catch (error) {
       outcome.replaceChildren(failure(error));
