@@ -10,6 +10,7 @@ import (
 	"aurum/lshshard/role"
 	"aurum/profile/catalog"
 	"aurum/query/internal/eval"
+	"aurum/query/internal/guest"
 	"aurum/query/internal/joins"
 	"aurum/query/internal/naming"
 	"aurum/query/internal/overlay"
@@ -76,6 +77,15 @@ func (e *Engine) With(base knowledge.Base) *Engine {
 	next.indexes.Words, next.indexes.Ranks = e.indexes.Words.WithNotes(next.built), e.indexes.Ranks.WithNotes(next.built)
 	e.overlaid.Store(&next)
 	return &next
+}
+
+// WithGuest returns an engine, for one question, that has the tables of a brought file too.
+func (e *Engine) WithGuest(ctx context.Context, brought Guest) (*Engine, error) {
+	both, err := guest.Over(ctx, e.built, brought)
+	if err != nil {
+		return nil, err
+	}
+	return New(both).With(e.Knowledge()), nil
 }
 
 // Number returns the snapshot's number.

@@ -6,6 +6,7 @@ import (
 	"aurum/query/internal/drs"
 	"aurum/query/internal/eval"
 	"aurum/query/internal/figure"
+	"aurum/query/internal/guest"
 	"aurum/query/internal/joins"
 	"aurum/query/internal/naming"
 	"aurum/query/internal/rank"
@@ -24,6 +25,7 @@ type (
 	OverlapHit   = snapshot.OverlapHit
 	JoinQuestion = snapshot.JoinQuestion
 	JoinCount    = snapshot.JoinCount
+	Guest        = guest.Guest
 )
 
 // The questions and their answers. Each is described in the package that works it out.

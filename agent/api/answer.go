@@ -40,15 +40,22 @@ func fillLists(answer any) {
 
 // addShortNames gives an answer the short name of every table that it mentions, so that no handler has to.
 func addShortNames(ctx context.Context, snapshots Snapshots, answer any) {
-	envelope, isAnswer := answer.(interface{ Envelope() *wire.Answer })
-	tables := map[catalog.TableID]bool{}
-	if findTables(reflect.ValueOf(answer), tables); !isAnswer || len(tables) == 0 {
-		return
+	if envelope, isAnswer := answer.(enveloped); isAnswer && envelope.Envelope().ShortNames == nil {
+		if tables := mentionedTables(answer); len(tables) > 0 {
+			_ = snapshots.Read(ctx, func(snapshot Snapshot) error { // without a snapshot, clients show full names
+				envelope.Envelope().ShortNames = shortNames(snapshot, tables)
+				return nil
+			})
+		}
 	}
-	_ = snapshots.Read(ctx, func(snapshot Snapshot) error { // without a snapshot, clients show full names
-		envelope.Envelope().ShortNames = shortNames(snapshot, slices.Collect(maps.Keys(tables)))
-		return nil
-	})
+}
+
+type enveloped interface{ Envelope() *wire.Answer }
+
+func mentionedTables(answer any) []catalog.TableID {
+	tables := map[catalog.TableID]bool{}
+	findTables(reflect.ValueOf(answer), tables)
+	return slices.Collect(maps.Keys(tables))
 }
 
 func shortNames(snapshot Snapshot, tables []catalog.TableID) map[string]string {

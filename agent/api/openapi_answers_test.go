@@ -243,6 +243,7 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 	d.ask(http.StatusBadRequest, "join", `{"tables":["payments","customers"],"sql":"cobol"}`)
 	d.ask(http.StatusNotFound, "join", `{"tables":["payments","orders:status"]}`)
 	d.ask(http.StatusConflict, "members/remove", `{"site":"local"}`)
+	d.ask(http.StatusOK, "bring", `{"name":"leads.csv","content":"Y3VzdG9tZXIKQy0xMDAxCkMtMTAwMgpDLTEwMDMK"}`)
 	d.ask(http.StatusNotFound, "members/approve", `{"site":"nowhere"}`)
 	d.ask(http.StatusNotFound, "notes/move", `{"from":"absent","to":"orders"}`)
 	d.ask(http.StatusConflict, "recover", `{}`)

@@ -10,6 +10,13 @@ import (
 )
 
 func runQuery(ctx context.Context, snapshot Snapshot, request wire.Query) (*wire.Result, error) {
+	if len(request.SRQL) > MaxRequestBytes {
+		return nil, refuse(wire.CodeTooLarge, "the program is over the limit of %d MiB", MaxRequestBytes>>20)
+	}
+	if file := request.With; file != nil {
+		request.With = nil
+		return withFile(ctx, snapshot, *file, func(both Snapshot, _ []*catalog.Table) (*wire.Result, error) { return runQuery(ctx, both, request) })
+	}
 	found, err := ask(ctx, snapshot, request)
 	if err != nil {
 		return nil, err

@@ -70,7 +70,9 @@ func catalogRoutes(b Backend) []route {
 func graphRoutes(s Snapshots, rows Rows) []route {
 	return []route{
 		post("/v1/query", auth.Reader, "Run an SRQL program", fromSnapshot(s, runQuery)).
-			withTimeLimit(QueryTimeLimit).withLayout(anyOf{columnResults{}, tableResults{}, pathResults{}}),
+			withTimeLimit(QueryTimeLimit).withBodyLimit(maxFileRequestBytes).withLayout(anyOf{columnResults{}, tableResults{}, pathResults{}}),
+		post("/v1/bring", auth.Reader, "Say what joins a file of the caller's, completes it or is like it; the file is not kept", fromSnapshot(s, bringFile)).
+			withTimeLimit(QueryTimeLimit).withBodyLimit(maxFileRequestBytes),
 		get("/v1/joins", auth.Reader, "List a page of the keys that join a table", fromSnapshot(s, listJoins),
 			tableParam, optional("guesses", "boolean", "List the unlikely keys too, last."), offsetParam, limitParam),
 		post("/v1/join", auth.Reader, "Give the ways that a person would join some tables, best first", fromSnapshot(s, router{rows}.find)).withTimeLimit(QueryTimeLimit),

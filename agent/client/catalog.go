@@ -43,6 +43,11 @@ func (c *Client) Query(ctx context.Context, query wire.Query) (*wire.Result, err
 	return call[wire.Result](ctx, c, "query", nil, query)
 }
 
+// Bring says what joins a file of your own, completes it or is like it. The agent does not keep the file.
+func (c *Client) Bring(ctx context.Context, file wire.Upload) (*wire.Brought, error) {
+	return call[wire.Brought](ctx, c, "bring", nil, file)
+}
+
 // History lists how a table has changed, newest first. Any unambiguous ending of its name will do.
 func (c *Client) History(ctx context.Context, table string) (*wire.History, error) {
 	return call[wire.History](ctx, c, "history", url.Values{"table": {table}}, nil)

@@ -29,6 +29,8 @@ type Query struct {
 	SQL string `json:"sql,omitempty"`
 	// Limit keeps only so many of the best results, unless it is zero.
 	Limit int `json:"limit,omitempty"`
+	// With is a file whose tables are in the catalog for this query alone.
+	With *Upload `json:"with,omitempty"`
 }
 
 // Result is the answer to a query. Only the list that View names is filled, best first; in JSON it is "results".

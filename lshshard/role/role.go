@@ -77,6 +77,9 @@ func New(cat *catalog.Catalog, derivations []Derivation) *Roles {
 // Judge finds the copies and summaries itself.
 func Judge(cat *catalog.Catalog) *Roles { return New(cat, derive(cat)) }
 
+// Derivations lists all that is derived. It must not be changed.
+func (r *Roles) Derivations() []Derivation { return r.derivations }
+
 // At lists what is derived about one site's tables.
 func (r *Roles) At(site string) []Derivation {
 	return slices.DeleteFunc(slices.Clone(r.derivations), func(d Derivation) bool { return d.Table.Site != site })

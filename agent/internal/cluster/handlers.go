@@ -50,6 +50,7 @@ func (s *peerServer) register() {
 	handle(c, methodOverlaps, func(ctx context.Context, asker string, request member.OverlapRequest) (member.OverlapAnswer, error) {
 		return s.self.Overlaps(ctx, asker, request)
 	})
+	handle(c, methodHoldings, s.self.Holdings)
 	handle(c, methodBlobs, func(ctx context.Context, _ string, request blobsRequest) ([][]byte, error) {
 		return s.self.Blobs(ctx, request.Maker, request.Digests)
 	})

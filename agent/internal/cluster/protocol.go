@@ -19,6 +19,7 @@ const (
 	methodRows     = "rows"
 	methodSearch   = "search"
 	methodOverlaps = "overlaps"
+	methodHoldings = "holdings"
 	methodBlobs    = "blobs"
 	methodPatch    = "patch"
 	methodHealth   = "health"

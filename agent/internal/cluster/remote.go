@@ -136,6 +136,14 @@ func (r remote) Overlaps(ctx context.Context, _ string, request member.OverlapRe
 	return answer, err
 }
 
+func (r remote) Holdings(ctx context.Context, _ string, request member.HoldingsRequest) ([][]uint64, error) {
+	held, err := call[[][]uint64](ctx, r, searchTicks, methodHoldings, request)
+	if err == nil && len(held) != len(request.Keys) {
+		return nil, fmt.Errorf("%s answers for %d of %d keys", r.site, len(held), len(request.Keys))
+	}
+	return held, err
+}
+
 func (r remote) Blobs(ctx context.Context, maker string, digests []blob.Digest) ([][]byte, error) {
 	return call[[][]byte](ctx, r, bulkTicks, methodBlobs, blobsRequest{maker, digests})
 }

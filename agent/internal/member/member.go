@@ -59,6 +59,8 @@ type ValueHolder interface {
 	Search(ctx context.Context, asker string, hashes []uint64) (SearchAnswer, error)
 	// Overlaps finds, among those columns, the ones that share the most values with a column or a sample.
 	Overlaps(ctx context.Context, asker string, request OverlapRequest) (OverlapAnswer, error)
+	// Holdings returns, for each key, those of the hashes that it holds, ascending.
+	Holdings(ctx context.Context, asker string, request HoldingsRequest) ([][]uint64, error)
 	// Shared counts the distinct values that two of the site's columns both hold.
 	Shared(ctx context.Context, asker string, request SharedRequest) (int64, error)
 	// Hashes returns a page of a column's full set of hashes, which another site gets only at the level exact.
@@ -130,4 +132,10 @@ type Cluster interface {
 	State() *record.State
 	// Propose returns once a record is committed, and applied here.
 	Propose(ctx context.Context, r record.Record) error
+}
+
+// HoldingsRequest looks for the values of a brought file in some of a site's keys.
+type HoldingsRequest struct {
+	Keys   []catalog.ColumnID
+	Hashes []uint64
 }

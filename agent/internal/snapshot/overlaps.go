@@ -18,12 +18,17 @@ const (
 // Overlaps implements query.OverlapIndex. The column's own site is asked first, because it may have stopped sharing
 // the column since this snapshot was built.
 func (s *Served) Overlaps(ctx context.Context, column catalog.ColumnID, sample []uint64, k int) ([]query.OverlapHit, []query.Gap, error) {
+	home, err := s.cluster.Member(column.Site).Overlaps(ctx, s.cluster.Self(), member.OverlapRequest{Column: column, K: k})
+	return s.OverlapsBeyond(ctx, column.Site, home, err, sample, k)
+}
+
+// OverlapsBeyond adds, to what a column's own site has answered, what the others count of its sample.
+func (s *Served) OverlapsBeyond(ctx context.Context, homeSite string, home member.OverlapAnswer, homeErr error, sample []uint64, k int) ([]query.OverlapHit, []query.Gap, error) {
 	self := s.cluster.Self()
-	home, homeErr := s.cluster.Member(column.Site).Overlaps(ctx, self, member.OverlapRequest{Column: column, K: k})
 	hits, reasons := make([][]query.OverlapHit, len(s.Plan.Sites)), make([]string, len(s.Plan.Sites))
 	var calls sync.WaitGroup
 	for i, site := range s.Plan.Sites {
-		switch atHome := site.Name == column.Site; {
+		switch atHome := site.Name == homeSite; {
 		case atHome && homeErr != nil:
 			reasons[i] = uncountedReason + homeErr.Error()
 		case atHome && (!home.Withheld || site.Name == self):

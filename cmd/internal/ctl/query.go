@@ -20,13 +20,23 @@ import (
 
 func queryCommand(a *app) *cobra.Command {
 	var query wire.Query
-	var file string
+	var file, with string
 	command := &cobra.Command{
-		Use:   "query {SRQL | -f FILE}",
+		Use:   "query {SRQL | -f FILE} [--with FILE]",
 		Short: "Run an SRQL program",
 		Example: `  aurumctl query 'schemaSearch("email")'
-  aurumctl query 'path(table("tickets"), table("products"), pkfkCandidate())'`,
+  aurumctl query 'path(table("tickets"), table("products"), pkfkCandidate())'
+  aurumctl query --with leads.csv
+  aurumctl query --with leads.csv --sql auto 'route("leads", "invoices")'`,
 		RunE: func(command *cobra.Command, args []string) (err error) {
+			if with != "" {
+				if query.With, err = readBrought(with); err != nil {
+					return err
+				}
+				if len(args) == 0 && file == "" {
+					return bring(a, *query.With)(command, args)
+				}
+			}
 			if query.SRQL, err = readProgram(args, file, command.InOrStdin()); err != nil {
 				return err
 			}
@@ -45,9 +55,10 @@ func queryCommand(a *app) *cobra.Command {
 		},
 	}
 	command.Flags().StringVarP(&file, "file", "f", "", "read the program from this `FILE`, or from stdin if it is -")
+	command.Flags().StringVar(&with, "with", "", "make this `FILE` of your own a table for this query; without a program, show what joins it, completes it or is like it")
 	command.Flags().Var(oneOf(&query.View, wire.ViewColumns, wire.ViewTables, wire.ViewPaths), "view", "how to show the results (default: as the program's value suggests)")
 	command.Flags().Var(oneOf(&query.Rank, wire.RankCertainty, wire.RankCoverage), "rank", "the order of the results (default: as the program chooses)")
-	command.Flags().Var(oneOf(&query.SQL, api.Dialects()...), "sql", "write each result of route, path or viewSearch as a join for this engine")
+	command.Flags().Var(oneOf(&query.SQL, append(api.Dialects(), wire.AutoDialect)...), "sql", "write each result of route, path or viewSearch as a join for this engine")
 	command.Flags().BoolVar(&query.Why, "why", false, "show the inputs behind each result, and the evidence for each edge")
 	command.Flags().BoolVar(&query.How, "how", false, "show the chain of primitives that gave each result")
 	command.Flags().BoolVar(&a.expand, "expand", false, expandUsage)

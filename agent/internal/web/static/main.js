@@ -1,6 +1,7 @@
 // Shows the page that the URL's fragment names. A fragment never reaches a server or its logs, and may hold searched values.
 import { ApiError, agentEvents, get, hasToken, setToken } from "./lib/api.js";
 import { h, href } from "./lib/dom.js";
+import { acceptDrops, bring } from "./lib/drop.js";
 import { startPulse } from "./lib/pulse.js";
 import { returnFromProvider, sentence, signInForm, signOut as endSession } from "./lib/signin.js";
 import { startTheme } from "./lib/theme.js";
@@ -11,7 +12,7 @@ import { failure, notice, siteColour } from "./lib/ui.js";
  * @typedef {(params: URLSearchParams, signal: AbortSignal) => Promise<{title: string, content: Node}>} Page
  */
 
-const PAGES = ["home", "search", "browse", "table", "join", "around", "srql", "sql", "changes", "review", "federation"];
+const PAGES = ["home", "search", "browse", "table", "join", "bring", "around", "srql", "sql", "changes", "review", "federation"];
 const RETRY_MS = 1000;
 
 const main = /** @type {HTMLElement} */ (document.getElementById("page"));
@@ -142,6 +143,8 @@ addEventListener("keydown", (event) => {
   }
 });
 addEventListener("hashchange", () => show(true));
+acceptDrops();
+signOut.addEventListener("click", () => bring(null));
 startTheme(/** @type {HTMLElement} */ (document.getElementById("theme")));
 startPulse(/** @type {HTMLElement} */ (document.getElementById("silence")));
 returnFromProvider().then(() => show(false), (error) => askToSignIn(error.message, true));
