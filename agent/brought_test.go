@@ -36,11 +36,11 @@ func crm(t *testing.T, s *site) {
 	s.config.Sources = append(s.config.Sources, config.Source{Name: "crm", Path: folder})
 }
 
-// leads has 100 rows: 60 with a customer of their own, 20 with the same one, and 20 with strangers.
+// leads has 100 rows: 60 with a customer of their own, 37 with the same one, and 3 with strangers.
 func leads(spell func(int) string) *wire.Upload {
 	return &wire.Upload{Name: "fair_leads.csv", Content: csvOf("customer,stand,salary", 100, func(n int) string {
 		id := 3*(70*min(n, 60)) + 1000
-		if n >= 80 {
+		if n >= 97 {
 			id = 3*n + 1001
 		}
 		return fmt.Sprintf("%s,stand %d,%d", spell(id), n%5, 880000+n)
@@ -71,7 +71,7 @@ func TestAFileFindsALargeKeyAtAnySiteAndLeavesNoTrace(t *testing.T) {
 			if !brought.Complete || len(own.Completes) != 1 || !slices.Equal(own.Completes[0].Adds, []string{"town", "segment"}) || len(own.Joins) != 1 {
 				t.Fatalf("%s at %s: %+v", name, s.config.Site, brought)
 			}
-			if join := own.Joins[0]; join.Rows == nil || *join.Rows != 80 || !join.RowsExact || join.Hops[0].MatchText != "80%" || join.SQL.Statement == "" {
+			if join := own.Joins[0]; join.Rows == nil || *join.Rows != 97 || !join.RowsExact || join.Hops[0].MatchText != "97%" || join.SQL.Statement == "" {
 				t.Errorf("%s at %s, the join is %+v", name, s.config.Site, join)
 			}
 			if !strings.Contains(fmt.Sprint(brought.Warnings), "salary may be sensitive") {
@@ -94,6 +94,19 @@ func TestAFileFindsALargeKeyAtAnySiteAndLeavesNoTrace(t *testing.T) {
 	defer mu.Unlock()
 	if !crossed(asStored(1000)) || crossed("880007") || strings.Contains(sent.String(), "fair_leads") || strings.Contains(sent.String(), "CUST-001000") {
 		t.Error("more or less than the hashes of open columns went to the other site")
+	}
+}
+
+func TestAListOfWhichFewAreKnownStillFindsThem(t *testing.T) {
+	t.Parallel()
+	sites, _ := federate(t, memnet.New(0), 2)
+	crm(t, sites[1])
+	sites[1].start()
+	sites[0].start().ready(2)
+	file := wire.Upload{Name: "leads.csv", Content: csvOf("who", 90, func(n int) string { return asStored(1000 + n) })}
+	own := must(sites[0].Bring(t.Context(), file)).Results[0]
+	if len(own.Joins) != 0 || len(own.Shares) != 1 || !strings.HasPrefix(own.Shares[0].Summary, "holds 30 of the 90 values") {
+		t.Errorf("it finds %+v", own)
 	}
 }
 

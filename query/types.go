@@ -65,6 +65,7 @@ type (
 const (
 	TablesResult = eval.TablesResult
 	PathsResult  = eval.PathsResult
+	Guess        = joins.Guess
 	Unverified   = verify.Unverified
 
 	MaxHops     = eval.MaxHops

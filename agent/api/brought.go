@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -24,6 +25,8 @@ const (
 	// MaxBroughtTables is how many of a file's tables are looked at by themselves, and broughtResults the length of each list.
 	MaxBroughtTables = 50
 	broughtResults   = 10
+	// comparedColumns is how many of its most varied columns are compared with all others, if no key joins it.
+	comparedColumns = 3
 )
 
 type host interface {
@@ -94,7 +97,7 @@ func (b *bringing) note(gaps []query.Gap) {
 
 func (b *bringing) table(ctx context.Context, table *catalog.Table) (wire.BroughtTable, error) {
 	engine, options := b.Engine(), query.Options{Vocabulary: b.Vocabulary(), Limit: broughtResults}
-	found := wire.BroughtTable{Table: wire.Table(table.ID), Rows: table.Rows, Columns: []string{}, Joins: []wire.Path{}}
+	found := wire.BroughtTable{Table: wire.Table(table.ID), Rows: table.Rows, Columns: []string{}, Joins: []wire.Path{}, Shares: []wire.ScoredColumn{}}
 	for _, column := range table.Columns {
 		found.Columns = append(found.Columns, column.Name)
 	}
@@ -107,7 +110,7 @@ func (b *bringing) table(ctx context.Context, table *catalog.Table) (wire.Brough
 		return found, err
 	}
 	number, _ := engine.Catalog().FindTable(table.ID)
-	hops, gaps, err := engine.Joins(ctx, number, false)
+	hops, gaps, err := engine.Joins(ctx, number, true)
 	if err != nil {
 		return found, err
 	}
@@ -118,6 +121,9 @@ func (b *bringing) table(ctx context.Context, table *catalog.Table) (wire.Brough
 		joined = append(joined, item.ID.TableID)
 	}
 	for _, hop := range hops {
+		if hop.Basis == query.Guess && len(joined) > 0 {
+			break // guesses come last, and one is offered only for want of better
+		}
 		if hop.To.TableID != table.ID && !slices.Contains(joined, hop.To.TableID) {
 			joined = append(joined, hop.To.TableID)
 		}
@@ -130,5 +136,30 @@ func (b *bringing) table(ctx context.Context, table *catalog.Table) (wire.Brough
 		b.note(route.Gaps)
 		found.Joins = append(found.Joins, resultOf(ctx, b, route, wire.AutoDialect).Paths...)
 	}
-	return found, nil
+	if len(found.Joins) == 0 {
+		found.Shares, err = b.sharedValues(ctx, table, options)
+	}
+	return found, err
+}
+
+// sharedValues serves a list of which only a part is known, such as new leads among customers.
+func (b *bringing) sharedValues(ctx context.Context, table *catalog.Table, options query.Options) ([]wire.ScoredColumn, error) {
+	// Dense integers are in every counter.
+	columns := slices.DeleteFunc(slices.Clone(table.Columns), func(c catalog.Column) bool {
+		return c.Withheld || c.Distinct == 0 || c.Type != catalog.Text && (c.Type != catalog.Integer || c.Dense)
+	})
+	if len(columns) == 0 {
+		return []wire.ScoredColumn{}, nil
+	}
+	slices.SortStableFunc(columns, func(a, b catalog.Column) int { return cmp.Compare(b.Distinct, a.Distinct) })
+	var searches []string
+	for _, column := range columns[:min(len(columns), comparedColumns)] {
+		searches = append(searches, "joinable("+srql.Quote(catalog.ColumnID{TableID: table.ID, Column: column.Name}.String())+")")
+	}
+	shared, err := b.Engine().Query(ctx, strings.Join(searches, " OR "), options)
+	if err != nil {
+		return nil, err
+	}
+	b.note(shared.Gaps)
+	return orEmpty(resultOf(ctx, b, shared, "").Columns), nil
 }

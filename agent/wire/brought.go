@@ -22,6 +22,8 @@ type BroughtTable struct {
 	Columns []string `json:"columns"`
 	// Joins has the way to each table that joins it directly, with its SQL.
 	Joins []Path `json:"joins"`
+	// Shares, if no key joins it, lists the columns that hold some of its values.
+	Shares []ScoredColumn `json:"shares"`
 	// Completes lists the tables that add columns to its rows, and Similar those that hold the same kind of rows.
 	Completes []ScoredTable `json:"completes"`
 	Similar   []ScoredTable `json:"similar"`

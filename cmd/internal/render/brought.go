@@ -22,17 +22,18 @@ func Brought(to io.Writer, brought *wire.Brought) error {
 		}{
 			{"Tables that add columns", "No table was found to add columns.", wire.Result{View: wire.ViewTables, Tables: table.Completes}},
 			{"Tables like it", "No table like it was found.", wire.Result{View: wire.ViewTables, Tables: table.Similar}},
-			{"Joins", "No key was found to join it. Try joinable(COLUMN) for any shared values.", wire.Result{View: wire.ViewPaths, Paths: table.Joins}},
+			{"Joins", "No key was found to join it.", wire.Result{View: wire.ViewPaths, Paths: table.Joins}},
+			{"Columns that hold some of its values", "", wire.Result{View: wire.ViewColumns, Columns: table.Shares}},
 		} {
 			var err error
 			switch part.result.ShortNames = brought.ShortNames; {
-			case len(part.result.Tables) > 0:
+			case len(part.result.Tables)+len(part.result.Columns) > 0:
 				text.WriteString("\n" + part.title + "\n")
 				err = Result(&text, &part.result, false)
 			case len(part.result.Paths) > 0:
 				text.WriteString("\n" + part.title + "\n")
 				err = JoinSQL(&text, firstWithSQL(part.result))
-			default:
+			case part.none != "":
 				text.WriteString("\n" + part.none + "\n")
 			}
 			if err != nil {
@@ -72,6 +73,9 @@ func BroughtCSV(to io.Writer, brought *wire.Brought) error {
 		}
 		for _, other := range own.Similar {
 			add("similar", other.Table, other.Score, other.Summary)
+		}
+		for _, other := range own.Shares {
+			add("shares", wire.Table{Site: other.Site, Source: other.Source, Table: other.Table}, other.Score, other.Column.Column+" "+other.Summary)
 		}
 		for _, path := range own.Joins {
 			end := path.Hops[len(path.Hops)-1].To

@@ -56,7 +56,12 @@ const ofTable = (table) => section(table.table,
   h("h3", {}, "Tables like it"),
   tableList(table.similar, table, "No table like it was found."),
   h("h3", {}, "Joins"),
-  table.joins.length === 0 ? empty("No key was found to join it.") : table.joins.map((/** @type {any} */ path, /** @type {number} */ at) => joinCard(path, table, at === 0)));
+  table.joins.length === 0 ? empty("No key was found to join it.") : table.joins.map((/** @type {any} */ path, /** @type {number} */ at) => joinCard(path, table, at === 0)),
+  table.shares.length > 0 && [h("h3", {}, "Columns that hold some of its values"), dataTable(/** @type {any[]} */ (table.shares), [
+    { title: "Column", cell: (column) => (inFile(column, table) ? `${column.table}:${column.column}` : columnLink(column)) },
+    { title: "Source", cell: (column) => (inFile(column, table) ? "your file" : sourceOf(column)) },
+    { title: "How many", cell: (column) => column.summary },
+  ])]);
 
 /** The file's own tables have no page to link to.
  * @type {(place: any, own: any) => boolean} */
