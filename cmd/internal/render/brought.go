@@ -53,7 +53,7 @@ func firstWithSQL(result wire.Result) *wire.Result {
 	for i, path := range result.Paths[1:] {
 		ends := path.Hops[0]
 		name := func(c wire.Column) string {
-			full := wire.Table{Site: c.Site, Source: c.Source, Table: c.Table}.String()
+			full := c.Site + "/" + c.Source + "/" + c.Table
 			return srql.Quote(cmp.Or(result.ShortNames[full], full))
 		}
 		result.Paths[i+1].SQL = &wire.JoinSQL{Notes: []string{fmt.Sprintf("   for its SQL, add --sql auto 'route(%s, %s, limit=1)'", name(ends.From), name(ends.To))}}
