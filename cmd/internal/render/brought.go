@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -53,8 +52,7 @@ func firstWithSQL(result wire.Result) *wire.Result {
 	for i, path := range result.Paths[1:] {
 		ends := path.Hops[0]
 		name := func(c wire.Column) string {
-			full := c.Site + "/" + c.Source + "/" + c.Table
-			return srql.Quote(cmp.Or(result.ShortNames[full], full))
+			return srql.Quote(Names(result.ShortNames).Table(wire.Table{Site: c.Site, Source: c.Source, Table: c.Table}))
 		}
 		result.Paths[i+1].SQL = &wire.JoinSQL{Notes: []string{fmt.Sprintf("   for its SQL, add --sql auto 'route(%s, %s, limit=1)'", name(ends.From), name(ends.To))}}
 	}
