@@ -105,7 +105,7 @@ func TestAListOfWhichFewAreKnownStillFindsThem(t *testing.T) {
 	sites[0].start().ready(2)
 	file := wire.Upload{Name: "leads.csv", Content: csvOf("who", 90, func(n int) string { return asStored(1000 + n) })}
 	own := must(sites[0].Bring(t.Context(), file)).Results[0]
-	if len(own.Joins) != 0 || len(own.Shares) != 1 || !strings.HasPrefix(own.Shares[0].Summary, "holds 30 of the 90 values") {
+	if len(own.Joins)+len(own.Similar) != 0 || len(own.Shares) != 1 || !strings.HasPrefix(own.Shares[0].Summary, "holds 30 of the 90 values") {
 		t.Errorf("it finds %+v", own)
 	}
 }

@@ -109,6 +109,12 @@ func (b *bringing) table(ctx context.Context, table *catalog.Table) (wire.Brough
 	if err != nil {
 		return found, err
 	}
+	if len(table.Columns) == 1 { // a bare list has the rows of no wider table, though it aligns with each that it joins
+		similar.Items = slices.DeleteFunc(similar.Items, func(item query.Item) bool {
+			other, _ := engine.Catalog().FindTable(item.ID.TableID)
+			return len(engine.Catalog().Tables[other].Columns) > 1
+		})
+	}
 	number, _ := engine.Catalog().FindTable(table.ID)
 	hops, gaps, err := engine.Joins(ctx, number, true)
 	if err != nil {
@@ -136,6 +142,7 @@ func (b *bringing) table(ctx context.Context, table *catalog.Table) (wire.Brough
 		b.note(route.Gaps)
 		found.Joins = append(found.Joins, resultOf(ctx, b, route, wire.AutoDialect).Paths...)
 	}
+	slices.SortStableFunc(found.Joins, func(a, b wire.Path) int { return min(len(a.Doubt), 1) - min(len(b.Doubt), 1) })
 	if len(found.Joins) == 0 {
 		found.Shares, err = b.sharedValues(ctx, table, options)
 	}

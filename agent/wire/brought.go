@@ -20,7 +20,7 @@ type BroughtTable struct {
 	Table
 	Rows    int64    `json:"rows"`
 	Columns []string `json:"columns"`
-	// Joins has the way to each table that joins it directly, with its SQL.
+	// Joins has the way to each table that joins it directly, with its SQL: first those that complete it, and guesses last.
 	Joins []Path `json:"joins"`
 	// Shares, if no key joins it, lists the columns that hold some of its values.
 	Shares []ScoredColumn `json:"shares"`
