@@ -33,7 +33,7 @@ func (a *Agent) handler(local auth.LocalCheck) http.Handler {
 	return api.New(a.apiBackend(), api.Options{
 		Logger: a.options.Logger, Tokens: auth.NewStore(a.dir.Path()), RequireTokens: a.config.API.NeedsTokens(),
 		Audit: audit.New(a.dir.Path()), Metrics: a.metrics, Local: local, Budget: a.budget,
-		SignIn: signin.New(a.config.API.SignIn, a.options.Logger), Settings: a.site.Settings,
+		SignIn: signin.New(a.config.API.SignIn, a.options.Logger), Settings: a.site.Settings, TempDir: a.dir.Path("spill"),
 	})
 }
 

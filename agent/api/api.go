@@ -43,6 +43,8 @@ type Options struct {
 	Metrics       Metrics         // nil: no /metrics
 	// Budget is what large requests take their memory from.
 	Budget *budget.Budget
+	// TempDir is where a download is made. Empty means the system's.
+	TempDir string
 }
 
 // Metrics counts requests, and serves all the agent's figures.
@@ -59,6 +61,7 @@ type server struct {
 	knowledge Knowledge
 	snapshots Snapshots
 	budget    *budget.Budget
+	tempDir   string
 }
 
 // New returns the API of an agent.
@@ -79,6 +82,7 @@ func newMux(backend Backend, options Options, routes []route) http.Handler {
 		knowledge: backend.Knowledge,
 		snapshots: backend.Snapshots,
 		budget:    options.Budget,
+		tempDir:   options.TempDir,
 	}
 	mux, methods := http.NewServeMux(), map[string][]string{}
 	for _, route := range routes {
@@ -114,7 +118,7 @@ func (s *server) handle(route route) http.HandlerFunc {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
-		x := &exchange{ResponseWriter: w, request: r, route: &route, snapshots: s.snapshots, explain: func(err error) *wire.Error { return explain(s.recorder.log, r, err) }}
+		x := &exchange{ResponseWriter: w, request: r, route: &route, snapshots: s.snapshots, tempDir: s.tempDir, explain: func(err error) *wire.Error { return explain(s.recorder.log, r, err) }}
 		began := time.Now()
 		outcome := wire.CodeInternal // stays if the handler panics
 		caller, err := s.gate.admit(r, &route)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"aurum/agent/rowfile"
 	"aurum/agent/wire"
 )
 
@@ -52,7 +53,13 @@ func operationOf(route route, types schemas) jsonObject {
 	for _, parameter := range route.parameters {
 		taken = append(taken, parameter)
 	}
-	answer := jsonObject{"description": "The answer.", "content": jsonContent(types.of(route.answer, false))}
+	content := jsonContent(types.of(route.answer, false))
+	if _, givesRows := route.answer.(rowListing); givesRows {
+		for _, format := range rowfile.Formats {
+			content[format.MediaType()] = jsonObject{}
+		}
+	}
+	answer := jsonObject{"description": "The answer.", "content": content}
 	operation := jsonObject{
 		"operationId": operationID(route),
 		"summary":     route.summary,

@@ -37,6 +37,7 @@ type exchange struct {
 	route     *route
 	snapshots Snapshots
 	explain   func(error) *wire.Error
+	tempDir   string
 	subject   string // for the audit log
 	claim     claim
 	caller    auth.Caller // for the audit log; a sign-in learns it as it ends
@@ -169,6 +170,6 @@ func fromSnapshot[Request, Answer any](snapshots Snapshots, f func(context.Conte
 // streams makes a handler of a function that writes its results as they come. Its route needs withLayout.
 func streams[From, Request any](from From, f func(context.Context, From, Request, *stream) error) handler[Request] {
 	return handler[Request]{serve: func(ctx context.Context, request Request, x *exchange) error {
-		return f(ctx, from, request, &stream{to: x.ResponseWriter, explain: x.explain})
+		return f(ctx, from, request, &stream{to: x.ResponseWriter, explain: x.explain, accept: x.request.Header.Get("Accept"), tempDir: x.tempDir})
 	}}
 }

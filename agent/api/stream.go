@@ -16,10 +16,12 @@ const streamChunk = 64 << 10
 type stream struct {
 	to      http.ResponseWriter
 	explain func(error) *wire.Error
-	pending []byte
-	empty   bool
-	sent    bool // from here on the answer can be neither restarted nor replaced by an error
-	broken  bool // the reader has gone
+	// accept is the request's Accept header, and tempDir is where a file of rows is made.
+	accept, tempDir string
+	pending         []byte
+	empty           bool
+	sent            bool // from here on the answer can be neither restarted nor replaced by an error
+	broken          bool // the reader has gone
 }
 
 func (s *stream) begin() {

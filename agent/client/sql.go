@@ -21,9 +21,34 @@ type RowSink interface {
 // SQL runs a statement, and hands its rows to sink as they arrive. It needs the permission sql.
 // After any error, the rows seen so far are only a part of the result.
 func (c *Client) SQL(ctx context.Context, statement string, sink RowSink) (*wire.SQLEnd, error) {
+	return c.Statement(statement).Each(ctx, sink)
+}
+
+// RowQuery is a request to a route that streams rows.
+type RowQuery struct {
+	client *Client
+	route  string
+	body   func(context.Context) any
+}
+
+// Statement is the request that SQL and CopySQL send.
+func (c *Client) Statement(statement string) RowQuery {
+	return RowQuery{c, "sql", func(ctx context.Context) any {
+		return wire.SQLRequest{SQL: statement, NoCache: ctx.Value(noCacheKey{}) != nil}
+	}}
+}
+
+// Rows is the request with a body to a route under /v1.
+func (c *Client) Rows(route string, body any) RowQuery {
+	return RowQuery{c, route, func(context.Context) any { return body }}
+}
+
+// Each hands the rows to sink as they arrive.
+func (q RowQuery) Each(ctx context.Context, sink RowSink) (*wire.SQLEnd, error) {
+	c := q.client
 	var head struct{ Columns []wire.SQLColumn }
 	var row []any
-	return c.streamRows(ctx, statement, func(line []byte, first, last bool) (err error) {
+	return q.stream(ctx, func(line []byte, first, last bool) (err error) {
 		switch {
 		case last:
 			return nil
@@ -45,16 +70,21 @@ func (c *Client) SQL(ctx context.Context, statement string, sink RowSink) (*wire
 
 // CopySQL writes the API's JSON object as it arrives, which is faster than decoding it. Give it a buffered writer.
 func (c *Client) CopySQL(ctx context.Context, statement string, to io.Writer) (*wire.SQLEnd, error) {
-	return c.streamRows(ctx, statement, copyLines(to))
+	return c.Statement(statement).Copy(ctx, to)
 }
 
-func (c *Client) streamRows(ctx context.Context, statement string, visit lineVisitor) (*wire.SQLEnd, error) {
-	response, err := c.open(ctx, "sql", nil, wire.SQLRequest{SQL: statement, NoCache: ctx.Value(noCacheKey{}) != nil})
+// Copy writes the API's JSON object as it arrives.
+func (q RowQuery) Copy(ctx context.Context, to io.Writer) (*wire.SQLEnd, error) {
+	return q.stream(ctx, copyLines(to))
+}
+
+func (q RowQuery) stream(ctx context.Context, visit lineVisitor) (*wire.SQLEnd, error) {
+	response, err := q.client.open(ctx, q.route, nil, q.body(ctx))
 	if err != nil {
 		return nil, err
 	}
 	end := new(wire.SQLEnd)
-	if err := c.readStream(response, opensRows, visit, end); err != nil {
+	if err := q.client.readStream(response, opensRows, visit, end); err != nil {
 		return nil, err
 	}
 	if end.Error != nil {

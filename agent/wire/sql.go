@@ -20,6 +20,9 @@ const (
 	SQLResults = `,"results":[`
 )
 
+// ResultHeader comes with rows that are sent as a file. It holds their SQLEnd, as percent-encoded JSON.
+const ResultHeader = "Aurum-Result"
+
 // SQLEnd holds the fields that follow a result's rows. With an Error, the rows stop short.
 type SQLEnd struct {
 	Answer

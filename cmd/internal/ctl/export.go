@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -48,7 +47,7 @@ func exportCommand(a *app) *cobra.Command {
   dbt          sources with their columns, notes and tests
   sql          ALTER TABLE statements for the foreign keys that a source does not declare
   dictionary   the notes, as CSV or xlsx, to edit and import again
-  nodes        a row for each column, as CSV or Parquet
+  nodes        a row for each column, as CSV, xlsx or Parquet
   classes      a row for each column that equals others in name, values or range
   edges        a row for each edge`,
 		Example: `  aurumctl export mermaid --table orders
@@ -64,12 +63,10 @@ func exportCommand(a *app) *cobra.Command {
 				job.Min = &least
 			}
 			if !command.Flags().Changed("format") && job.isRows() {
-				if a.format = formatCSV; strings.EqualFold(filepath.Ext(job.output), "."+formatParquet) {
-					a.format = formatParquet
-				}
+				a.format = formatCSV
 			}
 			// The agent checks too, but under --local only after all the profiling.
-			if err := cmp.Or(job.check(a.format), a.checkNoParquetOnTerminal(job.output)); err != nil {
+			if err := cmp.Or(a.chooseFormat(command, job.output), job.check(a.format)); err != nil {
 				return err
 			}
 			return a.ask(command.Context(), noTimeout, job.run)
@@ -82,8 +79,8 @@ func exportCommand(a *app) *cobra.Command {
 	flags.Float64Var(&least, "min", 0, "only edges of at least this `WEIGHT`; below 0.5 it adds weak guesses at foreign keys")
 	flags.StringSliceVar(&job.kinds, "kind", nil, "for edges and classes, only this `KIND`; repeatable")
 	flags.StringVar(&job.Dialect, "dialect", "", "for sql and dbt, the `DIALECT`: postgres or mysql (default: the source's, else postgres)")
-	flags.StringVarP(&job.output, "output", "o", "", "write to this `FILE`; .parquet or, for a dictionary, .xlsx chooses that format")
-	flags.Var(oneOf(&a.format, formatCSV, formatParquet, formatJSON), "format", "csv or parquet for rows; json wraps any other export in the API's answer")
+	flags.StringVarP(&job.output, "output", "o", "", "write to this `FILE`; .csv, .xlsx, .parquet or .json chooses the format")
+	flags.Var(oneOf(&a.format, formatCSV, formatXLSX, formatParquet, formatJSON), "format", "csv, xlsx or parquet for rows; json wraps any other export in the API's answer")
 	flags.Lookup("format").DefValue = ""
 	return command
 }
@@ -104,7 +101,7 @@ func (r *exportJob) check(format string) error {
 		return fmt.Errorf("%s have no weight, so --min does not apply", r.what)
 	case r.kinds != nil && r.what != exportEdges && r.what != exportClasses:
 		return errors.New("--kind is only for edges and classes")
-	case r.isRows() != (format == formatCSV || format == formatParquet):
+	case r.isRows() != (format == formatCSV || isBinary(format)):
 		return fmt.Errorf("%s cannot be written as %s", r.what, format)
 	case !r.isRows():
 		return export.Check(r.what, joinsql.Dialect(r.Dialect))
@@ -151,7 +148,7 @@ func (r *exportJob) writeDictionary(ctx context.Context, s *session, to io.Write
 		return nil, err
 	case s.format == formatJSON:
 		return &found.Answer, json.NewEncoder(to).Encode(found)
-	case strings.EqualFold(filepath.Ext(r.output), ".xlsx"):
+	case s.format == formatXLSX:
 		return &found.Answer, dictionary.WriteXLSX(to, found.Results)
 	case r.output != "":
 		_, err = io.WriteString(to, "\ufeff") // without it, Excel does not take the file for UTF-8

@@ -8,9 +8,8 @@ import (
 	"strings"
 
 	"aurum/agent/client"
+	"aurum/agent/rowfile"
 	"aurum/agent/wire"
-	"aurum/cmd/internal/parquetfile"
-	"aurum/cmd/internal/render"
 )
 
 // exportColumns gives each export's columns. A column is text unless its type follows a colon.
@@ -23,14 +22,13 @@ var exportColumns = map[string]string{
 }
 
 func (r *exportJob) writeRows(ctx context.Context, s *session, to io.Writer) (*wire.Answer, error) {
-	var out rowWriter = distinctCSV{render.NewSQLCSV(to)}
-	if s.format == formatParquet {
-		file, err := parquetfile.NewWriter(to)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		out = file
+	out, err := rowfile.Format(s.format).NewWriter(to, "")
+	if err != nil {
+		return nil, err
+	}
+	defer out.Close()
+	if s.format == formatCSV {
+		out = distinctCSV{out}
 	}
 	var columns []wire.SQLColumn
 	for column := range strings.FieldsSeq(exportColumns[r.what]) {
@@ -126,7 +124,7 @@ func listCell[Item string | [2]string](list []Item) any {
 }
 
 // distinctCSV doubles the marks that CSV output adds itself, so that the names =a and '=a stay two.
-type distinctCSV struct{ *render.SQLCSV }
+type distinctCSV struct{ rowfile.Writer }
 
 func (c distinctCSV) Row(row []any) error {
 	for i, cell := range row {
@@ -137,5 +135,5 @@ func (c distinctCSV) Row(row []any) error {
 			row[i] = text
 		}
 	}
-	return c.SQLCSV.Row(row)
+	return c.Writer.Row(row)
 }

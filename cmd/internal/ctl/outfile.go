@@ -9,7 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"github.com/spf13/cobra"
 	"golang.org/x/term"
 )
 
@@ -44,12 +47,29 @@ func (s *session) writeTo(path string, write func(io.Writer) error) error {
 	return cmp.Or(err, s.out.Flush()) // even on failure, so that the output ends with a whole line
 }
 
-func (a *app) checkNoParquetOnTerminal(output string) error {
-	if a.format == formatParquet && output == "" && isTerminal(a.stdout) {
-		return errors.New("a terminal cannot show Parquet: give -o FILE")
+// foreignEndings promise formats that no command writes.
+var foreignEndings = strings.Fields("xls xlsm xlsb ods tsv jsonl ndjson arrow feather avro orc sqlite db duckdb html xml pdf gz zst bz2 xz zip")
+
+// chooseFormat takes the format from the ending of the file, unless --format gives it.
+// It refuses a name that would promise other content than the file has.
+func (a *app) chooseFormat(command *cobra.Command, path string) error {
+	ending, given := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")), command.Flags().Changed("format")
+	switch {
+	case given && isBinary(ending) && ending != a.format:
+		return fmt.Errorf("%s would hold %s, not %s: change its ending, or leave --format out", path, a.format, ending)
+	case given:
+	case slices.Contains(foreignEndings, ending):
+		return fmt.Errorf("cannot write a .%s file: end the name in .csv, .xlsx, .parquet or .json, or give --format", ending)
+	case isBinary(ending) || ending == formatCSV || ending == formatJSON:
+		a.format = ending
+	}
+	if isBinary(a.format) && path == "" && isTerminal(a.stdout) {
+		return fmt.Errorf("a terminal cannot show %s: give -o FILE", a.format)
 	}
 	return nil
 }
+
+func isBinary(format string) bool { return format == formatXLSX || format == formatParquet }
 
 func isTerminal(to io.Writer) bool {
 	screen, isFile := to.(*os.File)

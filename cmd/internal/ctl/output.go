@@ -10,9 +10,11 @@ import (
 
 // The output formats.
 const (
-	formatTable = "table"
-	formatJSON  = "json"
-	formatCSV   = "csv"
+	formatTable   = "table"
+	formatJSON    = "json"
+	formatCSV     = "csv"
+	formatXLSX    = "xlsx"
+	formatParquet = "parquet"
 )
 
 // conclude ends the output, and warns of what the answer lacks.

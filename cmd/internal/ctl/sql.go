@@ -3,27 +3,18 @@ package ctl
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
 	"aurum/agent/client"
-	"aurum/agent/wire"
-	"aurum/cmd/internal/parquetfile"
-	"aurum/cmd/internal/render"
 )
 
-const formatParquet = "parquet"
-
 func sqlCommand(a *app) *cobra.Command {
-	var file, output string
+	var file string
+	var output rowOutput
 	var noCache bool
-	formats := []string{formatTable, formatJSON, formatCSV, formatParquet}
 	command := &cobra.Command{
 		Use:   "sql {STATEMENT | -f FILE}",
 		Short: "Run a SELECT over this site's tables",
@@ -34,25 +25,24 @@ func sqlCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(output), "."))
-			if !command.Flags().Changed("format") && slices.Contains(formats, ending) {
-				a.format = ending
-			}
-			if err := a.checkNoParquetOnTerminal(output); err != nil {
+			if err := output.check(command, a); err != nil {
 				return err
 			}
 			return a.ask(command.Context(), noTimeout, func(ctx context.Context, s *session) error {
 				if noCache {
 					ctx = client.NoCache(ctx)
 				}
-				return runSQL(ctx, s, statement, output)
+				end, err := output.write(ctx, s, s.client.Statement(statement))
+				if err != nil {
+					return err
+				}
+				return s.concludeRows(end)
 			})
 		},
 	}
 	command.Flags().StringVarP(&file, "file", "f", "", "read the statement from this `FILE`, or from stdin if it is -")
-	command.Flags().StringVarP(&output, "output", "o", "", "write the result to this `FILE`; .csv, .json or .parquet chooses the format")
+	output.addFlags(command, a)
 	command.Flags().BoolVar(&noCache, "no-cache", false, "read the sources, whatever the cache holds")
-	command.Flags().Var(oneOf(&a.format, formats...), "format", "how to write the result")
 	return command
 }
 
@@ -65,66 +55,4 @@ func readStatement(args []string, file string, stdin io.Reader) (string, error) 
 		err = errors.New("the statement is not UTF-8 text")
 	}
 	return statement, err
-}
-
-func runSQL(ctx context.Context, s *session, statement, output string) error {
-	var end *wire.SQLEnd
-	write := func(to io.Writer) (err error) {
-		end, err = writeRows(ctx, s, statement, to)
-		return err
-	}
-	if err := s.writeTo(output, write); err != nil {
-		return err
-	}
-	if end.Rows == 0 {
-		s.noteNoResults()
-	}
-	s.noteCached(end.Cached)
-	// The agent's warning names the limit. A script must not take a part of the rows for all.
-	answer := end.Answer
-	answer.Complete, answer.Truncated = answer.Complete && !answer.Truncated, false
-	return s.conclude(&answer)
-}
-
-// rowWriter is an output format.
-type rowWriter interface {
-	client.RowSink
-	Flush() error
-}
-
-func writeRows(ctx context.Context, s *session, statement string, to io.Writer) (*wire.SQLEnd, error) {
-	var out countedRows
-	switch s.format {
-	case formatJSON:
-		return s.client.CopySQL(ctx, statement, to)
-	case formatCSV:
-		out.rowWriter = render.NewSQLCSV(to)
-	case formatParquet:
-		file, err := parquetfile.NewWriter(to)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		out.rowWriter = file
-	default:
-		out.rowWriter = render.NewSQLTable(to)
-	}
-	end, err := s.client.SQL(ctx, statement, &out)
-	switch {
-	case err == nil:
-		return end, out.Flush()
-	case out.count > 0:
-		return nil, fmt.Errorf("the result is incomplete: the statement failed after %s: %w", render.Plural(out.count, "row"), err)
-	}
-	return nil, err
-}
-
-type countedRows struct {
-	rowWriter
-	count int64
-}
-
-func (c *countedRows) Row(row []any) error {
-	c.count++
-	return c.rowWriter.Row(row)
 }

@@ -1,15 +1,12 @@
 package dictionary
 
 import (
-	"cmp"
 	"encoding/csv"
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 
-	"github.com/xuri/excelize/v2"
-
+	"aurum/agent/rowfile"
 	"aurum/agent/wire"
 )
 
@@ -48,28 +45,28 @@ func WriteCSV(to io.Writer, rows []wire.DictionaryRow) error {
 	return csv.NewWriter(to).WriteAll(cells)
 }
 
-// WriteXLSX writes a workbook of one sheet, all of it text.
+// WriteXLSX writes a workbook, all of it text.
 func WriteXLSX(to io.Writer, rows []wire.DictionaryRow) error {
-	book := excelize.NewFile()
-	defer book.Close()
-	sheet, err := book.NewStreamWriter(book.GetSheetName(0))
-	if err != nil {
+	const nameWidth, textWidth = 20, 60
+	cells := grid(rows)
+	book := rowfile.NewWorkbook(to, map[string]int{"Table": nameWidth, "Column": nameWidth, "Description": textWidth})
+	var columns []wire.SQLColumn
+	for _, heading := range cells[0] {
+		columns = append(columns, wire.SQLColumn{Name: heading})
+	}
+	if err := book.Columns(columns); err != nil {
 		return err
 	}
-	const nameWidth, textWidth = 20, 60
-	err = cmp.Or(sheet.SetColWidth(3, 4, nameWidth), sheet.SetColWidth(6, 6, textWidth),
-		sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
-	for i, texts := range grid(rows) {
+	for _, texts := range cells[1:] {
 		values := make([]any, len(texts))
 		for at, text := range texts {
 			if values[at] = text; unguard(text) != text {
 				values[at] = "'" + text
 			}
 		}
-		err = cmp.Or(err, sheet.SetRow("A"+strconv.Itoa(i+1), values))
+		if err := book.Row(values); err != nil {
+			return err
+		}
 	}
-	if err := cmp.Or(err, sheet.Flush()); err != nil {
-		return err
-	}
-	return book.Write(to)
+	return book.Flush()
 }

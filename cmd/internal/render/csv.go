@@ -4,8 +4,8 @@ import (
 	"encoding/csv"
 	"io"
 	"strconv"
-	"strings"
-	"unicode"
+
+	"aurum/agent/inert"
 )
 
 // CSV writes rows whose text no spreadsheet will run as a formula.
@@ -25,7 +25,7 @@ func NewCSV(to io.Writer, header ...string) *CSV {
 func (c *CSV) Row(cells ...string) error {
 	c.record = c.record[:0]
 	for _, cell := range cells {
-		c.record = append(c.record, inert(cell))
+		c.record = append(c.record, inertCell(cell))
 	}
 	return c.writer.Write(c.record)
 }
@@ -36,12 +36,7 @@ func (c *CSV) Flush() error {
 	return c.writer.Error()
 }
 
-func inert(cell string) string {
-	if text := strings.TrimLeftFunc(cell, unicode.IsSpace); text != "" && strings.ContainsRune("=+-@", rune(text[0])) {
-		cell = "'" + cell
-	}
-	return Escape(cell)
-}
+func inertCell(cell string) string { return Escape(inert.NoFormula(cell)) }
 
 // Exact writes a number with all its digits.
 func Exact[N int | int64 | float64](n N) string { return strconv.FormatFloat(float64(n), 'f', -1, 64) }

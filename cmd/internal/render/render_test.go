@@ -33,7 +33,7 @@ func TestCellsAreInert(t *testing.T) {
 	for cell, want := range map[string]string{
 		"=1+1": "'=1+1", " @x": "' @x", "\t-2": `'\t-2`, "+": "'+", "a=b": "a=b", "": "", "a\u202eb\u009b": `a\u202eb\u009b`, "é\xff": "é\uFFFD",
 	} {
-		if got := inert(cell); got != want {
+		if got := inertCell(cell); got != want {
 			t.Errorf("%q: got %q, want %q", cell, got, want)
 		}
 	}

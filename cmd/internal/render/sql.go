@@ -1,12 +1,9 @@
 package render
 
 import (
-	"encoding/hex"
 	"io"
-	"strconv"
-	"strings"
-	"unicode"
 
+	"aurum/agent/rowfile"
 	"aurum/agent/wire"
 	"aurum/profile/catalog"
 )
@@ -35,7 +32,7 @@ func (t *SQLTable) Row(row []any) error {
 	}
 	t.cells = t.cells[:0]
 	for _, cell := range row {
-		t.cells = append(t.cells, spell(cell, "NULL"))
+		t.cells = append(t.cells, rowfile.Spell(cell, "NULL"))
 	}
 	return t.table.Row(t.cells...)
 }
@@ -61,83 +58,4 @@ func (t *SQLTable) Flush() error {
 		return nil
 	}
 	return t.table.Flush()
-}
-
-// SQLCSV writes the result of a statement so that no spreadsheet runs its text, and its numbers stay numbers.
-// Null is an empty field, and empty text is "".
-type SQLCSV struct {
-	to   io.Writer
-	line []byte
-}
-
-// NewSQLCSV starts a file. Give it a buffered writer.
-func NewSQLCSV(to io.Writer) *SQLCSV { return &SQLCSV{to: to} }
-
-// Columns writes the header.
-func (c *SQLCSV) Columns(columns []wire.SQLColumn) error {
-	names := make([]any, len(columns))
-	for i, column := range columns {
-		names[i] = column.Name
-	}
-	return c.Row(names)
-}
-
-// Row writes a row.
-func (c *SQLCSV) Row(row []any) error {
-	c.line = c.line[:0]
-	for i, cell := range row {
-		if i > 0 {
-			c.line = append(c.line, ',')
-		}
-		if text, ok := cell.(string); ok {
-			c.line = appendField(c.line, text)
-		} else {
-			c.line = append(c.line, spell(cell, "")...)
-		}
-	}
-	c.line = append(c.line, '\n')
-	_, err := c.to.Write(c.line)
-	return err
-}
-
-// Flush has nothing to write, since no row is held back.
-func (c *SQLCSV) Flush() error { return nil }
-
-func appendField(line []byte, text string) []byte {
-	if start := strings.TrimLeftFunc(text, unicode.IsSpace); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
-		text = "'" + text
-	}
-	text = escapeKeepingLayout(text)
-	// Some spreadsheets split at semicolons and tabs, and some take quoted digits for text.
-	if strings.ContainsAny(text, ",;\"\t\r\n") || strings.Trim(text, "0123456789.eE ") == "" {
-		return append(line, `"`+strings.ReplaceAll(text, `"`, `""`)+`"`...)
-	}
-	return append(line, text...)
-}
-
-// escapeKeepingLayout is Escape for all but tabs and line ends, which a quoted field can hold.
-func escapeKeepingLayout(text string) string {
-	var safe strings.Builder
-	for at := strings.IndexAny(text, "\t\r\n"); at >= 0; at = strings.IndexAny(text, "\t\r\n") {
-		safe.WriteString(Escape(text[:at]))
-		safe.WriteByte(text[at])
-		text = text[at+1:]
-	}
-	return safe.String() + Escape(text)
-}
-
-func spell(cell any, null string) string {
-	switch value := cell.(type) {
-	case string:
-		return value
-	case int64:
-		return strconv.FormatInt(value, 10)
-	case float64:
-		return wire.FormatNumber(value)
-	case bool:
-		return strconv.FormatBool(value)
-	case []byte:
-		return `\x` + hex.EncodeToString(value)
-	}
-	return null
 }

@@ -2,29 +2,15 @@
 package render
 
 import (
-	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+
+	"aurum/agent/inert"
 )
 
-// Escape spells out the characters that could move the cursor, restyle a terminal or reorder a line.
-func Escape(text string) string {
-	if !strings.ContainsFunc(text, unsafeRune) && utf8.ValidString(text) {
-		return text
-	}
-	var safe strings.Builder
-	for _, r := range text {
-		if unsafeRune(r) {
-			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
-}
+// Escape makes users' text safe to print.
+func Escape(text string) string { return inert.Escape(text) }
 
 // EscapeLines is Escape for a message of several lines.
 func EscapeLines(text string) string {
@@ -33,13 +19,6 @@ func EscapeLines(text string) string {
 		lines[i] = Escape(line)
 	}
 	return strings.Join(lines, "\n")
-}
-
-func unsafeRune(r rune) bool {
-	if r < utf8.RuneSelf {
-		return unicode.IsControl(r)
-	}
-	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // Count writes a number with its thousands apart.

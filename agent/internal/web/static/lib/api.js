@@ -29,12 +29,13 @@ export function hasToken() {
 /**
  * A response whose status is 200; any other is thrown as an ApiError.
  * @param {string} route such as "tables", under /v1
- * @param {{body?: object, signal?: AbortSignal, credentials?: RequestCredentials}} options a body makes it a POST
+ * @param {{body?: object, signal?: AbortSignal, credentials?: RequestCredentials, accept?: string}} options a body makes it a POST
  * @returns {Promise<Response>}
  */
-export async function request(route, { body, signal, credentials }) {
+export async function request(route, { body, signal, credentials, accept }) {
   const headers = new Headers(body && { "Content-Type": "application/json" });
   const token = sessionStorage.getItem(TOKEN_KEY);
+  if (accept) headers.set("Accept", accept);
   if (token) headers.set("Authorization", `Bearer ${token}`);
   const response = await fetch(`/v1/${route}`, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body), signal, credentials }).catch((error) => {
     const doubt = body && WRITES.test(route) ? " The change may still take effect, and is safe to repeat." : "";

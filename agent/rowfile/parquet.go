@@ -1,5 +1,4 @@
-// Package parquetfile writes the result of a statement as Parquet.
-package parquetfile
+package rowfile
 
 import (
 	"bufio"
@@ -18,8 +17,8 @@ const (
 	groupBytes = 32 << 20
 )
 
-// Writer keeps rows in a temporary file until Flush, because a column's type depends on all its values.
-type Writer struct {
+// parquetWriter keeps rows in a temporary file until Flush, because a column's type depends on all its values.
+type parquetWriter struct {
 	to      io.Writer
 	spool   *os.File
 	pending *bufio.Writer
@@ -27,23 +26,22 @@ type Writer struct {
 	line    []byte
 }
 
-// NewWriter starts a file. The caller closes the writer.
-func NewWriter(to io.Writer) (*Writer, error) {
-	spool, err := os.CreateTemp("", "aurum-rows-")
+func newParquet(to io.Writer, tempDir string) (Writer, error) {
+	spool, err := os.CreateTemp(tempDir, "aurum-rows-")
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{to: to, spool: spool, pending: bufio.NewWriterSize(spool, spoolBuffer)}, nil
+	return &parquetWriter{to: to, spool: spool, pending: bufio.NewWriterSize(spool, spoolBuffer)}, nil
 }
 
 // Columns names the columns.
-func (w *Writer) Columns(columns []wire.SQLColumn) error {
+func (w *parquetWriter) Columns(columns []wire.SQLColumn) error {
 	w.columns = newColumns(columns)
 	return nil
 }
 
 // Row adds a row.
-func (w *Writer) Row(row []any) error {
+func (w *parquetWriter) Row(row []any) error {
 	for i, cell := range row {
 		w.columns[i].see(cell)
 	}
@@ -53,7 +51,7 @@ func (w *Writer) Row(row []any) error {
 }
 
 // Flush writes the whole file.
-func (w *Writer) Flush() error {
+func (w *parquetWriter) Flush() error {
 	if err := w.pending.Flush(); err != nil {
 		return err
 	}
@@ -86,7 +84,7 @@ func (w *Writer) Flush() error {
 	}
 }
 
-func (w *Writer) appendValues(row parquet.Row, cells []any) parquet.Row {
+func (w *parquetWriter) appendValues(row parquet.Row, cells []any) parquet.Row {
 	for i, cell := range cells {
 		if cell == nil {
 			row = append(row, parquet.NullValue().Level(0, 0, i))
@@ -98,9 +96,9 @@ func (w *Writer) appendValues(row parquet.Row, cells []any) parquet.Row {
 }
 
 // Close removes the temporary file.
-func (w *Writer) Close() error { return errors.Join(w.spool.Close(), os.Remove(w.spool.Name())) }
+func (w *parquetWriter) Close() error { return errors.Join(w.spool.Close(), os.Remove(w.spool.Name())) }
 
-func (w *Writer) schema() *parquet.Schema {
+func (w *parquetWriter) schema() *parquet.Schema {
 	root := orderedGroup{Group: parquet.Group{}}
 	for _, column := range w.columns {
 		node := parquet.Optional(column.node())

@@ -1,4 +1,4 @@
-package parquetfile
+package rowfile
 
 import (
 	"math"
@@ -28,7 +28,7 @@ func askDuckDB(t *testing.T, columns []wire.SQLColumn, rows [][]any, query strin
 	file, err := os.Create(filepath.Join(t.TempDir(), "t.parquet"))
 	check(err)
 	defer file.Close()
-	writer, err := NewWriter(file)
+	writer, err := Parquet.NewWriter(file, t.TempDir())
 	check(err)
 	defer writer.Close()
 	check(writer.Columns(columns))
