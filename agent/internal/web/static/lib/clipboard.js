@@ -5,6 +5,7 @@ import { count } from "./ui.js";
 
 /** @typedef {import("./rows.js").Cell} Cell */
 /** @typedef {{text: string, literal: boolean}} Field `literal` asks a spreadsheet to keep the spelling */
+/** @typedef {{"text/plain": string, "text/html": string, end: import("./download.js").End}} Table */
 
 /** The most that is copied, since the page holds it all. */
 const MAX_CELLS = 1_000_000, MAX_CHARACTERS = 50_000_000;
@@ -16,26 +17,12 @@ const TYPES = /** @type {const} */ (["text/plain", "text/html"]);
 const refusal = (message) => new ApiError({ code: "refused", message: `Nothing was copied: ${message}` });
 
 /**
- * Call it within the click: a browser lets a page copy only then, but waits for the content.
- * @param {Promise<Response>} response
- * @returns {Promise<import("./download.js").End>}
- */
-export async function copyTable(response) {
-  const table = response.then(readTable);
-  const parts = TYPES.map((type) => /** @type {const} */ ([type, table.then((made) => new Blob([made[type]], { type }))]));
-  for (const [, part] of parts) part.catch(() => {}); // the table's own failure is thrown below
-  const written = navigator.clipboard?.write([new ClipboardItem(Object.fromEntries(parts))]).then(() => true, () => false);
-  const made = await table;
-  if (!(await written) && !copyByCommand(made)) throw refusal("the browser did not allow it. Download the result instead.");
-  return made.end;
-}
-
-/**
- * The older way, which also works on a page without HTTPS.
- * @param {Record<typeof TYPES[number], string>} content
+ * Fails if the click that asked for it is too long ago. Unlike navigator.clipboard, this works without HTTPS,
+ * and does not parse the HTML, whose styles the page's policy would refuse.
+ * @param {Table} content
  * @returns {boolean}
  */
-function copyByCommand(content) {
+export function copyTable(content) {
   const fill = (/** @type {ClipboardEvent} */ event) => {
     event.preventDefault();
     for (const type of TYPES) event.clipboardData?.setData(type, content[type]);
@@ -48,9 +35,9 @@ function copyByCommand(content) {
 
 /**
  * @param {Response} response
- * @returns {Promise<{"text/plain": string, "text/html": string, end: import("./download.js").End}>}
+ * @returns {Promise<Table>}
  */
-async function readTable(response) {
+export async function readTable(response) {
   let text = "", html = "", cells = 0, end;
   /** @type {boolean[]} */
   let dated = [];

@@ -1,6 +1,6 @@
 // Buttons that save or copy all the rows of a route, however few a page shows.
 import { ApiError, request } from "./api.js";
-import { copyTable } from "./clipboard.js";
+import { copyTable, readTable } from "./clipboard.js";
 import { h } from "./dom.js";
 import { caveats, counted, failure, notice } from "./ui.js";
 
@@ -27,7 +27,7 @@ export function downloadButtons(route, body, fileStem, signal) {
   const outcome = h("div", { "aria-live": "polite" });
   /** @type {AbortController | null} */
   let running = null;
-  const cancel = h("button", { type: "button", class: "small", hidden: true, onclick: () => running?.abort() }, "Stop");
+  const cancel = h("button", { type: "button", hidden: true, onclick: () => running?.abort() }, "Stop");
 
   /** @type {(label: string, name: string, job: (signal: AbortSignal) => Promise<{end: End, said: string}>) => HTMLElement} */
   const button = (label, name, job) => {
@@ -45,18 +45,25 @@ export function downloadButtons(route, body, fileStem, signal) {
       if (document.activeElement === cancel) made.focus();
       cancel.hidden = true;
     };
-    const made = h("button", { type: "button", class: "small", "aria-label": name, onclick }, label);
+    const made = h("button", { type: "button", "aria-label": name, onclick }, label);
     return made;
+  };
+
+  /** @type {import("./clipboard.js").Table | null} */
+  let waiting = null;
+  /** @param {AbortSignal} signal */
+  const copy = async (signal) => {
+    const table = waiting ?? await readTable(await request(route, { body, signal }));
+    waiting = copyTable(table) ? null : table;
+    const rows = counted(table.end.rows, "row");
+    return { end: table.end, said: waiting ? `Not copied yet: the browser needs another click. Press Copy table to copy ${rows}.` : `Copied ${rows}.` };
   };
 
   return h("div", { class: "downloads" },
     h("div", { class: "row", role: "group", "aria-label": "Take the whole result" },
       h("span", { class: "muted" }, "Download"),
       FORMATS.map((format) => button(format.label, `Download as ${format.label}`, (signal) => save(route, body, fileStem, format, signal))),
-      button("Copy table", "Copy table", async (signal) => {
-        const end = await copyTable(request(route, { body, signal }));
-        return { end, said: `Copied ${counted(end.rows, "row")}.` };
-      }),
+      button("Copy table", "Copy table", copy),
       cancel),
     outcome);
 }

@@ -1,18 +1,20 @@
 // The form that the SRQL and SQL consoles share.
+import { withCompletion } from "./completion.js";
 import { h } from "./dom.js";
 
 /**
  * A text area that Ctrl+Enter submits. Tab leaves it, as it does any field.
- * @param {{label: string, text: string, placeholder: string, run: () => unknown}} options
+ * @param {{label: string, drafts: ReturnType<typeof import("./drafts.js").draftsOf>, complete: import("./names.js").Completer, placeholder: string, run: () => unknown}} options
  * @param {...import("./dom.js").Child} controls shown beside the button
  * @returns {{form: HTMLFormElement, input: HTMLTextAreaElement}}
  */
-export function editor({ label, text, placeholder, run }, ...controls) {
-  const input = h("textarea", { "aria-label": label, "aria-keyshortcuts": "Control+Enter", placeholder, rows: 5, required: true, autofocus: true, spellcheck: "false", autocapitalize: "off" }, text);
-  const form = h("form", { class: "editor" }, input,
+export function editor({ label, drafts, complete, placeholder, run }, ...controls) {
+  const input = h("textarea", { "aria-label": label, "aria-keyshortcuts": "Control+Enter Control+Space", placeholder, rows: 5, required: true, autofocus: true, spellcheck: "false", autocapitalize: "off" }, drafts.text);
+  input.addEventListener("input", () => drafts.keep(input.value));
+  const form = h("form", { class: "editor" }, withCompletion(input, complete),
     h("div", { class: "row" },
       h("button", { class: "primary" }, "Run"), ...controls,
-      h("span", { class: "muted shortcut" }, h("kbd", {}, "Ctrl"), " + ", h("kbd", {}, "Enter"), " runs")));
+      h("span", { class: "muted shortcut" }, h("kbd", {}, "Ctrl"), " + ", h("kbd", {}, "Enter"), " runs · ", h("kbd", {}, "Ctrl"), " + ", h("kbd", {}, "Space"), " completes")));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     run();

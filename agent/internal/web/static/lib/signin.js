@@ -2,6 +2,7 @@
 // Signing in, through the site's provider or with a token, and signing out.
 import { ApiError, get, post, setToken } from "./api.js";
 import { h } from "./dom.js";
+import { forgetDrafts } from "./drafts.js";
 import { failure, notice } from "./ui.js";
 
 /** Where a tab keeps its sign-in while it is at the provider. */
@@ -67,4 +68,5 @@ export async function signOut() {
     if (!(error instanceof ApiError && ["refused", "unauthorized"].includes(error.code))) throw error;
   });
   setToken("");
+  forgetDrafts();
 }

@@ -1,7 +1,10 @@
 // The SQL console. A link fills it in, and never runs it.
 import { ApiError, get, request } from "../lib/api.js";
 import { h, href } from "../lib/dom.js";
+import { downloadButtons } from "../lib/download.js";
+import { draftsOf } from "../lib/drafts.js";
 import { editor, remember } from "../lib/editor.js";
+import { sqlNames } from "../lib/names.js";
 import { readRows } from "../lib/rows.js";
 import { badge, caveats, count, counted, empty, failure, notice } from "../lib/ui.js";
 
@@ -15,24 +18,31 @@ export async function render(params, signal) {
   const caller = await get("caller", {}, signal);
   const output = h("div", { class: "output" }, caller.sql && empty("Name tables as in SRQL, such as orders. Rows stay at their own site, and a statement cannot change them."));
   const noCache = h("input", { type: "checkbox", checked: params.has("no_cache") });
+  const drafts = draftsOf("sql", caller.name, params.get("q") ?? "");
   let running = new AbortController();
+  let lastShown = new AbortController();
   const cancel = h("button", { type: "button", class: "cancel", hidden: true, onclick: () => running.abort() }, "Cancel");
 
   const run = async () => {
     running.abort();
     const mine = (running = new AbortController());
+    drafts.ran(input.value);
     remember(href("sql", { q: input.value, no_cache: noCache.checked ? "true" : "" }));
+    lastShown.abort(); // a download would have nowhere to say how it ended
+    const shown = (lastShown = new AbortController());
     const place = h("div", { "aria-busy": "true" });
     output.replaceChildren(place);
     cancel.hidden = false;
-    await execute({ sql: input.value, no_cache: noCache.checked }, place, AbortSignal.any([signal, mine.signal]));
+    const body = { sql: input.value, no_cache: noCache.checked };
+    const gaveRows = await execute(body, place, AbortSignal.any([signal, mine.signal]));
     mine.abort(); // closing the connection stops the statement
+    if (gaveRows) place.firstChild.after(downloadButtons("sql", body, "result", AbortSignal.any([signal, shown.signal])));
     place.ariaBusy = "false";
     if (mine !== running) return;
     if (document.activeElement === cancel) input.focus();
     cancel.hidden = true;
   };
-  const { form, input } = editor({ label: "SQL statement", text: params.get("q") ?? "", placeholder: "SELECT * FROM orders LIMIT 10", run },
+  const { form, input } = editor({ label: "SQL statement", drafts, complete: sqlNames(signal), placeholder: "SELECT * FROM orders LIMIT 10", run },
     cancel, h("label", { class: "inline" }, noCache, "Skip the cache"));
 
   return {
@@ -52,6 +62,7 @@ export async function render(params, signal) {
  * @param {{sql: string, no_cache: boolean}} body
  * @param {HTMLElement} place
  * @param {AbortSignal} signal
+ * @returns {Promise<boolean>} false if it failed or was cancelled
  */
 async function execute(body, place, signal) {
   const status = h("div", {}, h("p", { class: "muted", role: "status" }, "Running…"));
@@ -70,14 +81,16 @@ async function execute(body, place, signal) {
         rows.append(h("tr", {}, part.row.map(cell)));
       } else {
         status.replaceChildren(notice("warn", h("strong", {}, `Cut short: these are the first ${count(MAX_ROWS)} rows.`),
-          body.no_cache ? "" : " They may be from the cache.", " Narrow the statement, or get every row with ", h("code", {}, "aurumctl sql"), "."));
-        return;
+          body.no_cache ? "" : " They may be from the cache.", " Download the result to get them all."));
+        break;
       }
     }
+    return true;
   } catch (error) {
     if (signal.aborted) status.replaceChildren(notice("warn", h("strong", {}, "Cancelled."), partial()));
     else if (partial() && error instanceof ApiError) status.replaceChildren(notice("error", h("p", {}, h("strong", {}, "Failed midway."), partial()), h("p", {}, error.message)));
     else status.replaceChildren(failure(error));
+    return false;
   }
 }
 

@@ -1,7 +1,10 @@
 // The SRQL console.
 import { ApiError, get, post } from "../lib/api.js";
 import { h, href } from "../lib/dom.js";
+import { downloadButtons } from "../lib/download.js";
+import { draftsOf } from "../lib/drafts.js";
 import { editor, remember } from "../lib/editor.js";
+import { srqlNames } from "../lib/names.js";
 import { badge, caveats, columnLink, counted, dataTable, empty, failure, notice, section, siteBadge, staleBadge, tableLink } from "../lib/ui.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
@@ -20,7 +23,8 @@ const EXAMPLES = [
 
 /** @type {import("../main.js").Page} */
 export async function render(params, signal) {
-  await get("caller", {}, signal); // asks for a token before the reader types
+  const caller = await get("caller", {}, signal); // asks for a token before the reader types
+  const drafts = draftsOf("srql", caller.name, params.get("q") ?? "");
   const output = h("div", { class: "output" });
   const again = () => input.value.trim() && run();
   const view = h("select", { onchange: again }, ["", "columns", "tables", "paths"].map((name) =>
@@ -34,28 +38,32 @@ export async function render(params, signal) {
     output.ariaBusy = "true";
     output.replaceChildren(empty("Running…"));
     const query = { query: input.value, view: view.value, why: why.checked, limit: MAX_RESULTS };
-    const content = await post("query", query, AbortSignal.any([signal, mine.signal])).then(results).catch((error) => fault(error, input));
+    const wanted = AbortSignal.any([signal, mine.signal]);
+    const downloads = downloadButtons("query/rows", { query: query.query, view: query.view }, "results", wanted);
+    const content = await post("query", query, wanted).then((answer) => results(answer, downloads)).catch((error) => fault(error, input));
     if (mine !== running) return;
     output.replaceChildren(content);
     output.ariaBusy = "false";
   };
   const run = () => {
+    drafts.ran(input.value);
     remember(href("srql", { q: input.value, view: view.value, why: why.checked ? "true" : "" }));
     return ask();
   };
-  const { form, input } = editor({ label: "SRQL program", text: params.get("q") ?? "", placeholder: 'table(schemaSearch("email")) AND schemaSearch("city")', run },
+  const { form, input } = editor({ label: "SRQL program", drafts, complete: srqlNames(signal), placeholder: 'table(schemaSearch("email")) AND schemaSearch("city")', run },
     h("label", { class: "inline" }, "View", view), h("label", { class: "inline" }, why, "Say why"));
 
   const examples = h("div", { class: "examples" }, EXAMPLES.map(({ title, program, fill }) => {
     const onclick = () => {
       input.value = program;
+      drafts.keep(program);
       input.focus();
       if (fill) input.setSelectionRange(program.indexOf(fill), program.indexOf(fill) + fill.length);
       else run();
     };
     return h("button", { type: "button", onclick }, h("strong", {}, title), h("code", {}, program));
   }));
-  if (input.value.trim()) ask();
+  if (input.value.trim() && input.value === params.get("q")?.replace(/\r\n?/g, "\n")) ask(); // a draft waits for its writer
   return {
     title: "SRQL",
     content: h("div", {},
@@ -88,9 +96,10 @@ function fault(error, input) {
 
 /**
  * @param {import("../lib/ui.js").Answer & {view: "columns" | "tables" | "paths", results: any[]}} answer
+ * @param {HTMLElement} downloads
  * @returns {HTMLElement}
  */
-function results(answer) {
+function results(answer, downloads) {
   const { view, results: items } = answer;
   if (items.length === 0) return h("div", {}, caveats(answer), h("p", { class: "empty", role: "status" }, `No ${view} found. Try fewer conditions, or other words.`));
   const score = { title: "Score", number: true, cell: (/** @type {any} */ item) => item.score_text };
@@ -102,6 +111,7 @@ function results(answer) {
   return h("div", {},
     caveats(answer),
     h("p", { class: "muted", role: "status" }, `${counted(items.length, view.slice(0, -1))}, best first`),
+    downloads,
     dataTable(items, [...columns, ...(explained ? [{ title: "Why", cell: details }] : []), score]));
 }
 

@@ -26,12 +26,16 @@ export function columnList(columns, params, curates) {
   const fitting = () => columns.filter((column) => wordsOf(column).includes(filter.value.trim().toLowerCase()));
   let page = Math.trunc(Number(params.get("page"))) || Math.floor(fitting().indexOf(chosen) / PAGE_COLUMNS) + 1;
 
+  // A row is made once, so that a note being written in it is still there after paging or filtering.
+  const rows = new Map();
+  const rowOf = (/** @type {any} */ column) => rows.get(column) ?? rows.set(column, row(column, column === chosen, curates)).get(column);
+
   const draw = () => {
     const found = fitting();
     const pages = Math.ceil(found.length / PAGE_COLUMNS);
     page = Math.max(1, Math.min(page, pages));
     const first = (page - 1) * PAGE_COLUMNS;
-    body.replaceChildren(...found.slice(first, first + PAGE_COLUMNS).map((column) => row(column, column === chosen, curates)));
+    body.replaceChildren(...found.slice(first, first + PAGE_COLUMNS).map(rowOf));
     status.textContent = (pages > 1 ? `${count(first + 1)}–${count(first + body.rows.length)} of ` : "") + counted(found.length, "column");
     none.hidden = found.length > 0 || columns.length === 0;
     previous.hidden = next.hidden = pages <= 1;
