@@ -202,3 +202,7 @@ func TestSeededDataWithTheWordTotalLosesNoRow(t *testing.T) {
 		}
 	}
 }
+
+func TestFiguresThatOnlyRepeatMakeNoTotal(t *testing.T) {
+	expectReports(t, map[string]string{"table,column,rows,distinct/t,a,5,5/t,b,5,5/t,c,5,5/t,sum,5,5": ""})
+}

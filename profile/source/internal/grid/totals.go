@@ -58,7 +58,7 @@ func labelOf(r row) int {
 
 // tally is a column's figures so far, under a decimal point and under a decimal comma.
 type tally struct {
-	sum          [2]float64
+	sum, last    [2]float64
 	count, terms int // of figures, and of those that are not zero
 }
 
@@ -192,6 +192,7 @@ func (t *totals) add(r row) {
 		if figure, ok := t.reader.read(r.cell(column)); ok {
 			own := &t.tallies[i]
 			own.sum[0], own.sum[1], own.count = own.sum[0]+figure[0], own.sum[1]+figure[1], own.count+1
+			own.last = figure
 			if figure != [2]float64{} {
 				own.terms++
 			}
@@ -307,7 +308,8 @@ func (t *totals) fit(r row, label int, start []tally) (f fit) {
 			miss := math.Abs(sum - total)
 			exact = exact || miss <= 1e-9*max(math.Abs(total), math.Abs(t.tallies[i].sum[convention]))
 			adds = adds || exact || miss <= min(step*float64(terms+1)/2, roundingShare*math.Abs(total))
-			follows = follows || count > 2 && (total == float64(count) || math.Abs(sum/float64(count)-total) <= step/2)
+			// A figure that only repeats, as a year or a table's rows do, is its column's mean too.
+			follows = follows || count > 2 && figure != t.tallies[i].last && (total == float64(count) || math.Abs(sum/float64(count)-total) <= step/2)
 		}
 		switch {
 		case exact && figure == [2]float64{} && terms == 0:
