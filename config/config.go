@@ -29,6 +29,8 @@ type Config struct {
 	Functions string `mapstructure:"functions"`
 	// Trino maps sources to catalogs, for the SQL that is written for a join.
 	Trino []TrinoCatalog `mapstructure:"trino"`
+	// TrinoCluster is where those joins run.
+	TrinoCluster TrinoCluster `mapstructure:"trino_cluster"`
 }
 
 // spareMemoryMiB is what the default budget has beyond one statement's limit.

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"net/url"
 	"strings"
 )
 
@@ -12,6 +13,24 @@ type TrinoCatalog struct {
 	Catalog string `mapstructure:"catalog"`
 	// Schema is for a source whose tables' names hold none.
 	Schema string `mapstructure:"schema"`
+}
+
+// TrinoCluster is the cluster that runs joins of mapped sources. Without a URL, none runs there.
+type TrinoCluster struct {
+	URL string `mapstructure:"url"`
+	// SharedUser runs the joins of people who signed in as the URL's user too, and not under their own names.
+	SharedUser bool `mapstructure:"shared_user"`
+}
+
+func (t TrinoCluster) validate() error {
+	if t == (TrinoCluster{}) {
+		return nil
+	}
+	address, err := url.Parse(t.URL)
+	if err != nil || address.Scheme != "trino" || address.Hostname() == "" || strings.Trim(address.Path, "/") != "" {
+		return keyError("trino_cluster.url", "expected trino://user@host:port, with no catalog, and with special characters in the password percent-encoded")
+	}
+	return nil
 }
 
 // TrinoCatalogOf returns a source's entry, which is empty if it has none.
@@ -47,5 +66,5 @@ func (c *Config) validateTrino() error {
 		}
 		first[name] = i
 	}
-	return nil
+	return c.TrinoCluster.validate()
 }

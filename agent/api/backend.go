@@ -74,6 +74,9 @@ type Disclosure interface {
 // Rows runs statements over this site's sources, and keeps the cached copies.
 type Rows interface {
 	SQL(ctx context.Context, request wire.SQLRequest, sink sql.Sink) (wire.SQLEnd, error)
+	// Join streams the rows of a route, from the engine that is nearest to them. RunJoin counts them, and gives the first.
+	Join(ctx context.Context, join joinsql.Join, sink sql.Sink) (wire.SQLEnd, error)
+	RunJoin(ctx context.Context, join joinsql.Join) (run *wire.JoinRun, warnings []string, err error)
 	Cache(ctx context.Context) (wire.Cache, error)
 	AddToCache(ctx context.Context, request wire.CacheRequest) (wire.Cache, error)
 	DropFromCache(ctx context.Context, request wire.CacheDrop) error

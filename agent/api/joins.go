@@ -32,20 +32,26 @@ func listJoins(ctx context.Context, snapshot Snapshot, values params) (*wire.Joi
 type router struct{ rows Rows }
 
 func (r router) find(ctx context.Context, snapshot Snapshot, request wire.RouteRequest) (*wire.Routes, error) {
+	routes, _, err := r.findPaths(ctx, snapshot, request)
+	return routes, err
+}
+
+// findPaths also gives each route as the engine has it.
+func (r router) findPaths(ctx context.Context, snapshot Snapshot, request wire.RouteRequest) (*wire.Routes, []query.Path, error) {
 	switch count := len(request.Tables); {
 	case count < 2 || count > query.MaxJoined:
-		return nil, refuse(wire.CodeBadRequest, "name from 2 to %d tables, not %d; name one twice to join it to itself", query.MaxJoined, count)
+		return nil, nil, refuse(wire.CodeBadRequest, "name from 2 to %d tables, not %d; name one twice to join it to itself", query.MaxJoined, count)
 	case request.Hops < 0 || request.Hops > query.MaxHops:
-		return nil, refuse(wire.CodeBadRequest, "hops must be from 1 to %d, not %d", query.MaxHops, request.Hops)
+		return nil, nil, refuse(wire.CodeBadRequest, "hops must be from 1 to %d, not %d", query.MaxHops, request.Hops)
 	case request.Limit < 0 || request.Limit > query.MaxRoutes:
-		return nil, refuse(wire.CodeBadRequest, "limit must be from 1 to %d, not %d", query.MaxRoutes, request.Limit)
+		return nil, nil, refuse(wire.CodeBadRequest, "limit must be from 1 to %d, not %d", query.MaxRoutes, request.Limit)
 	}
 	engine, routes := snapshot.Engine(), &wire.Routes{}
 	var tables []catalog.TableID
 	for _, name := range request.Tables {
 		table, err := engine.Names().Table(name)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		id := engine.Catalog().Tables[table].ID
 		tables, routes.Tables = append(tables, id), append(routes.Tables, wire.Table(id))
@@ -53,14 +59,17 @@ func (r router) find(ctx context.Context, snapshot Snapshot, request wire.RouteR
 	routes.Query = query.RouteProgram(tables, request.Hops, request.Limit)
 	found, err := ask(ctx, snapshot, wire.Query{SRQL: routes.Query, SQL: request.SQL, Why: request.Why})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if len(found.Paths) > 0 && request.SQL != "" && r.rows != nil && mayRun(ctx, found.Paths[0]) {
 		engine.CountRows(ctx, snapshot, &found.Paths[0], r.count)
 	}
 	result := resultOf(ctx, snapshot, found, request.SQL)
 	routes.Answer, routes.Results = result.Answer, orEmpty(result.Paths)
-	return routes, nil
+	for i := range routes.Results {
+		routes.Results[i].ID = routeID(routes.Results[i])
+	}
+	return routes, found.Paths, nil
 }
 
 // mayRun reports whether the caller may read the rows of every table on a path.

@@ -43,3 +43,11 @@ func Person(name string, memberOf []string, groups []config.Group) (Caller, erro
 }
 
 func sorted(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+// PersonName is the provider's name for someone who has signed in, and empty for any other caller.
+func (c Caller) PersonName() string {
+	if name, isPerson := strings.CutSuffix(c.Name, personMark); isPerson {
+		return name
+	}
+	return ""
+}

@@ -23,8 +23,8 @@ type Extract struct {
 	Statement string   `json:"statement"`
 }
 
-// JoinRequest asks for routes, and may have one of them run.
-type JoinRequest struct {
+// RunRequest asks for routes, and may have one of them run.
+type RunRequest struct {
 	RouteRequest
 	// Run counts the rows of one route, and gives the first of them. POST /v1/join/rows runs it in any case.
 	Run bool `json:"run,omitempty"`

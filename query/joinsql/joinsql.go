@@ -53,7 +53,11 @@ type Table struct {
 	*catalog.Table
 	Place
 	Contact string
+	// Private gives the source's own name for each column of the catalog. Only a statement that is never shown has it.
+	Private map[string]string
 }
+
+func (t Table) storedName(column string) string { return cmp.Or(t.Private[column], column) }
 
 func (t Table) holdsLists(c *catalog.Column) bool { return c.Values+c.Nulls > t.Rows }
 
@@ -153,20 +157,25 @@ func (p *plan) write(dialect Dialect) (SQL, error) {
 			selected[i] += " AS " + dialect.Quote(name)
 		}
 	}
-	lines := []string{"SELECT\n  " + strings.Join(selected, ",\n  ")}
-	for i, u := range p.uses[:p.joined] {
-		if i == 0 {
-			lines = append(lines, "FROM "+relations[i]+" AS "+dialect.Quote(u.alias))
-			continue
-		}
-		clause, err := p.joinClause(dialect, u, relations[i], relations)
+	from, err := p.from(dialect, relations)
+	if err != nil {
+		return SQL{}, err
+	}
+	written.Statement, written.Counting = "SELECT\n  "+strings.Join(selected, ",\n  ")+"\nFROM "+from, "SELECT count(*)\nFROM "+from
+	return written, nil
+}
+
+// from returns what follows the word FROM.
+func (p *plan) from(dialect Dialect, relations []string) (string, error) {
+	lines := []string{relations[0] + " AS " + dialect.Quote(p.uses[0].alias)}
+	for i := 1; i < p.joined; i++ {
+		clause, err := p.joinClause(dialect, p.uses[i], relations[i], relations)
 		if err != nil {
-			return SQL{}, err
+			return "", err
 		}
 		lines = append(lines, clause)
 	}
-	written.Statement, written.Counting = strings.Join(lines, "\n"), "SELECT count(*)\n"+strings.Join(lines[1:], "\n")
-	return written, nil
+	return strings.Join(lines, "\n"), nil
 }
 
 func (p *plan) joinClause(dialect Dialect, u use, relation string, relations []string) (string, error) {
@@ -202,7 +211,8 @@ func (p *plan) joinClause(dialect Dialect, u use, relation string, relations []s
 
 func (p *plan) operand(dialect Dialect, f field) operand {
 	u := p.uses[f.use]
-	return operand{dialect.Quote(u.alias, f.Name), catalog.ColumnID{TableID: u.ID, Column: f.Name}, f.Column, u.Storage.Columns[f.Name], ""}
+	name := u.storedName(f.Name)
+	return operand{dialect.Quote(u.alias, name), catalog.ColumnID{TableID: u.ID, Column: f.Name}, f.Column, u.Storage.Columns[name], ""}
 }
 
 func (p *plan) condition(dialect Dialect, c *condition, relations []string) string {

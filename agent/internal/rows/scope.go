@@ -83,6 +83,13 @@ func (s *Scope) TableOf(_ context.Context, id catalog.TableID) (*sql.Table, erro
 	return s.sourceTable(id)
 }
 
+// keepTo lowers the limit on rows, unless first is zero.
+func (s *Scope) keepTo(first int64) {
+	if first > 0 && (s.limits.Rows == 0 || first < s.limits.Rows) {
+		s.limits.Rows = first
+	}
+}
+
 // conclude says what the statement did.
 func (s *Scope) conclude(summary sql.Summary) wire.SQLEnd {
 	end := wire.SQLEnd{Answer: wire.Done(), Rows: summary.Rows}

@@ -77,28 +77,38 @@ func (s *Service) Limits() sql.Limits {
 
 // SQL runs the caller's statement, and logs it.
 func (s *Service) SQL(ctx context.Context, request wire.SQLRequest, sink sql.Sink) (wire.SQLEnd, error) {
+	return s.builtIn(ctx, request, 0, sink)
+}
+
+// builtIn gives only the first rows, if that is not zero.
+func (s *Service) builtIn(ctx context.Context, request wire.SQLRequest, first int64, sink sql.Sink) (wire.SQLEnd, error) {
 	names, err := s.options.Names(ctx)
 	if err != nil {
 		return wire.SQLEnd{}, err
 	}
-	author := auth.From(ctx).Name
 	scope, began := s.NewScope(auth.From(ctx), names), time.Now()
 	defer scope.Close()
+	scope.keepTo(first)
 	if !request.NoCache {
 		scope.cached = s.cache.Use()
 	}
 	summary, err := s.run(ctx, scope, request.SQL, sink)
 	end := scope.conclude(summary)
 	end.Snapshot = names.SnapshotNumber()
+	s.log(scope, request.SQL, summary, err, began)
+	return end, err
+}
+
+// log puts a statement on the record, without its literals.
+func (s *Service) log(scope *Scope, statement string, summary sql.Summary, err error, began time.Time, more ...any) {
 	outcome := "done"
 	if refusal, ok := errors.AsType[*wire.Error](err); ok {
 		outcome = refusal.Code // its message may quote the statement
 	} else if err != nil {
 		outcome = "abandoned"
 	}
-	s.options.Logger.Info("sql", "by", author, "statement", sql.Mask(request.SQL, scope.knows), "outcome", outcome,
+	s.options.Logger.With(more...).Info("sql", "by", scope.reader.Name, "statement", sql.Mask(statement, scope.knows), "outcome", outcome,
 		"rows", summary.Rows, "truncated", summary.Truncated, "took", time.Since(began).Round(time.Millisecond))
-	return end, err
 }
 
 func (s *Service) run(ctx context.Context, scope *Scope, statement string, sink sql.Sink) (sql.Summary, error) {

@@ -20,38 +20,54 @@ import (
 // read streams a selection of a table, by the columns' private names.
 type read = func(context.Context, source.Selection, source.Emit) error
 
+// ownTable is a table of one of this site's sources, as one reader may see it.
+type ownTable struct {
+	settings config.Source
+	opened   source.Source
+	stored   *profile.Rows
+	columns  []sql.Column
+	private  map[string]string // each column's name in the source, by its name in the catalog
+}
+
 // sourceTable returns a table of one of this site's sources, with the columns of the catalog under its names.
 func (s *Scope) sourceTable(id catalog.TableID) (*sql.Table, error) {
-	home := s.service.options.Site
-	own, err := s.readableSource(id)
+	own, err := s.ownTable(id)
 	if err != nil {
 		return nil, err
 	}
-	opened, err := s.open(own)
+	rows := s.throughCache(id, own.private, fromSource(own.settings, id, own.stored))
+	return &sql.Table{ID: id, Rows: own.stored.Count, Columns: own.columns, Read: renamed(id, own.private, s.whileUnchanged(own.settings, rows))}, nil
+}
+
+func (s *Scope) ownTable(id catalog.TableID) (ownTable, error) {
+	home := s.service.options.Site
+	settings, err := s.readableSource(id)
 	if err != nil {
-		return nil, unreadable(id, err)
+		return ownTable{}, err
+	}
+	opened, err := s.open(settings)
+	if err != nil {
+		return ownTable{}, unreadable(id, err)
 	}
 	stored, err := home.Store.Rows(opened, id.Table)
 	if err != nil {
-		return nil, unreadable(id, err)
+		return ownTable{}, unreadable(id, err)
 	}
 	decisions, err := home.Decisions(id)
 	if err != nil {
-		return nil, unreadable(id, err)
+		return ownTable{}, unreadable(id, err)
 	}
-	table, private := &sql.Table{ID: id, Rows: stored.Count}, map[string]string{}
+	own := ownTable{settings: settings, opened: opened.Source, stored: stored, private: map[string]string{}}
 	for i, column := range stored.Columns {
 		if decision, decided := decisions[column.Name]; decided && decision.Level != config.ShareNone {
-			table.Columns = append(table.Columns, sql.Column{Name: decision.SharedAs, Type: column.Type, Wide: stored.IsWide(i)})
-			private[decision.SharedAs] = column.Name
+			own.columns = append(own.columns, sql.Column{Name: decision.SharedAs, Type: column.Type, Wide: stored.IsWide(i)})
+			own.private[decision.SharedAs] = column.Name
 		}
 	}
-	if len(table.Columns) == 0 {
-		return nil, unknownTable(id)
+	if len(own.columns) == 0 {
+		return ownTable{}, unknownTable(id)
 	}
-	rows := fromSource(own, id, stored)
-	table.Read = renamed(id, private, s.whileUnchanged(own, s.throughCache(id, private, rows)))
-	return table, nil
+	return own, nil
 }
 
 // readableSource returns the settings of a table's source, if its owner lets this reader read its rows.
@@ -84,11 +100,16 @@ func checkUnchanged(own config.Source, now *config.Config) error {
 func (s *Scope) open(own config.Source) (profile.Source, error) {
 	opened, err := site.OpenSource(s.settings, own)
 	if err == nil {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.opened = append(s.opened, opened)
+		s.keepOpen(opened)
 	}
 	return opened, err
+}
+
+// keepOpen leaves a source for Close.
+func (s *Scope) keepOpen(opened profile.Source) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.opened = append(s.opened, opened)
 }
 
 // fromSource reads the source itself, within its hours.

@@ -62,6 +62,13 @@ func (p *paced) Select(ctx context.Context, table source.Table, selection source
 	return source.Select(ctx, p.Source, table, selection, p.metered(ctx, emit))
 }
 
+func (p *paced) Join(ctx context.Context, join source.Join, emit source.Emit) error {
+	if !p.limits.OpenAt(p.now()) {
+		return source.ErrOffHours
+	}
+	return source.JoinAt(ctx, p.Source, join, p.metered(ctx, emit))
+}
+
 func (p *paced) Views(ctx context.Context) ([]source.View, error) {
 	if !p.limits.OpenAt(p.now()) {
 		return nil, source.ErrOffHours

@@ -153,3 +153,12 @@ func (f filtered) Views(ctx context.Context) ([]source.View, error) {
 func (f filtered) Statements(ctx context.Context) ([]string, error) {
 	return source.StatementsOf(ctx, f.Source)
 }
+
+func (f filtered) Join(ctx context.Context, join source.Join, emit source.Emit) error {
+	return source.JoinAt(ctx, f.Source, join, emit)
+}
+
+// OpenTrino returns a cluster that joins tables of its catalogs as user, or as its URL's own if that is empty.
+func OpenTrino(address, user string, limits config.Limits) (source.Source, error) {
+	return trino.OpenCluster(address, user, limits)
+}

@@ -21,32 +21,41 @@ type Sites interface {
 func SQLWriter(c *catalog.Catalog, sites Sites, dialect joinsql.Dialect, mayRun bool) func(Path) joinsql.SQL {
 	tables := map[catalog.TableID]joinsql.Table{}
 	return func(path Path) joinsql.SQL {
-		named := path.Visited()
-		join := joinsql.Join{Tables: tables, Shown: path.Tables}
-		for i, hop := range path.Hops {
-			if !hop.equates() {
-				return joinsql.SQL{Dialect: dialect, Problem: fmt.Sprintf("hop %d is a %s edge, which does not say that values are equal: search with pkfkCandidate()", i+1, hop.Kind)}
-			}
-			step := joinsql.Step{Declared: hop.Declared, Reversed: hop.Reversed, Condition: hop.Condition}
-			for p, pair := range hop.Pairs() {
-				step.Pairs = append(step.Pairs, joinsql.Pair{From: pair.From, To: pair.To, Folded: p < len(hop.Folded) && hop.Folded[p], Forms: hop.rest.FormsAt(p)})
-			}
-			if lookup := hop.Child(); hop.Condition != nil && hop.Condition.Lookup != "" {
-				lookup.Table = hop.Condition.Lookup
-				named = append(named, lookup)
-			}
-			join.Steps = append(join.Steps, step)
-		}
-		for _, given := range path.Gives {
-			join.Wanted = append(join.Wanted, given.Column)
-		}
-		for _, id := range named {
-			if number, found := c.FindTable(id); found && tables[id].Table == nil {
-				tables[id] = joinsql.Table{Table: c.Tables[number], Place: sites.Place(id), Contact: sites.Contact(id)}
-			}
+		join, err := JoinOf(c, sites, path, tables)
+		if err != nil {
+			return joinsql.SQL{Dialect: dialect, Problem: err.Error()}
 		}
 		return joinsql.Write(join, dialect, mayRun)
 	}
+}
+
+// JoinOf describes a path for joinsql. It adds the path's tables to those that are described already.
+func JoinOf(c *catalog.Catalog, sites Sites, path Path, tables map[catalog.TableID]joinsql.Table) (joinsql.Join, error) {
+	named := path.Visited()
+	join := joinsql.Join{Tables: tables, Shown: path.Tables}
+	for i, hop := range path.Hops {
+		if !hop.equates() {
+			return joinsql.Join{}, fmt.Errorf("hop %d is a %s edge, which does not say that values are equal: search with pkfkCandidate()", i+1, hop.Kind)
+		}
+		step := joinsql.Step{Declared: hop.Declared, Reversed: hop.Reversed, Condition: hop.Condition}
+		for p, pair := range hop.Pairs() {
+			step.Pairs = append(step.Pairs, joinsql.Pair{From: pair.From, To: pair.To, Folded: p < len(hop.Folded) && hop.Folded[p], Forms: hop.rest.FormsAt(p)})
+		}
+		if lookup := hop.Child(); hop.Condition != nil && hop.Condition.Lookup != "" {
+			lookup.Table = hop.Condition.Lookup
+			named = append(named, lookup)
+		}
+		join.Steps = append(join.Steps, step)
+	}
+	for _, given := range path.Gives {
+		join.Wanted = append(join.Wanted, given.Column)
+	}
+	for _, id := range named {
+		if number, found := c.FindTable(id); found && tables[id].Table == nil {
+			tables[id] = joinsql.Table{Table: c.Tables[number], Place: sites.Place(id), Contact: sites.Contact(id)}
+		}
+	}
+	return join, nil
 }
 
 // A join is counted in full only within these bounds. It would be no service to load a database for it.

@@ -145,7 +145,7 @@ func (d *database) use(ctx context.Context, work func(context.Context, Session) 
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	for _, plain := range [...]error{source.ErrNoSample, source.ErrNoColumn, source.ErrNotOffered} {
+	for _, plain := range [...]error{source.ErrNoSample, source.ErrNoColumn, source.ErrNotOffered, source.ErrNoJoin} {
 		if errors.Is(err, plain) {
 			return plain
 		}

@@ -81,8 +81,8 @@ func (s *session) checkSchema(ctx context.Context) error {
 	return err
 }
 
-func (s *session) describe(ctx context.Context, namespace, table string) (relational.Select, error) {
-	statement := relational.Select{From: quote.Name(s.catalog, namespace, table)}
+func (s *session) describe(ctx context.Context, relation string) (relational.Select, error) {
+	statement := relational.Select{From: relation}
 	columns, err := s.ask(ctx, "SHOW COLUMNS FROM "+statement.From) // name, type, extra, comment
 	if err == nil && len(columns) == 0 {
 		err = relational.ErrDenied
@@ -96,7 +96,7 @@ func (s *session) describe(ctx context.Context, namespace, table string) (relati
 // Select leaves filters to the reader.
 func (s *session) Select(ctx context.Context, name string, selection source.Selection, rows *relational.Writer) error {
 	namespace, table := source.SplitName(name)
-	statement, err := s.describe(ctx, namespace, table)
+	statement, err := s.describe(ctx, quote.Name(s.catalog, namespace, table))
 	if err == nil {
 		statement, _, err = statement.Narrow(selection, nil)
 	}
@@ -109,7 +109,7 @@ func (s *session) Select(ctx context.Context, name string, selection source.Sele
 
 func (s *session) Scan(ctx context.Context, name string, rows *relational.Writer) (schema source.Schema, err error) {
 	namespace, table := source.SplitName(name)
-	statement, err := s.describe(ctx, namespace, table)
+	statement, err := s.describe(ctx, quote.Name(s.catalog, namespace, table))
 	if err != nil {
 		return schema, err
 	}

@@ -31,13 +31,15 @@ type target struct {
 }
 
 // Open returns the catalog at trino://user@host:port/catalog, or one schema of it with /schema added. It does no I/O.
-func Open(cfg config.Source) (source.Source, error) {
+func Open(cfg config.Source) (source.Source, error) { return open(cfg, "") }
+
+func open(cfg config.Source, user string) (source.Source, error) {
 	at, err := parseTarget(cfg.URL)
 	if err != nil {
 		return nil, err
 	}
 	return relational.New(relational.Driver{
-		Connect: func(context.Context) (relational.Session, error) { return connect(at, cfg) },
+		Connect: func(context.Context) (relational.Session, error) { return connect(at, cfg, user) },
 		Explain: explain,
 	}, cfg.Limits), nil
 }
@@ -70,7 +72,7 @@ func parseTarget(text string) (target, error) {
 	return at, nil
 }
 
-func connect(at target, cfg config.Source) (relational.Session, error) {
+func connect(at target, cfg config.Source, user string) (relational.Session, error) {
 	trust, err := relational.VerifyingTLS(at.server.Hostname(), at.authorities)
 	if err != nil {
 		return nil, err
@@ -87,11 +89,27 @@ func connect(at target, cfg config.Source) (relational.Session, error) {
 	connector, err := trinodriver.NewConnector(&trinodriver.Config{
 		ServerURI: at.server.String(), Source: relational.ClientName, TimeZone: "UTC",
 		SessionProperties:   map[string]string{"query_max_run_time": fmt.Sprint(max(cfg.Timeout().Milliseconds(), 1), "ms")},
-		HTTPClient:          &http.Client{Transport: polls},
+		HTTPClient:          &http.Client{Transport: onBehalf{user, polls}},
 		RequestRetryTimeout: &retries,
 	})
 	if err != nil {
 		return nil, relational.ErrURL
 	}
 	return &session{target: at, db: sql.OpenDB(connector), polls: polls, views: cfg.Views}, nil
+}
+
+const userHeader = "X-Trino-User"
+
+// onBehalf names the user of each query apart from the login. The cluster decides whether the login may act for them.
+type onBehalf struct {
+	user string // empty for the login itself
+	next http.RoundTripper
+}
+
+func (o onBehalf) RoundTrip(request *http.Request) (*http.Response, error) {
+	if o.user != "" && request.Header.Get(userHeader) != "" {
+		request = request.Clone(request.Context())
+		request.Header.Set(userHeader, o.user)
+	}
+	return o.next.RoundTrip(request)
 }
