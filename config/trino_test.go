@@ -17,6 +17,8 @@ func TestTrinoCatalogsOfAnySite(t *testing.T) {
 		}
 	}
 	for entries, key := range map[string]string{
+		"[]\ntrino_cluster: {url: 'http://h'}":         "trino_cluster.url",
+		"[]\ntrino_cluster: {url: 'trino://u@h/hive'}": "trino_cluster.url",
 		"[{source: x}]":                 "trino[0].catalog",
 		"[{source: a/x/t, catalog: c}]": "trino[0].source",
 		"[{source: x, catalog: c}, {source: a/x, catalog: d}]": "trino[1].source",

@@ -34,7 +34,7 @@ type Figure struct {
 type Env struct {
 	Dir              string // an empty folder of its own
 	Aurumctl, Aurumd string
-	DuckDB           string
+	DuckDB, Psql     string
 	Postgres         string // the URL of a server on which it may create databases
 	Python           string // an interpreter that can import datasketch
 	// Scale multiplies every size. Targets are set for 1.

@@ -15,9 +15,9 @@ import (
 	"aurum/agent/client"
 )
 
-const daemonSettings = `{site: bench, data_dir: data, api: {listen: "127.0.0.1:0"}, refresh: {interval: 0s}, sources: [{name: lake, path: %q, sql: %t}]}`
+const daemonSettings = `{site: bench, data_dir: data, api: {listen: "127.0.0.1:0"}, refresh: {interval: 0s}, sources: [%s]}`
 
-// daemon is a lone aurumd on one folder.
+// daemon is a lone aurumd on one source.
 type daemon struct {
 	*client.Client
 	address string
@@ -27,15 +27,21 @@ type daemon struct {
 
 // startDaemon returns once the agent listens, and before it has read its folder.
 func startDaemon(ctx context.Context, env Env, lake string, withSQL bool) (*daemon, error) {
-	home, err := os.MkdirTemp(env.Dir, "agent-")
-	if err == nil {
-		lake, err = filepath.Abs(lake)
+	lake, err := filepath.Abs(lake)
+	if err != nil {
+		return nil, err
 	}
+	return startDaemonOn(ctx, env, fmt.Sprintf("{name: lake, path: %q, sql: %t}", lake, withSQL))
+}
+
+// startDaemonOn takes the settings of its one source.
+func startDaemonOn(ctx context.Context, env Env, source string) (*daemon, error) {
+	home, err := os.MkdirTemp(env.Dir, "agent-")
 	if err != nil {
 		return nil, err
 	}
 	settings := filepath.Join(home, "aurum.yaml")
-	if err := os.WriteFile(settings, fmt.Appendf(nil, daemonSettings, lake, withSQL), 0o600); err != nil {
+	if err := os.WriteFile(settings, fmt.Appendf(nil, daemonSettings, source), 0o600); err != nil {
 		return nil, err
 	}
 	command := exec.CommandContext(ctx, env.Aurumd, "--config", settings)

@@ -13,7 +13,12 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-func profilePostgres(ctx context.Context, env Env) (_ []Figure, err error) {
+func profilePostgres(ctx context.Context, env Env) ([]Figure, error) {
+	return inNewDatabase(ctx, env, raceCopy)
+}
+
+// inNewDatabase measures in an empty PostgreSQL database, and drops it.
+func inNewDatabase(ctx context.Context, env Env, measure func(context.Context, Env, *url.URL) ([]Figure, error)) (_ []Figure, err error) {
 	if env.Postgres == "" {
 		return nil, SkipError{"PostgreSQL"}
 	}
@@ -33,7 +38,7 @@ func profilePostgres(ctx context.Context, env Env) (_ []Figure, err error) {
 	}
 	defer func() { err = errors.Join(err, admin.Exec(cleanup, "DROP DATABASE "+database+" WITH (FORCE)").Close()) }()
 	address.Path = "/" + database
-	return raceCopy(ctx, env, address)
+	return measure(ctx, env, address)
 }
 
 // raceCopy loads the table into an empty database, and times the whole job beside COPY.

@@ -17,6 +17,7 @@ func TestProfileWorkloads(t *testing.T) {
 	}
 	env := Env{Dir: t.TempDir(), Aurumctl: filepath.Join(programs, "aurumctl"), Postgres: os.Getenv("AURUM_TEST_POSTGRES"), Scale: 0.004, Runs: 1, Progress: io.Discard}
 	env.Aurumd = filepath.Join(programs, "aurumd")
+	env.Psql, _ = exec.LookPath("psql")
 	env.DuckDB, _ = exec.LookPath("duckdb") // empty if there is none
 	for _, w := range append(profileWorkloads(), sqlWorkloads()...) {
 		t.Run(w.Name, func(t *testing.T) {

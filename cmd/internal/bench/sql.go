@@ -24,7 +24,10 @@ var sqlQuestions = []struct{ work, statement string }{
 }
 
 func sqlWorkloads() []Workload {
-	return []Workload{{Name: "sql", Summary: "a filter, an aggregate and a join over CSV files, beside DuckDB", run: raceSQL}}
+	return []Workload{
+		{Name: "sql", Summary: "a filter, an aggregate and a join over CSV files, beside DuckDB", run: raceSQL},
+		{Name: "join-postgres", Summary: "a route that runs inside PostgreSQL, beside psql", run: joinInPostgres},
+	}
 }
 
 func raceSQL(ctx context.Context, env Env) ([]Figure, error) {

@@ -107,7 +107,7 @@ func choose(names []string) ([]bench.Workload, error) {
 }
 
 func findPrograms(ctx context.Context, env *bench.Env) {
-	env.Aurumctl, env.Aurumd, env.DuckDB = find("aurumctl"), find("aurumd"), find("duckdb")
+	env.Aurumctl, env.Aurumd, env.DuckDB, env.Psql = find("aurumctl"), find("aurumd"), find("duckdb"), find("psql")
 	if env.Postgres == "" {
 		env.Postgres = os.Getenv("AURUM_TEST_POSTGRES")
 	}

@@ -7,11 +7,12 @@ import { columnPairs, hopFacts, hopKey } from "../lib/joins.js";
 import { DIALECTS, joinSQL } from "../lib/joinsql.js";
 import { tablePicker } from "../lib/picker.js";
 import { badge, caveats, columnLink, counted, empty, failure, fullName, later, notice } from "../lib/ui.js";
+import { runRoute } from "./join/run.js";
 
 /** @typedef {import("../lib/ui.js").Table} Table */
 /** @typedef {{from: string, to: string, also: string[], hops: number}} Question */
 /**
- * @typedef {{score_text: string, hops: import("../lib/joins.js").Hop[], contacts?: string[], stale?: boolean,
+ * @typedef {{id: string, score_text: string, hops: import("../lib/joins.js").Hop[], contacts?: string[], stale?: boolean,
  *   rows_text?: string, doubt?: string,
  *   warnings?: {kind: string, hop: number, message: string}[], why: {evidence: {text: string}[]},
  *   sql: import("../lib/joinsql.js").JoinSQL}} Path
@@ -96,7 +97,7 @@ function questionForm({ from, to, also, hops }) {
  * @returns {Promise<HTMLElement>}
  */
 async function answer(question, choice, signal) {
-  const first = await findPaths(question, { limit: MAX_PATHS, sql: choice.dialect || FIRST_DIALECT }, signal);
+  const [first, caller] = await Promise.all([findPaths(question, { limit: MAX_PATHS, sql: choice.dialect || FIRST_DIALECT }, signal), get("caller", {}, signal)]);
   if (first.results.length === 0) {
     return h("div", {}, caveats(first), first.complete ? noPath(question, first.tables, signal) : empty("No path was found in the part of the graph that could be read."));
   }
@@ -121,8 +122,9 @@ async function answer(question, choice, signal) {
     onJoin: (key) => choose([chosen, ...paths].find((path) => path.hops.some((hop) => hopKey(hop) === key)) ?? chosen, dialect),
   });
   const buttons = paths.map((path) => pathButton(path, () => choose(path, dialect)));
-  const [evidencePlace, sqlPlace, accessPlace] = [h("section"), h("div"), h("div")];
+  const [evidencePlace, sqlPlace, accessPlace, runPlace] = [h("section"), h("div"), h("div"), h("div")];
   let offered;
+  let shownRoute = new AbortController();
   const dialects = h("select", { "aria-label": "SQL dialect", onchange: () => choose(chosen, dialects.value) },
     Object.entries(DIALECTS).map(([value, title]) => h("option", { value }, title)));
 
@@ -136,6 +138,10 @@ async function answer(question, choice, signal) {
     if (offered !== path) {
       const { from, to, also, hops } = question;
       accessPlace.replaceChildren(askForAccess({ tables: [from, to, ...also], hops, route: paths.indexOf(path) + 1 }, signal));
+      shownRoute.abort();
+      shownRoute = new AbortController();
+      const route = { tables: [from, to, ...also], hops, route_id: path.id };
+      if (caller.sql) runPlace.replaceChildren(runRoute(route, path.rows_text, AbortSignal.any([signal, shownRoute.signal])));
     }
     offered = path;
     sqlPlace.replaceChildren(later(async () => {
@@ -163,6 +169,7 @@ async function answer(question, choice, signal) {
     h("div", { class: "halves" },
       h("div", {}, evidencePlace, accessPlace),
       h("section", { class: "sql" }, h("div", { class: "row heading" }, h("h2", {}, "SQL"), dialects), sqlPlace)),
+    runPlace,
     h("p", { class: "small" }, h("a", { href: href("srql", { q: first.query }) }, "Open this question in SRQL")));
 }
 
