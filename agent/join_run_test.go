@@ -81,12 +81,13 @@ func TestARouteRunsInItsDatabaseAndGivesTheBuiltInEnginesCells(t *testing.T) {
 			w.run(fmt.Sprintf(`INSERT INTO visits VALUES (%d, %d, %t, '2024-02-%02d', 0.1, 12345678901234567890123, 'x', %s, 'Qxzzy', '2024-03-01 10:00:00.25', 'ab', '%s', 3.5)`,
 				i, i%7+1, i%2 == 0, i%28+1, []string{"''", "NULL", "'NULL'", "'=é?'"}[i%4], tags[w.engine()]))
 		}
-		// The catalog shows a name that looks like a value under another.
+		// In a federation, the catalog shows a name that looks like a value under another.
+		w.config.Federation = &config.Federation{Listen: w.host.Address(port), Secret: secret, Bootstrap: true}
 		w.run("ALTER TABLE visits RENAME COLUMN code TO " + map[string]string{"postgres": `"ana@example.org"`, "mysql": "`ana@example.org`"}[w.engine()])
 		var log bytes.Buffer
 		w.options.Logger = slog.New(slog.NewTextHandler(&log, nil))
 		w.config.AllowSQL()
-		w.config.Sources[0].Columns = []config.ColumnRule{{Match: "*secret", Share: config.ShareNone}}
+		w.config.Sources[0].Columns = []config.ColumnRule{{Match: "*:secret", Share: config.ShareNone}}
 		w.start().ready(1)
 		if rows := w.runsAsBuiltIn(w.engine(), 30, "visits", "people"); strings.Contains(rows, "Qxzzy") || strings.Contains(rows, "ana@") || !strings.Contains(rows, "=é?") {
 			t.Error(rows)
@@ -144,7 +145,10 @@ func TestAJoinStopsAtItsServer(t *testing.T) {
 		if w.engine() == "mysql" {
 			sleeps, running = "SLEEP(600 + id) = 0", `SELECT count(*) FROM information_schema.PROCESSLIST WHERE DB = DATABASE() AND ID <> CONNECTION_ID() AND INFO LIKE '%aurum_read%JOIN%'`
 		}
-		w.run(`ALTER TABLE visits RENAME TO kept`, `CREATE VIEW visits AS SELECT * FROM kept WHERE `+sleeps)
+		slowDown := func() {
+			w.run(`ALTER TABLE visits RENAME TO kept`, `CREATE VIEW visits AS SELECT * FROM kept WHERE `+sleeps)
+		}
+		slowDown()
 		await := func(want int) {
 			eventually(t, func() error {
 				var got int
@@ -168,9 +172,11 @@ func TestAJoinStopsAtItsServer(t *testing.T) {
 		}
 		await(0)
 
-		late := w.config
-		late.SQL.TimeLimit = 300 * time.Millisecond
-		w.agent.Reload(func() (*config.Config, error) { return &late, nil })
+		w.stop()
+		w.config.SQL.TimeLimit = time.Second
+		w.run(`DROP VIEW visits`, `ALTER TABLE kept RENAME TO visits`)
+		w.start().ready(1)
+		slowDown()
 		_, err = w.RunJoin(t.Context(), routeOf("visits", "people"))
 		wantRefusal(t, err, "sql.time_limit")
 		await(0)

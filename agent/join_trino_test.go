@@ -25,7 +25,7 @@ func TestARouteRunsOnTrinoWithinASiteAndBetweenTwo(t *testing.T) {
 	for i, s := range sites {
 		s.config.Sources = []config.Source{{
 			Name: "lake", URL: "trino://test@" + server.Host + "/memory/" + name + []string{"_one", "_two"}[i], SQL: true,
-			Columns: []config.ColumnRule{{Match: "*secret", Share: config.ShareNone}},
+			Columns: []config.ColumnRule{{Match: "*:secret", Share: config.ShareNone}},
 		}}
 		s.config.Trino = []config.TrinoCatalog{{Source: "site1/lake", Catalog: "memory"}, {Source: "site2/lake", Catalog: "memory"}}
 		s.config.TrinoCluster.URL = "trino://joiner@" + server.Host

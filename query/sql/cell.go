@@ -1,35 +1,49 @@
 package sql
 
 import (
-	"bytes"
 	"math"
 	"strconv"
+	"strings"
 
 	"aurum/profile/catalog"
 	"aurum/profile/source"
 )
 
-// ValueOf returns what a Sink gets when a statement selects a cell of a table's column, for rows that do not pass the engine.
-func ValueOf(batch *source.Batch, row, column int, t catalog.Type) any {
-	cell := batch.Cell(row, column)
+// Deliver gives a sink the first rows of a batch as if a statement had selected them, for rows that do not pass the engine.
+// It returns how many the sink took.
+func Deliver(batch *source.Batch, rows int, columns []Column, sink Sink) (int, error) {
+	data, values := string(batch.Data), make([]any, len(columns)) // the cells share this one copy
+	for row := range rows {
+		for i, span := range batch.Cells[row*batch.Width:][:len(columns)] {
+			if values[i] = nil; span.End > span.Start || batch.IsEmptyText(row, i) {
+				values[i] = valueOf(data[span.Start:span.End], columns[i].Type)
+			}
+		}
+		if err := sink.Row(values); err != nil {
+			return row, err
+		}
+	}
+	return rows, nil
+}
+
+// valueOf is what setCell and resultValue make of a cell between them.
+func valueOf(cell string, t catalog.Type) any {
 	switch {
-	case len(cell) == 0 && !batch.IsEmptyText(row, column):
-		return nil
 	case t == catalog.Binary:
-		return append([]byte{}, cell...)
-	case t == catalog.Boolean && (string(cell) == "true" || string(cell) == "false"):
-		return cell[0] == 't'
+		return []byte(cell)
+	case t == catalog.Boolean && (cell == "true" || cell == "false"):
+		return cell == "true"
 	case t == catalog.Integer:
-		if n, err := strconv.ParseInt(string(cell), 10, 64); err == nil {
+		if n, err := strconv.ParseInt(cell, 10, 64); err == nil {
 			return n
 		}
 	}
-	if t == catalog.Number || t == catalog.Integer && bytes.ContainsRune(cell, '.') {
-		if f, err := strconv.ParseFloat(string(cell), 64); err == nil && math.IsNaN(f) {
+	if t == catalog.Number || t == catalog.Integer && strings.Contains(cell, ".") {
+		if f, err := strconv.ParseFloat(cell, 64); err == nil && math.IsNaN(f) {
 			return nil
 		} else if err == nil {
 			return f
 		}
 	}
-	return string(cell)
+	return cell
 }

@@ -30,7 +30,7 @@ func (s *Service) runAt(ctx context.Context, at *server, want wanted, sink sql.S
 		at.join.Selected, at.columns, at.cells = nil, []sql.Column{{Name: "rows", Type: catalog.Integer}}, profile.JoinedRows{}
 		at.cells.AddTyped(catalog.Integer, false)
 	}
-	out := delivery{at: at, sink: sink, row: make([]any, len(at.columns))}
+	out := delivery{at: at, sink: sink}
 	if err = at.checkSources(); err == nil {
 		err = source.JoinAt(running, at.source, at.join, out.take)
 	}
@@ -77,7 +77,6 @@ func (at *server) checkSources() error {
 type delivery struct {
 	at      *server
 	sink    sql.Sink
-	row     []any
 	begun   bool
 	summary sql.Summary
 	refusal error // the sink's
@@ -104,18 +103,11 @@ func (d *delivery) take(stored *source.Batch) error {
 	if err := d.begin(); err != nil {
 		return err
 	}
-	for row := range batch.Rows {
-		if most := d.at.scope.limits.Rows; most > 0 && d.summary.Rows == most {
-			d.summary.Truncated = true
-			break
-		}
-		for i, column := range d.at.columns {
-			d.row[i] = sql.ValueOf(batch, row, i, column.Type)
-		}
-		if d.refusal = d.sink.Row(d.row); d.refusal != nil {
-			return d.refusal
-		}
-		d.summary.Rows++
+	rows := int64(batch.Rows)
+	if most := d.at.scope.limits.Rows; most > 0 && d.summary.Rows+rows > most {
+		rows, d.summary.Truncated = most-d.summary.Rows, true
 	}
-	return nil
+	taken, err := sql.Deliver(batch, int(rows), d.at.columns, d.sink)
+	d.summary.Rows, d.refusal = d.summary.Rows+int64(taken), err
+	return err
 }
