@@ -3,6 +3,7 @@ package ctl
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -94,6 +95,6 @@ func writeRoute(ctx context.Context, s *session, asked wire.RunRequest, output *
 	if err != nil {
 		return err
 	}
-	s.note("The route ran on " + end.RanOnText + ": " + render.Plural(end.Rows, "row") + ".")
+	_, _ = fmt.Fprintf(s.stderr, "note: the route ran on %s, and gave %s\n", render.Escape(end.RanOnText), render.Plural(end.Rows, "row"))
 	return s.concludeRows(end)
 }

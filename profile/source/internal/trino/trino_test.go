@@ -34,7 +34,7 @@ func newServer(t *testing.T) relationaltest.Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	admin, err := connect(at, config.Source{})
+	admin, err := connect(at, config.Source{}, "")
 	if err != nil {
 		t.Fatal(err)
 	}
