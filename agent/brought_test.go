@@ -71,7 +71,7 @@ func TestAFileFindsALargeKeyAtAnySiteAndLeavesNoTrace(t *testing.T) {
 			if !brought.Complete || len(own.Completes) != 1 || !slices.Equal(own.Completes[0].Adds, []string{"town", "segment"}) || len(own.Joins) != 1 {
 				t.Fatalf("%s at %s: %+v", name, s.config.Site, brought)
 			}
-			if join := own.Joins[0]; join.Rows == nil || *join.Rows != 97 || !join.RowsExact || join.Hops[0].MatchText != "97%" || join.SQL.Statement == "" {
+			if join := own.Joins[0]; join.Rows == nil || *join.Rows != 97 || !join.RowsExact || join.Hops[0].MatchText != "97%" || !strings.Contains(join.SQL.Statement, "read_csv('fair_leads.csv'") {
 				t.Errorf("%s at %s, the join is %+v", name, s.config.Site, join)
 			}
 			if !strings.Contains(fmt.Sprint(brought.Warnings), "salary may be sensitive") {

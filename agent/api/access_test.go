@@ -76,7 +76,7 @@ func TestNoRoleImpliesThePermissionSQL(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	barred := []string{"/v1/sql", "/v1/views/create", "/v1/views/drop", "/v1/cache", "/v1/cache/add", "/v1/cache/drop"}
+	barred := []string{"/v1/sql", "/v1/join/rows", "/v1/views/create", "/v1/views/drop", "/v1/cache", "/v1/cache/add", "/v1/cache/drop"}
 	api, routes := idleAPI(Options{Tokens: store})
 	for _, route := range routes {
 		if got := sendTo(api, route.method, route.path, "{}", "Authorization", "Bearer "+secret).Code; (got == http.StatusForbidden) != slices.Contains(barred, route.path) {

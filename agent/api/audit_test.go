@@ -32,7 +32,7 @@ func takeEvents(t *testing.T, folder string) (events []audit.Event) {
 }
 
 func TestEveryWriteRouteIsAudited(t *testing.T) {
-	readsByPost := []string{"/v1/search", "/v1/bring", "/v1/join", "/v1/query", "/v1/query/rows", "/v1/sql"}
+	readsByPost := []string{"/v1/search", "/v1/bring", "/v1/join", "/v1/join/rows", "/v1/query", "/v1/query/rows", "/v1/sql"}
 	store, secrets := withTokens(t)
 	folder := t.TempDir()
 	api, routes := idleAPI(Options{Tokens: store, RequireTokens: true, Audit: audit.New(folder)})

@@ -118,6 +118,8 @@ type Snapshot interface {
 	Gaps() []query.Gap
 	// Describe returns a table's signature, in full if it is this site's own.
 	Describe(table uint32, audience Audience) (Profile, error)
+	// With runs use on the snapshot that has the tables of a caller's file too. The file is deleted afterwards.
+	With(ctx context.Context, file wire.Upload, use func(Snapshot, []*catalog.Table) error) error
 	// Verify counts exactly, for one table or, if it is empty, for all. The result may hold this site's rows.
 	Verify(ctx context.Context, table string) (*query.Verification, error)
 }

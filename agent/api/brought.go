@@ -29,10 +29,6 @@ const (
 	comparedColumns = 3
 )
 
-type host interface {
-	With(ctx context.Context, file wire.Upload, use func(Snapshot, []*catalog.Table) error) error
-}
-
 // withFile answers from a snapshot that has a file's tables too.
 func withFile[Answer enveloped](ctx context.Context, snapshot Snapshot, file wire.Upload, ask func(Snapshot, []*catalog.Table) (Answer, error)) (answer Answer, err error) {
 	if err := checkUpload(file); err != nil {
@@ -41,7 +37,7 @@ func withFile[Answer enveloped](ctx context.Context, snapshot Snapshot, file wir
 	if err := expect(ctx, readingBytes); err != nil {
 		return answer, err
 	}
-	err = snapshot.(host).With(ctx, file, func(both Snapshot, tables []*catalog.Table) (err error) {
+	err = snapshot.With(ctx, file, func(both Snapshot, tables []*catalog.Table) (err error) {
 		if answer, err = ask(both, tables); err == nil {
 			answer.Envelope().ShortNames = shortNames(both, mentionedTables(answer))
 		}

@@ -196,6 +196,8 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 		{"query", `{"query":"viewSearch(\"email\", \"city\")","sql":"postgres"}`},
 		{"query", `{"query":"schemaSearch(\"absent\")"}`},
 		{"join", `{"tables":["payments","customers","products"],"hops":4,"limit":2,"why":true,"sql":"duckdb"}`},
+		{"join", `{"tables":["orders","customers"],"run":true,"route":1}`},
+		{"join/rows", `{"tables":["orders","customers"],"route":1,"route_id":""}`},
 		{"search", `{"text":"status"}`},
 		{"search", `{"text":"absent"}`},
 		{"sql", `{"sql":"SELECT sku, list_price, NULL, x'00' FROM products LIMIT 2"}`},

@@ -75,7 +75,7 @@ func graphRoutes(s Snapshots, rows Rows) []route {
 			withTimeLimit(QueryTimeLimit).withBodyLimit(maxFileRequestBytes),
 		get("/v1/joins", auth.Reader, "List a page of the keys that join a table", fromSnapshot(s, listJoins),
 			tableParam, optional("guesses", "boolean", "List the unlikely keys too, last."), offsetParam, limitParam),
-		post("/v1/join", auth.Reader, "Give the ways that a person would join some tables, best first", fromSnapshot(s, router{rows}.find)).withTimeLimit(QueryTimeLimit),
+		post("/v1/join", auth.Reader, "Give the ways that a person would join some tables, best first, and run one if asked", answers(runner{s, rows}.answer)),
 		get("/v1/similar", auth.Reader, "List the tables that hold the same kind of rows", fromSnapshot(s, relatedTables((*query.Engine).Similar)), tableParam).
 			withTimeLimit(QueryTimeLimit).withLayout(tableResults{}),
 		get("/v1/copies", auth.Reader, "List a table's copies and near copies", fromSnapshot(s, relatedTables((*query.Engine).Copies)), tableParam).
@@ -97,6 +97,8 @@ func graphRoutes(s Snapshots, rows Rows) []route {
 func rowRoutes(b Backend) []route {
 	return []route{
 		post("/v1/sql", auth.Reader, "Stream the rows of a statement", streams(b.Rows, streamRows)).
+			withSQLPermission().withLayout(rowListing{}),
+		post("/v1/join/rows", auth.Reader, "Stream the rows of a route, from where its tables lie", streams(runner{b.Snapshots, b.Rows}, streamRoute)).
 			withSQLPermission().withLayout(rowListing{}),
 		get("/v1/views", auth.Reader, "List every site's views, or give one", listViews(b.Views), optional("name", "string", "Only this view.")),
 		write("/v1/views/create", auth.Curator, "Save a statement as a view, and wait until the snapshot shows it", answers(b.Views.CreateView),

@@ -33,9 +33,12 @@ func (c *csvWriter) Row(row []any) error {
 		if i > 0 {
 			c.line = append(c.line, ',')
 		}
-		if text, ok := cell.(string); ok {
-			c.line = appendField(c.line, text)
-		} else {
+		switch value := cell.(type) {
+		case string:
+			c.line = appendField(c.line, value)
+		case int64:
+			c.line = strconv.AppendInt(c.line, value, 10)
+		default:
 			c.line = append(c.line, Spell(cell, "")...)
 		}
 	}
@@ -50,7 +53,36 @@ func (c *csvWriter) Flush() error { return nil }
 // Close has nothing to release.
 func (c *csvWriter) Close() error { return nil }
 
+// The bytes of text that needs neither quotes nor escapes. Some could also be a number's.
+const inNumbers, inWords = 1, 2
+
+var plainBytes = func() (kinds [256]uint8) {
+	for c := ' '; c <= '~'; c++ {
+		if strings.ContainsRune("0123456789.eE ", c) {
+			kinds[c] = inNumbers
+		} else if !strings.ContainsRune(`,;"`, c) {
+			kinds[c] = inWords
+		}
+	}
+	return kinds
+}()
+
+// isPlain spares most cells the tests of appendField.
+func isPlain(text string) bool {
+	var seen uint8
+	for i := range len(text) {
+		if plainBytes[text[i]] == 0 {
+			return false
+		}
+		seen |= plainBytes[text[i]]
+	}
+	return seen&inWords != 0 && text[0] >= '0' && text[0] != '=' && text[0] != '@'
+}
+
 func appendField(line []byte, text string) []byte {
+	if isPlain(text) {
+		return append(line, text...)
+	}
 	text = escapeKeepingLayout(inert.NoFormula(text))
 	// Some spreadsheets split at semicolons and tabs, and some take quoted digits for text.
 	if strings.ContainsAny(text, ",;\"\t\r\n") || strings.Trim(text, "0123456789.eE ") == "" {

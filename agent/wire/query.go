@@ -90,6 +90,9 @@ type Path struct {
 	Gives    []Given   `json:"gives,omitempty"`
 	Warnings []Warning `json:"warnings,omitempty"`
 	SQL      *JoinSQL  `json:"sql,omitempty"`
+	// ID names a route by its joins, in any snapshot. Run is what it gave, if it was asked to run.
+	ID  string   `json:"id,omitempty"`
+	Run *JoinRun `json:"run,omitempty"`
 	Explanation
 }
 

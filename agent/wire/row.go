@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -64,11 +63,22 @@ func appendTagged(b []byte, tag, text string) []byte {
 	return append(b, `{"`+tag+`":"`+text+`"}`...)
 }
 
-func appendText(b []byte, text string) []byte {
-	if !utf8.ValidString(text) {
-		return appendTagged(b, "text_base64", base64.StdEncoding.EncodeToString([]byte(text)))
+// escaped marks the bytes that JSON may not keep as they are.
+var escaped = func() (marks [256]bool) {
+	for c := range marks {
+		marks[c] = c < ' ' || c >= '\x7f' || strings.ContainsRune(`"\<>&`, rune(c))
 	}
-	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r >= '\x7f' || strings.ContainsRune(`"\<>&`, r) }) {
+	return marks
+}()
+
+func appendText(b []byte, text string) []byte {
+	for i := range len(text) {
+		if !escaped[text[i]] {
+			continue
+		}
+		if !utf8.ValidString(text) {
+			return appendTagged(b, "text_base64", base64.StdEncoding.EncodeToString([]byte(text)))
+		}
 		quoted, _ := json.Marshal(text) // a string always encodes
 		return append(b, quoted...)
 	}
@@ -77,8 +87,8 @@ func appendText(b []byte, text string) []byte {
 
 // ParseRow appends to row the cells that AppendRow spelt. It works by hand, since there can be millions.
 func ParseRow(row []any, line []byte) ([]any, error) {
-	rest, opened := bytes.CutPrefix(line, []byte("["))
-	rest, closed := bytes.CutSuffix(rest, []byte("]"))
+	rest, opened := strings.CutPrefix(string(line), "[") // the cells share this one copy
+	rest, closed := strings.CutSuffix(rest, "]")
 	if !opened || !closed {
 		return nil, errRow
 	}
@@ -97,7 +107,12 @@ func ParseRow(row []any, line []byte) ([]any, error) {
 }
 
 // cellEnd finds the first comma outside a string.
-func cellEnd(text []byte) int {
+func cellEnd(text string) int {
+	if len(text) > 0 && text[0] == '"' {
+		if end := strings.IndexByte(text[1:], '"') + 2; end > 1 && text[end-2] != '\\' && (end == len(text) || text[end] == ',') {
+			return end
+		}
+	}
 	quoted := false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
@@ -112,27 +127,27 @@ func cellEnd(text []byte) int {
 	return len(text)
 }
 
-func parseCell(text []byte) (any, error) {
+func parseCell(text string) (any, error) {
 	switch {
 	case len(text) == 0:
 		return nil, errRow
 	case text[0] == '"':
-		if inner := text[1:]; len(inner) > 0 && bytes.IndexByte(inner, '"') == len(inner)-1 && bytes.IndexByte(inner, '\\') < 0 {
-			return string(inner[:len(inner)-1]), nil
+		if inner := text[1:]; len(inner) > 0 && strings.IndexByte(inner, '"') == len(inner)-1 && strings.IndexByte(inner, '\\') < 0 {
+			return inner[:len(inner)-1], nil
 		}
 		var value string
-		err := json.Unmarshal(text, &value)
+		err := json.Unmarshal([]byte(text), &value)
 		return value, err
 	case text[0] == '{':
-		return parseTagged(text)
-	case string(text) == "null":
+		return parseTagged([]byte(text))
+	case text == "null":
 		return nil, nil
-	case string(text) == "true", string(text) == "false":
+	case text == "true", text == "false":
 		return text[0] == 't', nil
-	case bytes.ContainsAny(text, ".eE"):
-		return strconv.ParseFloat(string(text), 64)
+	case strings.ContainsFunc(text, func(r rune) bool { return r == '.' || r == 'e' || r == 'E' }):
+		return strconv.ParseFloat(text, 64)
 	}
-	return strconv.ParseInt(string(text), 10, 64)
+	return strconv.ParseInt(text, 10, 64)
 }
 
 func parseTagged(text []byte) (any, error) {

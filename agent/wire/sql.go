@@ -31,6 +31,8 @@ type SQLEnd struct {
 	// Cached lists the tables whose rows came from the cache.
 	Cached []CachedRead `json:"cached,omitempty"`
 	Error  *Error       `json:"error,omitempty"`
+	// Ran is set for the rows of a route.
+	Ran
 }
 
 // SQLScan is one reading of a table.

@@ -1,6 +1,7 @@
 package joinsql
 
 import (
+	"cmp"
 	"strings"
 
 	"aurum/profile/catalog"
@@ -22,6 +23,12 @@ type Extract struct {
 func (p *plan) extracts(written *SQL) (relations []string) {
 	taken, files := unique.Names{}, map[catalog.TableID]string{}
 	for _, u := range p.uses {
+		if u.Brought {
+			if relation, _, err := inDuckDB(u.Table, p.needed(u.Table)); err == nil {
+				relations = append(relations, relation)
+				continue
+			}
+		}
 		var names, types []string
 		for _, column := range p.needed(u.Table) {
 			names, types = append(names, column.Name), append(types, quote.Text(column.Name)+": "+quote.Text(extractType(u.Table, column)))
@@ -29,7 +36,11 @@ func (p *plan) extracts(written *SQL) (relations []string) {
 		if files[u.ID] == "" {
 			files[u.ID] = claim(taken, plainWord(u.ID.Site+" "+u.ID.Source+" "+stem(u.ID.Table))) + ".csv"
 			extract := Extract{Table: u.ID, Contact: u.Contact, Columns: names, File: files[u.ID]}
-			extract.Statement = "SELECT " + quote.List(extract.Columns, Aurum.Quote) + " FROM " + Aurum.Quote(u.ID.String())
+			name := u.ID.String()
+			if u.Brought {
+				extract.Contact, name = "aurumctl --local "+u.File+" sql", cmp.Or(u.Inside, u.File)
+			}
+			extract.Statement = "SELECT " + quote.List(extract.Columns, Aurum.Quote) + " FROM " + Aurum.Quote(name)
 			written.Extracts = append(written.Extracts, extract)
 		}
 		relations = append(relations, "read_csv("+quote.Text(files[u.ID])+`, header = true, delim = ',', quote = '"', escape = '"', auto_detect = false,`+"\n  columns = {"+strings.Join(types, ", ")+"})")

@@ -90,6 +90,8 @@ type Place struct {
 	Storage profile.Storage
 	// SQL says that the built-in engine may read the table here.
 	SQL bool
+	// Brought marks a table of a file that the caller has, and no agent.
+	Brought bool
 	// Trino is empty unless the configuration maps the table's source.
 	Trino config.TrinoCatalog
 }

@@ -63,6 +63,9 @@ func (t Table) Located() (schema, name string) {
 }
 
 func inAurum(table, first Table) (relation, note string, err error) {
+	if table.Brought {
+		return "", "", fmt.Errorf("the agent does not keep %s, so its built-in engine cannot read it", table.File)
+	}
 	if table.ID.Site != first.ID.Site {
 		return "", "", fmt.Errorf("the built-in engine reads one site, and this joins %s with %s", first.ID.Site, table.ID.Site)
 	}

@@ -147,7 +147,7 @@ func (f *File) trimSamples() {
 // Place says how another engine reads one of the file's tables, in the folder where the caller has it.
 func (f *File) Place(id catalog.TableID) joinsql.Place {
 	place := f.site.Place(id)
-	place.Root, place.File = ".", filepath.Base(place.File)
+	place.Root, place.File, place.Brought = ".", filepath.Base(place.File), true
 	return place
 }
 

@@ -99,19 +99,19 @@ async function execute(body, place, signal) {
  * @param {HTMLElement} rows
  * @returns {HTMLElement}
  */
-function grid(columns, rows) {
+export function grid(columns, rows) {
   const head = columns.map((column) => h("th", { scope: "col" }, column.name, column.type && h("small", {}, column.type)));
   return h("div", { class: "data rows", tabindex: 0, role: "region", "aria-label": "Rows" }, h("table", {}, h("thead", {}, h("tr", {}, head)), rows));
 }
 
 /** @type {(value: import("../lib/rows.js").Cell) => value is {number: string}} */
-const isNumber = (value) => value instanceof Object && "number" in value;
+export const isNumber = (value) => value instanceof Object && "number" in value;
 
 /**
  * @param {import("../lib/rows.js").Cell} value
  * @returns {HTMLElement}
  */
-function cell(value) {
+export function cell(value) {
   if (value === null) return h("td", {}, h("span", { class: "null", role: "img", "aria-label": "no value" }, "NULL"));
   if (isNumber(value)) return h("td", { class: "number" }, value.number);
   if (typeof value !== "object") return h("td", {}, clipped(String(value)));

@@ -1,6 +1,7 @@
 // Runs a route where its tables lie, and shows its count of rows and the first of them.
 import { request } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
+import { downloadButtons } from "../../lib/download.js";
 import { caveats, counted, failure, notice } from "../../lib/ui.js";
 import { cell, grid, isNumber } from "../sql.js";
 
@@ -50,7 +51,7 @@ async function result(route, expected, signal) {
     h("p", {},
       h("strong", {}, counted(run.rows, "row")), expected && ` (expected: ${expected})`, `. It ran on ${run.ran_on_text}.`,
       run.first_rows.length < run.rows && ` These are the first ${run.first_rows.length}.`),
-    run.rows > 0 && table);
+    run.rows > 0 && [downloadButtons("join/rows", route, "join", signal), table]);
 }
 
 /**
