@@ -13,7 +13,7 @@ DIST_LDFLAGS  ?= -s -w
 
 PROGRAMS := $(notdir $(patsubst %/,%,$(dir $(wildcard cmd/*/main.go))))
 
-.PHONY: build bench test soak test-race test-trino test-exports lint demo install dist clean
+.PHONY: build bench test soak test-race test-trino test-exports test-python lint demo install dist clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -ldflags '-X aurum/agent.Version=$(VERSION)' -o bin/ ./cmd/...
@@ -33,6 +33,9 @@ test-trino:
 
 test-exports:
 	.ci/exports
+
+test-python:
+	.ci/python
 
 bench: build
 	bin/aurumbench $(BENCH)

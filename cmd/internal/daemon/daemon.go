@@ -32,7 +32,7 @@ type flags struct {
 	config, listen, dataDir string
 	logFormat               string
 	logLevel                slog.Level
-	check, sql              bool
+	check, sql, attached    bool
 	accepted                bool // the command line was accepted, so a later error is not one of usage
 }
 
@@ -72,6 +72,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	command.Flags().StringVar(&f.logFormat, "log-format", "text", "write the log in this `FORMAT`: text or json")
 	command.Flags().BoolVar(&f.check, "check", false, "validate the settings, try each source, and exit")
 	command.Flags().BoolVar(&f.sql, "sql", false, "let SQL read the rows of the PATHs")
+	command.Flags().BoolVar(&f.attached, "attached", false, "stop when standard input closes; with PATHs and no --data-dir, keep nothing")
 	command.AddCommand(tokenCommand(&f))
 	command.SetArgs(args)
 	command.SetOut(stdout)
@@ -115,7 +116,7 @@ func (f *flags) settings(paths []string) (settings *config.Config, err error) {
 	}
 	if f.dataDir != "" {
 		settings.DataDir, err = filepath.Abs(f.dataDir)
-	} else if f.config == "" {
+	} else if f.config == "" && !f.attached {
 		settings.DataDir, err = agent.DefaultDataDir(settings)
 	}
 	return settings, err
@@ -127,6 +128,10 @@ func (f *flags) serve(ctx context.Context, settings *config.Config, loaded stamp
 	context.AfterFunc(ctx, stop)                          // a second signal kills
 	if _, err := settings.API.Certificate(); err != nil { // a site that cannot serve should not join first
 		return err
+	}
+	if f.attached {
+		ctx = untilClosed(ctx, os.Stdin)
+		options.Ephemeral = f.config == "" && f.dataDir == ""
 	}
 	hangups := make(chan os.Signal, 1)
 	if f.config != "" {
