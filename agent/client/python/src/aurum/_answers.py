@@ -212,7 +212,8 @@ class Brought(Item):
 
     def __init__(self, raw: Json, short_names: Names) -> None:
         super().__init__(raw, short_names)
-        self.name = self._short(raw["table"] if isinstance(raw["table"], dict) else raw)
+        self.name = self._short(raw)
+        self.columns: list[str] = raw["columns"]
         self.rows: int = raw["rows"]
         self.joins = [Route(route, short_names) for route in raw["joins"]]
         self.completes = [Table(table, short_names) for table in raw["completes"]]
