@@ -1,3 +1,5 @@
+import pytest
+
 import aurum
 
 
@@ -8,3 +10,9 @@ def test_a_route_runs(catalog):
     expected = catalog.sql(route.sql).to_arrow().sort_by("payment_id")
     for choice in 1, route:
         assert catalog.join_rows("payments", "customers", route=choice).to_arrow().sort_by("payment_id").equals(expected)
+
+
+def test_a_path_of_a_query_is_no_route_to_run(catalog):
+    path = catalog.query('path("payments", "invoices", pkfkCandidate())')[0]
+    with pytest.raises(ValueError, match="run its sql"):
+        catalog.join_rows("payments", "invoices", route=path)

@@ -151,6 +151,8 @@ class Catalog:
 
     def join_rows(self, *tables: str | Table, route: int | Route = 1, hops: int | None = None) -> Rows:
         """Run a route where its data is, and return its rows. `route` is one that `join` gave, or its place from 1."""
+        if isinstance(route, Route) and "id" not in route.raw:
+            raise ValueError("only a route that join() gave can be run here; for another, run its sql")
         choice = {"route_id": route.raw["id"]} if isinstance(route, Route) else {"route": route}
         with self._live().open("join/rows", {"tables": list(map(_name, tables)), "hops": hops, **choice}) as response:
             return read_whole(response)

@@ -52,12 +52,18 @@ class Rows(Shown):
     def to_pandas(self) -> "pandas.DataFrame":
         """Integers, booleans and text get nullable types, so a null rounds no integer."""
         _require("pandas", "pandas")
+        import numpy as np
         import pandas as pd
 
         types = {"integer": "Int64", "number": "float64", "boolean": "boolean", "text": "string", "binary": "object"}
         types |= {"date": "datetime64[s]", "timestamp": "datetime64[us]"}
-        parts = self._parts(lambda cells, kind: pd.Series(cells, dtype=types[kind]))
-        return pd.concat(map(pd.DataFrame, parts), ignore_index=True)
+
+        def series(cells: list[Any], kind: str) -> Any:
+            if kind in ("date", "timestamp"):  # pandas 2 would go through nanoseconds, which end in 2262
+                return pd.Series(np.array(cells, dtype=types[kind]))
+            return pd.Series(cells, dtype=types[kind])
+
+        return pd.concat(map(pd.DataFrame, self._parts(series)), ignore_index=True)
 
     def to_polars(self) -> "polars.DataFrame":
         _require("polars", "polars")
