@@ -12,7 +12,7 @@ import (
 func consoleRoutes(s Snapshots) []route {
 	return []route{
 		post("/v1/query/rows", auth.Reader, "Give the results of an SRQL program as plain rows", streams(s, streamQueryRows)).
-			withTimeLimit(QueryTimeLimit).withLayout(rowListing{}),
+			withBodyLimit(maxFileRequestBytes).withTimeLimit(QueryTimeLimit).withLayout(rowListing{}),
 		get("/v1/primitives", auth.Reader, "List SRQL's built-in functions", gives(listPrimitives)),
 	}
 }
