@@ -11,9 +11,10 @@ import (
 	"aurum/query/gindex"
 )
 
-// Changes first brings the joins up to date, so that a caller sees all that a refresh has led to.
+// Changes first brings the joins and the kept rules up to date, so that a caller sees all that a refresh has led to.
 func (s self) Changes(ctx context.Context, query catalog.ChangeQuery) (catalog.Changes, error) {
 	_ = s.replica.recordJoins(ctx) // the reconciler tries again, and reports the cause
+	s.replica.awaitRuleChecks(ctx)
 	return s.replica.agent.site.Changes(ctx, query)
 }
 

@@ -44,6 +44,7 @@ func (t *replica) startReconcilers(ctx context.Context) {
 	if !options.Ephemeral {
 		t.reconcilers.Start(ctx, "prepare for questions", t.preparer())
 		t.reconcilers.Start(ctx, "record how joins change", t.recordJoins)
+		t.reconcilers.Start(ctx, "check kept rules", t.checkRules)
 		t.reconcilers.Start(ctx, "remove old snapshots", t.sweeper())
 	}
 }

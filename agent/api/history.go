@@ -140,16 +140,17 @@ var eventTexts = map[catalog.EventKind]string{
 	catalog.NullsJumped:   "nulls in COLUMN went from FROM to TO",
 	catalog.JoinCame:      "COLUMN now joins TO",
 	catalog.JoinBroke:     "COLUMN no longer joins TO",
+	catalog.RuleWorse:     `rows that break the rule "RULE" went from FROM to TO`,
 }
 
 func eventOf(e catalog.Event, parents func() map[string]catalog.TableID) wire.Event {
-	event := wire.Event{Time: time.UnixMilli(e.Time).UTC(), Kind: string(e.Kind), Column: e.Column, From: e.From, To: e.To}
+	event := wire.Event{Time: time.UnixMilli(e.Time).UTC(), Kind: string(e.Kind), Column: e.Column, From: e.From, To: e.To, Rule: e.Rule}
 	if e.Kind.IsOfJoin() && parents != nil {
 		parent, named := parents()[e.To]
 		if event.From, event.To, e.To = "", "", "a table that "+e.From+" no longer lists"; named {
 			event.Parent, e.To = new(wire.Table(parent)), parent.String()
 		}
 	}
-	event.Text = strings.NewReplacer("COLUMN", e.Column, "FROM", e.From, "TO", e.To).Replace(cmp.Or(eventTexts[e.Kind], event.Kind))
+	event.Text = strings.NewReplacer("COLUMN", e.Column, "RULE", e.Rule, "FROM", e.From, "TO", e.To).Replace(cmp.Or(eventTexts[e.Kind], event.Kind))
 	return event
 }

@@ -14,12 +14,14 @@ type Event struct {
 	// Time is when the table's site noticed it.
 	Time time.Time `json:"time"`
 	// Kind is first_seen, table_renamed, table_dropped, table_returned, column_added, column_dropped, column_renamed,
-	// column_retyped, rows or nulls. Among changes it may also be join_came or join_broke.
+	// column_retyped, rows, nulls or rule_worse. Among changes it may also be join_came or join_broke.
 	Kind   string `json:"kind"`
 	Column string `json:"column,omitempty"`
 	// From and To are names, types, counts of rows or percentages of nulls.
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
+	// Rule words the kept rule that more rows now break.
+	Rule string `json:"rule,omitempty"`
 	// Parent is the table that a join leads to, unless its site no longer names it.
 	Parent *Table `json:"parent,omitempty"`
 	// Text says it all in words.

@@ -24,6 +24,8 @@ const (
 	// For a join, Column refers to a table of the site From, and To is that table's Digest.
 	JoinCame  EventKind = "join_came"
 	JoinBroke EventKind = "join_broke"
+	// For a kept rule, From and To are the rows that broke it before and now.
+	RuleWorse EventKind = "rule_worse"
 )
 
 // IsOfJoin reports an event that the graph shows, and not the table alone.
@@ -38,6 +40,8 @@ type Event struct {
 	// From and To are names, types, counts of rows or percentages of nulls.
 	From string `msgpack:"From"`
 	To   string `msgpack:"To"`
+	// Rule words a kept rule, whose last column is Column.
+	Rule string `msgpack:"Rule,omitempty" json:",omitempty"`
 }
 
 // PrivateEvent is an event with what a share policy, also a later one, needs to decide on it.
@@ -46,6 +50,8 @@ type PrivateEvent struct {
 	// Before and After are the event's subject on each side of it.
 	Before Subject `msgpack:"Before"`
 	After  Subject `msgpack:"After"`
+	// Others are the further columns that a rule names.
+	Others []Subject `msgpack:"Others,omitempty" json:",omitempty"`
 }
 
 // Subject is a table, or one of its columns, as it was at some time.

@@ -13,9 +13,10 @@ import (
 type saved struct {
 	Name   Name
 	Events []catalog.PrivateEvent
+	Rules  []KeptRule `json:",omitempty"`
 }
 
-// Export returns the events of every table. A nil journal has none.
+// Export returns the events and kept rules of every table. A nil journal has none.
 func (j *Journal) Export() ([]byte, error) {
 	tables := []saved{}
 	if j == nil {
@@ -28,7 +29,7 @@ func (j *Journal) Export() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		tables = append(tables, saved{name, p.Events})
+		tables = append(tables, saved{name, p.Events, p.Rules})
 	}
 	return json.Marshal(tables)
 }
@@ -42,6 +43,11 @@ func (j *Journal) PrepareImport(exported []byte) (func() error, error) {
 	for i, table := range tables {
 		if table.Name.Source == "" || table.Name.Table == "" {
 			return nil, fmt.Errorf("history %d names no table", i+1)
+		}
+		for _, kept := range table.Rules {
+			if err := kept.Rule.Check(); err != nil {
+				return nil, fmt.Errorf("history %d: %w", i+1, err)
+			}
 		}
 	}
 	return func() error { return j.restore(tables) }, nil
@@ -59,6 +65,9 @@ func (j *Journal) restore(tables []saved) error {
 			return err
 		}
 		p.Events = merge(table.Events, p.Events)
+		for _, rule := range table.Rules {
+			p.mergeRule(rule)
+		}
 		if err := j.write(p); err != nil {
 			return err
 		}

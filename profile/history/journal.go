@@ -55,6 +55,7 @@ type tableHistory struct {
 	// Joins are those that led from the table when it was last looked at. Their events lie apart, so that they push out no other.
 	Joins      []Join                 `msgpack:"Joins,omitempty"`
 	JoinEvents []catalog.PrivateEvent `msgpack:"JoinEvents,omitempty"`
+	Rules      []KeptRule             `msgpack:"Rules,omitempty"`
 }
 
 // summary is what stays in memory of a history.
@@ -64,6 +65,7 @@ type summary struct {
 	// first and last are the times of its events.
 	first, last int64
 	joins       []Join
+	rules       []KeptRule
 }
 
 // Journal is the history of a site's tables, in one file for each. It is safe for concurrent use.
@@ -75,6 +77,7 @@ type Journal struct {
 	summaries sync.Mutex // for the goroutines of an Observe, which holds lock
 	tables    map[Name]summary
 	pending   map[Name][]catalog.PrivateEvent
+	ruled     map[Name]bool
 	latest    int64
 	// The tables last changed at changed. Joins were first looked at by joinsSince, and last at settled.
 	changed, joinsSince, settled int64
@@ -83,7 +86,7 @@ type Journal struct {
 // Open opens or makes the journal in dir. A damaged file is logged, and its table starts afresh.
 // A newer format fails with datadir.ErrNewer.
 func Open(dir string, logger *slog.Logger) (*Journal, error) {
-	j := &Journal{dir: dir, logger: logger, tables: map[Name]summary{}, pending: map[Name][]catalog.PrivateEvent{}}
+	j := &Journal{dir: dir, logger: logger, tables: map[Name]summary{}, ruled: map[Name]bool{}, pending: map[Name][]catalog.PrivateEvent{}}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -146,7 +149,7 @@ func (j *Journal) write(p *tableHistory) error {
 		return err
 	}
 	store := datadir.WriteFile
-	if len(p.Events) <= 1 {
+	if len(p.Events) <= 1 && len(p.Rules) == 0 {
 		// A first reading holds no change yet, and a lake has thousands of them.
 		store = datadir.WriteDerived
 	}
@@ -160,7 +163,10 @@ func (j *Journal) write(p *tableHistory) error {
 func (j *Journal) summarise(p *tableHistory) {
 	j.summaries.Lock()
 	defer j.summaries.Unlock()
-	known := summary{revision: p.Revision, gone: p.Gone, joins: p.Joins}
+	known := summary{revision: p.Revision, gone: p.Gone, joins: p.Joins, rules: p.keptRules()}
+	if delete(j.ruled, p.Name); len(known.rules) > 0 && p.Gone == 0 {
+		j.ruled[p.Name] = true
+	}
 	if events := p.allEvents(); len(events) > 0 {
 		known.first, known.last = events[0].Time, events[len(events)-1].Time
 	}
@@ -179,6 +185,7 @@ func (j *Journal) remove(name Name) error {
 	j.summaries.Lock()
 	defer j.summaries.Unlock()
 	delete(j.tables, name)
+	delete(j.ruled, name)
 	delete(j.pending, name)
 	return nil
 }

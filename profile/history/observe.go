@@ -140,7 +140,9 @@ func (j *Journal) record(profiles Profiles, entry profile.Entry, former Name, st
 		p.Events = append(p.Events, tableEvent(p.Last, catalog.TableDropped, p.Gone), tableEvent(next, catalog.TableReturned, stamp))
 	}
 	if p.Last != nil || len(p.Events) == 0 {
-		for _, event := range compare(p.Last, next, stamp) {
+		events := compare(p.Last, next, stamp)
+		p.followRenames(events)
+		for _, event := range events {
 			p.Events = append(p.Events, event)
 			if event.Kind == catalog.TableRenamed || event.Kind == catalog.ColumnRenamed {
 				p.Pending = append(p.Pending, event)
@@ -158,7 +160,7 @@ func (j *Journal) record(profiles Profiles, entry profile.Entry, former Name, st
 func (j *Journal) forget(present map[Name]bool) error {
 	var gone []Name
 	for name := range j.tables {
-		if !present[name] {
+		if !present[name] && len(j.tables[name].rules) == 0 { // what a curator kept waits for the table's return
 			gone = append(gone, name)
 		}
 	}

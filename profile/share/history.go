@@ -79,8 +79,11 @@ func (p *Policy) History(private *catalog.Table, events []catalog.PrivateEvent) 
 		} else if event.After.Column != nil {
 			allowed = min(table, p.columnExposure(private.ID, event, since))
 		}
+		for _, other := range event.Others {
+			allowed = min(allowed, p.columnExposure(private.ID, catalog.PrivateEvent{Before: other, After: other}, since))
+		}
 		needed := exposeSchema
-		if event.Kind == catalog.RowsJumped || event.Kind == catalog.NullsJumped || event.Kind.IsOfJoin() {
+		if event.Kind == catalog.RowsJumped || event.Kind == catalog.NullsJumped || event.Kind == catalog.RuleWorse || event.Kind.IsOfJoin() {
 			needed = exposeCounts
 		}
 		if allowed >= needed {

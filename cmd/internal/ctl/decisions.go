@@ -103,5 +103,5 @@ func decisionsRequest(send sender[wire.Decisions]) request[wire.Decisions] {
 
 // curationCommands are those by which people add to the catalog.
 func curationCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{noteCommand(a), linkCommand(a), unlinkCommand(a), proposalsCommand(a), decisionsCommand(a), undoCommand(a), accessCommand(a)}
+	return []*cobra.Command{noteCommand(a), linkCommand(a), unlinkCommand(a), proposalsCommand(a), decisionsCommand(a), undoCommand(a), accessCommand(a), rulesCommand(a)}
 }

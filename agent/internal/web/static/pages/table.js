@@ -7,6 +7,7 @@ import { impact } from "./table/impact.js";
 import { joins } from "./table/joins.js";
 import { editableNote, noteView } from "./table/notes.js";
 import { copies, history, lineage, lookalikes } from "./table/related.js";
+import { rules } from "./table/rules.js";
 import { strandedNotes, whereabouts } from "./table/whereabouts.js";
 
 /** How many rows the statement behind "Query" asks for. */
@@ -38,6 +39,7 @@ export async function render(params, signal) {
     section("Columns", columnList(description.results, params, curates)),
     section("Joins", joins(table, curates, signal)),
     section("Impact", impact(name, description.results.map((found) => found.column), column, signal)),
+    section("Rules", rules(table, table.site === status.site, curates, signal)),
     section("Resembles", later(() => lookalikes(name, signal))),
     section("Copies", later(() => copies(name, signal))),
     section("Lineage", later(() => lineage(name, signal))),
@@ -54,8 +56,8 @@ export async function render(params, signal) {
     strandedNotes(name, curates, signal),
     about(description, curates),
     contents(parts),
-    parts.slice(0, 3),
-    h("div", { class: "halves" }, parts.slice(3)));
+    parts.slice(0, 4),
+    h("div", { class: "halves" }, parts.slice(4)));
   return { title: table.workbook ?? table.table, content };
 }
 
