@@ -116,8 +116,12 @@ func TestAKeptRuleThatGetsWorseIsAChangeThatObeysShare(t *testing.T) {
 
 	owner.stop()
 	owner.config.Sources[0].Columns = []config.ColumnRule{{Match: "stays.csv:district", Share: config.ShareSchema}}
+	owner.config.Sources[0].SQL = true
 	owner.start().ready(2)
 	wantText(t, fmt.Sprint(other.historyOf("stays")), "[first_seen >]")
+	if warnings := must(owner.KeepRule(ctx, townRule)).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "will not report") {
+		t.Errorf("got the warnings %q", warnings)
+	}
 }
 
 func (s *site) comesToKeep(want string) {

@@ -45,10 +45,11 @@ func (p *tableHistory) mergeRule(rule KeptRule) {
 
 // followRenames gives the rules' columns the names that they have after the events of one read.
 func (p *tableHistory) followRenames(events []catalog.PrivateEvent) {
-	for _, kept := range p.Rules {
+	for number := range p.Rules {
+		kept := &p.Rules[number]
 		for i, column := range kept.Rule.Columns {
 			if at := slices.IndexFunc(events, func(e catalog.PrivateEvent) bool { return e.Kind == catalog.ColumnRenamed && e.From == column }); at >= 0 {
-				kept.Rule.Columns[i] = events[at].To
+				kept.Rule.Columns[i], kept.ReadAt = events[at].To, 0 // a check under the old name found nothing
 			}
 		}
 	}
@@ -106,8 +107,9 @@ func (j *Journal) ObserveRules(name Name, checked []KeptRule, now time.Time) err
 		if at < 0 || p.Rules[at].Time != rule.Time {
 			continue // it was dropped, renamed or kept anew meanwhile
 		}
-		if before := p.Rules[at].Count; rule.Count.WorseThan(before) {
-			p.noteWorse(rule, before, stamp)
+		if event, found := p.ruleEvent(rule.Rule); found && rule.Count.WorseThan(p.Rules[at].Count) {
+			event.Time, event.From, event.To = stamp, p.Rules[at].Count.String(), rule.Count.String()
+			p.Events = append(p.Events, event)
 		}
 		p.Rules[at] = rule
 	}
@@ -122,16 +124,24 @@ func (j *Journal) ObserveRules(name Name, checked []KeptRule, now time.Time) err
 	return nil
 }
 
-func (p *tableHistory) noteWorse(rule KeptRule, before catalog.RuleCount, stamp int64) {
-	var subjects []catalog.Subject
-	for _, column := range rule.Rule.Columns {
-		subject, found := p.subjectOf(column)
-		if !found {
-			return // no share policy could judge the event
+// RuleEvent gives the event, without its figures, that would say that a rule got worse.
+func (j *Journal) RuleEvent(name Name, rule catalog.Rule) (catalog.PrivateEvent, bool) {
+	p, err := j.read(name)
+	if err != nil {
+		return catalog.PrivateEvent{}, false
+	}
+	return p.ruleEvent(rule)
+}
+
+// ruleEvent is not found if a column is unknown, since no share policy could then judge it.
+func (p *tableHistory) ruleEvent(rule catalog.Rule) (_ catalog.PrivateEvent, found bool) {
+	subjects := make([]catalog.Subject, len(rule.Columns))
+	for i, column := range rule.Columns {
+		if subjects[i], found = p.subjectOf(column); !found {
+			return catalog.PrivateEvent{}, false
 		}
-		subjects = append(subjects, subject)
 	}
 	last := subjects[len(subjects)-1]
-	event := catalog.Event{Time: stamp, Kind: catalog.RuleWorse, Column: last.Name(), Rule: rule.Rule.String(), From: before.String(), To: rule.Count.String()}
-	p.Events = append(p.Events, catalog.PrivateEvent{Event: event, Before: last, After: last, Others: subjects[:len(subjects)-1]})
+	event := catalog.Event{Kind: catalog.RuleWorse, Column: last.Name(), Rule: rule.String()}
+	return catalog.PrivateEvent{Event: event, Before: last, After: last, Others: subjects[:len(subjects)-1]}, true
 }

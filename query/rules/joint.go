@@ -36,7 +36,11 @@ func jointDependencies(s *sample, singles []candidate, scales scale, work *effor
 			joint := jointGroups(s, a, b)
 			pairs := joint.neighbours()
 			for to := range s.columns {
-				if fixed[to] || to == a || to == b || !work.spend(len(pairs)) || oftenDiffer(pairs, s.columns[to].codes) || !work.spend(2*s.rows) {
+				// That the parts of a value give it back says no more than that it fixes them.
+				if fixed[to] || to == a || to == b || g.has(to, a) && g.has(to, b) {
+					continue
+				}
+				if !work.spend(len(pairs)) || oftenDiffer(pairs, s.columns[to].codes) || !work.spend(2*s.rows) {
 					continue
 				}
 				e := scales.weigh(joint, &s.columns[to])

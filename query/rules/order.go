@@ -23,21 +23,29 @@ func orders(s *sample, work *effort) (found []candidate) {
 	for from := range s.columns {
 		for to := range s.columns {
 			a, b := &s.columns[from], &s.columns[to]
-			if from == to || !orderable(a.Type, b.Type) || !work.spend(glimpse) {
+			if from == to || !orderable(a.Type, b.Type) || a.Type.Numeric() && !slices.ContainsFunc(words[from], func(word string) bool { return slices.Contains(words[to], word) }) {
 				continue
 			}
-			if first := weighOrder(a, b, min(glimpse, s.rows)); first.violations > glimpse/4 {
-				continue
-			}
-			if a.Type.Numeric() && !slices.ContainsFunc(words[from], func(word string) bool { return slices.Contains(words[to], word) }) || !work.spend(2*s.rows) {
-				continue
-			}
-			if e := weighOrder(a, b, s.rows); e.convinces() && e.byChance >= minOverlap*float64(e.rows) {
+			if e, holds := tryOrder(a, b, s.rows, work); holds {
 				found = append(found, candidate{kind: catalog.Order, from: from, to: to, evidence: e})
 			}
 		}
 	}
 	return withoutImplied(found, work)
+}
+
+// tryOrder compares ever more rows, and gives up once the order is clearly broken, or clearly no better than chance.
+func tryOrder(lesser, greater *sampled, all int, work *effort) (e evidence, holds bool) {
+	for rows := min(glimpse, all); work.spend(rows); rows = min(4*rows, all) {
+		e = weighOrder(lesser, greater, rows)
+		if rows == all {
+			return e, e.convinces() && e.witnesses >= minEvidence && e.byChance >= minOverlap*float64(e.rows)
+		}
+		if e.rows >= glimpse && (e.violations > e.rows/4 || e.byChance < minOverlap/lift*float64(e.rows) || float64(2*e.violations) > e.byChance+lift) {
+			break
+		}
+	}
+	return e, false
 }
 
 // weighOrder compares some rows. Equal values are no witnesses, or a column would be below its copy. Chance is the
@@ -62,9 +70,6 @@ func weighOrder(lesser, greater *sampled, rows int) (e evidence) {
 			e.byChance++
 		}
 		before = b
-	}
-	if e.witnesses < minEvidence {
-		return evidence{violations: e.violations}
 	}
 	return e
 }

@@ -238,7 +238,7 @@ func (r *Rules) Find(ctx context.Context, name string) (*wire.Rules, error) {
 	if answer.Truncated, answer.Warnings = found.Truncated, found.Omissions; t.withheld > 0 {
 		answer.Warnings = append(answer.Warnings, fmt.Sprintf("columns that share only their names were not looked at, since you may not read their rows: %d", t.withheld))
 	}
-	r.service.options.Logger.Info("rules", "by", t.scope.reader.Name, "table", t.id, "example rows", t.hidden == nil)
+	r.service.options.Logger.Info("rules", "by", t.scope.reader.Name, "table", t.id, "examples", t.hidden == nil)
 	return answer, nil
 }
 
@@ -275,7 +275,11 @@ func (r *Rules) Keep(ctx context.Context, request wire.RuleRequest) (*wire.Rules
 	} else if err != nil {
 		return nil, err
 	}
-	return r.answer(t), nil
+	answer := r.answer(t)
+	if !r.service.options.Site.ReportsRule(t.id, kept.Rule) {
+		answer.Warnings = append(answer.Warnings, "the rule is checked, but changes will not report it: all sites read those, and the share policy holds back counts of one of its columns")
+	}
+	return answer, nil
 }
 
 // Drop ends a kept rule that the caller can see.

@@ -17,7 +17,7 @@ func TestARuleIsFoundKeptAndReportedWhenItGetsWorse(t *testing.T) {
 		for i := range 400 {
 			town := fmt.Sprint("Town ", i%40/4)
 			if i < wrong {
-				town = "<b>Elsewhere</b>"
+				town = "Else <b>where"
 			}
 			text += fmt.Sprintf("%d,P%d,%s\n", i, i%40, town)
 		}
@@ -29,7 +29,7 @@ func TestARuleIsFoundKeptAndReportedWhenItGetsWorse(t *testing.T) {
 	b.sees(".rules", "No rule is kept.")
 	b.click(".rules button", "Find rules")
 	b.click(".rules summary", "The rows that break it")
-	b.sees(".rules", "postcode fixes town", "2 rows", "<b>Elsewhere</b>", "Town 0")
+	b.sees(".rules", "postcode fixes town", "2 rows", "Else <b>where", "Town 0")
 	b.click(".rules button", "Keep")
 	b.sees(".rules", "kept by", "Drop")
 	b.screenshots("rules")

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"io"
 	"strings"
 	"time"
@@ -11,7 +12,7 @@ import (
 // History lists a table's changes.
 func History(to io.Writer, history *wire.History) error {
 	cells := func(event wire.Event) []string {
-		return []string{event.Time.Format(time.DateTime), strings.ReplaceAll(event.Kind, "_", " "), event.Column, event.From, event.To}
+		return []string{event.Time.Format(time.DateTime), strings.ReplaceAll(event.Kind, "_", " "), cmp.Or(event.Rule, event.Column), event.From, event.To}
 	}
 	return tableOf(to, history.Results, cells, Left("TIME (UTC)"), Left("CHANGE"), Left("COLUMN"), Left("FROM"), Left("TO"))
 }
@@ -19,7 +20,7 @@ func History(to io.Writer, history *wire.History) error {
 // HistoryCSV lists a table's changes.
 func HistoryCSV(to io.Writer, history *wire.History) error {
 	cells := func(event wire.Event) []string {
-		return []string{event.Time.Format(time.RFC3339), event.Kind, event.Column, event.From, event.To}
+		return []string{event.Time.Format(time.RFC3339), event.Kind, cmp.Or(event.Rule, event.Column), event.From, event.To}
 	}
 	return csvOf(to, history.Results, cells, "time", "kind", "column", "from", "to")
 }

@@ -7,7 +7,7 @@ import { badge, count, counted, dataTable, empty, failure, fullName, later, noti
 /** @typedef {{row: number, cells: string[], usual?: string}} BrokenRow */
 /** @typedef {{author: string, problem?: string}} Kept */
 /** @typedef {{kind: string, columns: string[], text: string, violations: number, rows: number, sampled: boolean, kept?: Kept, header?: string[], examples?: BrokenRow[]}} Rule */
-/** @typedef {{results: Rule[], warnings: string[], rows_hidden?: string}} Rules */
+/** @typedef {{results: Rule[], warnings?: string[], rows_hidden?: string}} Rules */
 
 /**
  * Shows the kept rules at once. The others are sought only when asked for, since that reads the source.
@@ -43,7 +43,7 @@ export function rules(table, own, curates, signal) {
  */
 function listing({ results, warnings, rows_hidden: hidden }, none, keeping) {
   return h("div", {},
-    warnings.length > 0 && notice("warn", warnings.map((warning) => h("p", {}, warning))),
+    warnings && notice("warn", warnings.map((warning) => h("p", {}, warning))),
     results.length === 0 ? empty(none) : dataTable(results, [
       { title: "Rule", cell: (rule) => [h("span", { class: "name" }, rule.text), brokenRows(rule)] },
       { title: "Broken by", number: true, cell: ({ violations }) => counted(violations, "row") },
@@ -89,6 +89,7 @@ function keeper(table, rule, signal) {
       const answer = await post(rule.kept ? "rules/drop" : "rules/keep", { table, kind: rule.kind, columns: rule.columns }, signal);
       rule.kept = answer.results.find((kept) => kept.text === rule.text)?.kept;
       show();
+      if (answer.warnings) state.append(notice("warn", answer.warnings.join(" ")));
     } catch (error) {
       state.replaceChildren(failure(error));
     }
