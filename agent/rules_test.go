@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -163,4 +164,22 @@ func TestAKeptRuleSurvivesARestartABackupAndARename(t *testing.T) {
 	fresh.reread(false)
 	wantText(t, must(fresh.Rules(ctx, "stays")).Results[0].Kept.Problem, `the table has no column "city"`)
 	wantText(t, rulesText(must(fresh.DropRule(ctx, wire.RuleRequest{Table: "stays", Kind: "dependency", Columns: []string{"district", "city"}}))), "")
+}
+
+func TestAnOrderIsFoundInADatabase(t *testing.T) {
+	onEachServer(t, func(t *testing.T, w *warehouse) {
+		rows := []string{"(100, '2024-06-01 08:00:00', '2024-05-01')", "(101, '2024-06-01 08:00:00', '2024-06-01')", "(102, '2024-06-01 08:00:00', NULL)"}
+		for i := range 100 {
+			rows = append(rows, fmt.Sprintf("(%d, '%d-01-05 10:30:00', '%[2]d-02-11')", i, 1980+i%50))
+		}
+		w.run("CREATE TABLE stays (id int, starts timestamp NULL, ends date)", "INSERT INTO stays VALUES "+strings.Join(rows, ", "))
+		w.config.Sources[0].SQL = true
+		w.start().ready(1)
+		found := must(w.Rules(t.Context(), "stays")).Results
+		at := slices.IndexFunc(found, func(rule wire.Rule) bool { return rule.Kind == "order" })
+		if at < 0 {
+			t.Fatalf("got %+v", found)
+		}
+		wantText(t, fmt.Sprint(found[at].Text, " ", found[at].Violations, found[at].Rows, found[at].Examples[0].Cells), "starts ≤ ends 1 102 [100 2024-06-01 08:00:00 2024-05-01]")
+	})
 }
