@@ -58,6 +58,7 @@ type Agent struct {
 	entries     *outbox.Store
 	site        *site.Site
 	rows        *rows.Service
+	rules       *rows.Rules
 	reconcilers *reconcile.Runner
 	metrics     *metrics
 	model       *model.Keeper

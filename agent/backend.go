@@ -26,7 +26,7 @@ type backend struct{ *Agent }
 
 func (a *Agent) apiBackend() api.Backend {
 	b := backend{a}
-	return api.Backend{Snapshots: b, Knowledge: b, Cluster: b, Sources: b, Disclosure: disclosure{a}, Rows: a.rows, Views: b, Backups: b}
+	return api.Backend{Snapshots: b, Knowledge: b, Cluster: b, Sources: b, Disclosure: disclosure{a}, Rows: a.rows, Views: b, Backups: b, Rules: a.rules}
 }
 
 func (b backend) Read(ctx context.Context, use func(api.Snapshot) error) error {

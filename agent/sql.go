@@ -16,6 +16,7 @@ func (a *Agent) openSQL() (err error) {
 		Site:   a.site, Names: backend{a}.tableNames, Logger: a.options.Logger, TempDir: a.dir.Path("spill"), CacheDir: a.dir.Path("cache"),
 	})
 	if err == nil {
+		a.rules = rows.NewRules(a.rows)
 		a.onClose(a.rows.Close)
 		a.site.ReadViewsWith(a.rows.ReadView)
 	}

@@ -35,7 +35,7 @@ func TestEachRouteNeedsItsRole(t *testing.T) {
 	store, secrets := withTokens(t)
 	adminOnly := []string{"/v1/members/remove", "/v1/members/approve", "/v1/recover", "/v1/backup", "/v1/restore", "/v1/tokens", "/v1/tokens/revoke", "/v1/sessions/end"}
 	curators := []string{"/v1/views/create", "/v1/views/drop", "/v1/cache", "/v1/cache/add", "/v1/cache/drop", "/v1/notes/change", "/v1/refresh", "/v1/proposals/accept", "/v1/proposals/reject", "/v1/decisions/undo", "/v1/disclosure", "/v1/disclosure/columns", "/v1/verify",
-		"/v1/access/answer", "/v1/notes/move", "/v1/import", "/api/v1/lineage"}
+		"/v1/rules/keep", "/v1/rules/drop", "/v1/access/answer", "/v1/notes/move", "/v1/import", "/api/v1/lineage"}
 	barred := map[auth.Role][]string{auth.Reader: slices.Concat(curators, adminOnly), auth.Curator: adminOnly}
 	for _, required := range []bool{false, true} {
 		api, routes := idleAPI(Options{Tokens: store, RequireTokens: required})

@@ -23,6 +23,7 @@ type Backend struct {
 	Rows       Rows
 	Views      Views
 	Backups    Backups
+	Rules      Rules
 }
 
 // Snapshots lends out the snapshot that is being served.

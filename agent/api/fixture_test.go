@@ -40,7 +40,19 @@ type unused interface {
 	Backups
 }
 
-func (s *star) backend() Backend { return Backend{s, s, s, s, s, s, s, s} }
+func (s *star) backend() Backend { return Backend{s, s, s, s, s, s, s, s, noRules{}} }
+
+// noRules is a site whose tables have no rules.
+type noRules struct{}
+
+func (noRules) Find(context.Context, string) (*wire.Rules, error) { return &wire.Rules{}, nil }
+func (noRules) Kept(context.Context, string) (*wire.Rules, error) { return &wire.Rules{}, nil }
+func (noRules) Keep(context.Context, wire.RuleRequest) (*wire.Rules, error) {
+	return &wire.Rules{}, nil
+}
+func (noRules) Drop(context.Context, wire.RuleRequest) (*wire.Rules, error) {
+	return &wire.Rules{}, nil
+}
 
 // idleAPI has the real routes and checks, with handlers that do nothing.
 func idleAPI(options Options) (http.Handler, []route) {

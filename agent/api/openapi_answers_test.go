@@ -212,7 +212,7 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 	}
 	for _, route := range []string{
 		"openapi.json", "status?members=1", "tables", "topics", "other-files", "describe?table=states", "describe?table=orders&assistant=true",
-		"history?table=orders", "lineage?target=states&direction=upstream", "edges?kind=name&kind=pkfk&min=0.5&classes=true&labels=true",
+		"rules?table=orders&kept=false", "history?table=orders", "lineage?target=states&direction=upstream", "edges?kind=name&kind=pkfk&min=0.5&classes=true&labels=true",
 		"joins?table=orders&guesses=true&offset=0&limit=2", "similar?table=customers", "copies?table=customers",
 		"members", "proposals?doubtful=3", "decisions", "notes", "notes?target=orders:status&history=true", "notes?target=orders:customer_id&to=customers:id&source=false",
 		"impact?target=orders", "changes?since=1h&offset=0&limit=1", "whereabouts?table=orders&column=status", "notes/stranded?table=orders",
@@ -250,6 +250,8 @@ func TestRealAnswersFitTheDescription(t *testing.T) {
 	d.ask(http.StatusNotFound, "members/approve", `{"site":"nowhere"}`)
 	d.ask(http.StatusNotFound, "notes/move", `{"from":"absent","to":"orders"}`)
 	d.ask(http.StatusConflict, "recover", `{}`)
+	d.ask(http.StatusConflict, "rules/keep", `{"table":"products","kind":"dependency","columns":["sku","list_price"]}`)
+	d.ask(http.StatusNotFound, "rules/drop", `{"table":"products","kind":"dependency","columns":["sku","list_price"]}`)
 	if len(d.unseen) > 0 {
 		t.Errorf("described, but not tried: %v", slices.Sorted(maps.Keys(d.unseen)))
 	}

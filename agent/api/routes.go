@@ -24,8 +24,8 @@ var (
 func routes(b Backend, options Options) []route {
 	var all []route
 	describe := get("/v1/openapi.json", auth.Reader, "Describe this API in OpenAPI 3.1", gives(openAPI(&all)))
-	all = slices.Concat([]route{describe}, catalogRoutes(b), graphRoutes(b.Snapshots, b.Rows), curationRoutes(b), rowRoutes(b), consoleRoutes(b.Snapshots), siteRoutes(b),
-		tokenRoutes(tokenAdmin{options.Tokens, options.Settings}), signInRoutes(door{options.SignIn}))
+	all = slices.Concat([]route{describe}, catalogRoutes(b), graphRoutes(b.Snapshots, b.Rows), curationRoutes(b), ruleRoutes(b.Rules), rowRoutes(b),
+		consoleRoutes(b.Snapshots), siteRoutes(b), tokenRoutes(tokenAdmin{options.Tokens, options.Settings}), signInRoutes(door{options.SignIn}))
 	return all
 }
 

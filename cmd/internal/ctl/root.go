@@ -44,7 +44,7 @@ func newRoot(a *app) *cobra.Command {
 	flags.Var(oneOf(&a.format, formatTable, formatJSON, formatCSV), "format", "how to print results")
 	flags.StringVar(&a.token, "token", "", "the API `TOKEN` (default $AURUM_TOKEN, which other users cannot see in the process list)")
 	flags.StringVar(&a.caCert, "ca-cert", "", "trust the authorities in this PEM `FILE`, not the system's (default $AURUM_CA_CERT)")
-	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, 0 for never (default 2m; 1h for verify; never for --local, edges, export, sql, view create, cache add, refresh, login and status --wait)")
+	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, 0 for never (default 2m; 1h for verify and rules; never for --local, edges, export, sql, view create, cache add, refresh, login and status --wait)")
 	flags.BoolVar(&a.latest, "latest", false, "wait until the agent has every acknowledged note and decision; needs a quorum")
 	root.MarkFlagsMutuallyExclusive("addr", "local")
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {
