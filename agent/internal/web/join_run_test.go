@@ -20,8 +20,17 @@ func TestJoinRunsTheChosenRoute(t *testing.T) {
 	b := visit(t, air, pageURL("join", "from", "legs", "to", "ports"))
 	b.click(".run button", "Run this route")
 	b.sees(".run", "3 rows (expected: ", "It ran on the built-in engine.", "9007199254740993", "<b>Lyon</b>", "NULL")
+	b.sees(".run", "Excel", "Parquet")
 	b.screenshots("join-run")
 	b.enter(".paths li:nth-child(2) button")
 	b.click(".run button", "Run this route")
 	b.sees(".run", "2 rows (expected: ")
+}
+
+func TestARouteThatNoEngineReachesHasNoButtonToRunIt(t *testing.T) {
+	b := visit(t, shared(t).finance, pageURL("join", "from", "payments", "to", "products"))
+	b.sees("main", "Extracts to ask for")
+	if b.count(".run") > 0 {
+		t.Error("it offers to run a join between sites, without Trino")
+	}
 }

@@ -141,7 +141,8 @@ async function answer(question, choice, signal) {
       shownRoute.abort();
       shownRoute = new AbortController();
       const route = { tables: [from, to, ...also], hops, route_id: path.id };
-      if (caller.sql) runPlace.replaceChildren(runRoute(route, path.rows_text, AbortSignal.any([signal, shownRoute.signal])));
+      const unreachable = !choice.dialect && path.sql?.dialect === "extracts"; // the last resort of auto
+      runPlace.replaceChildren(caller.sql && !unreachable ? runRoute(route, path.rows_text, AbortSignal.any([signal, shownRoute.signal])) : "");
     }
     offered = path;
     sqlPlace.replaceChildren(later(async () => {
