@@ -30,7 +30,7 @@ func searchCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "search TEXT...",
 		Short: "Ask in plain words, and get the tables that answer",
-		Example: `  aurumctl search revenue by country
+		Example: `  aurumctl search payments by customer country
   aurumctl search "Kestrelby Roasters"
   aurumctl search invoices --site finance --tag certified`,
 		Args: cobra.MinimumNArgs(1),
