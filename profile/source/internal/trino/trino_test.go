@@ -92,9 +92,12 @@ func TestTrinoValues(t *testing.T) {
 	var values []relationaltest.Value
 	for hint, cases := range map[source.Hint][][3]string{
 		source.HintNone: {
-			{"boolean", "true", "true"}, {"date", "DATE '2024-01-31'", "2024-01-31"}, {"time(0)", "TIME '13:05:00'", "13:05:00"},
-			{"timestamp(0)", "TIMESTAMP '2024-01-31 13:05:00'", "2024-01-31T13:05:00"}, {"char(4)", "'ab'", "ab"}, {"json", "JSON '[1]'", "[1]"},
+			{"timestamp(0)", "TIMESTAMP '2024-01-31 13:05:00'", "2024-01-31T13:05:00"},
 			{"timestamp(0) with time zone", "TIMESTAMP '2024-01-31 13:05:00 +02:00'", "2024-01-31T11:05:00Z"},
+		},
+		source.HintText: {
+			{"boolean", "true", "true"}, {"date", "DATE '2024-01-31'", "2024-01-31"}, {"time(0)", "TIME '13:05:00'", "13:05:00"},
+			{"char(4)", "'ab'", "ab"}, {"json", "JSON '[1]'", "[1]"},
 			{"array(varchar)", `ARRAY[NULL, 'a"', 'b']`, `a"|b`}, {"map(varchar, integer)", "MAP(ARRAY['k'], ARRAY[1])", `{"k":1}`},
 			{"array(row(a bigint))", "ARRAY[ROW(9007199254740993)]", `{"a":9007199254740993}`},
 			{"uuid", "UUID 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'", "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"},
