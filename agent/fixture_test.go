@@ -106,20 +106,19 @@ func (s *site) stop() {
 	}
 }
 
-func (s *site) readiness(members int) error {
-	if status := must(s.Status(s.t.Context(), members)); !status.Ready {
-		return fmt.Errorf("%s is not ready: %+v", s.config.Site, status)
+func (s *site) readiness(members int) (*wire.Status, error) {
+	status := must(s.Status(s.t.Context(), members))
+	if !status.Ready {
+		return status, fmt.Errorf("%s is not ready: %+v", s.config.Site, status)
 	}
-	return nil
+	return status, nil
 }
 
 func (s *site) ready(members int) (status *wire.Status) {
 	s.t.Helper()
-	eventually(s.t, func() error {
-		if status = must(s.Status(s.t.Context(), members)); !status.Ready {
-			return fmt.Errorf("%s is not ready: %+v", s.config.Site, status)
-		}
-		return nil
+	eventually(s.t, func() (err error) {
+		status, err = s.readiness(members)
+		return err
 	})
 	return status
 }

@@ -332,7 +332,11 @@ func (s *simulation) heal() {
 	// Members that differ may each be ready for a moment, so the writes are awaited first.
 	s.settle()
 	for _, member := range s.sites {
-		eventually(s.t, func() error { s.approveWaiting(); return member.readiness(len(s.sites)) })
+		eventually(s.t, func() error {
+			s.approveWaiting()
+			_, err := member.readiness(len(s.sites))
+			return err
+		})
 	}
 	converge(s.t, s.sites, graphOf(s.t, s.data))
 	s.settle()

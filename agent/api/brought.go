@@ -83,13 +83,7 @@ type bringing struct {
 	gaps []query.Gap
 }
 
-func (b *bringing) note(gaps []query.Gap) {
-	for _, gap := range gaps {
-		if !slices.Contains(b.gaps, gap) {
-			b.gaps = append(b.gaps, gap)
-		}
-	}
-}
+func (b *bringing) note(gaps []query.Gap) { b.gaps = append(b.gaps, gaps...) }
 
 func (b *bringing) table(ctx context.Context, table *catalog.Table) (wire.BroughtTable, error) {
 	engine, options := b.Engine(), query.Options{Vocabulary: b.Vocabulary(), Limit: broughtResults}

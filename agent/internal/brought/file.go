@@ -47,8 +47,9 @@ type File struct {
 	Tables   []*catalog.Table
 	Warnings []string
 
-	dir  string
-	site *site.Site
+	dir     string
+	site    *site.Site
+	catalog *catalog.Catalog // of Tables alone
 }
 
 // Read profiles a file. The caller closes it, which deletes it and all that was made from it.
@@ -85,6 +86,7 @@ func Read(ctx context.Context, file wire.Upload, options Options) (_ *File, err 
 	if settings.Federation != nil {
 		f.trimSamples()
 	}
+	f.catalog = catalog.New(slices.Clone(f.Tables))
 	return f, nil
 }
 

@@ -154,7 +154,7 @@ func (v *Visit) heldBy(ctx context.Context, q query.JoinQuestion, key *catalog.C
 	case q.Key.Site == v.Cluster.Self():
 		err = v.Home.Intersect(ctx, q.Key, hashes, func(i int) { held = append(held, hashes[i]) })
 		return held, true, err
-	case len(catalog.New(slices.Clone(v.File.Tables)).Signature(q.Child).Sample) < len(hashes):
+	case len(v.File.catalog.Signature(q.Child).Sample) < len(hashes):
 		return nil, false, nil
 	default:
 		v.mu.Lock()

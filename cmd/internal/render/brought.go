@@ -52,7 +52,7 @@ func firstWithSQL(result wire.Result) *wire.Result {
 	for i, path := range result.Paths[1:] {
 		ends := path.Hops[0]
 		name := func(c wire.Column) string {
-			return srql.Quote(Names(result.ShortNames).Table(wire.Table{Site: c.Site, Source: c.Source, Table: c.Table}))
+			return srql.Quote(Names(result.ShortNames).Table(c.Owner()))
 		}
 		result.Paths[i+1].SQL = &wire.JoinSQL{Notes: []string{fmt.Sprintf("   for its SQL, add --sql auto 'route(%s, %s, limit=1)'", name(ends.From), name(ends.To))}}
 	}
@@ -73,11 +73,10 @@ func BroughtCSV(to io.Writer, brought *wire.Brought) error {
 			add("similar", other.Table, other.Score, other.Summary)
 		}
 		for _, other := range own.Shares {
-			add("shares", wire.Table{Site: other.Site, Source: other.Source, Table: other.Table}, other.Score, other.Column.Column+" "+other.Summary)
+			add("shares", other.Owner(), other.Score, other.Column.Column+" "+other.Summary)
 		}
 		for _, path := range own.Joins {
-			end := path.Hops[len(path.Hops)-1].To
-			add("joins", wire.Table{Site: end.Site, Source: end.Source, Table: end.Table}, path.Score, path.SQL.Statement)
+			add("joins", path.Hops[len(path.Hops)-1].To.Owner(), path.Score, path.SQL.Statement)
 		}
 	}
 	return csvOf(to, rows, func(row []string) []string { return row }, "file", "relation", "site", "source", "table", "score", "detail")
